@@ -1,0 +1,135 @@
+"""Every way of saying no, each with its stable code and HTTP status."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from domain.text import Blindness, Language, Phrase, Text
+
+_UNSAID = Text(
+    fr="Ce n'est pas possible pour l'instant ; le MJ sait pourquoi.",
+    en="That cannot be done just now; the GM knows why.",
+)
+
+
+class Problem(Exception):
+    """Nothing was recorded, and `phrase` says why."""
+
+    code: ClassVar[str]
+    status: ClassVar[int]
+
+    def __init__(self, phrase: Phrase, **extra: Any) -> None:
+        super().__init__(phrase)
+        self.phrase = phrase
+        self.extra = extra
+        self.language: Language = "en"
+        self.blind_to: Blindness | None = None
+
+    def address(self, language: Language, blind_to: Blindness | None = None) -> None:
+        """Sets who will read the detail."""
+        self.language, self.blind_to = language, blind_to
+
+    @property
+    def detail(self) -> str:
+        return self.phrase.say(self.language, self.blind_to) or _UNSAID.say(self.language)
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class Unauthorized(Problem):
+    code, status = "unauthorized", 401
+
+
+class Forbidden(Problem):
+    code, status = "forbidden", 403
+
+
+class NotFound(Problem):
+    code, status = "not_found", 404
+
+
+class Refused(Problem):
+    """The rules refuse it in this state."""
+
+    code, status = "refused", 409
+
+
+class Bookkeeping(Refused):
+    """A refusal that `force` waives, and that a change to the past waives unasked."""
+
+
+class OutOfTurn(Bookkeeping):
+    code = "out_of_turn"
+
+
+class NoActionLeft(Bookkeeping):
+    code = "no_action_left"
+
+
+class BlowWaiting(Bookkeeping):
+    code = "blow_waiting"
+
+
+class LimitReached(Refused):
+    """A once-per limit: only the GM's own `force` waives it."""
+
+    code = "limit_reached"
+
+
+class NoBlow(Refused):
+    code = "no_blow"
+
+
+class Stale(Refused):
+    code = "stale"
+
+
+class Conflicting(Refused):
+    code = "conflict"
+
+
+class TooFarBack(Refused):
+    code = "too_far_back"
+
+
+class TooLarge(Problem):
+    code, status = "too_large", 413
+
+
+class Invalid(Problem):
+    """Malformed, whatever the state."""
+
+    code, status = "invalid", 422
+
+
+class UnknownName(Invalid):
+    code = "unknown_name"
+
+
+class BadDice(Invalid):
+    code = "bad_dice"
+
+
+class BadFormula(Invalid):
+    code = "bad_formula"
+
+
+class BadScript(Invalid):
+    code = "bad_script"
+
+
+class BadArchive(Invalid):
+    code = "bad_archive"
+
+
+class KeyReused(Invalid):
+    code = "idempotency_key_reused"
+
+
+class RateLimited(Problem):
+    code, status = "rate_limited", 429
+
+
+class Unavailable(Problem):
+    code, status = "unavailable", 503
