@@ -1,0 +1,1 @@
+"""Reads what people hand to Rouleau, as they really save and type it."""

@@ -1,0 +1,121 @@
+"""Scripts: a YAML or JSON list of commands, or JSON Lines, with labels that stand for seqs."""
+
+from __future__ import annotations
+
+import io
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any, Final
+
+from domain.errors import BadScript, Problem
+from domain.text import Phrase, Text
+from rouleau.files.encoding import read_lines
+from rouleau.files.json_reader import first_sign, read_json_items
+from rouleau.files.values import Misread
+from rouleau.files.yaml_reader import read_yaml_items
+
+_SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
+
+_AT_LINE = Text(fr="[{name}, ]ligne {line} : {cause}.", en="[{name}, ]line {line}: {cause}.")
+_IN_FILE = Text(fr="[{name} : ]{sentence}", en="[{name}: ]{sentence}")
+_EMPTY = Text(fr="le script ne contient aucune commande", en="the script holds no command")
+_NOT_A_COMMAND = Text(
+    fr="un script est une liste de commandes, chacune avec son champ « type »",
+    en='a script is a list of commands, each with its "type" field',
+)
+_BAD_LABEL = Text(fr="une étiquette doit être un texte", en="a label must be text")
+_REPEATED_LABEL = Text(
+    fr="l'étiquette « {label} » sert déjà à la ligne {line}",
+    en='the label "{label}" is already used on line {line}',
+)
+_UNKNOWN_LABEL = Text(
+    fr="aucune commande précédente n'a l'étiquette « {label} »[ (au plus proche : {nearest})]",
+    en='no earlier command has the label "{label}"[ (nearest: {nearest})]',
+)
+_SEQ_OR_LABEL = Text(
+    fr="{seq} est à la fois un numéro d'entrée et une étiquette : écrivez ${seq} pour l'étiquette",
+    en="{seq} is both an entry's number and a label: write ${seq} for the label",
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    line: int
+    command: dict[str, Any]
+    label: str | None = None
+
+    def resolved(self, labels: Mapping[str, int]) -> dict[str, Any]:
+        """The command with seqs for labels, given the seq of each label played so far."""
+        command = dict(self.command)
+        for field in _SEQ_FIELDS:
+            value = command.get(field)
+            if isinstance(value, list):
+                command[field] = [self._seq(item, labels) for item in value]
+            elif value is not None:
+                command[field] = self._seq(value, labels)
+        return command
+
+    def _seq(self, value: Any, labels: Mapping[str, int]) -> Any:
+        if type(value) is int and labels.get(str(value), value) != value:
+            raise _refusal(self.line, _SEQ_OR_LABEL(seq=value))
+        if not isinstance(value, str):
+            return value
+        label = _label(value)
+        if label not in labels:
+            nearest = get_close_matches(label, labels, cutoff=0.3)
+            raise _refusal(self.line, _UNKNOWN_LABEL(label=value, nearest=nearest))
+        return labels[label]
+
+
+def read_script(data: bytes, name: str) -> list[Step]:
+    """The steps of the file of that name. Raises `BadScript`, with the `line` at fault."""
+    try:
+        text = "\n".join(read_lines(io.BytesIO(data))) + "\n"
+    except Problem as problem:
+        raise BadScript(_IN_FILE(name=name, sentence=problem.phrase), **problem.extra) from None
+    try:
+        return _steps(_items(text, name.lower()))
+    except Misread as fault:
+        raise _refusal(fault.line, fault.cause, name) from None
+
+
+def _items(text: str, name: str) -> list[tuple[int, Any]]:
+    """The content tells the format. What is not quite JSON may still be YAML's flow style."""
+    sign = first_sign(text)
+    if sign in ("[", "{"):
+        try:
+            return list(read_json_items(text))
+        except Misread:
+            named_json = name.endswith((".json", ".jsonl", ".ndjson"))
+            if named_json or (sign == "{" and not name.endswith((".yaml", ".yml"))):
+                raise
+    return list(read_yaml_items(text))
+
+
+def _steps(items: list[tuple[int, Any]]) -> list[Step]:
+    if not items:
+        raise Misread(1, _EMPTY)
+    steps = []
+    lines: dict[str, int] = {}
+    for line, command in items:
+        if not isinstance(command, dict) or "type" not in command:
+            raise Misread(line, _NOT_A_COMMAND)
+        label = command.pop("label", None)
+        if label is not None:
+            if not isinstance(label, str) or not (label := _label(label)):
+                raise Misread(line, _BAD_LABEL)
+            if label in lines:
+                raise Misread(line, _REPEATED_LABEL(label=label, line=lines[label]))
+            lines[label] = line
+        steps.append(Step(line, command, label))
+    return steps
+
+
+def _label(written: str) -> str:
+    return unicodedata.normalize("NFC", written.strip().removeprefix("$"))
+
+
+def _refusal(line: int, cause: Phrase | Text, name: str = "") -> BadScript:
+    return BadScript(_AT_LINE(name=name, line=line, cause=cause), line=line)
