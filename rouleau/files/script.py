@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from rouleau.files.values import Misread
 from rouleau.files.yaml_reader import read_yaml_items
 
 _SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
+# A script pasted from a chat or a page often comes with its Markdown fence.
+_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 
 _AT_LINE = Text(fr="[{name}, ]ligne {line} : {cause}.", en="[{name}, ]line {line}: {cause}.")
 _IN_FILE = Text(fr="[{name} : ]{sentence}", en="[{name}: ]{sentence}")
@@ -31,8 +34,8 @@ _REPEATED_LABEL = Text(
     en='the label "{label}" is already used on line {line}',
 )
 _UNKNOWN_LABEL = Text(
-    fr="aucune commande précédente n'a l'étiquette « {label} »[ (au plus proche : {nearest})]",
-    en='no earlier command has the label "{label}"[ (nearest: {nearest})]',
+    fr="aucune commande précédente n'a l'étiquette « [{label}] »[ (au plus proche : {nearest})]",
+    en='no earlier command has the label "[{label}]"[ (nearest: {nearest})]',
 )
 _SEQ_OR_LABEL = Text(
     fr="{seq} est à la fois un numéro d'entrée et une étiquette : écrivez ${seq} pour l'étiquette",
@@ -75,6 +78,8 @@ def read_script(data: bytes, name: str) -> list[Step]:
         text = "\n".join(read_lines(io.BytesIO(data))) + "\n"
     except Problem as problem:
         raise BadScript(_IN_FILE(name=name, sentence=problem.phrase), **problem.extra) from None
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
     try:
         return _steps(_items(text, name.lower()))
     except Misread as fault:

@@ -16,7 +16,7 @@ TOO_DEEP = Text(
     fr="les valeurs sont imbriquées sur plus de {limit} niveaux",
     en="values are nested more than {limit} levels deep",
 )(limit=MAX_DEPTH)
-REPEATED_KEY = Text(fr="le champ « {key} » est donné deux fois", en='"{key}" is given twice')
+REPEATED_KEY = Text(fr="le champ « [{key}] » est donné deux fois", en='"[{key}]" is given twice')
 
 _FREE_TEXT: Final = {"note", "text", "name", "title", "reason", "formula", "label"}
 _NULLS: Final = {"~", "null", "Null", "NULL"}

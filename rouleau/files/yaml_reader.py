@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import yaml
 
-from domain.text import Phrase, Text
+from domain.text import Text
 from rouleau.files.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, Keys, Misread, plain_value
 
 if TYPE_CHECKING or not yaml.__with_libyaml__:
@@ -36,6 +36,10 @@ _QUOTE_IT = Text(
 _TAB = Text(
     fr="YAML s'indente avec des espaces, pas avec une tabulation",
     en="YAML is indented with spaces, not with a tab",
+)
+_NO_BREAK_SPACE = Text(
+    fr="une espace insécable tient la place d'une espace ordinaire",
+    en="a no-break space stands where YAML needs a plain one",
 )
 _CONTROL = Text(
     fr="le caractère U+{code} n'a pas sa place dans un texte",
@@ -81,6 +85,11 @@ def _compose(text: str) -> list[yaml.Node]:
         return list(yaml.compose_all(text, _Loader))
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text.rstrip("\n").split("\n")) from None
+    except UnicodeDecodeError:
+        # LibYAML lets bad %-escapes through in a tag, and PyYAML trips on them without a mark.
+        tag = re.search(r"!\S{0,100}%\S*", text)
+        line = text.count("\n", 0, tag.start() if tag else 0) + 1
+        raise Misread(line, _TAG(tag=tag[0] if tag else "%")) from None
 
 
 def _check_depth(text: str) -> None:
@@ -97,9 +106,13 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str]) -> Misread:
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
     if re.match(r"[ -]*\t", lines[line - 1]):
         return Misread(line, _TAB)
+    # PyYAML may only stumble on the line after.
+    for suspect in range(max(line - 1, 1), line + 1):
+        if re.match(r"[ -]*(\w+:)?[\xa0\u202f]", lines[suspect - 1]):
+            return Misread(suspect, _NO_BREAK_SPACE)
     start = error.context_mark.line + 1 if error.context_mark else line
     problem = error.problem or ""
-    cause: Phrase = _SYNTAX(
+    cause = _SYNTAX(
         problem=problem,
         start=start if start < line else None,
         advice=_QUOTE_IT if "mapping values" in problem else None,

@@ -62,6 +62,10 @@ def test_an_anchor_can_be_merged_into_later_commands():
     assert second.command["dice"] is not first.command["dice"]
 
 
+def test_a_markdown_fence_is_left_out():
+    assert read("\n```yaml\n- type: x\n```\n") == [Step(3, {"type": "x"})]
+
+
 def test_json_keeps_its_own_escapes():
     [step] = read(json.dumps([{"type": "note", "text": "🎲"}]))
 
@@ -80,10 +84,14 @@ BOMB = "- {type: x, a: &a0 [x], " + "".join(
         ("- type: x\n- hello", 2, "list of commands"),
         ("commands:\n- type: x", 1, "list of commands"),
         ("- type: x\n  a: 1\n  a: 2", 3, '"a" is given twice'),
+        ("- type: x\n  '': 1\n  '': 2", 3, '"" is given twice'),
         ("- type: x\n\ta: 1", 2, "tab"),
+        ("- type:\u00a0x\n  a: 1", 1, "no-break space"),
+        ("- type: x\n\u00a0\u00a0a: 1", 2, "no-break space"),
         ("- type: x\n  text: Mei dit : non", 2, "put quotes"),
         ("- type: x\n  text: 'open\n- type: y", 3, "starts on line 2"),
         ("- type: x\n  text: !boom now", 2, "tag"),
+        ("- type: x\n  text: !%C0%80 now", 2, "tag"),
         ("- type: x\n  text: \x07", 2, "U+0007"),
         ("- type: x\n  [a]: 1", 2, "must be text"),
         ("- type: x\n  <<: 3", 2, "maps of fields"),
