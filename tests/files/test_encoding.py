@@ -61,8 +61,8 @@ def test_a_first_accent_and_a_line_end_may_come_anywhere(encoding, offset):
         ("梅花\n\n梅".encode()[:-1], "UTF-8"),
         ("a\r\rb".encode("utf-16")[:-1], "UTF-16"),
         (b"\xe9\n\n\x81", "Windows-1252"),
-        (gzip.compress(b"a\nb\nc")[:-4], "cut short"),
-        (gzip.compress(b"a\nb\nc")[:-8] + bytes(8), "damaged"),
+        (gzip.compress(b"a\nb\nc", mtime=0)[:-4], "cut short"),
+        (gzip.compress(b"a\nb\nc", mtime=0)[:-8] + bytes(8), "damaged"),
     ],
 )
 def test_a_damaged_file_is_refused_with_its_line(data, cause):
@@ -89,7 +89,7 @@ def test_memory_does_not_follow_the_size_of_the_file():
     assert peak < 20 * MIB
 
 
-@given(st.sampled_from([b"", b"\xff\xfe", b"\x1f\x8b", gzip.compress(b"")[:10]]), st.binary())
+@given(st.sampled_from([b"", b"\xff\xfe", b"\x1f\x8b", gzip.compress(b"", mtime=0)[:10]]), st.binary())
 def test_any_bytes_are_read_or_refused(start, rest):
     try:
         lines = lines_of(start + rest)
