@@ -115,7 +115,9 @@ def _fill(
             singular = word.lstrip("−") in (("0", "1") if language == "fr" else ("1",))
             word = piece.forms[0 if singular else 1]
         elif piece.particle:
-            word = (f"{piece.particle[:-1]}'" if _ELIDES.match(word) else f"{piece.particle} ") + word
+            word = (
+                f"{piece.particle[:-1]}'" if _ELIDES.match(word) else f"{piece.particle} "
+            ) + word
         said.append(word)
     return "".join(said)
 

@@ -1,0 +1,129 @@
+"""What every command has in common."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+
+from msgspec import Struct
+from pydantic import Field
+
+from domain.dice.rolls import Roll
+from domain.errors import Forbidden, Invalid
+from domain.fields import Flag, Model, Number, Prose, Ref, Refs, Seq
+from domain.state import CampaignState, Json
+from domain.table import AnyActor, AnyTable
+from domain.text import Phrase, Text
+
+_NOT_YOURS = Text(
+    fr="Seuls le MJ et la personne qui joue {who} peuvent agir en son nom.",
+    en="Only the GM and {who}'s own player may act for them.",
+)
+_ONE_OF = Text(
+    fr="Indiquez « {one} » ou « {other} », et un seul des deux.",
+    en="Give either “{one}” or “{other}”, and only one of them.",
+)
+
+Policy = Literal["stop", "cascade", "recompute"]
+TRANSIENT = frozenset({"dice", "nonce", "if_seq", "before", "on_conflict"})
+"""Fields that say how to record a command, and are no part of it."""
+_DiceName = Annotated[str, Field(strict=True, min_length=1, max_length=150, pattern=r"^[^\x00]+$")]
+
+
+class Result(Struct, frozen=True):
+    """What an entry did. The table reads it, so it holds nothing from an NPC's sheet."""
+
+
+class Spend(NamedTuple):
+    """One way to better the odds: what to call it, and the command fields that ask for it."""
+
+    label: Phrase
+    fields: Json
+
+
+class Request(Model):
+    """Anything that becomes an entry."""
+
+    caption: ClassVar[Text]
+    for_players: ClassVar[bool] = False
+
+    type: str
+    dice: dict[_DiceName, Number | list[Number]] = {}
+    note: Prose | None = None
+    hidden: Flag = False
+    force: Flag = False
+    before: Seq | None = None
+    on_conflict: Policy | None = None
+    nonce: Prose = ""
+    if_seq: Seq | None = None
+
+    @property
+    def entered(self) -> dict[str, list[int]]:
+        return {n: faces if isinstance(faces, list) else [faces] for n, faces in self.dice.items()}
+
+    def recorded(self) -> Json:
+        """The fields sent, in a form that can be sent again."""
+        fields = self.model_dump(
+            mode="json", by_alias=True, exclude_unset=True, exclude=set(TRANSIENT)
+        )
+        return {"type": self.type} | fields
+
+
+class Command(Request):
+    """Something that happens in the game, and that can be undone."""
+
+    open_fields: ClassVar[tuple[str, ...]] = ()
+    """Its own fields that the table still sees when the GM acts for, or on, an NPC."""
+
+    def decide(self, table: AnyTable) -> Result:
+        """Checks, then rolls, then emits. Nothing may be refused once a die is rolled."""
+        raise NotImplementedError
+
+    def rolls(self, table: AnyTable) -> Iterable[Roll[Any]]:
+        """Every roll that it might make, so that entered dice are checked before any is drawn."""
+        return ()
+
+    def spends(self, table: AnyTable) -> Iterable[Spend]:
+        """The single spends that odds are offered for. Those the rules refuse are left out."""
+        return ()
+
+    def authorise(self, table: AnyTable, own: Container[str]) -> None:
+        """Refuses a player who does not have the characters that it takes."""
+        require_own(table, getattr(self, "character", None), own)
+
+
+class Targeted(Command):
+    target: Ref | None = None
+    targets: Refs | None = None
+
+    def recipients(self, table: AnyTable) -> list[AnyActor]:
+        ids = one_or_many(self.target, self.targets, "target")
+        return [table.character(id_) for id_ in ids]
+
+
+def one_or_many(one: str | None, many: list[str] | None, field: str) -> list[str]:
+    if one is not None and many is None:
+        return [one]
+    if many is not None and one is None:
+        return many
+    raise either(field, f"{field}s")
+
+
+def either(one: str, other: str) -> Invalid:
+    return Invalid(_ONE_OF(one=one, other=other))
+
+
+def require_own(table: AnyTable, character: str | None, own: Container[str]) -> None:
+    if character is not None and character not in own:
+        raise Forbidden(_NOT_YOURS(who=table.world.characters.get(character, character)))
+
+
+class HouseRules(Model):
+    """The house rules of every system. A system's own extend them."""
+
+    players_enter_dice: Flag = True
+    players_edit_sheets: Flag = False
+
+    @classmethod
+    def of(cls, campaign: CampaignState[Any]) -> Self:
+        return cls.model_validate(campaign.house_rules)

@@ -1,0 +1,221 @@
+"""Creating, changing and retiring characters."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from itertools import count
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+
+from domain.commands.base import Command, Result
+from domain.commands.encounters import leave
+from domain.errors import Forbidden, Refused
+from domain.events import CharacterCreated, CharacterRetired, CharacterUpdated
+from domain.fields import (
+    LONGEST_NAME,
+    MOST_CHARACTERS,
+    MOST_IN_ENCOUNTER,
+    Flag,
+    Label,
+    Malformed,
+    Model,
+    Named,
+    Number,
+    Ref,
+    Word,
+    whole,
+)
+from domain.names import fold, match, slug
+from domain.state import CHARACTER, Json
+from domain.state import Kind as StoredKind
+from domain.table import AnyTable
+from domain.text import Text
+from domain.validation import validate
+
+_CREATED = Text(fr="{who} {count|entre|entrent} en jeu.", en="{who} {count|enters|enter} play.")
+_UPDATED = Text(fr="La fiche {who:de} est mise à jour.", en="{who}'s sheet is updated.")
+_RENAMED = Text(fr="{old} s'appelle désormais {who}.", en="{old} is now called {who}.")
+_RETIRED = Text(fr="{who} quitte le jeu.", en="{who} leaves play.")
+_DIED = Text(fr="{who} meurt.", en="{who} dies.")
+_NAME_TAKEN = Text(
+    fr="Un personnage en jeu s'appelle déjà {who}.",
+    en="A character in play is already called {who}.",
+)
+_ID_TAKEN = Text(fr="L'identifiant « {id} » est déjà pris.", en="The id “{id}” is already taken.")
+_BAD_ID = Text(
+    fr="un identifiant s'écrit en minuscules, chiffres et tirets, comme « {id} »",
+    en="an id is made of small letters, digits and hyphens, like “{id}”",
+)
+_TOO_MANY = Text(
+    fr="Une campagne compte au plus {most} personnages.",
+    en="A campaign holds at most {most} characters.",
+)
+_SHEETS_CLOSED = Text(
+    fr="À cette table, seul le MJ modifie les fiches.",
+    en="At this table, only the GM edits sheets.",
+)
+_KIND_CLOSED = Text(fr="Seul le MJ peut changer « kind ».", en="Only the GM may change “kind”.")
+
+
+class Kind(Word):
+    PC = "pc", "PJ", "PC"
+    NPC = "npc", "PNJ", "NPC"
+
+    @property
+    def stored(self) -> StoredKind:
+        return "pc" if self is Kind.PC else "npc"
+
+
+def _usable_id(id_: str) -> str:
+    # An id stands in paths and in the names of dice, where "/" and "." have a meaning.
+    if len(id_) > LONGEST_NAME - 8 or any(part != slug(part) for part in _parts(id_)):
+        raise Malformed(_BAD_ID(id=slug(id_)))
+    return id_
+
+
+def _parts(id_: str) -> list[str]:
+    return fold(id_).replace("_", "-").split("-")
+
+
+class Identity(Model):
+    """What a character has in every system."""
+
+    name: Label
+    kind: Kind = Kind.PC
+    asks_defence: Flag | None = None
+    counters: Named[Number] = {}
+
+
+class Created(Result, frozen=True):
+    characters: list[str]
+
+
+class CreateCharacter(Identity, Command):
+    """Brings a character, or a band of like ones, into play at full health."""
+
+    caption = Text(fr="Créer un personnage", en="Create a character")
+    open_fields = ("name", "id", "kind", "count")
+
+    type: Literal["character.create"]
+    id: Annotated[Label, AfterValidator(_usable_id)] | None = None
+    count: Annotated[int, whole(1, MOST_IN_ENCOUNTER)] | None = None
+
+    def decide(self, table: AnyTable) -> Created:
+        names = self._numbered(self.name, " ")
+        if len(table.world.characters) + len(names) > MOST_CHARACTERS:
+            raise Refused(_TOO_MANY(most=MOST_CHARACTERS))
+        _require_free(table, names)
+        stem = self._stem(table)
+        table.store(id=stem)
+
+        ids = self._numbered(stem, "-")
+        asks_defence = self.kind is Kind.PC if self.asks_defence is None else self.asks_defence
+        traits = (self.kind.stored, asks_defence, self.counters, table.hidden)
+        fields = _sheet_fields(table, self.recorded())
+        for id_, name in zip(ids, names, strict=True):
+            table.emit(CHARACTER + id_, CharacterCreated(table.seq, name, *traits))
+            table.system.write_sheet(table.character(id_), fields, created=True)
+        table.tell(_CREATED(who=[table.character(id_) for id_ in ids], count=len(ids)))
+        return Created(ids)
+
+    def _numbered(self, stem: str, separator: str) -> list[str]:
+        if self.count is None:
+            return [stem]
+        return [f"{stem}{separator}{number}" for number in range(1, self.count + 1)]
+
+    def _stem(self, table: AnyTable) -> str:
+        taken = {fold(id_) for id_ in table.world.characters}
+
+        def is_free(stem: str) -> bool:
+            return taken.isdisjoint(map(fold, self._numbered(stem, "-")))
+
+        stem = self.id or slug(self.name)
+        if is_free(stem):
+            return stem
+        if self.id:
+            raise Refused(_ID_TAKEN(id=self.id))
+        return next(filter(is_free, (f"{stem}-{number}" for number in count(2))))
+
+
+class UpdateCharacter(Command):
+    """Changes a sheet. Maps merge key by key, and null removes a key."""
+
+    caption = Text(fr="Modifier la fiche", en="Edit the sheet")
+    for_players = True
+    open_fields = ("name", "kind")
+
+    type: Literal["character.update"]
+    character: Ref
+
+    def authorise(self, table: AnyTable, own: Container[str]) -> None:
+        if not table.system.house_rules.of(table.campaign).players_edit_sheets:
+            raise Forbidden(_SHEETS_CLOSED())
+        if "kind" in self.model_fields_set:
+            raise Forbidden(_KIND_CLOSED())
+        super().authorise(table, own)
+
+    def decide(self, table: AnyTable) -> Result:
+        actor = table.character(self.character)
+        was, changes = actor.state, self.recorded()
+        current = {field: getattr(was, field) for field in Identity.model_fields}
+        merged = _merge(current | table.system.given(actor.sheet), changes)
+        who = validate(Identity, {key: merged[key] for key in current if key in merged})
+        fields = _sheet_fields(table, merged)
+        if fold(who.name) != fold(was.name):
+            _require_free(table, [who.name])
+
+        asks_defence = who.kind is Kind.PC if who.asks_defence is None else who.asks_defence
+        if changes.keys() & current.keys():
+            actor.emit(CharacterUpdated(who.name, who.kind.stored, asks_defence, who.counters))
+        if changes.keys() & table.system.sheet_fields.model_fields.keys() or who.kind != was.kind:
+            table.system.write_sheet(actor, fields, created=False)
+        if who.kind != was.kind:
+            table.system.cast_changed(table)
+        table.tell(_UPDATED(who=actor) if who.name == was.name else _RENAMED(old=was, who=actor))
+        return Result()
+
+
+class RetireCharacter(Command):
+    """Takes a character out of play. They stay in history."""
+
+    caption = Text(fr="Retirer du jeu", en="Retire")
+    open_fields = ("dead",)
+
+    type: Literal["character.retire"]
+    character: Ref
+    dead: Flag = False
+
+    def decide(self, table: AnyTable) -> Result:
+        actor = table.character(self.character)
+        leave(actor)
+        actor.emit(CharacterRetired(self.dead))
+        table.tell((_DIED if self.dead else _RETIRED)(who=actor))
+        table.system.cast_changed(table)
+        return Result()
+
+
+def _require_free(table: AnyTable, names: list[str]) -> None:
+    wanted = set(map(fold, names))
+    for character in table.world.characters.values():
+        if not character.retired and fold(character.name) in wanted:
+            raise Refused(_NAME_TAKEN(who=character))
+
+
+def _sheet_fields(table: AnyTable, values: Json) -> Model:
+    model = table.system.sheet_fields
+    return validate(model, {key: values[key] for key in model.model_fields if key in values})
+
+
+def _merge(current: dict[str, Any], changes: Json) -> Json:
+    merged = dict(current)
+    for name, change in changes.items():
+        key = match(name, merged) or name
+        if change is None:
+            merged.pop(key, None)
+        elif isinstance(change, dict):
+            held = merged.get(key)
+            merged[key] = _merge(held if isinstance(held, dict) else {}, change)
+        else:
+            merged[key] = change
+    return merged

@@ -1,0 +1,38 @@
+"""The server's dice: each face follows from a secret committed to one entry earlier."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+from itertools import count
+
+from domain.dice.cup import Face, Faces
+from domain.dice.rolls import Die
+
+_RANGE = 2**32
+
+
+def commitment(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+def fair_face(secret: bytes, nonce: str, name: str, position: int, die: Die) -> int:
+    # Values past the last whole run of faces are thrown away, or low faces would be favoured.
+    limit = _RANGE - _RANGE % die.sides
+    messages = (f"{nonce}\n{name}\n{position}\n{block}".encode() for block in count())
+    values = (int.from_bytes(hmac.digest(secret, message, "sha256")[:4]) for message in messages)
+    return die.first + next(value for value in values if value < limit) % die.sides
+
+
+class Dealer:
+    """Draws one entry's dice, and remembers them."""
+
+    def __init__(self, secret: bytes, nonce: str) -> None:
+        self.secret, self.nonce = secret, nonce
+        self.drawn: Faces = {}
+
+    def draw(self, name: str, die: Die) -> int:
+        drawn = self.drawn.setdefault(name, [])
+        face = fair_face(self.secret, self.nonce, name, len(drawn), die)
+        drawn.append(Face(die.sides, die.first, face, "server"))
+        return face

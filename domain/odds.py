@@ -1,0 +1,60 @@
+"""Exact odds, from the very trial that the command would roll."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from domain.commands.base import Command, Spend
+from domain.deciding import decide
+from domain.dice.chances import Chances, chances
+from domain.dice.cup import NeedsDie
+from domain.errors import Invalid, Problem
+from domain.table import AnyTable
+from domain.text import Text
+from domain.validation import validate
+
+_NO_CHECK = Text(
+    fr="La commande « {type} » ne fait pas de test : elle n'a pas de chances à calculer.",
+    en="The command “{type}” makes no check, so it has no odds.",
+)
+
+
+class Weighed(NamedTuple):
+    chances: Chances
+    table: AnyTable
+    """As it stood when the dice were about to be rolled."""
+
+
+def weigh(command: Command, set_table: Callable[[Command], AnyTable]) -> Weighed:
+    table = set_table(command)
+    # Players work out their odds while they wait for their turn.
+    table.waives_bookkeeping = True
+    try:
+        result = decide(table, command).form.result
+    except NeedsDie:
+        result = {}
+    if table.trial is not None:
+        return Weighed(chances(table.trial), table)
+    if result.get("outcome") is None:
+        raise Invalid(_NO_CHECK(type=command.type))
+    certain = Fraction(1)
+    totals = {} if result.get("total") is None else {result["total"]: certain}
+    return Weighed(
+        Chances(certain * result["success"], {result["outcome"]: certain}, totals), table
+    )
+
+
+def weigh_spends(
+    command: Command, set_table: Callable[[Command], AnyTable]
+) -> list[tuple[Spend, Chances]]:
+    """The odds with each single spend that the character can afford."""
+    affordable = []
+    for spend in command.spends(set_table(command)):
+        try:
+            spending = validate(type(command), command.recorded() | spend.fields)
+            affordable.append((spend, weigh(spending, set_table).chances))
+        except Problem:
+            continue
+    return affordable

@@ -1,0 +1,26 @@
+"""The rule systems. Each is a package that exposes `SYSTEM`, loaded when first needed."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from domain.names import find
+from domain.text import Text
+
+if TYPE_CHECKING:
+    from domain.system import AnySystem
+
+PACKAGES = {
+    "qin": "domain.rules.qin",
+    "tianmu": "domain.rules.tianmu",
+    "indecises": "domain.rules.indecises",
+}
+
+_A_SYSTEM = Text(fr="Système de règles", en="Rule system")
+
+
+def rule_system(name: str) -> AnySystem:
+    package = PACKAGES.get(name) or PACKAGES[find(_A_SYSTEM, name, PACKAGES)]
+    system: AnySystem = import_module(package).SYSTEM
+    return system
