@@ -89,7 +89,9 @@ def test_memory_does_not_follow_the_size_of_the_file():
     assert peak < 20 * MIB
 
 
-@given(st.sampled_from([b"", b"\xff\xfe", b"\x1f\x8b", gzip.compress(b"", mtime=0)[:10]]), st.binary())
+@given(
+    st.sampled_from([b"", b"\xff\xfe", b"\x1f\x8b", gzip.compress(b"", mtime=0)[:10]]), st.binary()
+)
 def test_any_bytes_are_read_or_refused(start, rest):
     try:
         lines = lines_of(start + rest)
