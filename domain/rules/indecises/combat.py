@@ -1,0 +1,180 @@
+"""Attacks, and the defences that may stop them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec.structs import astuple, replace
+
+from domain.commands.blows import MISSED, Attack, AttackResult, DefenceResult, Defend
+from domain.commands.checks import CheckResult, verdict_fields
+from domain.dice.rolls import Roll, Verdict
+from domain.errors import Refused
+from domain.fields import Label, Prose
+from domain.names import match
+from domain.rules.indecises.actions import Action
+from domain.rules.indecises.checks import (
+    GRADES,
+    Difficulty,
+    DifficultyField,
+    PercentileTrial,
+    ability_bonus,
+    find_skill,
+    grade_of,
+    say_difficulty,
+    score,
+    take_penalties,
+    trial_at,
+)
+from domain.rules.indecises.dice import D100, DEFENCE_D100, Percentile
+from domain.rules.indecises.locations import guess_zone, suffer_located_hit
+from domain.rules.indecises.pools import lack_of_points, pay_points
+from domain.rules.indecises.sheet import (
+    Characteristic,
+    IndecisesActor,
+    IndecisesTable,
+    Weapon,
+    Zone,
+)
+from domain.rules.indecises.wounds import helplessness, wound
+from domain.state import Blow
+from domain.text import Text
+
+PERFECT = len(GRADES) - 1
+DEFENCE_POINTS = 1
+_UNARMED = ("unarmed", "bare hands", "mains nues", "à mains nues")
+
+_A_WEAPON = Text(fr="Arme", en="Weapon")
+_BARE_HANDS = Text(fr="à mains nues", en="unarmed")
+_ATTACKS = Text(
+    fr="{who} attaque[ {target}][ ({weapon})][ en visant « {location} »].",
+    en="{who} attacks[ {target}][ ({weapon})][, aiming at “{location}”].",
+)
+_ON_TARGET = Text(
+    fr="L'attaque[ {difficulty}] réussit : {score}.",
+    en="The[ {difficulty}] attack succeeds: {score}.",
+)
+_WIDE = Text(
+    fr="L'attaque[ {difficulty}] échoue : {score}.", en="The[ {difficulty}] attack fails: {score}."
+)
+_PARRIES = Text(
+    fr="{who} réussit sa défense[ ({skill})] : {total}[ contre {needed}].",
+    en="{who} stops the blow[ ({skill})]: {total}[ against {needed}].",
+)
+_TOO_SLOW = Text(
+    fr="{who} rate sa défense[ ({skill})] : {total}[ contre {needed}].",
+    en="{who} fails to defend[ ({skill})]: {total}[ against {needed}].",
+)
+
+
+class GradedAttackResult(AttackResult, frozen=True):
+    """`grade` runs from 0 to 4, by the campaign's thresholds, which are house defaults."""
+
+    grade: int
+    zone: str | None
+
+
+class GradedDefenceResult(DefenceResult, frozen=True):
+    """`grade` runs from 0 to 4, by the campaign's thresholds, which are house defaults."""
+
+    grade: int | None
+
+
+class IndecisesAttack(Action, Attack):
+    """A check with a weapon. A hit deals its wounds, and one more at grade 4 (a house default)."""
+
+    open_fields = (*Attack.open_fields, "difficulty", "location", "zone", "heroic")
+
+    type: Literal["attack"]
+    weapon: Label | None = None
+    difficulty: DifficultyField = Difficulty.NORMAL
+    location: Prose | None = None
+    zone: Zone | None = None
+
+    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+        return [D100, DEFENCE_D100]
+
+    def decide(self, table: IndecisesTable) -> GradedAttackResult:
+        actor, target = table.character(self.character), table.character(self.target)
+        name, weapon = self._weapon(actor)
+        zone = self.zone or (guess_zone(self.location) if self.location else None)
+        blow = self.aim(target, traits={"zone": (zone or Zone.OTHER).value})
+        self.take_action(actor)
+        aimed = self.location or self.zone
+        table.tell(_ATTACKS(who=actor, target=target, weapon=actor.own(name), location=aimed))
+
+        # A weapon may call for a skill that its bearer has never learnt.
+        skill = match(weapon.skill, actor.sheet.traits.skills) if weapon.skill else None
+        bonus = ability_bonus(actor, weapon.characteristic, skill) + self.modifier
+        trial = trial_at(table, self.difficulty, bonus - take_penalties(actor))
+        _, verdict = table.test(actor, trial)
+        said = _ON_TARGET if verdict.success else _WIDE
+        difficulty = say_difficulty(table, self.difficulty)
+        table.tell(said(difficulty=difficulty, score=score(table, trial, verdict)))
+
+        grade = grade_of(table, verdict.total)
+        wounds = weapon.wounds + (1 if grade == PERFECT else 0) + self.damage_bonus
+        blow = replace(blow, total=verdict.total, damage=max(0, wounds))
+        landing = self.strike(target, blow) if verdict.success else MISSED
+        located = zone.value if zone else None
+        return GradedAttackResult(*verdict_fields(verdict), *landing, grade, located)
+
+    def _weapon(self, actor: IndecisesActor) -> tuple[str | Text, Weapon]:
+        weapons = actor.sheet.traits.weapons
+        wanted = self.weapon or next(iter(weapons), None)
+        if wanted is None or (match(wanted, _UNARMED) and not match(wanted, weapons)):
+            return _BARE_HANDS, Weapon()
+        name = actor.find(_A_WEAPON, wanted, weapons)
+        return name, weapons[name]
+
+
+class IndecisesDefend(Defend):
+    """Spends 1 action point on a check that must reach the attack's total (a house default)."""
+
+    open_fields = (*Defend.open_fields, "characteristic")
+
+    characteristic: Characteristic = Characteristic.FINESSE
+    skill: Label | None = None
+
+    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+        return [D100]
+
+    def decide(self, table: IndecisesTable) -> GradedDefenceResult:
+        result = super().decide(table)
+        grade = None if result.total is None else grade_of(table, result.total)
+        return GradedDefenceResult(*astuple(result), grade=grade)  # type: ignore[misc]
+
+    def roll_defence(self, defender: IndecisesActor, blow: Blow) -> CheckResult:
+        skill = find_skill(defender, self.skill)
+        bonus = ability_bonus(defender, self.characteristic, skill) + self.modifier
+        return CheckResult(*verdict_fields(_defend(defender, blow, D100, bonus, skill)))
+
+
+def _defend(
+    defender: IndecisesActor, blow: Blow, dice: Percentile, bonus: int, skill: str | None = None
+) -> Verdict:
+    table = defender.table
+    pay_points(defender, DEFENCE_POINTS)
+    trial = PercentileTrial(bonus - take_penalties(defender), blow.total, dice)
+    _, verdict = table.test(defender, trial)
+    said = _PARRIES if verdict.success else _TOO_SLOW
+    needed = table.about_difficulty(blow.total)
+    table.tell(said(who=defender, skill=defender.own(skill), total=verdict.total, needed=needed))
+    return verdict
+
+
+def defence_obstacle(defender: IndecisesActor) -> Refused | None:
+    return helplessness(defender) or lack_of_points(defender, DEFENCE_POINTS)
+
+
+def parry(defender: IndecisesActor, blow: Blow) -> bool:
+    bonus = ability_bonus(defender, Characteristic.FINESSE)
+    return bool(_defend(defender, blow, DEFENCE_D100, bonus).success)
+
+
+def land(target: IndecisesActor, blow: Blow) -> int:
+    steps = wound(target, blow.damage)
+    secret = blow.entry if blow.hidden else target.table.secret
+    suffer_located_hit(target, Zone(str(blow.traits["zone"])), secret)
+    return steps

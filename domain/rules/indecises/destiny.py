@@ -1,0 +1,128 @@
+"""What Destiny buys: a step of health, action points, or the use of an aptitude."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from domain.commands.base import Command, Result
+from domain.errors import Invalid, Refused
+from domain.fields import Label, Positive, Ref, Word
+from domain.rules.indecises.pools import change_points, pay_destiny, use_allowance
+from domain.rules.indecises.sheet import IndecisesActor, IndecisesTable
+from domain.rules.indecises.wounds import heal, require_able, require_alive
+from domain.text import Text
+
+MOST_POINTS_A_ROUND = 3
+
+_AN_APTITUDE = Text(fr="Aptitude", en="Aptitude")
+_GAINS = Text(
+    fr="{who} trouve un second souffle[ : +{points} {points|point|points} d'action].",
+    en="{who} finds a second wind[: +{points} action {points|point|points}].",
+)
+_USES = Text(
+    fr="{who} fait appel à une aptitude[ : {aptitude}].",
+    en="{who} calls on an aptitude[: {aptitude}].",
+)
+_NOT_IN_COMA = Text(
+    fr="{who} est dans le coma et ne peut pas puiser dans son Destin.",
+    en="{who} is in a coma, and cannot draw on Destiny.",
+)
+_UNHURT = Text(fr="{who} n'a aucune blessure à soigner.", en="{who} has no wound to heal.")
+_ONE_STEP = Text(
+    fr="Le Destin ne rend à {who} qu'un cran par tour, sauf si le MJ force.",
+    en="Destiny heals {who} only one step a round, unless the GM forces it.",
+)
+_THREE_POINTS = Text(
+    fr="Le Destin ne donne à {who} que {most} points d'action par tour.",
+    en="Destiny gives {who} only {most} action points a round.",
+)
+_NO_POINTS_HERE = Text(
+    fr="Hors d'une rencontre, {who} n'a pas besoin de points d'action.",
+    en="Outside an encounter, {who} needs no action points.",
+)
+_WHICH_APTITUDE = Text(
+    fr="Indiquez l'aptitude à activer, dans « aptitude ».", en="Say which “aptitude” to use."
+)
+_MISPLACED = Text(
+    fr="« {field} » ne va pas avec « for: {purpose} ».",
+    en="“{field}” does not go with “for: {purpose}”.",
+)
+
+
+class Purpose(Word):
+    HEAL = "heal", "soin", "heal", "soins", "soigner", "guérison"
+    ACTION = "action", "points d'action", "action points", "point d'action", "actions"
+    APTITUDE = "aptitude", "aptitude"
+
+
+class DestinyResult(Result, frozen=True):
+    spent: int
+    healed: int
+
+
+class SpendDestiny(Command):
+    """Spends Destiny to heal (a step a round), for action points (3 a round), or on an aptitude."""
+
+    caption = Text(fr="Dépenser du Destin", en="Spend Destiny")
+    for_players = True
+
+    type: Literal["destiny.spend"]
+    character: Ref
+    purpose: Annotated[Purpose, Field(alias="for")]
+    amount: Positive = 1
+    aptitude: Label | None = None
+
+    def decide(self, table: IndecisesTable) -> DestinyResult:
+        actor = table.character(self.character)
+        aptitude = self._aptitude(actor)
+        require_alive(actor)
+        if actor.sheet.coma:
+            raise Refused(_NOT_IN_COMA(who=actor))
+        table.withhold("spent", guard=actor.guard)
+        if aptitude:
+            return _use_aptitude(actor, aptitude)
+        return (_mend if self.purpose is Purpose.HEAL else _hasten)(actor, self.amount)
+
+    def _aptitude(self, actor: IndecisesActor) -> str | None:
+        if self.purpose is not Purpose.APTITUDE:
+            if self.aptitude:
+                raise self._misplaced("aptitude")
+            return None
+        if self.amount != 1:
+            raise self._misplaced("amount")
+        if self.aptitude is None:
+            raise Invalid(_WHICH_APTITUDE(), field="aptitude")
+        return actor.find(_AN_APTITUDE, self.aptitude, actor.sheet.traits.aptitudes)
+
+    def _misplaced(self, field: str) -> Invalid:
+        return Invalid(_MISPLACED(field=field, purpose=self.purpose.value), field=field)
+
+
+def _mend(actor: IndecisesActor, amount: int) -> DestinyResult:
+    steps = min(amount, actor.sheet.wounds)
+    if not steps:
+        raise Refused(_UNHURT(who=actor))
+    use_allowance(actor, "heal", _ONE_STEP(who=actor), steps)
+    pay_destiny(actor, steps)
+    return DestinyResult(spent=steps, healed=heal(actor, steps))
+
+
+def _hasten(actor: IndecisesActor, points: int) -> DestinyResult:
+    if not actor.in_encounter:
+        raise Refused(_NO_POINTS_HERE(who=actor))
+    refusal = _THREE_POINTS(who=actor, most=MOST_POINTS_A_ROUND)
+    use_allowance(actor, "action", refusal, points, MOST_POINTS_A_ROUND)
+    pay_destiny(actor, points)
+    change_points(actor, points)
+    actor.table.tell(_GAINS(who=actor, points=actor.own(points)))
+    return DestinyResult(spent=points, healed=0)
+
+
+def _use_aptitude(actor: IndecisesActor, aptitude: str) -> DestinyResult:
+    require_able(actor)
+    cost = actor.sheet.traits.aptitudes[aptitude]
+    pay_destiny(actor, cost)
+    actor.table.tell(_USES(who=actor, aptitude=actor.own(aptitude)))
+    return DestinyResult(spent=cost, healed=0)

@@ -1,0 +1,162 @@
+"""Located hits: which zone a part of the body lies in, and what a hit there leaves behind."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import replace
+
+from domain.commands.conditions import end_condition
+from domain.events import ConditionApplied
+from domain.facts import Seen
+from domain.names import plain
+from domain.rules.indecises.sheet import (
+    Coma,
+    Condition,
+    Health,
+    IndecisesActor,
+    IndecisesFact,
+    Penalty,
+    Sheet,
+    Zone,
+)
+from domain.rules.indecises.wounds import WAKE_MALUS, ComaFact, WakeMalusChanged
+from domain.text import Guard, Secret, Text
+
+JOINT_WAKE_MALUS = 10
+
+_PARTS = {
+    Zone.VITAL: """
+        cœur foie foi rein tête œil yeux crâne cerveau tempe gorge cou nuque poumon carotide
+        jugulaire rate organe vital vitale vitaux
+        heart liver kidney head eye skull brain temple throat neck lung spleen jugular organ
+    """,
+    Zone.JOINT: """
+        main pied genou coude poignet cheville épaule hanche rotule talon doigt pouce orteil
+        articulation
+        hand foot feet knee kneecap elbow wrist ankle shoulder hip heel finger thumb toe joint
+    """,
+}
+_ZONE_OF = {
+    part + plural: zone
+    for zone, parts in _PARTS.items()
+    for part in plain(parts).split()
+    for plural in ("", "s", "x")
+}
+_NEXT_ACTION_MALUS = {
+    (Zone.VITAL, Health.BRUISED): 5,
+    (Zone.VITAL, Health.WOUNDED): 10,
+    (Zone.JOINT, Health.BRUISED): 10,
+    (Zone.JOINT, Health.WOUNDED): 10,
+}
+_LINGERING = {Zone.VITAL: Condition.STUNNED, Zone.JOINT: Condition.HANDICAPPED}
+
+_SHAKEN = Text(
+    fr="{who} aura −{malus} à sa prochaine action.",
+    en="{who} will have −{malus} on their next action.",
+)
+_FOR_A_ROUND = Text(
+    fr="{who} subit l'état « {condition} » pour un tour.",
+    en="{who} is “{condition}” for one round.",
+)
+_UNTIL_FIT = Text(
+    fr="{who} subit l'état « {condition} » jusqu'à guérison complète.",
+    en="{who} is “{condition}” until fully healed.",
+)
+_MORTAL = Text(
+    fr="Un organe vital est atteint : un 01 au test de réveil tuerait {who}.",
+    en="A vital organ is hit: a 01 on the test to wake would kill {who}.",
+)
+
+
+class NextActionHindered(IndecisesFact, frozen=True):
+    seen = Seen.ON_PC
+    malus: int
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, next_action=(*sheet.next_action, Penalty(self.malus, self.secret)))
+
+
+class HindranceSpent(IndecisesFact, frozen=True):
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, next_action=())
+
+
+class ComaComplicated(ComaFact, frozen=True):
+    seen = Seen.ON_PC
+    zone: str
+    secret: Guard = None
+
+    def alter(self, coma: Coma) -> Coma:
+        return replace(coma, zones=(*coma.zones, self.zone), secret=self.secret)
+
+
+class Maimed(IndecisesFact, frozen=True):
+    maimed: bool
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, maimed=self.maimed)
+
+
+def guess_zone(location: str) -> Zone:
+    """By the first part of the body that the text names."""
+    words = re.findall(r"\w+", plain(location))
+    return next((_ZONE_OF[word] for word in words if word in _ZONE_OF), Zone.OTHER)
+
+
+def suffer_located_hit(target: IndecisesActor, zone: Zone, secret: Guard) -> None:
+    """The effect goes by the state that the hit has left."""
+    sheet = target.sheet
+    if zone is Zone.OTHER or sheet.health is Health.FIT or sheet.dead:
+        return
+    if sheet.coma:
+        _complicate(target, sheet.coma, zone, secret)
+    elif malus := _NEXT_ACTION_MALUS.get((zone, sheet.health)):
+        target.emit(NextActionHindered(malus, secret))
+        target.table.tell(_SHAKEN(who=target, malus=target.own(Secret(malus, secret))))
+    else:
+        _linger(target, _LINGERING[zone], secret)
+
+
+def _linger(target: IndecisesActor, condition: Condition, secret: Guard) -> None:
+    encounter, held = target.table.encounter, target.state.conditions.get(condition)
+    next_round = (encounter.round if encounter else 0) + 1
+    # A new hit never shortens what the target already suffers.
+    if held and (held.last_round is None or held.last_round >= next_round):
+        return
+    target.emit(ConditionApplied(condition.value, 1, next_round, secret))
+    target.table.tell(_FOR_A_ROUND(who=target, condition=Secret(condition, secret)))
+
+
+def _complicate(target: IndecisesActor, coma: Coma, zone: Zone, secret: Guard) -> None:
+    guard = secret or coma.secret
+    if zone not in coma.zones:
+        target.emit(ComaComplicated(zone.value, guard))
+    if zone is Zone.VITAL:
+        target.table.tell(_MORTAL(who=target.own(Secret(target, secret))))
+        return
+    if coma.malus == WAKE_MALUS:
+        target.emit(WakeMalusChanged(JOINT_WAKE_MALUS - WAKE_MALUS, guard))
+    if not target.sheet.maimed:
+        target.emit(ConditionApplied(Condition.HANDICAPPED.value, 1, None, secret))
+        target.emit(Maimed(maimed=True))
+        target.table.tell(_UNTIL_FIT(who=target, condition=Secret(Condition.HANDICAPPED, secret)))
+
+
+def spend_hindrance(actor: IndecisesActor) -> None:
+    if actor.sheet.next_action:
+        actor.emit(HindranceSpent())
+
+
+def forget_maiming(actor: IndecisesActor) -> None:
+    if actor.sheet.maimed:
+        actor.emit(Maimed(maimed=False))
+
+
+def shake_off(actor: IndecisesActor) -> None:
+    """What a hit outside an encounter left for a round does not outlast an hour."""
+    for condition in _LINGERING.values():
+        held = actor.state.conditions.get(condition)
+        if held and held.last_round is not None:
+            end_condition(actor, condition)

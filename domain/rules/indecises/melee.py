@@ -1,0 +1,108 @@
+"""Three against one: attackers who crowd a target get in each other's way."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+from pydantic import AfterValidator, Field
+
+from domain.commands.base import Command, Result
+from domain.errors import Refused
+from domain.fields import Ref, distinct
+from domain.rules.indecises.sheet import (
+    IndecisesActor,
+    IndecisesFact,
+    IndecisesTable,
+    Melee,
+    Sheet,
+)
+from domain.rules.indecises.wounds import can_act
+from domain.table import Actor
+from domain.text import Guard, Text
+
+CROWD = 3
+CROWD_MALUS = 5
+
+_ENGAGED = Text(
+    fr="{attackers} {count|affronte|affrontent} {target} en mêlée.",
+    en="{attackers} {count|is|are} in melee with {target}.",
+)
+_CROWDED = Text(
+    fr="À trois contre un, on se gêne : −{malus} à tous leurs tests.",
+    en="Three against one get in each other's way: −{malus} on all their checks.",
+)
+_FREE = Text(
+    fr="Plus personne n'affronte {target} en mêlée.", en="Nobody is in melee with {target} now."
+)
+_ONESELF = Text(
+    fr="{target} ne peut pas compter parmi ses propres adversaires.",
+    en="{target} cannot be one of their own attackers.",
+)
+
+
+class Engaged(IndecisesFact, frozen=True):
+    attackers: tuple[str, ...]
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, melee=Melee(self.attackers, self.secret))
+
+
+class Engage(Command):
+    """Says who is in melee with the target, until changed. Three have −5 on every check."""
+
+    caption = Text(fr="Engager la mêlée", en="Engage in melee")
+    open_fields = ("attackers",)
+
+    type: Literal["engage"]
+    target: Ref
+    attackers: Annotated[list[Ref], Field(max_length=CROWD), AfterValidator(distinct)]
+
+    def decide(self, table: IndecisesTable) -> Result:
+        target = table.character(self.target)
+        attackers = [table.character(id_) for id_ in self.attackers]
+        if target.id in self.attackers:
+            raise Refused(_ONESELF(target=target))
+        _set_melee(target, tuple(self.attackers), table.secret)
+        said = _ENGAGED if attackers else _FREE
+        table.tell(said(attackers=attackers, count=len(attackers), target=target))
+        if len(attackers) == CROWD:
+            table.tell(_CROWDED(malus=CROWD_MALUS))
+        return Result()
+
+
+def _set_melee(target: IndecisesActor, attackers: tuple[str, ...], secret: Guard) -> None:
+    melee = Melee(attackers, secret if attackers else None)
+    if melee != target.sheet.melee:
+        target.emit(Engaged(melee.attackers, melee.secret))
+
+
+def crowd_around(actor: IndecisesActor) -> Melee | None:
+    """The melee in which they are one of three who can still fight."""
+    characters = actor.table.world.characters
+    for character in characters.values():
+        melee = character.sheet.melee
+        one_of_three = len(melee.attackers) == CROWD and actor.id in melee.attackers
+        if one_of_three and all(can_act(characters[id_]) for id_ in melee.attackers):
+            return melee
+    return None
+
+
+def release(target: IndecisesActor) -> None:
+    _set_melee(target, (), None)
+
+
+def disengage(actor: IndecisesActor) -> None:
+    """Takes them out of every melee, as target or as attacker."""
+    release(actor)
+    for id_, character in list(actor.table.world.characters.items()):
+        melee = character.sheet.melee
+        if actor.id in melee.attackers:
+            others = tuple(other for other in melee.attackers if other != actor.id)
+            _set_melee(Actor(actor.table, id_), others, melee.secret)
+
+
+def disengage_retired(table: IndecisesTable) -> None:
+    for id_ in [id_ for id_, character in table.world.characters.items() if character.retired]:
+        disengage(Actor(table, id_))

@@ -1,0 +1,260 @@
+"""Losing one's senses, to a K.O. or a coma, and the Vitality tests that bring them back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from msgspec.structs import replace
+
+from domain.commands.base import Command, Result
+from domain.commands.checks import verdict_fields
+from domain.commands.conditions import end_condition
+from domain.dice.rolls import Roll, Verdict
+from domain.errors import Invalid, Refused
+from domain.facts import Seen
+from domain.fields import Flag, Number, Ref, whole
+from domain.rules.indecises.checks import (
+    Difficulty,
+    GradedResult,
+    ability_bonus,
+    grade_of,
+    tell_check,
+    trial_at,
+)
+from domain.rules.indecises.dice import D100
+from domain.rules.indecises.locations import JOINT_WAKE_MALUS
+from domain.rules.indecises.pools import pay_destiny, use_allowance
+from domain.rules.indecises.sheet import (
+    Characteristic,
+    Coma,
+    Condition,
+    IndecisesActor,
+    IndecisesFact,
+    IndecisesTable,
+    Sheet,
+    Zone,
+)
+from domain.rules.indecises.wounds import (
+    WAKE_MALUS,
+    ComaFact,
+    Wounded,
+    begin_coma,
+    heal,
+    require_alive,
+    set_wake_malus,
+)
+from domain.text import Secret, Text
+
+RESIST_MALUS = 20
+EASING = 10
+
+_KNOCKED_OUT = Text(fr="{who} tombe K.O.", en="{who} is knocked out.")
+_DEEP = Text(
+    fr="Le test de réveil {who:de} sera à −{malus}.", en="{who}'s test to wake will be at −{malus}."
+)
+_RESISTS = Text(fr="{who} lutte pour tenir debout.", en="{who} fights to stay on their feet.")
+_STIRS = Text(fr="{who} tente de reprendre ses esprits.", en="{who} tries to come round.")
+_VITALITY_TEST = Text(fr="Vitalité[ à −{malus}]", en="Vitality[ at −{malus}]")
+_DIES = Text(fr="01 : {who} succombe à sa blessure.", en="01: {who} dies of the wound.")
+_MALUS_NEEDS_COMA = Text(
+    fr="« malus » ne vaut que pour un coma : ajoutez « coma: true ».",
+    en="“malus” is only for a coma: add “coma: true”.",
+)
+_ALREADY_IN_COMA = Text(fr="{who} est déjà dans le coma.", en="{who} is already in a coma.")
+_NOTHING_TO_RESIST = Text(
+    fr="{who} n'est ni K.O. ni dans le coma.", en="{who} is neither knocked out nor in a coma."
+)
+_TOO_LATE = Text(
+    fr="Il est trop tard pour résister au coma : {who} peut seulement tenter de se réveiller.",
+    en="It is too late to resist the coma: {who} can only try to wake.",
+)
+_NOT_IN_COMA = Text(fr="{who} n'est pas dans le coma.", en="{who} is not in a coma.")
+_TOO_SOON = Text(
+    fr="{who} ne pourra tenter de se réveiller qu'au tour suivant.",
+    en="{who} cannot try to wake until the next round.",
+)
+_ONCE_A_ROUND = Text(
+    fr="{who} a déjà tenté ce test pendant ce tour.",
+    en="{who} has already tried this test this round.",
+)
+
+
+class KnockOutMalusChanged(IndecisesFact, frozen=True):
+    by: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, knock_out_malus=sheet.knock_out_malus + self.by)
+
+
+class ComaTookHold(ComaFact, frozen=True):
+    """The round in which it could be resisted is over."""
+
+    def alter(self, coma: Coma) -> Coma:
+        return replace(coma, restores=None)
+
+
+class Died(IndecisesFact, frozen=True):
+    seen = Seen.ON_PC
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, dead=True)
+
+
+def set_knock_out_malus(actor: IndecisesActor, malus: int) -> None:
+    if by := malus - actor.sheet.knock_out_malus:
+        actor.emit(KnockOutMalusChanged(by))
+
+
+def let_coma_take_hold(actor: IndecisesActor) -> None:
+    if actor.sheet.coma and actor.sheet.coma.restores is not None:
+        actor.emit(ComaTookHold())
+
+
+def let_a_round_pass(actor: IndecisesActor) -> None:
+    """Each round makes it easier to come back."""
+    set_knock_out_malus(actor, max(0, actor.sheet.knock_out_malus - EASING))
+    coma = actor.sheet.coma
+    if coma and coma.restores is None:
+        least = JOINT_WAKE_MALUS if Zone.JOINT in coma.zones else WAKE_MALUS
+        set_wake_malus(actor, max(least, coma.malus - EASING))
+    let_coma_take_hold(actor)
+
+
+class KnockOut(Command):
+    """Declares a K.O., or a direct `coma`, whose test to wake may start at a larger `malus`."""
+
+    caption = Text(fr="Mettre K.O.", en="Knock out")
+    open_fields = ("coma",)
+
+    type: Literal["knock_out"]
+    target: Ref
+    coma: Flag = False
+    malus: Annotated[int, whole(WAKE_MALUS)] | None = None
+
+    def decide(self, table: IndecisesTable) -> Result:
+        if self.malus and not self.coma:
+            raise Invalid(_MALUS_NEEDS_COMA(), field="malus")
+        target = table.character(self.target)
+        require_alive(target)
+        if self.coma:
+            self._put_in_coma(target)
+        else:
+            table.system.apply_condition(target, Condition.KNOCKED_OUT, 1, None)
+            table.tell(_KNOCKED_OUT(who=target))
+        return Result()
+
+    def _put_in_coma(self, target: IndecisesActor) -> None:
+        before = target.sheet
+        if not before.coma:
+            target.emit(Wounded(before.steps_left))
+            begin_coma(target, self.malus or WAKE_MALUS, restores=before.wounds)
+        elif self.malus:
+            set_wake_malus(target, self.malus)
+        else:
+            raise Refused(_ALREADY_IN_COMA(who=target))
+        if self.malus:
+            target.table.tell(_DEEP(who=target, malus=target.own(self.malus)))
+
+
+class VitalityTest(Command):
+    """A normal check of Vitality. It is no action: it takes no turn, point or penalty."""
+
+    for_players = True
+
+    character: Ref
+    modifier: Number = 0
+
+    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+        return [D100]
+
+    def test(
+        self, actor: IndecisesActor, malus: int, told: Secret, fails_on_01: bool = False
+    ) -> tuple[int, Verdict]:
+        bonus = ability_bonus(actor, Characteristic.VITALITY) + self.modifier - malus
+        trial = replace(trial_at(actor.table, Difficulty.NORMAL, bonus), fails_on_01=fails_on_01)
+        thrown, verdict = actor.table.test(actor, trial)
+        tell_check(actor, _VITALITY_TEST(malus=actor.own(told)), trial, verdict)
+        if not actor.in_encounter:
+            let_a_round_pass(actor)
+        return thrown, verdict
+
+
+def _come_round(actor: IndecisesActor, steps: int) -> None:
+    if steps:
+        heal(actor, steps)
+    if actor.level(Condition.KNOCKED_OUT):
+        end_condition(actor, Condition.KNOCKED_OUT)
+
+
+class Resist(VitalityTest):
+    """Spends 1 Destiny on a Vitality test against a K.O., or a coma in the round it began.
+
+    The total to reach is a house default: 50.
+    """
+
+    caption = Text(fr="Résister au K.O.", en="Resist the K.O.")
+
+    type: Literal["resist"]
+
+    def decide(self, table: IndecisesTable) -> GradedResult:
+        actor = table.character(self.character)
+        require_alive(actor)
+        malus, steps = self._stakes(actor)
+        use_allowance(actor, "resist", _ONCE_A_ROUND(who=actor))
+        table.tell(_RESISTS(who=actor))
+        pay_destiny(actor, 1)
+        _, verdict = self.test(actor, malus, Secret(malus or None, None))
+        if verdict.success:
+            _come_round(actor, steps)
+        return GradedResult(*verdict_fields(verdict), grade_of(table, verdict.total))
+
+    def _stakes(self, actor: IndecisesActor) -> tuple[int, int]:
+        """The malus, and the steps that a success gives back."""
+        sheet = actor.sheet
+        if sheet.coma:
+            if sheet.coma.restores is None:
+                raise Refused(_TOO_LATE(who=actor))
+            return RESIST_MALUS, sheet.wounds - sheet.coma.restores
+        if not actor.level(Condition.KNOCKED_OUT):
+            raise Refused(_NOTHING_TO_RESIST(who=actor))
+        return sheet.knock_out_malus, 0
+
+
+class WakeResult(GradedResult, frozen=True):
+    """`died` on a natural 01, after a hit to a vital organ."""
+
+    died: bool
+
+
+class Wake(VitalityTest):
+    """A free Vitality test at −20 to leave a coma, once a round from the round after it began.
+
+    The total to reach is a house default: 50.
+    """
+
+    caption = Text(fr="Sortir du coma", en="Wake from the coma")
+
+    type: Literal["wake"]
+
+    def decide(self, table: IndecisesTable) -> WakeResult:
+        actor = table.character(self.character)
+        require_alive(actor)
+        coma = actor.sheet.coma
+        if coma is None:
+            raise Refused(_NOT_IN_COMA(who=actor))
+        if actor.in_encounter and coma.restores is not None:
+            raise Refused(_TOO_SOON(who=actor))
+        use_allowance(actor, "wake", _ONCE_A_ROUND(who=actor))
+        let_coma_take_hold(actor)
+        table.tell(_STIRS(who=actor))
+
+        mortal = Zone.VITAL in coma.zones
+        thrown, verdict = self.test(actor, coma.malus, Secret(coma.malus, coma.secret), mortal)
+        died = mortal and thrown == 1
+        if died:
+            actor.emit(Died())
+            table.tell(_DIES(who=actor))
+        elif verdict.success:
+            _come_round(actor, steps=1)
+        return WakeResult(*verdict_fields(verdict), grade_of(table, verdict.total), died)

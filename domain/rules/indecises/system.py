@@ -1,0 +1,183 @@
+"""Plugs les Règles Indécises into the shared commands."""
+
+from __future__ import annotations
+
+from domain.commands.time import Span
+from domain.dice.cup import Entered
+from domain.dice.rolls import Roll
+from domain.errors import Refused
+from domain.folding import Blanks
+from domain.rules.indecises import combat, dice, locations, melee, pools, senses, wounds
+from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
+from domain.rules.indecises.checks import CheckTerms, Difficulty, IndecisesCheck, Outcome
+from domain.rules.indecises.destiny import Purpose, SpendDestiny
+from domain.rules.indecises.house_rules import IndecisesHouseRules
+from domain.rules.indecises.labels import LABELS
+from domain.rules.indecises.sheet import (
+    Characteristic,
+    Condition,
+    Health,
+    IndecisesActor,
+    IndecisesTable,
+    Sheet,
+    SheetFields,
+    SheetWritten,
+    Spotlight,
+    Zone,
+    given,
+    view,
+)
+from domain.state import Blow, CharacterState, Json, Nothing, World
+from domain.system import Gauge, Hides, RuleSystem
+from domain.text import Phrase, Text
+
+
+class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
+    name = "indecises"
+    title = Text(fr="Les Règles Indécises", en="Les Règles Indécises")
+    blanks = Blanks(Sheet(), Spotlight(), Nothing())
+    sheet_fields = SheetFields
+    check_terms = CheckTerms
+    house_rules = IndecisesHouseRules
+    own_commands = (
+        IndecisesCheck,
+        combat.IndecisesAttack,
+        combat.IndecisesDefend,
+        Act,
+        IndecisesEndTurn,
+        melee.Engage,
+        SpendDestiny,
+        senses.KnockOut,
+        senses.Resist,
+        senses.Wake,
+    )
+    conditions = Condition
+    gauges = (
+        Gauge[Sheet](
+            "health",
+            LABELS["health"],
+            value=lambda sheet: sheet.steps_left,
+            ceiling=lambda actor: Health.COMA.wounds,
+            change=wounds.change_health,
+            is_health=True,
+        ),
+        Gauge[Sheet](
+            "destiny",
+            LABELS["destiny"],
+            value=lambda sheet: sheet.destiny,
+            ceiling=lambda actor: None,
+            change=pools.change_destiny,
+        ),
+        Gauge[Sheet](
+            "action_points",
+            LABELS["action_points"],
+            value=lambda sheet: sheet.action_points,
+            ceiling=lambda actor: None if actor.in_encounter else 0,
+            change=pools.change_points,
+            is_budget=True,
+        ),
+    )
+    labels = LABELS
+    words = (Characteristic, Health, Condition, Zone, Difficulty, Outcome, Purpose)
+
+    # Sheets
+
+    def write_sheet(self, actor: IndecisesActor, fields: SheetFields, created: bool) -> None:
+        traits = fields.traits()
+        if traits != actor.sheet.traits:
+            actor.emit(SheetWritten(traits))
+        pools.change_destiny(actor, fields.destiny - actor.sheet.destiny)
+
+    def given(self, sheet: Sheet) -> Json:
+        return given(sheet)
+
+    def sheet_view(
+        self,
+        character: CharacterState[Sheet],
+        world: World[Sheet, Spotlight, Nothing],
+        hides: Hides,
+    ) -> Json:
+        return view(character, hides)
+
+    # Harm
+
+    def damage(self, actor: IndecisesActor, amount: int) -> int:
+        return wounds.wound(actor, amount)
+
+    def heal(self, actor: IndecisesActor, amount: int) -> int:
+        return wounds.heal(actor, amount)
+
+    def apply_condition(
+        self, actor: IndecisesActor, name: str, level: int, rounds: int | None
+    ) -> None:
+        super().apply_condition(actor, name, level, rounds)
+        if name == Condition.KNOCKED_OUT:
+            senses.set_knock_out_malus(actor, senses.RESIST_MALUS)
+        elif name == Condition.HANDICAPPED:
+            locations.forget_maiming(actor)
+
+    def remove_condition(self, actor: IndecisesActor, name: str) -> None:
+        super().remove_condition(actor, name)
+        if name == Condition.KNOCKED_OUT:
+            senses.set_knock_out_malus(actor, 0)
+        elif name == Condition.HANDICAPPED:
+            locations.forget_maiming(actor)
+
+    # Checks and blows
+
+    def read_dice(self, entered: Entered) -> Entered:
+        return dice.split_d100(entered)
+
+    def check_call(self, actor: IndecisesActor, terms: CheckTerms) -> Phrase:
+        return terms.worded(actor)
+
+    def defence_obstacle(self, defender: IndecisesActor, blow: Blow) -> Refused | None:
+        return combat.defence_obstacle(defender)
+
+    def parry(self, defender: IndecisesActor, blow: Blow) -> bool:
+        return combat.parry(defender, blow)
+
+    def land(self, target: IndecisesActor, blow: Blow) -> int:
+        return combat.land(target, blow)
+
+    # Encounters
+
+    def initiative_roll(self, character: str) -> Roll[int]:
+        return dice.initiative_roll(character)
+
+    def initiative_level(self, actor: IndecisesActor) -> int:
+        return actor.sheet.traits.initiative
+
+    def can_act(self, character: CharacterState[Sheet]) -> bool:
+        return wounds.can_act(character)
+
+    def refresh(self, actor: IndecisesActor) -> None:
+        pools.reset_budget(actor, pools.full_budget(actor))
+
+    def round_started(self, table: IndecisesTable) -> None:
+        set_hero(table, None)
+        for actor in table.in_encounter():
+            senses.let_a_round_pass(actor)
+
+    def leaving(self, actor: IndecisesActor) -> None:
+        pools.reset_budget(actor, 0)
+        melee.disengage(actor)
+        senses.let_a_round_pass(actor)
+
+    def encounter_ending(self, table: IndecisesTable) -> None:
+        set_hero(table, None)
+
+    # Time
+
+    def session_started(self, table: IndecisesTable) -> None:
+        set_hero(table, None)
+
+    def time_passed(self, actor: IndecisesActor, span: Span) -> None:
+        """Time heals nothing, but what belongs to the moment is over."""
+        set_hero(actor.table, None)
+        melee.release(actor)
+        locations.shake_off(actor)
+        senses.let_coma_take_hold(actor)
+
+    def cast_changed(self, table: IndecisesTable) -> None:
+        melee.disengage_retired(table)

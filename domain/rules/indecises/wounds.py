@@ -1,0 +1,163 @@
+"""The seven states, from fit down to a coma, and who is in no state to act."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from domain.commands.conditions import end_condition
+from domain.errors import Refused
+from domain.facts import Seen
+from domain.rules.indecises.sheet import (
+    Coma,
+    Condition,
+    Health,
+    IndecisesActor,
+    IndecisesFact,
+    Sheet,
+)
+from domain.state import CharacterState
+from domain.text import Guard, Text
+
+WAKE_MALUS = 20
+
+_WOUNDED = Text(
+    fr="{who} encaisse {steps} {steps|cran|crans} de blessure[ : « {state} »].",
+    en="{who} takes {steps} {steps|wound|wounds}[: “{state}”].",
+)
+_NO_WORSE = Text(fr="L'état {who:de} n'empire pas.", en="{who} is none the worse.")
+_HEALED = Text(
+    fr="{who} remonte de {steps} {steps|cran|crans}[ : « {state} »].",
+    en="{who} recovers {steps} {steps|step|steps}[: “{state}”].",
+)
+_NO_BETTER = Text(fr="Les soins ne changent rien pour {who}.", en="Healing does nothing for {who}.")
+_FALLS = Text(fr="{who} sombre dans le coma.", en="{who} sinks into a coma.")
+_COMES_ROUND = Text(fr="{who} sort du coma.", en="{who} comes out of the coma.")
+_DEAD = Text(fr="{who} n'est plus de ce monde.", en="{who} is dead.")
+_IN_COMA = Text(fr="{who} est dans le coma.", en="{who} is in a coma.")
+_CANNOT_ACT = Text(
+    fr="{who} n'est pas en état d'agir[ : {why}].", en="{who} is in no state to act[: {why}]."
+)
+
+
+class Wounded(IndecisesFact, frozen=True):
+    seen = Seen.ON_PC
+    steps: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, wounds=sheet.wounds + self.steps)
+
+
+class Healed(IndecisesFact, frozen=True):
+    seen = Seen.ON_PC
+    steps: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, wounds=sheet.wounds - self.steps)
+
+
+class ComaBegan(IndecisesFact, frozen=True):
+    seen = Seen.ON_PC
+    malus: int
+    restores: int
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, coma=Coma(self.malus, self.restores, secret=self.secret))
+
+
+class ComaEnded(IndecisesFact, frozen=True):
+    seen = Seen.ON_PC
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, coma=None)
+
+
+class ComaFact(IndecisesFact, frozen=True):
+    """Changes a coma under way."""
+
+    def alter(self, coma: Coma) -> Coma:
+        raise NotImplementedError
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, coma=self.alter(sheet.coma)) if sheet.coma else sheet
+
+
+class WakeMalusChanged(ComaFact, frozen=True):
+    seen = Seen.ON_PC
+    by: int
+    secret: Guard = None
+
+    def alter(self, coma: Coma) -> Coma:
+        return replace(coma, malus=coma.malus + self.by, secret=self.secret)
+
+
+def set_wake_malus(actor: IndecisesActor, malus: int) -> None:
+    coma = actor.sheet.coma
+    if coma and malus != coma.malus:
+        actor.emit(WakeMalusChanged(malus - coma.malus, actor.table.secret or coma.secret))
+
+
+def wound(actor: IndecisesActor, amount: int) -> int:
+    """No blow goes past the coma."""
+    steps = min(amount, actor.sheet.steps_left)
+    if not steps:
+        actor.table.tell(_NO_WORSE(who=actor))
+        return 0
+    actor.emit(Wounded(steps))
+    in_coma = actor.sheet.health is Health.COMA
+    state = None if in_coma else actor.own(actor.sheet.health)
+    actor.table.tell(_WOUNDED(who=actor, steps=steps, state=state))
+    if in_coma:
+        begin_coma(actor, WAKE_MALUS, restores=Health.NEAR_DEATH.wounds)
+    return steps
+
+
+def begin_coma(actor: IndecisesActor, malus: int, restores: int) -> None:
+    actor.emit(ComaBegan(malus, restores, actor.table.secret))
+    actor.table.tell(_FALLS(who=actor))
+
+
+def heal(actor: IndecisesActor, amount: int) -> int:
+    steps = 0 if actor.sheet.dead else min(amount, actor.sheet.wounds)
+    if not steps:
+        actor.table.tell(_NO_BETTER(who=actor))
+        return 0
+    if actor.sheet.coma:
+        actor.emit(ComaEnded())
+        actor.table.tell(_COMES_ROUND(who=actor))
+    actor.emit(Healed(steps))
+    actor.table.tell(_HEALED(who=actor, steps=steps, state=actor.own(actor.sheet.health)))
+    if actor.sheet.maimed and actor.sheet.health is Health.FIT:
+        end_condition(actor, Condition.HANDICAPPED)
+    return steps
+
+
+def change_health(actor: IndecisesActor, by: int) -> int:
+    require_alive(actor)
+    return heal(actor, by) if by > 0 else wound(actor, -by)
+
+
+def can_act(character: CharacterState[Sheet]) -> bool:
+    sheet = character.sheet
+    return not (sheet.dead or sheet.coma or character.level(Condition.KNOCKED_OUT))
+
+
+def helplessness(actor: IndecisesActor) -> Refused | None:
+    """Why they cannot act, if so."""
+    if actor.sheet.dead:
+        return Refused(_DEAD(who=actor))
+    if actor.sheet.coma:
+        return Refused(_IN_COMA(who=actor))
+    if actor.level(Condition.KNOCKED_OUT):
+        return Refused(_CANNOT_ACT(who=actor, why=actor.say_condition(Condition.KNOCKED_OUT)))
+    return None
+
+
+def require_able(actor: IndecisesActor) -> None:
+    if refusal := helplessness(actor):
+        raise refusal
+
+
+def require_alive(actor: IndecisesActor) -> None:
+    if actor.sheet.dead:
+        raise Refused(_DEAD(who=actor))
