@@ -190,6 +190,9 @@ class RuleSystem(ABC, Generic[S, C, E]):
     def cast_changed(self, table: Table[S, C, E]) -> None:
         """After a character has retired or changed kind."""
 
+    def house_rules_changed(self, table: Table[S, C, E]) -> None:
+        """After the GM has set house rules."""
+
 
 _NO_DEFENCE = Text(fr="{who} ne peut pas se défendre.", en="{who} cannot defend.")
 AnySystem = RuleSystem[Any, Any, Any]

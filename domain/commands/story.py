@@ -148,6 +148,7 @@ class SetHouseRules(Command):
             )
         if not changes:
             table.tell(_NO_RULE_SET())
+        table.system.house_rules_changed(table)
         return Result()
 
 
