@@ -1,0 +1,164 @@
+"""The one way that any Qin check is paid for, rolled and told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from domain.commands.base import Command, Spend
+from domain.dice.rolls import Roll, Verdict
+from domain.errors import Refused
+from domain.fields import Number, Ref
+from domain.rules.qin.chi import Bill, Spending, lose_chi_to_fumble, regain_chi
+from domain.rules.qin.state import QinActor, QinTable
+from domain.rules.qin.talents import Talent
+from domain.rules.qin.words import Aspect, Basis, Outcome
+from domain.rules.qin.wounds import penalty
+from domain.rules.qin.yin_yang import Certainty, Throw, YinYang, YinYangTrial
+from domain.text import Guard, Phrase, Text
+
+OWN_DICE = YinYang()
+
+TERMS = Text(fr="{basis}[ + {talent}]", en="{basis}[ + {talent}]")
+_SENTENCE = Text(
+    fr="{who}[ dépense {cost} et] {deed} : {score}", en="{who}[ spends {cost} and] {deed}: {score}"
+)
+_SCORE = Text(
+    fr="{total}[ contre {difficulty}][, marge {margin}].",
+    en="{total}[ against {difficulty}][, margin {margin}].",
+)
+_DOUBLE = Text(fr="double {face}, {outcome} !", en="double {face}, {outcome}!")
+_OUTMATCHED = Text(
+    fr="{score}[, mais il fallait un Équilibre supérieur à {face}].",
+    en="{score}[, but it took a Balance higher than {face}].",
+)
+_BALANCE = Text(fr="double {face}", en="double {face}")
+_NO_DICE = Text(fr="réussite automatique.", en="an automatic success.")
+_NO_AUTO_IN_COMBAT = Text(
+    fr="Pas de réussite automatique en pleine rencontre : {who} doit lancer les dés.",
+    en="No automatic success in an encounter: {who} has to roll.",
+)
+_NO_AUTO = Text(
+    fr="Pas de réussite automatique pour {who}[ : {level} n'atteint pas {difficulty}].",
+    en="No automatic success for {who}[: {level} does not reach {difficulty}].",
+)
+_MORE_FORCE = Text(fr="+{level} de force intérieure", en="+{level} of inner force")
+
+
+class Deed(NamedTuple):
+    """What a character does, as the verb of a sentence. Each may quote the check's `{terms}`."""
+
+    done: Text
+    failed: Text
+
+
+class Rolled(NamedTuple):
+    verdict: Verdict
+    thrown: Throw
+
+    @property
+    def gain(self) -> int:
+        """The margin of a success, or else 0."""
+        return (self.verdict.margin or 0) if self.verdict.success else 0
+
+
+class Attempt(NamedTuple):
+    """A check that the rules have allowed: rolling it refuses nothing."""
+
+    actor: QinActor
+    terms: Phrase
+    level: int
+    """All that counts before Chi and dice."""
+    inner_force: int
+    bill: Bill
+
+    def roll(
+        self,
+        difficulty: int | None,
+        deed: Deed,
+        said: Mapping[str, object] | None = None,
+        *,
+        guard: Guard = None,
+        dice: YinYang = OWN_DICE,
+        balance_to_beat: int = 0,
+        balance_gives: int | None = None,
+    ) -> Rolled:
+        """A Balance gives back its face in Chi, or `balance_gives`. `said` fills in the deed."""
+        actor, table = self.actor, self.actor.table
+        place = len(table.lines)
+        self.bill.pay()
+        trial = YinYangTrial(dice, self.level + self.inner_force, difficulty, balance_to_beat)
+        thrown, verdict = table.test(actor, trial, guard)
+        score = _score(table, trial, thrown, verdict)
+        self._tell(place, deed.failed if verdict.success is False else deed.done, score, said or {})
+        if thrown.fumble:
+            lose_chi_to_fumble(actor)
+        elif thrown.balance:
+            regain_chi(actor, balance_gives or thrown.balance)
+        return Rolled(verdict, thrown)
+
+    def require_certain(self, difficulty: int) -> None:
+        actor = self.actor
+        if actor.in_encounter:
+            raise Refused(_NO_AUTO_IN_COMBAT(who=actor))
+        if self.level < difficulty:
+            raise Refused(_NO_AUTO(who=actor, level=actor.own(self.level), difficulty=difficulty))
+
+    def succeed(self, deed: Deed) -> Verdict:
+        """Without dice, once `require_certain` has allowed it."""
+        table = self.actor.table
+        self._tell(len(table.lines), deed.done, _NO_DICE(), {})
+        self.bill.pay()
+        return table.test(self.actor, Certainty(self.level + self.inner_force))[1]
+
+    def _tell(self, place: int, verb: Text, score: Phrase, values: Mapping[str, object]) -> None:
+        actor = self.actor
+        deed = verb(terms=actor.own(self.terms), **values)
+        line = _SENTENCE(who=actor, cost=self.bill.said, deed=deed, score=score)
+        # The deed reads better before whatever came of paying for it.
+        actor.table.lines.insert(place, line)
+
+
+def _score(table: QinTable, trial: YinYangTrial, thrown: Throw, verdict: Verdict) -> Phrase:
+    if thrown.fumble or (thrown.balance and verdict.success):
+        outcome = Outcome.FUMBLE if thrown.fumble else Outcome.BALANCE
+        return _DOUBLE(face=thrown.yin, outcome=outcome)
+    if trial.balance_to_beat:
+        score = _BALANCE(face=thrown.balance) if thrown.balance else verdict.total
+        return _OUTMATCHED(score=score, face=table.about_difficulty(trial.balance_to_beat))
+    return _SCORE(
+        total=verdict.total,
+        difficulty=table.about_difficulty(trial.difficulty),
+        margin=table.about_difficulty(verdict.margin if verdict.success else None),
+    )
+
+
+class Effort(Spending):
+    """What a character puts into a check."""
+
+    modifier: Number = 0
+
+    def attempt(self, actor: QinActor, basis: Basis, talent: Talent, bonus: int = 0) -> Attempt:
+        sheet = actor.sheet
+        base = sheet.derived.resistance if basis is Basis.RESISTANCE else sheet.given.aspects[basis]
+        level = base + talent.level + bonus + self.modifier - penalty(sheet, actor.table.campaign)
+        terms = TERMS(basis=basis, talent=talent.name)
+        return Attempt(actor, terms, level, self.inner_force, self.bill(actor))
+
+
+class Rolling(Effort, Command):
+    """A command in which a character rolls a check."""
+
+    for_players = True
+
+    character: Ref
+
+    def rolls(self, table: QinTable) -> Iterable[Roll[Any]]:
+        return [OWN_DICE]
+
+    def spends(self, table: QinTable) -> Iterable[Spend]:
+        earth = table.character(self.character).sheet.given.aspects[Aspect.EARTH]
+        return [
+            Spend(_MORE_FORCE(level=level), {"inner_force": level})
+            for level in range(self.inner_force + 1, earth + 1)
+        ]

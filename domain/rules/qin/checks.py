@@ -1,0 +1,159 @@
+"""Simple, automatic and opposed checks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterable
+from typing import Any, Literal
+
+from domain.commands.base import require_own
+from domain.commands.checks import Check, CheckResult, verdict_fields
+from domain.dice.rolls import Roll, Verdict
+from domain.errors import Invalid, Refused
+from domain.fields import Flag, Model, Number, Ref
+from domain.rules.qin.attempts import OWN_DICE, TERMS, Deed, Effort, Rolling
+from domain.rules.qin.house_rules import QinHouseRules
+from domain.rules.qin.state import QinActor, QinTable
+from domain.rules.qin.talents import Talents, chosen_talent, spellings
+from domain.rules.qin.words import Basis, Difficulty, Outcome, threshold
+from domain.rules.qin.wounds import require_able
+from domain.rules.qin.yin_yang import YinYang
+from domain.text import Phrase, Text
+
+_OPPONENT_DICE = YinYang("opponent.")
+_USUAL_DIFFICULTY = 7
+
+_FAILS = Text(fr="rate son test[ {terms:de}]", en="fails a check[ of {terms}]")
+_CHECK = Deed(Text(fr="réussit son test[ {terms:de}]", en="passes a check[ of {terms}]"), _FAILS)
+_OPEN_CHECK = Deed(Text(fr="fait un test[ {terms:de}]", en="makes a check[ of {terms}]"), _FAILS)
+_CALLED = Text(fr="{terms}[ contre {difficulty}]", en="{terms}[ against {difficulty}]")
+_OPPOSES = Text(fr="{who} se mesure à {opponent}.", en="{who} takes on {opponent}.")
+_WINS = Text(fr="{who} l'emporte.", en="{who} wins.")
+_NO_WINNER = Text(fr="Personne ne l'emporte.", en="Nobody wins.")
+_NO_ASPECT = Text(fr="Il manque le champ « aspect ».", en="The field “aspect” is missing.")
+_AUTO_AGAINST_WHAT = Text(
+    fr="Une réussite automatique demande une difficulté : indiquez « difficulty ».",
+    en="An automatic success needs a “difficulty”.",
+)
+_NO_AUTO_IN_SECRET = Text(
+    fr="Un test secret ou à l'aveugle se joue aux dés, sans réussite automatique.",
+    en="A secret or blind check takes dice: it cannot be an automatic success.",
+)
+_ONESELF = Text(
+    fr="Un test en opposition demande deux personnages différents.",
+    en="An opposed check takes two different characters.",
+)
+
+
+class QinCheckTerms(Model):
+    aspect: Basis | None = None
+    talent: Talents | None = None
+    difficulty: Difficulty | None = None
+    modifier: Number = 0
+
+    def basis(self) -> Basis:
+        if self.aspect is None:
+            raise Invalid(_NO_ASPECT(), field="aspect")
+        return self.aspect
+
+    def to_reach(self, default: int | None = None) -> int | None:
+        return default if self.difficulty is None else threshold(self.difficulty)
+
+
+def word_call(actor: QinActor, terms: QinCheckTerms) -> Phrase:
+    talents = actor.own(spellings(actor, terms.talent))
+    return _CALLED(
+        terms=TERMS(basis=terms.basis(), talent=talents),
+        difficulty=actor.table.about_difficulty(terms.to_reach()),
+    )
+
+
+class _Side(QinCheckTerms, Effort):
+    """One character's part in a check."""
+
+    character: Ref
+    auto: Flag = False
+
+    def prepare(
+        self, actor: QinActor, difficulty: int | None, dice: YinYang = OWN_DICE
+    ) -> Callable[[], Verdict]:
+        """Makes every refusal, and gives back the roll to make."""
+        attempt = self.attempt(actor, self.basis(), chosen_talent(actor, self.talent))
+        require_able(actor)
+        if not self.auto:
+            deed = _OPEN_CHECK if difficulty is None else _CHECK
+            return lambda: attempt.roll(difficulty, deed, dice=dice).verdict
+        if difficulty is None:
+            raise Invalid(_AUTO_AGAINST_WHAT(), field="difficulty")
+        attempt.require_certain(difficulty)
+        return lambda: attempt.succeed(_CHECK)
+
+
+class QinCheck(Check, _Side, Rolling):
+    """Rolls aspect + talent + the Yin/Yang die against a difficulty, or answers the GM's call."""
+
+    def decide(self, table: QinTable) -> CheckResult:
+        call = self.call(table)
+        if self.auto and call and (call.secret or call.blind or call.hidden):
+            raise Refused(_NO_AUTO_IN_SECRET())
+        check = self.take_call(table)
+        roll = check.prepare(table.character(self.character), check.to_reach())
+        return CheckResult(*verdict_fields(roll()))
+
+
+class QinOpponent(_Side):
+    """The other side of an opposed check. Its difficulty is the first side's, unless given."""
+
+    aspect: Basis
+
+
+class OppositionResult(CheckResult, frozen=True):
+    winner: str | None
+    opponent_outcome: str | None
+    opponent_success: bool | None
+    opponent_total: int
+    opponent_margin: int | None
+
+
+class OpposedCheck(_Side, Rolling):
+    """Two characters each make a check, and the success with the better margin wins."""
+
+    caption = Text(fr="Test en opposition", en="Opposed check")
+    open_fields = ("difficulty",)
+
+    type: Literal["check.opposed"]
+    aspect: Basis
+    opponent: QinOpponent
+
+    def authorise(self, table: QinTable, own: Container[str]) -> None:
+        super().authorise(table, own)
+        if self.opponent.uses_chi:
+            require_own(table, self.opponent.character, own)
+
+    def rolls(self, table: QinTable) -> Iterable[Roll[Any]]:
+        return [OWN_DICE, _OPPONENT_DICE]
+
+    def decide(self, table: QinTable) -> OppositionResult:
+        actor, opponent = table.character(self.character), table.character(self.opponent.character)
+        if actor.id == opponent.id:
+            raise Refused(_ONESELF())
+        difficulty = self.to_reach(_USUAL_DIFFICULTY)
+        roll = self.prepare(actor, difficulty)
+        answer = self.opponent.prepare(opponent, self.opponent.to_reach(difficulty), _OPPONENT_DICE)
+
+        table.withhold("opponent", guard=opponent.guard)
+        table.tell(_OPPOSES(who=actor, opponent=opponent))
+        ours, theirs = roll(), answer()
+        our_rank, their_rank = _rank(table, ours), _rank(table, theirs)
+        winner = None if our_rank == their_rank else actor if our_rank > their_rank else opponent
+        table.tell(_WINS(who=winner) if winner else _NO_WINNER())
+        return OppositionResult(
+            *verdict_fields(ours), winner.id if winner else None, *verdict_fields(theirs)
+        )
+
+
+def _rank(table: QinTable, verdict: Verdict) -> tuple[bool, int]:
+    """All failures rank alike, below any success."""
+    if not verdict.success:
+        return False, -1
+    trumps = QinHouseRules.of(table.campaign).balance_wins_opposition
+    return trumps and verdict.outcome == Outcome.BALANCE, verdict.margin or 0

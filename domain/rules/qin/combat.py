@@ -1,0 +1,112 @@
+"""Attacking and defending."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from domain.commands.blows import DEFENCE_DICE, MISSED, Attack, AttackResult, DefenceResult, Defend
+from domain.commands.checks import CheckResult, verdict_fields
+from domain.dice.rolls import Roll, Verdict
+from domain.errors import Invalid, Refused
+from domain.fields import Label
+from domain.rules.qin.actions import find_weapon, lack_of_action, spend_action, weapon_of
+from domain.rules.qin.attempts import OWN_DICE, Deed, Effort, Rolling
+from domain.rules.qin.state import QinActor, QinTable
+from domain.rules.qin.talents import Talents, chosen_talent, talent_of
+from domain.rules.qin.words import Aspect, Basis
+from domain.rules.qin.wounds import hurt, incapacity
+from domain.rules.qin.yin_yang import YinYang
+from domain.state import Blow
+from domain.table import Actor
+from domain.text import Secret, Text
+
+_DEFENDERS_DICE = YinYang(DEFENCE_DICE)
+_BALANCE = "balance"
+
+_ATTACK = Deed(
+    Text(fr="porte un coup à {target}[ ({weapon})]", en="strikes at {target}[ ({weapon})]"),
+    Text(fr="manque {target}[ ({weapon})]", en="misses {target}[ ({weapon})]"),
+)
+_BARE_HANDED = Text(fr="à mains nues", en="bare-handed")
+_DEFENCE = Deed(
+    Text(fr="pare le coup[ {attacker:de}]", en="stops the blow[ from {attacker}]"),
+    Text(fr="ne pare pas le coup[ {attacker:de}]", en="fails to stop the blow[ from {attacker}]"),
+)
+_NO_ROLL = Text(
+    fr="Encaisser le coup se fait sans test : retirez « {field} ».",
+    en="Taking the blow needs no check: leave “{field}” out.",
+)
+
+
+class QinAttack(Attack, Rolling):
+    """Metal + the weapon's talent against the target's defence. It costs an action."""
+
+    weapon: Label | None = None
+
+    def rolls(self, table: QinTable) -> Iterable[Roll[Any]]:
+        return [OWN_DICE, _DEFENDERS_DICE]
+
+    def decide(self, table: QinTable) -> AttackResult:
+        attacker, target = table.character(self.character), table.character(self.target)
+        sheet = attacker.sheet
+        name = find_weapon(attacker, self.weapon) if self.weapon else sheet.wielding
+        weapon = weapon_of(sheet, name)
+        attempt = self.attempt(attacker, Basis.METAL, talent_of(sheet, weapon.talent))
+        spend_action(attacker)
+        blow = self.aim(target, traits={})
+
+        said = {"target": target, "weapon": attacker.own(name or _BARE_HANDED)}
+        defence = target.sheet.derived.defence
+        verdict, thrown = attempt.roll(defence, _ATTACK, said, guard=target.guard)
+        if not verdict.success:
+            return AttackResult(*verdict_fields(verdict), *MISSED)
+        from_dice = max(0, thrown.yang - thrown.yin) + thrown.balance
+        damage = weapon.damage + sheet.given.aspects[Aspect.METAL] + from_dice + self.damage_bonus
+        blow = replace(blow, total=verdict.total, damage=damage, traits={_BALANCE: thrown.balance})
+        return AttackResult(*verdict_fields(verdict), *self.strike(target, blow))
+
+
+class QinDefend(Defend, Rolling):
+    """Water + the wielded weapon's talent against the attack's total, for an action."""
+
+    talent: Talents | None = None
+
+    def decide(self, table: QinTable) -> DefenceResult:
+        if self.decline:
+            for field in ("talent", *Effort.model_fields):
+                if getattr(self, field):
+                    raise Invalid(_NO_ROLL(field=field), field=field)
+        return super().decide(table)
+
+    def roll_defence(self, defender: QinActor, blow: Blow) -> CheckResult:
+        return CheckResult(*verdict_fields(_defend(defender, blow, self, self.talent, OWN_DICE)))
+
+
+def defence_obstacle(defender: QinActor) -> Refused | None:
+    return incapacity(defender) or lack_of_action(defender)
+
+
+def parry(defender: QinActor, blow: Blow) -> bool:
+    return bool(_defend(defender, blow, Effort(), None, _DEFENDERS_DICE).success)
+
+
+def land(target: QinActor, blow: Blow) -> int:
+    return hurt(target, max(0, blow.damage - target.sheet.given.armour))
+
+
+def _defend(
+    defender: QinActor, blow: Blow, effort: Effort, typed: Talents | None, dice: YinYang
+) -> Verdict:
+    table, sheet = defender.table, defender.sheet
+    with_weapon = talent_of(sheet, weapon_of(sheet, sheet.wielding).talent)
+    talent = chosen_talent(defender, typed) if typed else with_weapon
+    attempt = effort.attempt(defender, Basis.WATER, talent)
+    spend_action(defender)
+
+    attacker = Actor(table, blow.attacker) if blow.attacker in table.world.characters else None
+    said = {"attacker": Secret(attacker, blow.entry if blow.hidden else None)}
+    balance = int(blow.traits.get(_BALANCE) or 0)
+    return attempt.roll(blow.total, _DEFENCE, said, dice=dice, balance_to_beat=balance).verdict

@@ -1,0 +1,164 @@
+"""First aid, a doctor's treatment, and acupuncture."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from domain.commands.checks import CheckResult, verdict_fields
+from domain.errors import LimitReached, Refused
+from domain.fields import Ref
+from domain.rules.qin.actions import spend_action
+from domain.rules.qin.attempts import Deed, Rolled, Rolling
+from domain.rules.qin.state import Needles, QinActor, QinFact, QinTable, Sheet
+from domain.rules.qin.talents import APPRENTICE, CONFIRMED, require_talent
+from domain.rules.qin.words import Basis, Difficulty, KnownTalent, Wound, threshold
+from domain.rules.qin.wounds import heal, hurt, require_able
+from domain.text import Guard, Text
+
+_CARE_DIFFICULTY = dict(zip(Wound, (3, 5, 7, 9, 11), strict=True))
+
+_FIRST_AID = Deed(
+    Text(fr="donne les premiers soins[ à {patient}]", en="gives first aid[ to {patient}]"),
+    Text(fr="rate les premiers soins[ {patient:de}]", en="fails at first aid[ on {patient}]"),
+)
+_TREATMENT = Deed(
+    Text(fr="soigne les blessures {patient:de}", en="treats {patient}'s wounds"),
+    Text(fr="ne parvient pas à soigner {patient}", en="fails to treat {patient}"),
+)
+_ACUPUNCTURE = Deed(
+    Text(fr="pose ses aiguilles sur {patient}", en="gives {patient} acupuncture"),
+    Text(
+        fr="pose en vain ses aiguilles sur {patient}", en="tries acupuncture on {patient} in vain"
+    ),
+)
+_COURSE = Text(
+    fr="{who} récupérera {boxes} {boxes|case|cases} de Souffle à l'aube"
+    "[, pendant {dawns} {dawns|jour|jours}].",
+    en="{who} will recover {boxes} {boxes|box|boxes} of breath at dawn"
+    "[, for {dawns} {dawns|day|days}].",
+)
+_NOT_HURT = Text(fr="{who} n'a aucune blessure à soigner.", en="{who} has no wound to tend.")
+_ALREADY_AIDED = Text(
+    fr="{who} a déjà reçu les premiers soins depuis sa dernière blessure.",
+    en="{who} has already had first aid since they were last hurt.",
+)
+_ALREADY_TREATED = Text(
+    fr="{who} a déjà tenté de soigner {patient} aujourd'hui.",
+    en="{who} has already tried to treat {patient} today.",
+)
+
+
+class FirstAidReceived(QinFact, frozen=True):
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, aided=True)
+
+
+class TreatmentReceived(QinFact, frozen=True):
+    doctor: str
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, treated_by=(*sheet.treated_by, self.doctor))
+
+
+class AcupunctureReceived(QinFact, frozen=True):
+    boxes: int
+    dawns: int
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, needles=Needles(self.boxes, self.dawns, self.secret))
+
+
+class CareResult(CheckResult, frozen=True):
+    healed: int
+    damage: int
+
+
+class Care(Rolling):
+    """A doctor's check on a patient."""
+
+    target: Ref
+
+    def doctor_and_patient(self, table: QinTable) -> tuple[QinActor, QinActor]:
+        doctor, patient = table.character(self.character), table.character(self.target)
+        require_able(doctor)
+        return doctor, patient
+
+
+class FirstAid(Care):
+    """Heals 1, or 2 on a Balance. One try for a patient, until they are hurt again."""
+
+    caption = Text(fr="Premiers soins", en="First aid")
+
+    type: Literal["first_aid"]
+
+    def decide(self, table: QinTable) -> CareResult:
+        doctor, patient = self.doctor_and_patient(table)
+        medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
+        if not patient.sheet.damage:
+            raise Refused(_NOT_HURT(who=patient))
+        if patient.sheet.aided:
+            table.unless_forced(LimitReached(_ALREADY_AIDED(who=patient)))
+        else:
+            patient.emit(FirstAidReceived())
+        attempt = self.attempt(doctor, Basis.WOOD, medicine)
+        spend_action(doctor)
+
+        difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
+        rolled = attempt.roll(difficulty, _FIRST_AID, {"patient": patient}, guard=patient.guard)
+        return _tend(patient, rolled, 1)
+
+
+class Treat(Care):
+    """Heals the margin, doubled on a Balance. One try a day for each doctor and patient."""
+
+    caption = Text(fr="Soigner les blessures", en="Treat wounds")
+
+    type: Literal["treat"]
+
+    def decide(self, table: QinTable) -> CareResult:
+        doctor, patient = self.doctor_and_patient(table)
+        medicine = require_talent(doctor, KnownTalent.MEDICINE, CONFIRMED)
+        if doctor.id in patient.sheet.treated_by:
+            table.unless_forced(LimitReached(_ALREADY_TREATED(who=doctor, patient=patient)))
+        else:
+            patient.emit(TreatmentReceived(doctor.id))
+        attempt = self.attempt(doctor, Basis.WOOD, medicine)
+
+        difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
+        rolled = attempt.roll(difficulty, _TREATMENT, {"patient": patient}, guard=patient.guard)
+        return _tend(patient, rolled, rolled.gain)
+
+
+def _tend(patient: QinActor, rolled: Rolled, boxes: int) -> CareResult:
+    healed = damage = 0
+    if rolled.thrown.fumble:
+        damage = hurt(patient, 1, fresh=False)
+    elif rolled.verdict.success:
+        healed = heal(patient, 2 * boxes if rolled.thrown.balance else boxes)
+    return CareResult(*verdict_fields(rolled.verdict), healed, damage)
+
+
+class Acupuncture(Care):
+    """On a success, the patient heals 1 + the margin at dawn, a day for each level of Medicine."""
+
+    caption = Text(fr="Acupuncture", en="Acupuncture")
+    open_fields = ("difficulty",)
+
+    type: Literal["acupuncture"]
+    difficulty: Difficulty = 9
+
+    def decide(self, table: QinTable) -> CheckResult:
+        doctor, patient = self.doctor_and_patient(table)
+        medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
+        attempt = self.attempt(doctor, Basis.WOOD, medicine)
+
+        rolled = attempt.roll(threshold(self.difficulty), _ACUPUNCTURE, {"patient": patient})
+        if rolled.verdict.success:
+            boxes = 1 + rolled.gain
+            patient.emit(AcupunctureReceived(boxes, medicine.level, table.secret))
+            table.withhold("dawns", guard=doctor.guard)
+            table.tell(_COURSE(who=patient, boxes=boxes, dawns=doctor.own(medicine.level)))
+        return CheckResult(*verdict_fields(rolled.verdict))

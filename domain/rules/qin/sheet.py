@@ -1,0 +1,132 @@
+"""A Qin sheet: the fields that people write, and the sheet that they read."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import replace
+from pydantic import BeforeValidator, field_validator
+
+from domain.fields import Label, Malformed, Model, Named, Natural, distinct, whole
+from domain.rules.qin.actions import take_in_hand
+from domain.rules.qin.chi import settle_mortality
+from domain.rules.qin.derived import derive
+from domain.rules.qin.house_rules import ByWound
+from domain.rules.qin.state import Derived, Given, QinActor, QinFact, Sheet, Task
+from domain.rules.qin.words import Aspect
+from domain.rules.qin.wounds import penalty, tell_of_state
+from domain.state import CampaignState, Json, Nothing
+from domain.system import Hides
+from domain.text import Text
+
+_MISSING_ASPECTS = Text(
+    fr="il faut les cinq aspects, et il manque {missing}",
+    en="all five aspects are needed, and it lacks {missing}",
+)
+_NO_BOX = Text(fr="il faut au moins une case", en="there must be at least one box")
+
+
+def _each_aspect_once(aspects: Any) -> Any:
+    # « bois » and "wood" are one key once parsed, and the second would silently win.
+    if isinstance(aspects, dict):
+        distinct([Aspect.named(str(name)) or str(name) for name in aspects])
+    return aspects
+
+
+class QinWeapon(Model):
+    damage: Natural
+    talent: Label | None = None
+
+
+class QinSheetFields(Model):
+    aspects: Annotated[
+        dict[Aspect, Annotated[int, whole(1, 6)]], BeforeValidator(_each_aspect_once)
+    ]
+    talents: Named[Annotated[int, whole(0, 6)]] = {}
+    taos: Named[Natural] = {}
+    techniques: Named[Natural] = {}
+    spells: Named[Natural] = {}
+    weapons: Named[QinWeapon] = {}
+    armour: Natural = 0
+    chi_max: Natural | None = None
+    boxes: ByWound | None = None
+    defence: Natural | None = None
+    resistance: Natural | None = None
+
+    @field_validator("aspects")
+    @classmethod
+    def _all_five(cls, aspects: dict[Aspect, int]) -> dict[Aspect, int]:
+        if missing := [aspect for aspect in Aspect if aspect not in aspects]:
+            raise Malformed(_MISSING_ASPECTS(missing=missing))
+        return {aspect: aspects[aspect] for aspect in Aspect}
+
+    @field_validator("boxes")
+    @classmethod
+    def _some_breath(cls, boxes: list[int] | None) -> list[int] | None:
+        if boxes and not any(boxes):
+            raise Malformed(_NO_BOX())
+        return boxes
+
+
+class SheetWritten(QinFact, frozen=True):
+    given: Given
+    derived: Derived
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, given=self.given, derived=self.derived)
+
+
+def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:
+    before = actor.sheet
+    given = msgspec.convert(fields.model_dump(mode="json"), Given)
+    if given == before.given:
+        return
+    actor.emit(SheetWritten(given, derive(given)))
+    bare_handed_by_choice = before.wielding is None and before.given.weapons
+    if before.wielding not in given.weapons and not bare_handed_by_choice:
+        take_in_hand(actor, next(iter(given.weapons), None))
+    settle_mortality(actor, quietly=created)
+    if not created:
+        # The sheet's change is told first, and then what comes of it.
+        actor.table.afterwards(lambda: tell_of_state(actor, before))
+
+
+def as_json(value: msgspec.Struct) -> Json:
+    plain: Json = msgspec.json.decode(msgspec.json.encode(value))
+    return plain
+
+
+def sheet_view(sheet: Sheet, campaign: CampaignState[Nothing], hides: Hides) -> Json:
+    needles = sheet.needles
+    return as_json(sheet.given) | {
+        **as_json(sheet.derived),
+        "chi": sheet.chi,
+        "breath": sheet.breath,
+        "breath_max": sheet.breath_max,
+        "wound": sheet.wound.value,
+        "penalty": penalty(sheet, campaign),
+        "mortal": sheet.mortal,
+        "dying": sheet.dying,
+        "actions": sheet.actions_left,
+        "wielding": sheet.wielding,
+        "tasks": {
+            name: _task_view(task) for name, task in sheet.tasks.items() if not hides(task.secret)
+        },
+        "afflictions": {
+            name: _pick(affliction, "virulence", "damage", "diagnosis", "remedy")
+            for name, affliction in sheet.afflictions.items()
+            if not hides(affliction.secret)
+        },
+        "acupuncture": (
+            _pick(needles, "boxes", "dawns") if needles and not hides(needles.secret) else None
+        ),
+    }
+
+
+def _task_view(task: Task) -> Json:
+    return _pick(task, "progress", "goal", "hours_spent", "done", "difficulty", "hours")
+
+
+def _pick(value: object, *fields: str) -> Json:
+    return {field: getattr(value, field) for field in fields}

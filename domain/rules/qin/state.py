@@ -1,0 +1,148 @@
+"""What is stored of a Qin character."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import ClassVar
+
+from msgspec import Struct
+
+from domain.facts import Seen, SheetFact
+from domain.rules.qin.words import Wound
+from domain.state import Nothing
+from domain.table import Actor, Table
+from domain.text import GM_ONLY, Guard, Text
+
+
+class Weapon(Struct, frozen=True):
+    damage: int = 0
+    talent: str | None = None
+
+
+class Given(Struct, frozen=True):
+    """The sheet as written. The last four, when set, stand in for a derived value."""
+
+    aspects: dict[str, int] = {}
+    talents: dict[str, int] = {}
+    taos: dict[str, int] = {}
+    techniques: dict[str, int] = {}
+    spells: dict[str, int] = {}
+    weapons: dict[str, Weapon] = {}
+    armour: int = 0
+    chi_max: int | None = None
+    boxes: tuple[int, ...] | None = None
+    defence: int | None = None
+    resistance: int | None = None
+
+
+class Derived(Struct, frozen=True):
+    chi_max: int = 0
+    boxes: tuple[int, ...] = ()
+    defence: int = 0
+    resistance: int = 0
+
+
+class Task(Struct, frozen=True):
+    """`wait` is the hours left before the next try."""
+
+    aspect: str = ""
+    talents: tuple[str, ...] = ()
+    difficulty: int = 0
+    goal: int = 0
+    hours: int = 0
+    secret: Guard = None
+    progress: int = 0
+    hours_spent: int = 0
+    wait: int = 0
+
+    @property
+    def done(self) -> bool:
+        return self.progress >= self.goal
+
+
+class Affliction(Struct, frozen=True):
+    virulence: int = 0
+    damage: int = 0
+    secret: Guard = None
+    diagnosis: int = 0
+    remedy: int = 0
+
+
+class Needles(Struct, frozen=True):
+    """A course of acupuncture: so many boxes at each of so many dawns."""
+
+    boxes: int = 0
+    dawns: int = 0
+    secret: Guard = None
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    given: Given = Given()
+    derived: Derived = Derived()
+    chi_spent: int = 0
+    damage: int = 0
+    mortal: bool = False
+    wielding: str | None = None
+    actions: int = 0
+    tasks: dict[str, Task] = {}
+    afflictions: dict[str, Affliction] = {}
+    needles: Needles | None = None
+    fourteenths: int = 0
+    """The part of a box that rest has healed so far."""
+    aided: bool = False
+    treated_by: tuple[str, ...] = ()
+    meditated: bool = False
+
+    @property
+    def chi(self) -> int:
+        return max(0, self.derived.chi_max - self.chi_spent)
+
+    @property
+    def breath_max(self) -> int:
+        return sum(self.derived.boxes)
+
+    @property
+    def breath(self) -> int:
+        return max(0, self.breath_max - self.damage)
+
+    @property
+    def dying(self) -> bool:
+        return self.breath == 0
+
+    @property
+    def actions_left(self) -> int:
+        return 0 if self.dying else self.actions
+
+    @property
+    def wound_depth(self) -> int:
+        """The deepest level with a ticked box, from 0."""
+        ticked = self.breath_max - self.breath
+        return sum(ticked > filled for filled in accumulate(self.derived.boxes))
+
+    @property
+    def wound(self) -> Wound:
+        return list(Wound)[self.wound_depth]
+
+
+QinTable = Table[Sheet, Nothing, Nothing]
+QinActor = Actor[Sheet]
+
+
+class QinFact(SheetFact[Sheet], frozen=True):
+    system: ClassVar[str] = "qin"
+    seen: ClassVar[Seen] = Seen.ON_PC
+
+
+def find_kept(
+    actor: QinActor, what: Text, name: str, kept: Mapping[str, Task | Affliction]
+) -> tuple[str, Guard]:
+    """The name and guard of a task or an affliction, among those that the sender knows of."""
+    known = [key for key, one in kept.items() if not actor.table.sender_misses(one.secret)]
+    found = actor.find(what, name, known)
+    return found, guard_of(actor, kept[found].secret)
+
+
+def guard_of(actor: QinActor, secret: Guard) -> Guard:
+    """What keeps from the table a thing on this sheet, which a hidden entry may have given."""
+    return secret if actor.is_pc else GM_ONLY

@@ -1,0 +1,127 @@
+"""Qin, as the shared commands see it."""
+
+from __future__ import annotations
+
+from domain.commands.time import Span
+from domain.errors import Refused
+from domain.folding import Blanks
+from domain.rules.qin import actions, chi, combat, recovery, wounds
+from domain.rules.qin.afflictions import Afflict, Diagnose, Remedy, Resist
+from domain.rules.qin.checks import OpposedCheck, QinCheck, QinCheckTerms, word_call
+from domain.rules.qin.house_rules import QinHouseRules
+from domain.rules.qin.labels import LABELS
+from domain.rules.qin.medicine import Acupuncture, FirstAid, Treat
+from domain.rules.qin.sheet import QinSheetFields, as_json, sheet_view, write_sheet
+from domain.rules.qin.state import QinActor, QinTable, Sheet
+from domain.rules.qin.tasks import StartTask, WorkOnTask
+from domain.rules.qin.words import Aspect, Basis, Grade, Outcome, Wound
+from domain.rules.qin.yin_yang import PlainDie, YinYang
+from domain.state import Blow, CharacterState, Json, Nothing, World
+from domain.system import Gauge, Hides, RuleSystem
+from domain.text import Phrase, Text
+
+
+class Qin(RuleSystem[Sheet, Nothing, Nothing]):
+    name = "qin"
+    title = Text(fr="Qin", en="Qin")
+    blanks = Blanks(Sheet(), Nothing(), Nothing())
+    sheet_fields = QinSheetFields
+    check_terms = QinCheckTerms
+    house_rules = QinHouseRules
+    labels = LABELS
+    words = (Basis, Grade, Outcome, Wound)
+    own_commands = (
+        QinCheck,
+        combat.QinAttack,
+        combat.QinDefend,
+        chi.SpendChi,
+        OpposedCheck,
+        actions.Wield,
+        actions.QinAct,
+        recovery.Meditate,
+        FirstAid,
+        Treat,
+        Acupuncture,
+        StartTask,
+        WorkOnTask,
+        Afflict,
+        Diagnose,
+        Remedy,
+        Resist,
+    )
+    gauges = (
+        Gauge[Sheet](
+            "breath",
+            LABELS["breath"],
+            value=lambda sheet: sheet.breath,
+            ceiling=lambda actor: actor.sheet.breath_max,
+            change=wounds.correct_breath,
+            is_health=True,
+        ),
+        Gauge[Sheet](
+            "chi",
+            LABELS["chi"],
+            value=lambda sheet: sheet.chi,
+            ceiling=lambda actor: actor.sheet.derived.chi_max,
+            change=chi.correct_chi,
+        ),
+        Gauge[Sheet](
+            "actions",
+            LABELS["actions"],
+            value=lambda sheet: sheet.actions_left,
+            ceiling=lambda actor: 0 if actor.sheet.dying else actions.full_budget(actor),
+            change=actions.change_actions,
+            is_budget=True,
+        ),
+    )
+
+    def write_sheet(self, actor: QinActor, fields: QinSheetFields, created: bool) -> None:
+        write_sheet(actor, fields, created)
+
+    def given(self, sheet: Sheet) -> Json:
+        return as_json(sheet.given)
+
+    def sheet_view(
+        self, character: CharacterState[Sheet], world: World[Sheet, Nothing, Nothing], hides: Hides
+    ) -> Json:
+        return sheet_view(character.sheet, world.campaign, hides)
+
+    def damage(self, actor: QinActor, amount: int) -> int:
+        return wounds.hurt(actor, amount)
+
+    def heal(self, actor: QinActor, amount: int) -> int:
+        return wounds.heal(actor, amount)
+
+    def check_call(self, actor: QinActor, terms: QinCheckTerms) -> Phrase:
+        return word_call(actor, terms)
+
+    def defence_obstacle(self, defender: QinActor, blow: Blow) -> Refused | None:
+        return combat.defence_obstacle(defender)
+
+    def parry(self, defender: QinActor, blow: Blow) -> bool:
+        return combat.parry(defender, blow)
+
+    def land(self, target: QinActor, blow: Blow) -> int:
+        return combat.land(target, blow)
+
+    def initiative_roll(self, character: str) -> PlainDie:
+        return PlainDie(YinYang(f"{character}."))
+
+    def initiative_level(self, actor: QinActor) -> int:
+        return actor.sheet.given.aspects[Aspect.WATER]
+
+    def can_act(self, character: CharacterState[Sheet]) -> bool:
+        return not character.sheet.dying
+
+    def refresh(self, actor: QinActor) -> None:
+        actions.set_actions(actor, actions.full_budget(actor))
+
+    def leaving(self, actor: QinActor) -> None:
+        actions.set_actions(actor, 0)
+
+    def time_passed(self, actor: QinActor, span: Span) -> None:
+        recovery.pass_time(actor, span)
+
+    def house_rules_changed(self, table: QinTable) -> None:
+        for actor in table.in_play():
+            chi.settle_mortality(actor)

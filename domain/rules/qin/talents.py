@@ -1,0 +1,73 @@
+"""Finding the talent that counts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from domain.errors import Refused
+from domain.fields import Label
+from domain.names import match
+from domain.rules.qin.state import QinActor, Sheet
+from domain.rules.qin.words import KnownTalent
+from domain.text import Text
+
+APPRENTICE, CONFIRMED = 1, 2
+
+Talents = Label | Annotated[list[Label], Field(min_length=1, max_length=20)]
+"""One talent, or several of which the lowest counts."""
+
+_A_TALENT = Text(fr="Talent", en="Talent")
+_UNSKILLED = Text(
+    fr="Il faut à {who} au moins {level} en {talent}.",
+    en="{who} needs at least {level} in {talent}.",
+)
+
+
+class Talent(NamedTuple):
+    name: str | KnownTalent | None
+    level: int
+
+
+UNTRAINED = Talent(None, 0)
+
+
+def talent_of(sheet: Sheet, name: str | None) -> Talent:
+    """A talent that a rule, a weapon or a task asks for. It counts 0 if it is not on the sheet."""
+    found = _spelling(sheet, name) if name else None
+    if found is None:
+        return UNTRAINED
+    return Talent(KnownTalent.named(found) or found, sheet.given.talents[found])
+
+
+def lowest(sheet: Sheet, names: Iterable[str]) -> Talent:
+    talents = (talent_of(sheet, name) for name in names)
+    return min(talents, key=lambda talent: talent.level, default=UNTRAINED)
+
+
+def spellings(actor: QinActor, typed: Talents | None) -> tuple[str, ...]:
+    """Talents that somebody typed: one that is not on the sheet is taken for a mistake."""
+    names = [typed] if isinstance(typed, str) else typed or []
+    return tuple(
+        _spelling(actor.sheet, name) or actor.find(_A_TALENT, name, actor.sheet.given.talents)
+        for name in names
+    )
+
+
+def chosen_talent(actor: QinActor, typed: Talents | None) -> Talent:
+    return lowest(actor.sheet, spellings(actor, typed))
+
+
+def require_talent(actor: QinActor, name: KnownTalent, level: int) -> Talent:
+    talent = talent_of(actor.sheet, name)
+    if talent.level < level:
+        raise Refused(_UNSKILLED(who=actor, level=level, talent=actor.own(name)))
+    return talent
+
+
+def _spelling(sheet: Sheet, name: str) -> str | None:
+    talents, known = sheet.given.talents, KnownTalent.named(name)
+    in_either_language = (own for own in talents if known and KnownTalent.named(own) is known)
+    return match(name, talents) or next(in_either_language, None)

@@ -1,0 +1,147 @@
+"""Continuous tests: long work, whose margins add up to a goal."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from domain.commands.base import Command, Result
+from domain.commands.checks import CheckResult, verdict_fields
+from domain.errors import LimitReached, Refused
+from domain.fields import Label, Positive, Ref
+from domain.names import match
+from domain.rules.qin.attempts import Deed, Rolling
+from domain.rules.qin.state import QinActor, QinFact, QinTable, Sheet, Task, find_kept, guard_of
+from domain.rules.qin.talents import Talents, lowest, spellings
+from domain.rules.qin.words import Basis, Difficulty, threshold
+from domain.rules.qin.wounds import require_able
+from domain.text import Guard, Secret, Text
+
+_A_TASK = Text(fr="Ouvrage", en="Task")
+_STARTED = Text(
+    fr="{who} se met à l'ouvrage[ : « {task} », {goal} {goal|point|points} de marge à cumuler "
+    "contre {difficulty}, par périodes de {hours} {hours|heure|heures}].",
+    en="{who} sets to work[: “{task}”, {goal} {goal|point|points} of margin to gather against "
+    "{difficulty}, {hours} {hours|hour|hours} at a time].",
+)
+_WORK = Deed(
+    Text(fr="avance dans son ouvrage[ « {task} »]", en="gets on with their task[ “{task}”]"),
+    Text(fr="piétine sur son ouvrage[ « {task} »]", en="gets nowhere with their task[ “{task}”]"),
+)
+_FINISHED = Text(fr="L'ouvrage « {task} » est achevé.", en="The task “{task}” is done.")
+_UNDER_WAY = Text(
+    fr="{who} travaille déjà à l'ouvrage « {task} ».", en="{who} is already working on “{task}”."
+)
+_ALREADY_DONE = Text(
+    fr="L'ouvrage « {task} » est déjà achevé.", en="The task “{task}” is already done."
+)
+_TOO_SOON = Text(
+    fr="{who} ne peut reprendre l'ouvrage « {task} » que dans {hours} {hours|heure|heures}.",
+    en="{who} can try “{task}” again in {hours} {hours|hour|hours}.",
+)
+
+
+class TaskStarted(QinFact, frozen=True):
+    task: str
+    aspect: str
+    talents: tuple[str, ...]
+    difficulty: int
+    goal: int
+    hours: int
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        task = Task(self.aspect, self.talents, self.difficulty, self.goal, self.hours, self.secret)
+        return replace(sheet, tasks=sheet.tasks | {self.task: task})
+
+
+class TaskFact(QinFact, frozen=True):
+    task: str
+    secret: Guard
+
+    def change(self, task: Task) -> Task:
+        raise NotImplementedError
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        if self.task not in sheet.tasks:
+            return sheet
+        return replace(sheet, tasks=sheet.tasks | {self.task: self.change(sheet.tasks[self.task])})
+
+
+class TaskWorked(TaskFact, frozen=True):
+    progress: int
+    hours: int
+
+    def change(self, task: Task) -> Task:
+        progress, hours_spent = task.progress + self.progress, task.hours_spent + self.hours
+        return replace(task, progress=progress, hours_spent=hours_spent, wait=self.hours)
+
+
+class TaskWaited(TaskFact, frozen=True):
+    hours: int
+
+    def change(self, task: Task) -> Task:
+        return replace(task, wait=max(0, task.wait - self.hours))
+
+
+class StartTask(Command):
+    """Starts a continuous test: one check every `hours`, until the margins reach `goal`."""
+
+    caption = Text(fr="Entreprendre un ouvrage", en="Start a task")
+    for_players = True
+
+    type: Literal["task.start"]
+    character: Ref
+    task: Label
+    aspect: Basis
+    talent: Talents | None = None
+    difficulty: Difficulty
+    goal: Positive
+    hours: Positive
+
+    def decide(self, table: QinTable) -> Result:
+        actor = table.character(self.character)
+        talents, tasks = spellings(actor, self.talent), actor.sheet.tasks
+        require_able(actor)
+        name = match(self.task, tasks) or self.task
+        if name in tasks and not tasks[name].done:
+            said = Secret(name, guard_of(actor, tasks[name].secret))
+            raise Refused(_UNDER_WAY(who=actor, task=said))
+        terms = {"difficulty": threshold(self.difficulty), "goal": self.goal, "hours": self.hours}
+        actor.emit(TaskStarted(name, self.aspect.value, talents, **terms, secret=table.secret))
+        table.tell(_STARTED(who=actor, task=actor.own(name), **terms))
+        return Result()
+
+
+class WorkOnTask(Rolling):
+    """Makes a task's check. A success adds its margin to the progress."""
+
+    caption = Text(fr="Avancer un ouvrage", en="Work on a task")
+
+    type: Literal["task.work"]
+    task: Label
+
+    def decide(self, table: QinTable) -> CheckResult:
+        actor = table.character(self.character)
+        name, guard = find_kept(actor, _A_TASK, self.task, actor.sheet.tasks)
+        task, said = actor.sheet.tasks[name], Secret(name, guard)
+        require_able(actor)
+        if task.done:
+            raise Refused(_ALREADY_DONE(task=said))
+        if task.wait:
+            table.unless_forced(LimitReached(_TOO_SOON(who=actor, task=said, hours=task.wait)))
+        attempt = self.attempt(actor, Basis(task.aspect), lowest(actor.sheet, task.talents))
+
+        table.withhold("task", guard=guard)
+        rolled = attempt.roll(task.difficulty, _WORK, {"task": said}, guard=guard)
+        actor.emit(TaskWorked(name, task.secret, rolled.gain, task.hours))
+        if actor.sheet.tasks[name].done:
+            table.tell(_FINISHED(task=said))
+        return CheckResult(*verdict_fields(rolled.verdict))
+
+
+def wait_on_tasks(actor: QinActor, hours: int) -> None:
+    for name, task in actor.sheet.tasks.items():
+        if task.wait:
+            actor.emit(TaskWaited(name, task.secret, min(hours, task.wait)))

@@ -1,0 +1,105 @@
+"""Breath: losing it, getting it back, and what wounds cost."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from domain.errors import Refused
+from domain.rules.qin.house_rules import QinHouseRules
+from domain.rules.qin.state import QinActor, QinFact, Sheet
+from domain.state import CampaignState, Nothing
+from domain.text import Guard, Secret, Text
+
+_HURT = Text(
+    fr="{who} subit {amount} {amount|point|points} de dégâts.", en="{who} takes {amount} damage."
+)
+_UNHURT = Text(fr="{who} ne subit aucun dégât.", en="{who} takes no damage.")
+_HEALED = Text(
+    fr="{who} récupère {amount} {amount|case|cases} de Souffle.",
+    en="{who} recovers {amount} {amount|box|boxes} of breath.",
+)
+_NOT_HEALED = Text(fr="{who} ne récupère aucune case de Souffle.", en="{who} recovers no breath.")
+_COLLAPSES = Text(fr="{who} s'effondre, à l'agonie.", en="{who} collapses, dying.")
+_COMES_ROUND = Text(fr="{who} revient à la vie.", en="{who} is no longer dying.")
+_STATE = Text(
+    fr="Son état : {wound}[, {penalty} aux tests].",
+    en="Their state: {wound}[, {penalty} to checks].",
+)
+_DYING = Text(fr="{who} est à l'agonie et ne peut pas agir.", en="{who} is dying and cannot act.")
+
+
+class DamageTaken(QinFact, frozen=True):
+    amount: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, damage=sheet.damage + self.amount, aided=False)
+
+
+class WoundAggravated(QinFact, frozen=True):
+    """A doctor's slip, which is no fresh wound."""
+
+    amount: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, damage=sheet.damage + self.amount)
+
+
+class Healed(QinFact, frozen=True):
+    amount: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        # Counted from the boxes there are now: a sheet may have lost some since the damage.
+        damage = sheet.breath_max - sheet.breath - self.amount
+        if damage > 0:
+            return replace(sheet, damage=damage)
+        return replace(sheet, damage=0, fourteenths=0, aided=False)
+
+
+def penalty(sheet: Sheet, campaign: CampaignState[Nothing]) -> int:
+    return QinHouseRules.of(campaign).wound_penalties[sheet.wound_depth]
+
+
+def incapacity(actor: QinActor) -> Refused | None:
+    return Refused(_DYING(who=actor)) if actor.sheet.dying else None
+
+
+def require_able(actor: QinActor) -> None:
+    if refusal := incapacity(actor):
+        raise refusal
+
+
+def hurt(actor: QinActor, amount: int, *, fresh: bool = True) -> int:
+    amount = min(amount, actor.sheet.breath)
+    actor.table.tell((_HURT if amount else _UNHURT)(who=actor, amount=amount))
+    if amount:
+        _record(actor, DamageTaken(amount) if fresh else WoundAggravated(amount))
+    return amount
+
+
+def heal(actor: QinActor, amount: int, guard: Guard = None) -> int:
+    """`guard` is for healing that happens out of the table's sight."""
+    amount = min(amount, actor.sheet.breath_max - actor.sheet.breath)
+    actor.table.tell((_HEALED if amount else _NOT_HEALED)(who=actor, amount=Secret(amount, guard)))
+    if amount:
+        _record(actor, Healed(amount))
+    return amount
+
+
+def correct_breath(actor: QinActor, by: int) -> None:
+    _record(actor, Healed(by) if by > 0 else DamageTaken(-by))
+
+
+def _record(actor: QinActor, fact: QinFact) -> None:
+    before = actor.sheet
+    actor.emit(fact)
+    tell_of_state(actor, before)
+
+
+def tell_of_state(actor: QinActor, before: Sheet) -> None:
+    """Anyone can see who falls or gets up, but not how badly an NPC is hurt."""
+    table, sheet = actor.table, actor.sheet
+    if sheet.dying != before.dying:
+        table.tell((_COLLAPSES if sheet.dying else _COMES_ROUND)(who=actor))
+    if sheet.wound is not before.wound and not sheet.dying:
+        cost = -penalty(sheet, table.campaign)
+        table.tell(_STATE(wound=actor.own(sheet.wound), penalty=cost or None))

@@ -1,0 +1,103 @@
+"""The two dice, and how a throw of them is judged."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import product
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from domain.dice.rolls import Die, Hand, Pool, Trial, Verdict
+from domain.rules.qin.words import Outcome
+
+_D10 = Die(10, first=0, aliases=((10, 0),))
+
+
+class Throw(NamedTuple):
+    yin: int
+    yang: int
+
+    @property
+    def die(self) -> int:
+        return abs(self.yang - self.yin)
+
+    @property
+    def balance(self) -> int:
+        """The face of a double, or 0."""
+        return self.yin if self.yin == self.yang else 0
+
+    @property
+    def fumble(self) -> bool:
+        return self.yin == self.yang == 0
+
+
+_EVERY_THROW = {Throw(*faces): 1 for faces in product(_D10.faces, repeat=2)}
+
+
+class YinYang(Struct, frozen=True):
+    prefix: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (f"{self.prefix}yin", f"{self.prefix}yang")
+
+    def throw(self, hand: Hand) -> Throw:
+        return Throw(*(hand(name, _D10) for name in self.names))
+
+    def distribution(self) -> Mapping[Throw, int]:
+        return _EVERY_THROW
+
+
+class PlainDie(Struct, frozen=True):
+    """The larger less the smaller, where a double means nothing."""
+
+    dice: YinYang
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.dice.names
+
+    def throw(self, hand: Hand) -> int:
+        return self.dice.throw(hand).die
+
+
+class YinYangTrial(Trial[Throw], frozen=True):
+    """With `balance_to_beat`, nothing succeeds but a higher Balance."""
+
+    dice: YinYang
+    bonus: int
+    difficulty: int | None
+    balance_to_beat: int = 0
+
+    @property
+    def roll(self) -> YinYang:
+        return self.dice
+
+    def judge(self, thrown: Throw) -> Verdict:
+        total = self.bonus + thrown.die
+        if thrown.fumble:
+            return Verdict(total, Outcome.FUMBLE.value, False)
+        if thrown.balance > self.balance_to_beat:
+            return Verdict(total, Outcome.BALANCE.value, True, thrown.balance)
+        if self.balance_to_beat:
+            outcome = Outcome.BALANCE if thrown.balance else Outcome.FAILURE
+            return Verdict(total, outcome.value, False)
+        if self.difficulty is None:
+            return Verdict(total)
+        margin = total - self.difficulty
+        outcome = Outcome.SUCCESS if margin >= 0 else Outcome.FAILURE
+        return Verdict(total, outcome.value, margin >= 0, margin)
+
+
+class Certainty(Trial[int], frozen=True):
+    """An automatic success: no dice, and no margin to speak of."""
+
+    total: int
+
+    @property
+    def roll(self) -> Pool:
+        return Pool("yin", 0, _D10)
+
+    def judge(self, thrown: int) -> Verdict:
+        return Verdict(self.total, Outcome.SUCCESS.value, True, 0)
