@@ -168,7 +168,10 @@ def _spellings(words: type[Word]) -> dict[str, Any]:
 def optional_fields(model: type[BaseModel]) -> dict[str, Any]:
     """A model's fields as changes to merge: all optional, and null removes, at any depth."""
     return {
-        name: (_loosened(field.rebuild_annotation()) | None, Field(None, alias=field.alias))
+        name: (
+            _loosened(field.rebuild_annotation()) | None,
+            Field(None, alias=field.alias, description=field.description),
+        )
         for name, field in model.model_fields.items()
     }
 

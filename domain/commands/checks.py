@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from domain.commands.base import Command, Result, one_or_many
 from domain.dice.rolls import Verdict
@@ -48,7 +48,7 @@ class Check(Command):
 
     caption = Text(fr="Faire un test", en="Make a check")
     for_players = True
-    open_fields = ("answer", "difficulty")
+    open_fields: ClassVar[tuple[str, ...]] = ("answer", "difficulty")
 
     type: Literal["check"]
     character: Ref
