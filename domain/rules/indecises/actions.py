@@ -32,8 +32,8 @@ _ONLY_OTHERS = Text(
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 _ACTS_AS_WRITTEN = Text(fr="{who} agit : {text}", en="{who} acts: {text}")
 _KEEPS = Text(
-    fr="{who} garde ses points d'action sous le coude.",
-    en="{who} keeps their action points for later in the round.",
+    fr="Ses points d'action restent sous le coude.",
+    en="Their action points are kept for later in the round.",
 )
 
 
@@ -111,7 +111,7 @@ class IndecisesEndTurn(EndTurn):
         actor = self.end_turn(table)
         keep_points(actor, self.keep)
         if self.keep:
-            table.tell(_KEEPS(who=actor))
+            table.tell(_KEEPS())
         else:
             change_points(actor, -actor.sheet.action_points)
         set_hero(table, None)

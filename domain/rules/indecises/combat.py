@@ -175,6 +175,5 @@ def parry(defender: IndecisesActor, blow: Blow) -> bool:
 
 def land(target: IndecisesActor, blow: Blow) -> int:
     steps = wound(target, blow.damage)
-    secret = blow.entry if blow.hidden else target.table.secret
-    suffer_located_hit(target, Zone(str(blow.traits["zone"])), secret)
+    suffer_located_hit(target, Zone(str(blow.traits["zone"])))
     return steps

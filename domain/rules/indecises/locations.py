@@ -7,7 +7,6 @@ import re
 from msgspec.structs import replace
 
 from domain.commands.conditions import end_condition
-from domain.events import ConditionApplied
 from domain.facts import Seen
 from domain.names import plain
 from domain.rules.indecises.sheet import (
@@ -52,8 +51,8 @@ _NEXT_ACTION_MALUS = {
 _LINGERING = {Zone.VITAL: Condition.STUNNED, Zone.JOINT: Condition.HANDICAPPED}
 
 _SHAKEN = Text(
-    fr="{who} aura −{malus} à sa prochaine action.",
-    en="{who} will have −{malus} on their next action.",
+    fr="Sa prochaine action sera à −{malus}.",
+    en="Their next action will be at −{malus}.",
 )
 _FOR_A_ROUND = Text(
     fr="{who} subit l'état « {condition} » pour un tour.",
@@ -105,31 +104,33 @@ def guess_zone(location: str) -> Zone:
     return next((_ZONE_OF[word] for word in words if word in _ZONE_OF), Zone.OTHER)
 
 
-def suffer_located_hit(target: IndecisesActor, zone: Zone, secret: Guard) -> None:
+def suffer_located_hit(target: IndecisesActor, zone: Zone) -> None:
     """The effect goes by the state that the hit has left."""
-    sheet = target.sheet
+    sheet, secret = target.sheet, target.table.secret
     if zone is Zone.OTHER or sheet.health is Health.FIT or sheet.dead:
         return
     if sheet.coma:
-        _complicate(target, sheet.coma, zone, secret)
+        _complicate(target, sheet.coma, zone)
     elif malus := _NEXT_ACTION_MALUS.get((zone, sheet.health)):
         target.emit(NextActionHindered(malus, secret))
-        target.table.tell(_SHAKEN(who=target, malus=target.own(Secret(malus, secret))))
+        target.table.tell(_SHAKEN(malus=target.own(Secret(malus, secret))))
     else:
-        _linger(target, _LINGERING[zone], secret)
+        _linger(target, _LINGERING[zone])
 
 
-def _linger(target: IndecisesActor, condition: Condition, secret: Guard) -> None:
+def _linger(target: IndecisesActor, condition: Condition) -> None:
     encounter, held = target.table.encounter, target.state.conditions.get(condition)
     next_round = (encounter.round if encounter else 0) + 1
     # A new hit never shortens what the target already suffers.
     if held and (held.last_round is None or held.last_round >= next_round):
         return
-    target.emit(ConditionApplied(condition.value, 1, next_round, secret))
-    target.table.tell(_FOR_A_ROUND(who=target, condition=Secret(condition, secret)))
+    target.give_condition(condition, rounds=1)
+    said = Secret(condition, target.table.secret)
+    target.table.tell(_FOR_A_ROUND(who=target, condition=said))
 
 
-def _complicate(target: IndecisesActor, coma: Coma, zone: Zone, secret: Guard) -> None:
+def _complicate(target: IndecisesActor, coma: Coma, zone: Zone) -> None:
+    secret = target.table.secret
     guard = secret or coma.secret
     if zone not in coma.zones:
         target.emit(ComaComplicated(zone.value, guard))
@@ -139,7 +140,7 @@ def _complicate(target: IndecisesActor, coma: Coma, zone: Zone, secret: Guard) -
     if coma.malus == WAKE_MALUS:
         target.emit(WakeMalusChanged(JOINT_WAKE_MALUS - WAKE_MALUS, guard))
     if not target.sheet.maimed:
-        target.emit(ConditionApplied(Condition.HANDICAPPED.value, 1, None, secret))
+        target.give_condition(Condition.HANDICAPPED)
         target.emit(Maimed(maimed=True))
         target.table.tell(_UNTIL_FIT(who=target, condition=Secret(Condition.HANDICAPPED, secret)))
 

@@ -26,7 +26,7 @@ _WOUNDED = Text(
 )
 _NO_WORSE = Text(fr="L'état {who:de} n'empire pas.", en="{who} is none the worse.")
 _HEALED = Text(
-    fr="{who} remonte de {steps} {steps|cran|crans}[ : « {state} »].",
+    fr="{who} récupère {steps} {steps|cran|crans}[ : « {state} »].",
     en="{who} recovers {steps} {steps|step|steps}[: “{state}”].",
 )
 _NO_BETTER = Text(fr="Les soins ne changent rien pour {who}.", en="Healing does nothing for {who}.")
