@@ -12,13 +12,18 @@ from domain.dice.chances import Chances, chances
 from domain.dice.cup import NeedsDie
 from domain.errors import Invalid, Problem
 from domain.table import AnyTable
-from domain.text import Text
+from domain.text import Phrase, Text
 from domain.validation import validate
 
 _NO_CHECK = Text(
     fr="La commande « {type} » ne fait pas de test : elle n'a pas de chances à calculer.",
     en="The command “{type}” makes no check, so it has no odds.",
 )
+_SPEND = Text(
+    fr="Avec {spend}, les chances passent de {before} % à {after} %.",
+    en="{spend} takes this from {before}% to {after}%.",
+)
+_SPEND_FOR_A_TOTAL = Text(fr="Avec {spend}.", en="With {spend}.")
 
 
 class Weighed(NamedTuple):
@@ -38,7 +43,7 @@ def weigh(command: Command, set_table: Callable[[Command], AnyTable]) -> Weighed
     if table.trial is not None:
         return Weighed(chances(table.trial), table)
     if result.get("outcome") is None:
-        raise Invalid(_NO_CHECK(type=command.type))
+        raise not_a_check(command.type)
     certain = Fraction(1)
     totals = {} if result.get("total") is None else {result["total"]: certain}
     return Weighed(
@@ -58,3 +63,18 @@ def weigh_spends(
         except Problem:
             continue
     return affordable
+
+
+def not_a_check(type_: str) -> Invalid:
+    return Invalid(_NO_CHECK(type=type_))
+
+
+def spend_told(label: str, before: Chances, after: Chances) -> Phrase:
+    if before.success is None or after.success is None:
+        return _SPEND_FOR_A_TOTAL(spend=label)
+    return _SPEND(spend=label, before=percent(before.success), after=percent(after.success))
+
+
+def percent(chance: Fraction) -> int:
+    """Rounded, but 0 and 100 only for what is certain."""
+    return int(chance * 100) if chance in (0, 1) else max(1, min(99, round(chance * 100)))

@@ -45,8 +45,11 @@ class Table(Generic[S, C, E]):
         self, system: RuleSystem[S, C, E], world: World[S, C, E], seq: int, cup: Cup
     ) -> None:
         self.system, self.world, self.seq, self.cup = system, world.copy(), seq, cup
+        self._first_encounter = world.encounter
         self.waives_bookkeeping = self.waives_limits = False
         self.hidden = False
+        self.hidden_cause: Guard = None
+        """The hidden attack whose blow is landing."""
         self.sender_misses: Callable[[Guard], bool] = lambda guard: False
         """Whether whoever sends the command is kept from what has this guard."""
 
@@ -69,6 +72,12 @@ class Table(Generic[S, C, E]):
     @property
     def encounter(self) -> EncounterState[E] | None:
         return self.world.encounter
+
+    @property
+    def scene(self) -> int | None:
+        """The seq that opened the encounter which this command starts, ends or is part of."""
+        encounter = self.encounter or self._first_encounter
+        return encounter.opened if encounter else None
 
     def require_encounter(self) -> EncounterState[E]:
         if self.world.encounter is None:
@@ -97,7 +106,7 @@ class Table(Generic[S, C, E]):
     @property
     def secret(self) -> Guard:
         """The guard of whatever this entry leaves behind."""
-        return self.seq if self.hidden else None
+        return self.seq if self.hidden else self.hidden_cause
 
     # Refusing
 

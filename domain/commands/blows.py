@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from domain.commands.base import Command
 from domain.commands.checks import CheckResult
@@ -61,7 +61,7 @@ class Striking(Command):
     """A command that may end in a blow: `aim` before any die, then `strike` if it hits."""
 
     for_players = True
-    open_fields = ("defence",)
+    open_fields: ClassVar[tuple[str, ...]] = ("defence",)
 
     character: Ref
     modifier: Number = 0
@@ -112,7 +112,7 @@ class Defend(Command):
 
     caption = Text(fr="Se défendre", en="Defend")
     for_players = True
-    open_fields = ("decline",)
+    open_fields: ClassVar[tuple[str, ...]] = ("decline",)
 
     type: Literal["defend"]
     character: Ref
@@ -139,7 +139,7 @@ class Defend(Command):
             check = self.roll_defence(defender, blow)
         hit = not check.success
         defender.emit(BlowSettled(blow.entry, hit))
-        damage = table.system.land(defender, blow) if hit else 0
+        damage = _land(defender, blow) if hit else 0
         return DefenceResult(check.outcome, check.success, check.total, check.margin, hit, damage)
 
 
@@ -169,4 +169,12 @@ def land_unstoppable_blows(table: AnyTable) -> None:
 def _land_waiting(defender: AnyActor, blow: Blow) -> None:
     defender.emit(BlowSettled(blow.entry, hit=True))
     defender.table.tell(_LANDS(who=defender))
-    defender.table.system.land(defender, blow)
+    _land(defender, blow)
+
+
+def _land(defender: AnyActor, blow: Blow) -> int:
+    table = defender.table
+    table.hidden_cause = blow.entry if blow.hidden else None
+    damage = table.system.land(defender, blow)
+    table.hidden_cause = None
+    return damage

@@ -1,0 +1,237 @@
+"""An entry as it is stored for ever, and as it stands after later changes to the past."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from domain.deciding import Form
+from domain.dice.cup import Faces, Kept, keep
+from domain.events import BlowThreatened
+from domain.facts import Event, Fact
+from domain.history.minutes import MINUTES, Author
+from domain.state import Json
+
+FORMAT = 1
+CREATION = "campaign.create"
+HISTORY_TYPES = frozenset({"undo", "redo", "amend", "contest", "ruling", "reveal", "rekey"})
+
+Audience = Literal["table", "author", "gm"]
+Status = Literal["active", "undone", "amended"]
+
+
+class Position(NamedTuple):
+    """A place in the order of play. `anchor` is the seq, or the one it was slipped in before."""
+
+    anchor: int
+    in_own_place: bool
+    seq: int
+
+    @classmethod
+    def of(cls, seq: int, anchor: int) -> Position:
+        return cls(anchor, anchor == seq, seq)
+
+
+class Proof(Struct, frozen=True):
+    secret: str
+    nonce: str
+
+
+class Sights(Struct, frozen=True, omit_defaults=True):
+    """What the table may see of a form: at once, and once it is revealed, if that is more."""
+
+    shown: Json = {}
+    uncovered: Json | None = None
+
+
+class Version(Struct, frozen=True, omit_defaults=True):
+    """An entry decided again. `asked` is its command as sent or amended, before any waiver."""
+
+    rules_version: int
+    asked: Json
+    kept: Kept
+    form: Form
+    sights: Sights
+    named: tuple[str, ...] = ()
+    answers: int | None = None
+    encounter: int | None = None
+
+
+class Revision(Struct, frozen=True, omit_defaults=True):
+    """What a change to the past did to one entry. With no `version`, it undid it."""
+
+    seq: int
+    anchor: int
+    version: Version | None = None
+    amended: bool = False
+
+
+class RevisedFact(Struct, frozen=True):
+    index: int
+    type: str
+    data: Raw
+
+
+class RevisedEntry(Struct, frozen=True):
+    seq: int
+    anchor: int
+    facts: tuple[RevisedFact, ...]
+
+
+class Revised(Fact, frozen=True):
+    """The facts that count from now on, on one aggregate, for some earlier entries."""
+
+    entries: tuple[RevisedEntry, ...]
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """`dice` holds its own and, as `k/name`, those that it gave to an earlier entry k."""
+
+    format: int
+    rules_version: int
+    seq: int
+    at: str
+    by: Author
+    type: str
+    command: Json
+    dice: Faces
+    result: Json
+    session: int | None
+    text: str
+    events: tuple[Event, ...]
+    next_commitment: str
+    salt: str
+    proof: Proof | None = None
+    before: int | None = None
+    plan: Json | None = None
+    revisions: tuple[Revision, ...] = ()
+    named: tuple[str, ...] = ()
+    answers: int | None = None
+    encounter: int | None = None
+    audience: Audience = "table"
+    hidden_with: int | None = None
+    """Revealing that entry reveals this one."""
+    sights: Sights = Sights()
+
+    @property
+    def position(self) -> Position:
+        return Position.of(self.seq, self.before or self.seq)
+
+    @property
+    def is_play(self) -> bool:
+        """Whether it can be undone."""
+        return self.type != CREATION and self.type not in HISTORY_TYPES
+
+    @property
+    def game_events(self) -> tuple[Event, ...]:
+        return tuple(
+            Event(event.stream, event.type, event.data)
+            for event in self.events
+            if event.type not in MINUTES and event.type != Revised.stored_as
+        )
+
+    @property
+    def form(self) -> Form:
+        own = {name: faces for name, faces in self.dice.items() if "/" not in name}
+        return Form(self.command, own, self.result, self.session, self.text, self.game_events)
+
+    @property
+    def undid(self) -> list[int]:
+        return [revision.seq for revision in self.revisions if revision.version is None]
+
+    def whole_revisions(self) -> list[Revision]:
+        """Its revisions with their facts, which are stored once, in the `Revised` events."""
+        events: defaultdict[int, dict[int, Event]] = defaultdict(dict)
+        for event in self.events:
+            if event.type == Revised.stored_as and isinstance(revised := event.fact, Revised):
+                for entry in revised.entries:
+                    for fact in entry.facts:
+                        events[entry.seq][fact.index] = Event(event.stream, fact.type, fact.data)
+        return [
+            with_events(revision, tuple(event for _, event in sorted(events[revision.seq].items())))
+            for revision in self.revisions
+        ]
+
+
+def with_events(revision: Revision, events: tuple[Event, ...]) -> Revision:
+    if revision.version is None:
+        return revision
+    form = replace(revision.version.form, events=events)
+    return replace(revision, version=replace(revision.version, form=form))
+
+
+class Standing(Struct, frozen=True, omit_defaults=True):
+    """What later entries have laid over an entry. A projection, never archived."""
+
+    undone_by: int | None = None
+    amended: bool = False
+    revealed: bool = False
+    changed_by: tuple[int, ...] = ()
+    version: Version | None = None
+
+    def revised(self, revision: Revision, by: int) -> Standing:
+        return replace(
+            self,
+            undone_by=None if revision.version else by,
+            amended=self.amended or revision.amended,
+            changed_by=self.changed_by if by == revision.seq else (*self.changed_by, by),
+            version=revision.version or self.version,
+        )
+
+
+class Logged(Struct, frozen=True):
+    """An entry as it counts today."""
+
+    entry: Entry
+    hash: str
+    standing: Standing = Standing()
+
+    @property
+    def seq(self) -> int:
+        return self.entry.seq
+
+    @property
+    def status(self) -> Status:
+        return (
+            "undone"
+            if self.standing.undone_by
+            else "amended"
+            if self.standing.amended
+            else "active"
+        )
+
+    @property
+    def is_effective(self) -> bool:
+        return self.entry.is_play and self.standing.undone_by is None
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.entry.audience != "table" and not self.standing.revealed
+
+    @property
+    def latest(self) -> Version | Entry:
+        return self.standing.version or self.entry
+
+    @property
+    def form(self) -> Form:
+        return self.latest.form
+
+    @property
+    def asked(self) -> Json:
+        return self.standing.version.asked if self.standing.version else self.entry.command
+
+    @property
+    def kept(self) -> Kept:
+        return self.standing.version.kept if self.standing.version else keep(self.entry.form.dice)
+
+    @property
+    def waited(self) -> bool:
+        """Whether it left a blow waiting when it was first recorded."""
+        return any(event.type == BlowThreatened.stored_as for event in self.entry.events)
+
+    def as_first_answered(self) -> Logged:
+        own = [revision for revision in self.entry.whole_revisions() if revision.seq == self.seq]
+        return Logged(self.entry, self.hash, Standing(version=own[0].version if own else None))

@@ -1,0 +1,204 @@
+"""What a history command asks for, once checked against the log."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from domain.commands.base import TRANSIENT, Request, either
+from domain.errors import BadDice, Invalid, Refused, TooFarBack, UnknownName
+from domain.history import wording
+from domain.history.commands import FURTHEST_REACH, Amending, Decision, Redo, Ruling, Undo
+from domain.history.entries import Logged
+from domain.history.planning import Change, order_for
+from domain.history.replay import Order
+from domain.parsing import Parsed
+from domain.state import Json
+from domain.text import Phrase, Text
+
+_NO_ENTRY = Text(
+    fr="L'entrée {seq} n'existe pas : le journal s'arrête à la {last}.",
+    en="There is no entry {seq}: the log ends at {last}.",
+)
+_NOT_PLAY = Text(
+    fr="L'entrée {seq} ({type}) ne s'annule pas et ne se corrige pas.[ {hint}]",
+    en="Entry {seq} ({type}) can be neither undone nor amended.[ {hint}]",
+)
+_USE_REDO = Text(fr="Pour revenir dessus, envoyez « redo ».", en="To take it back, send “redo”.")
+_ALREADY_UNDONE = Text(fr="L'entrée {seq} est déjà annulée.", en="Entry {seq} is already undone.")
+_NOT_UNDONE = Text(
+    fr="L'entrée {seq} n'est pas annulée, et rien de ce qu'elle a annulé ne l'est encore.",
+    en="Entry {seq} is not undone, nor is anything that it undid.",
+)
+_NOTHING_TO_UNDO = Text(fr="Il n'y a rien à annuler.", en="There is nothing to undo.")
+_NOTHING_TO_REDO = Text(fr="Il n'y a rien à rétablir.", en="There is nothing to restore.")
+_NOTHING_TO_AMEND = Text(
+    fr="Indiquez quoi corriger : « changes », « dice » ou « reroll ».",
+    en="Say what to amend: “changes”, “dice” or “reroll”.",
+)
+_FIXED = Text(
+    fr="Le champ « {field} » d'une entrée ne se corrige pas avec « changes ».",
+    en="An entry's “{field}” cannot be amended through “changes”.",
+)
+_UNUSED = Text(
+    fr="La décision « {decision} » ne prend pas « {field} ».",
+    en="The decision “{decision}” takes no “{field}”.",
+)
+_NO_DICE = Text(fr="La commande « {type} » ne lance aucun dé.", en="“{type}” rolls no dice.")
+_NOT_SLIPPED = Text(
+    fr="La commande « {type} » ne se glisse pas dans le passé avec « before ».",
+    en="“{type}” cannot be slipped into the past with “before”.",
+)
+_BAD_PLACE = Text(
+    fr="Rien ne se glisse avant l'entrée {seq}[ : visez plutôt la {anchor}].",
+    en="Nothing can be slipped in before entry {seq}[: aim at {anchor} instead].",
+)
+_TOO_FAR = Text(
+    fr="Un changement remonte de {most} entrées au plus. Au-delà, créez une branche (fork).",
+    en="A change reaches back {most} entries at most. To go further, fork the campaign.",
+)
+_FIXED_FIELDS = TRANSIENT | {"type", "id", "hidden", "secret", "blind"}
+
+Parser = Callable[[Json, tuple[str, ...]], Parsed]
+"""Parses a command, taking the given ids as they are and anything else as a name."""
+
+
+class Log(Protocol):
+    last: int
+
+    def get(self, seqs: list[int]) -> list[Logged]: ...
+
+    def effective_after(self, seq: int, limit: int) -> list[Logged]:
+        """The latest first."""
+
+    def last_undoer(self) -> int | None:
+        """The latest entry that undid some which are still undone."""
+
+
+class Intent(NamedTuple):
+    """`targets` are the entries that it is about, and `sentence` tells of them."""
+
+    change: Change
+    targets: list[Logged]
+    sentence: Text = wording.AMENDS
+    named: tuple[str, ...] = ()
+    rerolls: bool = False
+
+
+def no_entry(seq: int, last: int) -> Phrase:
+    return _NO_ENTRY(seq=seq, last=last)
+
+
+def existing(log: Log, seqs: list[int]) -> list[Logged]:
+    _require_seqs(log, seqs)
+    return log.get(sorted(set(seqs)))
+
+
+def require_plain(request: Request) -> None:
+    """Refuses the shared fields that a history command has no use for."""
+    if request.before:
+        raise Invalid(_NOT_SLIPPED(type=request.type), field="before")
+    if request.dice and not isinstance(request, Amending):
+        raise BadDice(_NO_DICE(type=request.type), field="dice")
+
+
+def require_reach(log: Log, anchor: int) -> None:
+    if log.last - anchor >= FURTHEST_REACH:
+        raise TooFarBack(_TOO_FAR(most=FURTHEST_REACH))
+
+
+def to_undo(log: Log, undo: Undo) -> Intent:
+    if undo.entries and undo.since:
+        raise either("entries", "since")
+    if undo.entries:
+        targets = existing(log, undo.entries)
+    elif undo.since:
+        _require_seqs(log, [undo.since])
+        targets = log.effective_after(undo.since, FURTHEST_REACH + 1)
+    else:
+        targets = log.effective_after(1, 1)
+    if not targets:
+        raise Refused(_NOTHING_TO_UNDO())
+    return _undoing(targets)
+
+
+def to_redo(log: Log, redo: Redo) -> Intent:
+    if redo.entries:
+        asked = existing(log, redo.entries)
+    elif undoer := log.last_undoer():
+        # Through what it undid, even if it was slipped in and has been undone itself.
+        asked = _still_undone(log, log.get([undoer])[0])
+    else:
+        raise Refused(_NOTHING_TO_REDO())
+    targets: dict[int, Logged] = {}
+    for logged in asked:
+        meant = [logged] if logged.status == "undone" else _still_undone(log, logged)
+        if not meant:
+            raise Refused(_NOT_UNDONE(seq=logged.seq))
+        targets |= {one.seq: one for one in meant}
+    return Intent(Change(redo=frozenset(targets)), list(targets.values()), wording.REDOES)
+
+
+def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
+    [target] = existing(log, [amend.entry])
+    _require_effective(target)
+    reroll = amend.reroll or (isinstance(amend, Ruling) and amend.decision is Decision.REROLL)
+    if not (amend.changes or amend.dice or reroll):
+        raise Invalid(_NOTHING_TO_AMEND())
+    for field in amend.changes.keys() & _FIXED_FIELDS:
+        raise Invalid(_FIXED(field=field), field=f"changes.{field}")
+
+    untouched = {name: value for name, value in target.asked.items() if name not in amend.changes}
+    changes = {name: value for name, value in amend.changes.items() if value is not None}
+    parsed = parse(untouched | changes, target.latest.named)
+    named = tuple(id_ for id_ in parsed.named if id_ not in target.latest.named)
+    order = order_for(target)._replace(asked=parsed.request.recorded(), entered=amend.entered)
+    if reroll:
+        order = order._replace(kept={})
+    sentence = wording.REROLLS if reroll else wording.AMENDS
+    return Intent(Change(amend=order), [target], sentence, named, reroll)
+
+
+def to_rule(log: Log, ruling: Ruling, parse: Parser) -> Intent:
+    if ruling.decision in (Decision.AMEND, Decision.REROLL):
+        return to_amend(log, ruling, parse)
+    for field in ("changes", "dice", "reroll"):
+        if getattr(ruling, field):
+            raise Invalid(_UNUSED(decision=ruling.decision.value, field=field), field=field)
+    targets = existing(log, [ruling.entry])
+    if ruling.decision is Decision.UNDO:
+        return _undoing(targets)
+    return Intent(Change(), targets, wording.STANDS)
+
+
+def to_slip_in(log: Log, parsed: Parsed) -> Intent:
+    request = parsed.request
+    before = request.before or 1
+    [place] = existing(log, [before])
+    if before == 1 or place.entry.before:
+        raise Invalid(_BAD_PLACE(seq=before, anchor=place.entry.before), field="before")
+    order = Order(log.last + 1, request.recorded(), {}, may_wait=False, entered=request.entered)
+    return Intent(Change(slip=order, slip_before=before), [], named=parsed.named)
+
+
+def _require_seqs(log: Log, seqs: list[int]) -> None:
+    if max(seqs) > log.last:
+        raise UnknownName(no_entry(max(seqs), log.last))
+
+
+def _undoing(targets: list[Logged]) -> Intent:
+    for target in targets:
+        _require_effective(target)
+    return Intent(Change(undo=frozenset(one.seq for one in targets)), targets, wording.UNDOES)
+
+
+def _require_effective(logged: Logged) -> None:
+    if not logged.entry.is_play:
+        hint = _USE_REDO if logged.entry.undid else None
+        raise Refused(_NOT_PLAY(seq=logged.seq, type=logged.entry.type, hint=hint))
+    if not logged.is_effective:
+        raise Refused(_ALREADY_UNDONE(seq=logged.seq))
+
+
+def _still_undone(log: Log, undoer: Logged) -> list[Logged]:
+    return [logged for logged in log.get(undoer.entry.undid) if logged.status == "undone"]

@@ -1,0 +1,70 @@
+"""The stored record: an entry as two texts, and the hash that chains it to the one before."""
+
+from __future__ import annotations
+
+import hashlib
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from domain.history.entries import Entry, Sights
+from domain.state import Json
+
+NO_HASH = "0" * 64
+HIDDEN = "hidden"
+SIGHT = ("session", "command", "dice", "result", "events", "text", "plan", "proof")
+"""The fields of an entry that the table sees in a form of its own."""
+
+_entries = msgspec.json.Decoder(Entry)
+
+
+class Record(NamedTuple):
+    """`table` is what players may hold. `sealed` is the whole entry, salted."""
+
+    seq: int
+    table: str
+    sealed: str
+    hash: str
+
+    def entry(self) -> Entry:
+        entry = _entries.decode(self.sealed)
+        if entry.audience != "table":
+            return entry
+        table = msgspec.json.decode(self.table)
+        shown = {name: table[name] for name in SIGHT if name in table}
+        return replace(entry, sights=Sights(shown, entry.sights.uncovered))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def chain(previous: str, table_digest: str, sealed_digest: str) -> str:
+    return digest(previous + table_digest + sealed_digest)
+
+
+def heading(entry: Entry) -> Json:
+    """What is the same in every view of an entry that can be seen at all."""
+    by = msgspec.structs.asdict(entry.by)
+    place = {"before": entry.before} if entry.before else {}
+    return {"seq": entry.seq, "at": entry.at, "by": by, "type": entry.type} | place
+
+
+def placeholder(entry: Entry) -> Json:
+    return {"seq": entry.seq, "at": entry.at, "type": HIDDEN}
+
+
+def seal(entry: Entry, previous: str, uncovers: list[Json]) -> Record:
+    """`uncovers` are the entries that a `reveal` shows, so that a player's archive has them."""
+    if entry.audience == "table":
+        table = heading(entry) | entry.sights.shown
+        entry = replace(entry, sights=Sights(uncovered=entry.sights.uncovered))
+    else:
+        table = placeholder(entry)
+    table = {"format": entry.format} | table | {"next_commitment": entry.next_commitment}
+    if uncovers:
+        table["uncovers"] = uncovers
+    table_text, sealed_text = (msgspec.json.encode(part).decode() for part in (table, entry))
+    hash_ = chain(previous, digest(table_text), digest(sealed_text))
+    return Record(entry.seq, table_text, sealed_text, hash_)

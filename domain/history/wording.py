@@ -1,0 +1,67 @@
+"""The sentences that tell of changes to the past."""
+
+from __future__ import annotations
+
+from domain.state import Json
+from domain.text import Phrase, Text
+
+CREATED = Text(
+    fr="La campagne « {name} » commence, avec les règles : {system}.",
+    en="The campaign “{name}” begins, under the rules of {system}.",
+)
+UNDOES = Text(fr="Le MJ annule {entries}.", en="The GM undoes {entries}.")
+REDOES = Text(fr="Le MJ rétablit {entries}.", en="The GM restores {entries}.")
+AMENDS = Text(fr="Le MJ corrige {entries}.", en="The GM amends {entries}.")
+REROLLS = Text(fr="Le MJ fait relancer {entries}.", en="The GM has {entries} rolled again.")
+STANDS = Text(fr="Le MJ maintient {entries}.", en="The GM rules that {entries} stands.")
+RULES = Text(
+    fr="La contestation est tranchée[ : {reason}].", en="The contest is settled[: {reason}]."
+)
+CONTESTS = Text(
+    fr="{who} conteste {entries}[ : {reason}].", en="{who} contests {entries}[: {reason}]."
+)
+REVEALS = Text(fr="Le MJ révèle {entries}.", en="The GM reveals {entries}.")
+REKEYS = Text(fr="Le secret des dés est renouvelé.", en="The dice secret is replaced.")
+
+NEEDS_DIE = Text(
+    fr="Il faudrait un dé « {name} » qui n'a jamais été lancé.",
+    en="It would need a “{name}” die that was never rolled.",
+)
+FLIPS = Text(fr="Le verdict changerait : {text}", en="The verdict would change: {text}")
+OTHER_BLOW = Text(
+    fr="Le coup auquel répondait cette défense n'attend plus.",
+    en="The blow that this defence answered no longer waits.",
+)
+REASONS = {
+    "refused": Text(fr="Les règles ne la permettent plus.", en="The rules no longer allow it."),
+    "dice": Text(fr="Il lui manque un dé.", en="It lacks a die."),
+    "verdict": Text(fr="Son verdict change.", en="Its verdict changes."),
+}
+
+_ENTRIES = Text(fr="{count|l'entrée|les entrées} {seqs}", en="{count|entry|entries} {seqs}")
+_MANY_ENTRIES = Text(
+    fr="{count} entrées, de la {first} à la {last}", en="{count} entries, from {first} to {last}"
+)
+_ALSO_UNDONE = Text(fr="Cela annule aussi {entries}.", en="That also undoes {entries}.")
+_ADJUSTED = Text(fr="Cela modifie {entries}.", en="That adjusts {entries}.")
+_LISTED = 8
+
+
+def entries(seqs: list[int]) -> Phrase | None:
+    if len(seqs) > _LISTED:
+        return _MANY_ENTRIES(count=len(seqs), first=min(seqs), last=max(seqs))
+    return _ENTRIES(count=len(seqs), seqs=sorted(seqs)) if seqs else None
+
+
+def consequences(plan: Json, targets: list[int]) -> list[Phrase]:
+    """What a change did beyond the entries that it was about."""
+    asked = set(targets)
+    return [
+        sentence(entries=entries([seq for seq in plan[key] if seq not in asked]))
+        for key, sentence in (("undone", _ALSO_UNDONE), ("adjusted", _ADJUSTED))
+    ]
+
+
+def unpunctuated(reason: str | None) -> str | None:
+    """A reason as it stands at the end of a sentence."""
+    return reason.rstrip(". ") if reason else None

@@ -1,0 +1,190 @@
+"""Writes the projections. Play, import and rebuild all come through here, and run no rule."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Table, bindparam, delete, insert, select, update
+
+from domain.folding import fold_events
+from domain.history.entries import Entry, Logged
+from domain.history.minutes import EntriesRevealed
+from domain.state import AnyWorld, Json
+from domain.system import AnySystem
+from infrastructure.journal import PAGE, Journal
+from infrastructure.moments import (
+    INTERVAL,
+    Moment,
+    beginning,
+    changes_the_past,
+    checkpoint_before,
+    folded,
+)
+from infrastructure.tables import PROJECTIONS, checkpoints, log, sheets, streams
+from projections.audit_log import mentions, searchable
+
+_INSERTS = {table: insert(table) for table in PROJECTIONS}
+_UPDATE_LOG = update(log).where(
+    log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
+)
+_UPDATE_STREAM = update(streams).where(
+    streams.c.campaign == bindparam("of_campaign"),
+    streams.c.stream == bindparam("of_stream"),
+    streams.c.seq == bindparam("of_seq"),
+)
+_DELETE_STREAM = delete(streams).where(
+    streams.c.campaign == bindparam("of_campaign"),
+    streams.c.stream == bindparam("of_stream"),
+    streams.c.seq == bindparam("of_seq"),
+)
+_THAT_CHECKPOINT = (
+    checkpoints.c.campaign == bindparam("of_campaign"),
+    checkpoints.c.anchor == bindparam("of_anchor"),
+)
+_CHECKPOINT = select(checkpoints.c.world).where(*_THAT_CHECKPOINT)
+_UPDATE_CHECKPOINT = update(checkpoints).where(*_THAT_CHECKPOINT)
+
+
+class Projector:
+    """Takes entries in the order of seq, once their records are stored. End with `flush`."""
+
+    def __init__(self, journal: Journal, system: AnySystem, present: Moment | None = None) -> None:
+        self.journal, self.system = journal, system
+        self.present = present or beginning(system)
+        self._rows: defaultdict[Table, list[Json]] = defaultdict(list)
+
+    def clear(self) -> None:
+        for table in PROJECTIONS:
+            self._run(delete(table).where(table.c.campaign == self.journal.campaign))
+
+    def project(self, entry: Entry, hash_: str) -> Logged:
+        logged = Logged(entry, hash_).as_first_answered()
+        versions = {event.stream: event.version for event in entry.events}
+        self._add(log, _fixed_columns(entry) | _moving_columns(logged))
+        for stream, public in mentions(logged).items():
+            self._add_mention(entry.seq, stream, public, versions.get(stream))
+        self._lay_over_earlier(entry)
+
+        revises = changes_the_past(entry)
+        world = self._refold(entry) if revises else folded(self.system, self.present.world, entry)
+        self.present = self.present.after(entry, hash_, world)
+        periodic = entry.seq == 1 or entry.seq % INTERVAL == 0
+        if periodic:
+            self._add(checkpoints, {"anchor": entry.seq, "world": _text(world)})
+        if periodic or revises:
+            state = {"world": _text(world), "minutes": _text(self.present.minutes)}
+            self._add(sheets, {"seq": entry.seq} | state)
+        if len(self._rows[log]) >= PAGE:
+            self.flush()
+        return logged
+
+    def flush(self) -> None:
+        for table, rows in self._rows.items():
+            if rows:
+                self._run(_INSERTS[table], rows)
+        self._rows.clear()
+
+    def _lay_over_earlier(self, entry: Entry) -> None:
+        revisions = {one.seq: one for one in entry.whole_revisions() if one.seq != entry.seq}
+        revealed = [
+            seq
+            for event in entry.events
+            if event.type == EntriesRevealed.stored_as
+            and isinstance(fact := event.fact, EntriesRevealed)
+            for seq in fact.entries
+        ]
+        seqs = sorted([*revisions, *revealed])
+        for start in range(0, len(seqs), PAGE):
+            self.flush()
+            self._update(
+                (was, replace(was, standing=was.standing.revised(revisions[was.seq], entry.seq)))
+                if was.seq in revisions
+                else (was, replace(was, standing=replace(was.standing, revealed=True)))
+                for was in self.journal.get(seqs[start : start + PAGE])
+            )
+
+    def _update(self, changed: Iterable[tuple[Logged, Logged]]) -> None:
+        rows = []
+        for was, now in changed:
+            key = {"of_campaign": self.journal.campaign, "of_seq": now.seq}
+            rows.append(key | _moving_columns(now))
+            old, new = mentions(was), mentions(now)
+            for stream in old.keys() - new.keys():
+                self._run(_DELETE_STREAM, key | {"of_stream": stream})
+            for stream, public in new.items():
+                if stream not in old:
+                    self._add_mention(now.seq, stream, public, None)
+                elif old[stream] != public:
+                    self._run(_UPDATE_STREAM, key | {"of_stream": stream, "public": public})
+        self._run(_UPDATE_LOG, rows)
+
+    def _refold(self, entry: Entry) -> AnyWorld:
+        """Folds the effective history again from before the change, mending checkpoints."""
+        self.flush()
+        anchors = [revision.anchor for revision in entry.revisions]
+        anchors += [entry.before] if entry.before else []
+        place, world = checkpoint_before(self.journal, self.system, min(anchors))
+        while place < entry.seq:
+            reached = min(entry.seq, (place // INTERVAL + 1) * INTERVAL)
+            for logged in self.journal.in_order_of_play(place, reached):
+                if logged.is_effective:
+                    fold_events(self.system.blanks, world, logged.form.events)
+            place = reached
+            if (
+                place < entry.seq
+                and not self._mend_checkpoint(place, world)
+                and place >= max(anchors)
+            ):
+                return self.present.world
+        return world
+
+    def _mend_checkpoint(self, anchor: int, world: AnyWorld) -> bool:
+        """Whether it had to change."""
+        key, text = {"of_campaign": self.journal.campaign, "of_anchor": anchor}, _text(world)
+        if self._run(_CHECKPOINT, key).scalar() == text:
+            return False
+        self._run(_UPDATE_CHECKPOINT, key | {"world": text})
+        return True
+
+    def _add_mention(self, seq: int, stream: str, public: bool, version: int | None) -> None:
+        self._add(streams, {"seq": seq, "stream": stream, "public": public, "version": version})
+
+    def _add(self, table: Table, row: Json) -> None:
+        self._rows[table].append({"campaign": self.journal.campaign} | row)
+
+    def _run(self, statement: Any, values: Json | list[Json] | None = None) -> Any:
+        return self.journal.connection.execute(statement, values)
+
+
+def _fixed_columns(entry: Entry) -> Json:
+    return {
+        "seq": entry.seq,
+        "anchor": entry.position.anchor,
+        "type": entry.type,
+        "is_play": entry.is_play,
+        "author": entry.by.id,
+        "hidden_with": entry.hidden_with,
+    }
+
+
+def _moving_columns(logged: Logged) -> Json:
+    words, table_words = searchable(logged)
+    standing = _text(logged.standing)
+    return {
+        "status": logged.status,
+        "undone_by": logged.standing.undone_by,
+        "session": logged.form.session,
+        "encounter": logged.latest.encounter,
+        "audience": logged.entry.audience if logged.is_hidden else "table",
+        "words": words,
+        "table_words": table_words,
+        "standing": None if standing == "{}" else standing,
+    }
+
+
+def _text(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,123 @@
+"""The schema. Every key starts with the campaign's id, so that a cluster can shard on it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sqlalchemy import Boolean, Column, Index, Integer, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def _key(name: str, type_: Any = Text) -> Column[Any]:
+    return Column(name, type_, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, type_: Any = Text) -> Column[Any]:
+    return Column(name, type_, nullable=False)
+
+
+# The only truth. One row holds an entry and its events; triggers keep it from changing.
+events = Table(
+    "events",
+    metadata,
+    _key("campaign"),
+    _key("seq", Integer),
+    _required("table_part"),
+    _required("sealed_part"),
+    _required("hash"),
+)
+
+# Not in the log, and not to be made again from it.
+campaigns = Table(
+    "campaigns",
+    metadata,
+    _key("id"),
+    _required("name"),
+    _required("system"),
+    _required("language"),
+    _required("created_at"),
+    _required("last_seq", Integer),
+    _required("last_hash"),
+    _required("dice_secret"),
+)
+members = Table(
+    "members",
+    metadata,
+    _key("campaign"),
+    _key("id"),
+    _required("name"),
+    _required("role"),
+    _required("characters"),
+    Column("external_id", Text),
+    _required("token_hash"),
+    _required("created_at"),
+    Index("members_by_token", "campaign", "token_hash", unique=True),
+)
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    _key("campaign"),
+    _key("key_hash"),
+    _required("request_hash"),
+    _required("seq", Integer),
+)
+
+# Projections.
+log = Table(
+    "log",
+    metadata,
+    _key("campaign"),
+    _key("seq", Integer),
+    _required("anchor", Integer),
+    _required("type"),
+    _required("is_play", Boolean),
+    _required("status"),
+    Column("undone_by", Integer),
+    Column("session", Integer),
+    Column("encounter", Integer),
+    _required("audience"),
+    _required("author"),
+    Column("hidden_with", Integer),
+    _required("words"),
+    _required("table_words"),
+    Column("standing", Text),
+)
+
+
+def _sparse(name: str, column: str, where: Any) -> Index:
+    """An index that ordinary commands do not pay for."""
+    columns = (log.c.campaign, log.c[column], log.c.seq)
+    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+
+
+_sparse("log_slipped", "anchor", log.c.anchor < log.c.seq)
+_sparse("log_undone", "undone_by", log.c.undone_by.is_not(None))
+_sparse("log_hidden_with", "hidden_with", log.c.hidden_with.is_not(None))
+Index("log_by_session", log.c.campaign, log.c.session, log.c.seq)
+
+streams = Table(
+    "streams",
+    metadata,
+    _key("campaign"),
+    _key("stream"),
+    _key("seq", Integer),
+    Column("version", Integer),
+    _required("public", Boolean),
+    sqlite_with_rowid=False,
+)
+# Every sheet as the table saw it just after that entry.
+sheets = Table(
+    "sheets",
+    metadata,
+    _key("campaign"),
+    _key("seq", Integer),
+    _required("world"),
+    _required("minutes"),
+)
+# Every sheet at that place in the effective history, as it stands today.
+checkpoints = Table(
+    "checkpoints", metadata, _key("campaign"), _key("anchor", Integer), _required("world")
+)
+
+PROJECTIONS = (log, streams, sheets, checkpoints)

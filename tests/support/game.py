@@ -1,0 +1,128 @@
+"""A campaign to play in tests, through the real service."""
+
+import atexit
+import json
+import tempfile
+from functools import cache
+
+import pytest
+
+from domain.errors import Problem
+from domain.history.entries import HISTORY_TYPES
+from infrastructure.journal import Filter
+from rouleau.service import campaigns, members, playing, reading
+from rouleau.service.seats import take_seat
+from rouleau.service.sitting import sit
+from rouleau.service.store import Store
+
+
+@cache
+def shared_store():
+    """One SQLite file for the whole run: each game is a campaign of its own."""
+    folder = tempfile.TemporaryDirectory()
+    store = Store(f"{folder.name}/rouleau.db")
+    atexit.register(folder.cleanup)
+    atexit.register(store.close)
+    return store
+
+
+def as_sent(value):
+    """What is left of a value after a trip over HTTP."""
+    return json.loads(json.dumps(value))
+
+
+class Chair:
+    """One member's hold on a campaign."""
+
+    def __init__(self, store, campaign, token):
+        self.store, self.id, self.token = store, campaign, token
+        self.seat = take_seat(store, campaign, token)
+
+    def play(self, command=None, /, **fields):
+        return as_sent(playing.play(self.seat, (command or {}) | fields))
+
+    def play_all(self, commands):
+        with sit(self.seat) as sitting:
+            return [sitting.play(command).seq for command in commands]
+
+    def play_script(self, steps):
+        labels = {}
+        with sit(self.seat) as sitting:
+            for step in steps:
+                labels[step.label] = sitting.play(step.resolved(labels)).seq
+                labels.pop(None, None)
+        return labels
+
+    def refusal(self, command=None, /, **fields):
+        before = self.state()
+        with pytest.raises(Problem) as refused:
+            self.play(command, **fields)
+        assert self.state() == before
+        return refused.value
+
+    def preview(self, command=None, /, **fields):
+        return as_sent(playing.preview(self.seat, (command or {}) | fields))
+
+    def odds(self, command=None, /, **fields):
+        return as_sent(playing.odds(self.seat, (command or {}) | fields))
+
+    def state(self, at=None):
+        return as_sent(reading.state(self.seat, at))
+
+    def sheet(self, character, at=None):
+        return as_sent(reading.sheet(self.seat, character, at))
+
+    def entry(self, seq):
+        return as_sent(reading.entry(self.seat, seq))
+
+    def entries(self, **wanted):
+        found, page = [], Filter(**{"limit": 1000} | wanted)
+        while page:
+            entries, page = reading.entries(self.seat, page)
+            found += entries
+        return as_sent(found)
+
+
+class Game(Chair):
+    """A new campaign, from its GM's chair."""
+
+    def __init__(self, system, language="fr", house_rules=None, store=None, name="Test"):
+        store = store or shared_store()
+        self.settings = {"system": system, "language": language, "house_rules": house_rules or {}}
+        created = campaigns.create(store, {"name": name} | self.settings)
+        super().__init__(store, created["id"], created["gm_token"])
+
+    def player(self, *characters, role="player"):
+        member = {"name": "Joueur", "role": role, "characters": list(characters)}
+        return Chair(self.store, self.id, members.invite(self.seat, member)["token"])
+
+    def check_the_law(self):
+        """The state is that of a fresh campaign that plays only the effective history."""
+        fresh = Game(**self.settings, store=self.store)
+        effective = [
+            entry | entry.get("now", {})
+            for entry in sorted(self.entries()[1:], key=order_of_play)
+            if entry["status"] != "undone" and entry["type"] not in HISTORY_TYPES
+        ]
+        with sit(fresh.seat) as sitting:
+            for entry in effective:
+                dice = {
+                    name: [die["face"] for die in dice]
+                    for name, dice in entry["dice"].items()
+                    if "/" not in name
+                }
+                again = sitting.play(entry["command"] | {"dice": dice}).entry
+                assert (again.result, again.text) == (entry["result"], entry["text"]), entry
+        # As text, so that the order of maps counts too.
+        assert json.dumps(without_seqs(self.state()), indent=1) == json.dumps(
+            without_seqs(fresh.state()), indent=1
+        )
+
+
+def order_of_play(entry):
+    return entry.get("before") or entry["seq"], "before" not in entry, entry["seq"]
+
+
+def without_seqs(state):
+    waiting = {key: [item | {"entry": 0} for item in state[key]] for key in ("calls", "pending")}
+    return state | waiting | {"seq": 0, "contests": []}
