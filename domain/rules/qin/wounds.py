@@ -20,7 +20,7 @@ _HEALED = Text(
 )
 _NOT_HEALED = Text(fr="{who} ne récupère aucune case de Souffle.", en="{who} recovers no breath.")
 _COLLAPSES = Text(fr="{who} s'effondre, à l'agonie.", en="{who} collapses, dying.")
-_COMES_ROUND = Text(fr="{who} revient à la vie.", en="{who} is no longer dying.")
+_COMES_ROUND = Text(fr="{who} reprend connaissance.", en="{who} is no longer dying.")
 _STATE = Text(
     fr="Son état : {wound}[, {penalty} aux tests].",
     en="Their state: {wound}[, {penalty} to checks].",

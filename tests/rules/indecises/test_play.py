@@ -36,7 +36,9 @@ def test_random_play_reaches_every_command_and_holds_the_law():
 
     for _ in range(50):
         game = fight_of_the_cast()
-        for _ in range(40):
+        for step in range(1, 60):
+            if step % 10 == 0:
+                game.play(type="round.start", force=True)
             state = game.state()
             move = MOVES["defend"] if state["pending"] else rng.choice(list(MOVES.values()))
             with suppress(Problem):
