@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.dice import seed_dice
 from tests.support.postgres import NoPostgres, any_postgres
 
 # The same examples on every run, however busy the machine.
@@ -14,7 +15,15 @@ settings.register_profile(
     database=None,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile(
+    "thorough", settings.get_profile("rouleau"), derandomize=False, max_examples=2000
+)
 settings.load_profile("rouleau")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    seed_dice(item.nodeid)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,196 @@
+"""Random commands of every type: a system's own, the shared ones, and changes to the past."""
+
+from importlib import import_module
+
+from domain.history.entries import HISTORY_TYPES
+
+SYSTEMS = ["qin", "tianmu", "indecises"]
+POLICIES = ["stop", "cascade", "cascade", "recompute", "recompute"]
+_NOT_AMENDABLE = {"type", "id", "hidden", "secret", "blind"}
+
+
+def rules_of(system):
+    """The module that holds a system's `CAST`, `MOVES` and `fight`."""
+    return import_module(f"tests.rules.{system}.moves")
+
+
+def moves_of(system):
+    """For each command that can be undone, a function of a `Random` and the GM's state."""
+    cast = rules_of(system).CAST
+
+    def create(rng, state):
+        name = rng.choice(["Éloïse", "梅", "Garde", cast[0]["name"]])
+        model = {field: value for field, value in rng.choice(cast).items() if field != "id"}
+        return model | {"name": name} | _sometimes(rng, 0.2, count=2)
+
+    return _SHARED | {"character.create": create} | rules_of(system).MOVES
+
+
+def _sometimes(rng, chance, **fields):
+    return fields if rng.random() < chance else {}
+
+
+def _in_play(state):
+    return [id_ for id_, sheet in state["characters"].items() if not sheet["retired"]] or ["nobody"]
+
+
+def _fighting(state):
+    return (state["encounter"] and state["encounter"]["characters"]) or _in_play(state)
+
+
+def _some(rng, ids):
+    return rng.sample(ids, rng.randint((len(ids) + 1) // 2, len(ids)))
+
+
+def _pass_time(rng, state):
+    span = rng.choice([{"hours": rng.randint(1, 30)}, {"days": 8}, {"nights": 1}])
+    rest = rng.choice(["full", "light", "none", {_in_play(state)[0]: "full"}])
+    return {"type": "time.pass", "rest": rest, **span, **_sometimes(rng, 0.3, sleep=3)}
+
+
+def _roll(rng, state):
+    formula = rng.choice(["2d6+3", "4d6kh3", "d6!", "d% <= 40", "(d8 + d4) * 2 >= 12"])
+    who = _sometimes(rng, 0.7, character=rng.choice(_in_play(state)))
+    return {"type": "roll", "formula": formula, **who}
+
+
+def _on_targets(type_, most):
+    def move(rng, state):
+        ids = _in_play(state)
+        who = {"target": rng.choice(ids)} if rng.random() < 0.7 else {"targets": _some(rng, ids)}
+        return {"type": type_, "amount": rng.randint(1, most), **who}
+
+    return move
+
+
+def _remove_condition(rng, state):
+    sheets = state["characters"]
+    held = [(id_, name) for id_ in sheets for name in sheets[id_]["conditions"]]
+    target, condition = rng.choice(held or [("nobody", "nothing")])
+    return {"type": "condition.remove", "target": target, "condition": condition}
+
+
+def _start_encounter(rng, state):
+    return {
+        "type": "encounter.start",
+        "characters": _some(rng, _in_play(state)),
+        **_sometimes(rng, 0.5, name="Le gué"),
+        **_sometimes(rng, 0.2, ambush=True),
+    }
+
+
+def _join(rng, state):
+    outside = [id_ for id_ in _in_play(state) if id_ not in _fighting(state)]
+    return {"type": "encounter.join", "character": rng.choice(outside or _in_play(state))}
+
+
+def _retire(rng, state):
+    # The latest to arrive, so that the cast, which the other moves are made for, mostly stays.
+    return {
+        "type": "character.retire",
+        "character": _in_play(state)[-1],
+        "dead": rng.random() < 0.5,
+    }
+
+
+def _cancel_call(rng, state):
+    called = [call["character"] for call in state["calls"]]
+    return {"type": "check.cancel", "character": rng.choice(called or _in_play(state))}
+
+
+def _plain(type_, **fields):
+    return lambda rng, state: {"type": type_, **fields}
+
+
+_SHARED = {
+    "character.retire": _retire,
+    "session.start": _plain("session.start", title="La suite"),
+    "session.end": _plain("session.end"),
+    "time.pass": _pass_time,
+    "roll": _roll,
+    "note": _plain("note", text="Il pleut."),
+    "damage": _on_targets("damage", 6),
+    "heal": _on_targets("heal", 12),
+    "condition.remove": _remove_condition,
+    "encounter.start": _start_encounter,
+    "encounter.join": _join,
+    "encounter.leave": lambda rng, state: {
+        "type": "encounter.leave",
+        "character": rng.choice(_fighting(state)),
+    },
+    "encounter.end": _plain("encounter.end"),
+    "round.start": _plain("round.start"),
+    "turn.end": _plain("turn.end"),
+    "check.cancel": _cancel_call,
+}
+
+
+class PastMoves:
+    """Random commands on the log as it stands. Each method is named after its command's type."""
+
+    def __init__(self, rng, game, moves):
+        self.rng, self.game, self.moves = rng, game, moves
+        self.log = game.entries()
+        self.played = [entry for entry in self.log[1:] if entry["type"] not in HISTORY_TYPES]
+
+    def undo(self):
+        seqs = [self._effective()["seq"] for _ in range(self.rng.choice([1, 1, 1, 3]))]
+        recent = max(1, len(self.log) - self.rng.randint(1, 5))
+        which = self.rng.choice([{"entries": seqs}] * 4 + [{"since": recent}, {}])
+        return {"type": "undo", **which, **self._policy()}
+
+    def redo(self):
+        undone = [entry["seq"] for entry in self.played if entry["status"] == "undone"]
+        undoers = [entry["seq"] for entry in self.log if entry["type"] == "undo"]
+        which = _sometimes(self.rng, 0.7, entries=[self.rng.choice(undone + undoers or [1])])
+        return {"type": "redo", **which, **self._policy()}
+
+    def amend(self):
+        return {"type": "amend", **self._amendment(self._effective()), **self._policy()}
+
+    def before(self):
+        place = self.rng.choice(self.log[1:][-40:])["seq"]
+        move = self.rng.choice(list(self.moves.values()))
+        return move(self.rng, self.game.state(place - 1)) | {"before": place} | self._policy()
+
+    def contest(self):
+        return {"type": "contest", "entry": self._effective()["seq"], "reason": "Le dé est cassé"}
+
+    def ruling(self):
+        contested = [contest["entry"] for contest in self.game.state()["contests"]]
+        entry = self.log[self.rng.choice(contested or [1]) - 1]
+        decision = self.rng.choice(["stands", "undo", "amend", "reroll"])
+        fields = self._amendment(entry) if decision == "amend" else {"entry": entry["seq"]}
+        return {"type": "ruling", "decision": decision, **fields, **self._policy()}
+
+    def reveal(self):
+        veiled = [entry for entry in self.log if entry["visibility"] in ("hidden", "secret")]
+        return {"type": "reveal", "entry": self.rng.choice(veiled or self.log)["seq"]}
+
+    def rekey(self):
+        return {"type": "rekey"}
+
+    def _effective(self):
+        effective = [entry for entry in self.played if entry["status"] != "undone"]
+        return self.rng.choice(effective[self.rng.choice([0, -20, -20]) :] or self.log)
+
+    def _policy(self):
+        return _sometimes(self.rng, 0.9, on_conflict=self.rng.choice(POLICIES))
+
+    def _amendment(self, entry):
+        rng, now = self.rng, entry | entry.get("now", {})
+        dice = {
+            name: [die["first"] + rng.randrange(die["sides"]) for die in dice]
+            for name, dice in now["dice"].items()
+            if "/" not in name and rng.random() < 0.7
+        }
+        if dice and rng.random() < 0.6:
+            return {"entry": entry["seq"]} | rng.choice([{"dice": dice}, {"reroll": True}])
+        move = self.moves.get(entry["type"], lambda rng, state: {})
+        other = move(rng, self.game.state(max(1, entry.get("before", entry["seq"]) - 1)))
+        changes = dict.fromkeys(now["command"]) | other
+        changes = {name: value for name, value in changes.items() if name not in _NOT_AMENDABLE}
+        return {"entry": entry["seq"], "changes": changes}
+
+
+PAST_MOVES = [*sorted(HISTORY_TYPES), "before"]
