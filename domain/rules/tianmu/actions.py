@@ -1,0 +1,195 @@
+"""Actions that take no roll."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from domain.commands.base import Command, Result
+from domain.commands.pools import Damaged
+from domain.errors import Refused
+from domain.fields import Label, Positive, Prose, Ref, Word
+from domain.rules.tianmu import conditions, health
+from domain.rules.tianmu.budgets import BudgetFact, require_turn, take_action
+from domain.rules.tianmu.efforts import HELP_ACTION_BONUS, WaitingAdded, waiting
+from domain.rules.tianmu.purposes import only_with
+from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
+from domain.rules.tianmu.words import Condition, Waiting
+from domain.text import Text
+
+_ACTS = Text(fr="{who} agit[ : {text}]{stop}", en="{who} acts[: {text}]{stop}")
+_HELPS = Text(
+    fr="{who} aide {ally}, qui aura {bonus} à son prochain jet.",
+    en="{who} helps {ally}, who gets {bonus} on their next roll.",
+)
+_A_HELP_DIE = Text(fr="un dé d'aide", en="a help die")
+_HELPS_ONESELF = Text(fr="{who} ne peut aider qu'un allié.", en="{who} can only help an ally.")
+_ALREADY_HELPED = Text(
+    fr="Une aide attend déjà le prochain jet {ally:de}, et celle-ci ne s'y cumule pas.",
+    en="Help already waits for {ally}'s next roll, and this does not stack with it.",
+)
+_NO_FAMILIAR = Text(fr="{who} n'a pas de familier.", en="{who} has no familiar.")
+_FAMILIAR = Text(
+    fr="Le familier {who:de}[, {name},] {deed}.", en="{who}'s familiar[, {name},] {deed}."
+)
+_OTHER_DEED = Text(fr="agit : {action}", en="acts: {action}")
+_STIRS = Text(fr="{who} lutte contre le sommeil.", en="{who} fights off sleep.")
+_WAKES = Text(fr="{who} réveille {sleeper}.", en="{who} wakes {sleeper}.")
+_PURIFIES = Text(fr="{who} purifie {target}.", en="{who} purifies {target}.")
+_PURIFIES_ONESELF = Text(fr="{who} se purifie.", en="{who} purifies themselves.")
+
+
+class Trick(Word):
+    """What a familiar does for free, once a round."""
+
+    RUN = "run", "courir"
+    HIDE = "hide", "se cacher", "hide", "cacher"
+    WATCH = "watch", "surveiller"
+    HELP = "help", "aider", "help", "aide"
+
+
+class Aid(Word):
+    ATTACK = "attack", "attaque"
+    EVASION = "evasion", "esquive"
+
+
+_DEEDS: dict[Word, Text] = {
+    Trick.RUN: Text(fr="court", en="runs"),
+    Trick.HIDE: Text(fr="se cache", en="hides"),
+    Trick.WATCH: Text(fr="fait le guet", en="keeps watch"),
+    Aid.ATTACK: Text(fr="l'aidera à sa prochaine attaque", en="will help their next attack"),
+    Aid.EVASION: Text(
+        fr="l'aidera à esquiver la prochaine attaque", en="will help them evade the next attack"
+    ),
+}
+
+
+class FamiliarActed(BudgetFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        return replace(budget, familiar_acted=True)
+
+
+class Action(Command):
+    for_players = True
+
+    character: Ref
+
+
+def offer_help(actor: TianmuActor, ally: TianmuActor, kind: Waiting) -> None:
+    """Help dice stack with each other; the help action stacks with nothing."""
+    by_action = kind is Waiting.HELP_ACTION
+    if ally.id == actor.id:
+        raise Refused(_HELPS_ONESELF(who=actor))
+    if waiting(ally, Waiting.HELP_ACTION) or (by_action and waiting(ally, Waiting.HELP)):
+        raise Refused(_ALREADY_HELPED(ally=ally))
+    ally.emit(WaitingAdded(kind.value, 1))
+    bonus = f"+{HELP_ACTION_BONUS}" if by_action else _A_HELP_DIE
+    actor.table.tell(_HELPS(who=actor, ally=ally, bonus=bonus))
+
+
+class Act(Action):
+    """An action with no roll."""
+
+    caption = Text(fr="Agir", en="Act")
+    open_fields = ("text",)
+
+    type: Literal["act"]
+    text: Prose = ""
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor, text = table.character(self.character), self.text.strip()
+        take_action(actor)
+        body, stop = (text[:-1], text[-1]) if text.endswith(tuple(".!?…")) else (text, ".")
+        table.tell(_ACTS(who=actor, text=body, stop=stop))
+        return Result()
+
+
+class Help(Action):
+    """An action: +2 on an ally's next roll."""
+
+    caption = Text(fr="Aider", en="Help")
+
+    type: Literal["help"]
+    target: Ref
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor = table.character(self.character)
+        take_action(actor)
+        offer_help(actor, table.character(self.target), Waiting.HELP_ACTION)
+        return Result()
+
+
+class UseFamiliar(Action):
+    """Has a familiar run, hide, watch or help, free once a round; anything else is an action."""
+
+    caption = Text(fr="Faire agir le familier", en="Use the familiar")
+    open_fields = ("action", "to")
+
+    type: Literal["familiar"]
+    action: Label
+    to: Aid = Aid.ATTACK
+
+    def decide(self, table: TianmuTable) -> Result:
+        owner, trick = table.character(self.character), Trick.named(self.action)
+        if trick is not Trick.HELP:
+            only_with(Trick.HELP.value, self, "to")
+        if owner.sheet.profile.familiar is None:
+            raise Refused(_NO_FAMILIAR(who=owner))
+        if trick is None or owner.sheet.budget.familiar_acted:
+            take_action(owner)
+        else:
+            require_turn(owner)
+            if owner.in_encounter:
+                owner.emit(FamiliarActed())
+
+        deed = _DEEDS[self.to if trick is Trick.HELP else trick] if trick else _OTHER_DEED
+        name = owner.own(owner.sheet.profile.familiar)
+        table.tell(_FAMILIAR(who=owner, name=name, deed=deed(action=self.action)))
+        aid = Waiting.FAMILIAR_ATTACK if self.to is Aid.ATTACK else Waiting.FAMILIAR_EVASION
+        if trick is Trick.HELP and not waiting(owner, aid):
+            owner.emit(WaitingAdded(aid.value, 1))
+        return Result()
+
+
+class Wake(Action):
+    """An action: a sleeper takes a level off their own sleep, or an ally ends it."""
+
+    caption = Text(fr="Réveiller", en="Wake")
+
+    type: Literal["wake"]
+    target: Ref | None = None
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor = table.character(self.character)
+        sleeper = table.character(self.target or self.character)
+        conditions.require_condition(sleeper, Condition.ASLEEP)
+        if sleeper.id == actor.id:
+            take_action(actor, despite=(Condition.ASLEEP, Condition.PARALYSED))
+            table.tell(_STIRS(who=actor))
+            conditions.shift(actor, Condition.ASLEEP, -1)
+        else:
+            take_action(actor)
+            table.tell(_WAKES(who=actor, sleeper=sleeper))
+            conditions.end(sleeper, Condition.ASLEEP)
+        return Result()
+
+
+class Purify(conditions.Sight, Action):
+    """An action: takes levels off corruption, and burns the demonic past their armour."""
+
+    caption = Text(fr="Purifier", en="Purify")
+    open_fields = ("level",)
+
+    type: Literal["purify"]
+    target: Ref
+    level: Positive = 1
+
+    def decide(self, table: TianmuTable) -> Damaged:
+        actor, target = table.character(self.character), table.character(self.target)
+        self.require_sight(actor, target)
+        take_action(actor)
+        told = _PURIFIES_ONESELF if target.id == actor.id else _PURIFIES
+        table.tell(told(who=actor, target=target))
+        conditions.shift(target, Condition.CORRUPTED, -self.level)
+        return Damaged(health.damage(target, 1 + self.level) if target.sheet.profile.demonic else 0)

@@ -1,0 +1,179 @@
+"""What an action costs: tokens on the table, activations and reactions on the sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from domain.errors import NoActionLeft, OutOfTurn, Refused
+from domain.facts import EncounterFact, Seen
+from domain.rules.tianmu import conditions
+from domain.rules.tianmu.state import Budget, Scene, Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.words import Condition, Phase
+from domain.text import Text
+
+_WRONG_PHASE = {
+    Phase.PLAYERS: Text(
+        fr="Le MJ a la main : {who} doit attendre la phase des joueurs.",
+        en="It is the GM's phase: {who} must wait for the players'.",
+    ),
+    Phase.GM: Text(
+        fr="Les joueurs ont la main : {who} doit attendre la phase du MJ.",
+        en="It is the players' phase: {who} must wait for the GM's.",
+    ),
+}
+_SITS_OUT = Text(fr="{who} n'agit plus pendant ce tour.", en="{who} acts no more this round.")
+_NO_ACTIVATION = Text(
+    fr="{who} n'a plus d'activation pour ce tour.", en="{who} has no activation left this round."
+)
+_NO_TOKEN = Text(
+    fr="Il ne reste aucun jeton d'action pour activer {who}.",
+    en="No action token is left to activate {who}.",
+)
+_NO_REACTION = Text(
+    fr="{who} a déjà utilisé sa réaction pendant ce tour.",
+    en="{who} has already used their reaction this round.",
+)
+_IN_ENCOUNTER = Text(
+    fr="Il faut du calme pour cela, et {who} prend part à une rencontre.",
+    en="That takes calm, and {who} is in an encounter.",
+)
+
+
+class SceneFact(EncounterFact[Scene], frozen=True):
+    system = "tianmu"
+    seen = Seen.BY_TABLE
+
+
+class TokensAdded(SceneFact, frozen=True):
+    count: int
+
+    def apply(self, rules: Scene) -> Scene:
+        return replace(rules, tokens=rules.tokens + self.count)
+
+
+class TokensSpent(SceneFact, frozen=True):
+    count: int
+
+    def apply(self, rules: Scene) -> Scene:
+        return replace(rules, tokens=rules.tokens - self.count)
+
+
+class OpeningChanged(SceneFact, frozen=True):
+    seen = Seen.BY_GM
+    opening: str | None
+
+    def apply(self, rules: Scene) -> Scene:
+        return replace(rules, opening=self.opening)
+
+
+class BudgetFact(TianmuFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        raise NotImplementedError
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, budget=self.use(sheet.budget))
+
+
+class ActionTaken(BudgetFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        return replace(budget, actions=budget.actions + 1, free_action=False)
+
+
+class ReactionUsed(BudgetFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        return replace(budget, reacted=True)
+
+
+class RoundForfeited(BudgetFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        return replace(budget, sits_out=True)
+
+
+class BudgetRestored(BudgetFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        return Budget()
+
+
+def take_action(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
+    require_turn(actor, despite)
+    if actor.in_encounter:
+        if not actor.is_pc:
+            _activate(actor)
+        elif not actor.sheet.budget.free_action:
+            actor.table.emit_on_encounter(TokensAdded(1))
+        leave_opening(actor, None)
+    count_action(actor)
+
+
+def require_turn(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
+    conditions.require_able(actor, despite)
+    if not actor.in_encounter:
+        return
+    table, phase = actor.table, Phase.PLAYERS if actor.is_pc else Phase.GM
+    if table.require_encounter().rules.phase != phase:
+        table.unless_forced(OutOfTurn(_WRONG_PHASE[phase](who=actor)))
+    if actor.sheet.budget.sits_out:
+        table.unless_forced(NoActionLeft(_SITS_OUT(who=actor)))
+
+
+def count_action(actor: TianmuActor) -> None:
+    """An action's toll on whoever takes it. Poison lets them finish it first."""
+    if actor.in_encounter:
+        actor.emit(ActionTaken())
+    if actor.level(Condition.POISONED):
+        actor.table.afterwards(lambda: conditions.shift(actor, Condition.POISONED, -1))
+
+
+def _activate(npc: TianmuActor) -> None:
+    table, encounter = npc.table, npc.table.require_encounter()
+    if npc.sheet.budget.actions >= npc.sheet.profile.activations:
+        table.unless_forced(NoActionLeft(_NO_ACTIVATION(who=npc)))
+    if encounter.ambush and encounter.round == 1:
+        return
+    if encounter.rules.tokens:
+        table.emit_on_encounter(TokensSpent(1))
+    else:
+        table.unless_forced(NoActionLeft(_NO_TOKEN(who=npc)))
+
+
+def lacks_reaction(actor: TianmuActor) -> NoActionLeft | None:
+    return NoActionLeft(_NO_REACTION(who=actor)) if actor.sheet.budget.reacted else None
+
+
+def take_reaction(actor: TianmuActor) -> None:
+    if refusal := lacks_reaction(actor):
+        actor.table.unless_forced(refusal)
+    use_reaction(actor)
+
+
+def use_reaction(actor: TianmuActor) -> None:
+    if actor.in_encounter and not actor.sheet.budget.reacted:
+        actor.emit(ReactionUsed())
+
+
+def sit_out(actor: TianmuActor) -> None:
+    if actor.in_encounter and not actor.sheet.budget.sits_out:
+        actor.emit(RoundForfeited())
+        actor.table.tell(_SITS_OUT(who=actor))
+
+
+def restore(actor: TianmuActor) -> None:
+    if actor.sheet.budget != Budget():
+        actor.emit(BudgetRestored())
+
+
+def leave_opening(actor: TianmuActor, opening: str | None) -> None:
+    """Notes whether what a PC has just done lets the GM take the turn."""
+    if actor.is_pc and actor.in_encounter:
+        table: TianmuTable = actor.table
+        scene = table.require_encounter().rules
+        if scene.phase == Phase.PLAYERS and scene.opening != opening:
+            table.emit_on_encounter(OpeningChanged(opening and str(opening)))
+
+
+def require_calm(*actors: TianmuActor) -> None:
+    for actor in actors:
+        if actor.in_encounter:
+            raise Refused(_IN_ENCOUNTER(who=actor))

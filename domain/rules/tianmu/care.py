@@ -1,0 +1,115 @@
+"""Medicine: first aid in the thick of it, and the healer's kit once things are calm."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from domain.commands.base import Result
+from domain.commands.checks import verdict_fields
+from domain.commands.time import Span
+from domain.dice.rolls import Roll
+from domain.errors import LimitReached, Refused
+from domain.fields import Label, Natural, Ref
+from domain.names import match
+from domain.rules.tianmu import health
+from domain.rules.tianmu.actions import Action
+from domain.rules.tianmu.budgets import require_calm, take_action
+from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.efforts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.weapons import keep_only
+from domain.text import Text
+
+CARE_DIFFICULTY = 8
+CARE_HEALS = 3
+MEDICINE = Text(fr="Médecine", en="Medicine")
+
+_TREATS = Text(fr="{who} soigne {patient}", en="{who} treats {patient}")
+_TREATS_ONESELF = Text(fr="{who} soigne ses propres blessures", en="{who} treats their own wounds")
+_ALREADY_TREATED = Text(
+    fr="{patient} a déjà reçu des soins aujourd'hui.",
+    en="{patient} has already been treated today.",
+)
+_STABILISES = Text(
+    fr="{who} donne les premiers secours à {patient}, dont la vie n'est plus en danger.",
+    en="{who} gives first aid to {patient}, who is no longer dying.",
+)
+_NOT_DYING = Text(fr="La vie {patient:de} n'est pas en danger.", en="{patient} is not dying.")
+
+
+class Treated(TianmuFact, frozen=True):
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, treated_today=True)
+
+
+class TreatmentRenewed(TianmuFact, frozen=True):
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, treated_today=False)
+
+
+def renew_treatment(actor: TianmuActor, span: Span) -> None:
+    if span.dawns and actor.sheet.treated_today:
+        actor.emit(TreatmentRenewed())
+
+
+class TianmuCareResult(TianmuCheckResult, frozen=True):
+    healed: int
+
+
+class TianmuTreat(Staked):
+    """Médecine against 8 plus the wound penalty heals 3 plus the margin, once a day a patient."""
+
+    caption = Text(fr="Utiliser un kit de soin", en="Treat wounds")
+    open_fields = ("wound_penalty",)
+
+    type: Literal["treat"]
+    target: Ref
+    wound_penalty: Natural = 0
+    field: Label | None = None
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self._effort(table.character(self.character)).score])]
+
+    def decide(self, table: TianmuTable) -> TianmuCareResult:
+        doctor, patient = table.character(self.character), table.character(self.target)
+        effort = self._effort(doctor)
+        require_calm(doctor, patient)
+        take_action(doctor)
+        if patient.sheet.treated_today:
+            table.unless_forced(LimitReached(_ALREADY_TREATED(patient=patient)))
+        else:
+            patient.emit(Treated())
+        keep_only(doctor, 0)
+
+        told = _TREATS_ONESELF if patient.id == doctor.id else _TREATS
+        beat = trial(table, effort.commit(), CARE_DIFFICULTY + self.wound_penalty)
+        verdict = attempt(doctor, told(who=doctor, patient=patient), beat)
+        healed = health.heal(patient, CARE_HEALS + (verdict.margin or 0)) if verdict.success else 0
+        duality = self.conclude(doctor, not verdict.success, always_dual=False)
+        return TianmuCareResult(*verdict_fields(verdict), duality, healed)
+
+    def _effort(self, doctor: TianmuActor) -> Effort:
+        medicine = match(MEDICINE.en, doctor.sheet.profile.specialisations) or MEDICINE.fr
+        skill = Skill.on_sheet(doctor, self.field, None)._replace(specialisation=medicine)
+        return Effort(doctor, skill, self.stance)
+
+
+class TianmuFirstAid(Action):
+    """An action: keeps someone from dying, and heals nothing."""
+
+    caption = Text(fr="Premiers secours", en="First aid")
+
+    type: Literal["first_aid"]
+    target: Ref
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor, patient = table.character(self.character), table.character(self.target)
+        if not patient.sheet.dying:
+            raise Refused(_NOT_DYING(patient=patient))
+        take_action(actor)
+        patient.emit(health.Stabilised())
+        table.tell(_STABILISES(who=actor, patient=patient))
+        return Result()

@@ -1,0 +1,153 @@
+"""Attacks, with one weapon or two."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from domain.commands.blows import DEFENCE_DICE, Attack
+from domain.commands.checks import verdict_fields
+from domain.dice.rolls import Pool, Roll, Total
+from domain.errors import Refused
+from domain.fields import Label, Ref
+from domain.rules.tianmu.budgets import take_action
+from domain.rules.tianmu.damage import Harm
+from domain.rules.tianmu.dice import D4, Rehearsal, added
+from domain.rules.tianmu.efforts import Effort, Skill
+from domain.rules.tianmu.purposes import only_with
+from domain.rules.tianmu.sheet import amount_roll
+from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
+from domain.rules.tianmu.weapons import in_hand
+from domain.rules.tianmu.words import WeaponKind
+from domain.text import Text
+
+SECOND = "second."
+
+_ATTACKS = Text(
+    fr="{who} attaque {target}[ {surprise}][ ({weapons})]",
+    en="{who} attacks {target}[ {surprise}][ ({weapons})]",
+)
+_BY_SURPRISE = Text(fr="par surprise", en="by surprise")
+_NO_PAIR = Text(
+    fr="Pour attaquer à deux armes, il faut deux armes distinctes à une main, de mêlée ou de jet.",
+    en="A two-weapon attack takes two different one-handed weapons, melee or thrown.",
+)
+_TWO_TARGETS = Text(
+    fr="Deux armes de types différents visent deux cibles : nommez l'autre avec « second_target ».",
+    en="Weapons of different kinds strike two targets: name the other with “second_target”.",
+)
+_ONE_TARGET = Text(
+    fr="Deux armes du même type frappent une seule cible : retirez « second_target ».",
+    en="Weapons of one kind strike a single target: leave “second_target” out.",
+)
+
+
+class SecondStrike(Struct, frozen=True):
+    outcome: str | None
+    total: int
+    hit: bool | None
+    pending: bool
+    damage: int
+
+
+class TianmuWeaponResult(TianmuAttackResult, frozen=True, omit_defaults=True):
+    """With two targets, the verdict is the first's; `damage` and `pending` cover both."""
+
+    second: SecondStrike | None = None
+
+
+class _Strike(NamedTuple):
+    effort: Effort
+    swing: Swing
+    penalty: Pool
+
+    def score(self, effort: Total) -> Total:
+        return added(0, effort, self.penalty)
+
+
+class TianmuAttack(Attack, Swinging):
+    """Attacks with a wielded weapon, or two, to beat the target's evasion."""
+
+    weapon: Label | None = None
+    second_weapon: Label | None = None
+    second_target: Ref | None = None
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        rolls = [
+            roll
+            for strike in self._strikes(table)
+            for roll in self.swing_rolls(strike.swing, strike.score(strike.effort.score))
+        ]
+        prefixes = (SECOND, DEFENCE_DICE, SECOND + DEFENCE_DICE)
+        return [Rehearsal(rolls, prefixes=prefixes, amounts=("damage", SECOND + "damage"))]
+
+    def decide(self, table: TianmuTable) -> TianmuWeaponResult:
+        actor, strikes = table.character(self.character), self._strikes(table)
+        take_action(actor)
+        blows = [self.take_aim(actor, strike.swing) for strike in strikes]
+        scores = [strike.score(strike.effort.commit()) for strike in strikes]
+        results = [
+            self.deliver(actor, strike.swing, score, blow)
+            for strike, score, blow in zip(strikes, scores, blows, strict=True)
+        ]
+        failed = not all(verdict.success for verdict, _ in results)
+        duality = self.conclude(actor, failed, any(one.effort.skill.is_art for one in strikes))
+
+        (verdict, landing), *others = results
+        second = None
+        for other, landed in others:
+            second = SecondStrike(other.outcome, other.total, *landed)
+            landing = landing._replace(
+                pending=landing.pending or landed.pending, damage=landing.damage + landed.damage
+            )
+        return TianmuWeaponResult(*verdict_fields(verdict), *landing, duality, second)
+
+    def _strikes(self, table: TianmuTable) -> list[_Strike]:
+        actor, target = table.character(self.character), table.character(self.target)
+        if self.second_weapon is None:
+            only_with("second_weapon", self, "second_target")
+            return [self._strike(actor, target, [in_hand(actor, self.weapon)])]
+
+        second = in_hand(actor, self.second_weapon)
+        first = in_hand(actor, self.weapon, besides=second)
+        kinds = {actor.sheet.profile.weapons[name].kind for name in (first, second)}
+        # Two weapons that are both in hand are one-handed.
+        if first == second or WeaponKind.RANGED in kinds:
+            raise Refused(_NO_PAIR())
+        if len(kinds) == 1:
+            if self.second_target:
+                raise Refused(_ONE_TARGET())
+            return [self._strike(actor, target, [first, second])]
+        if self.second_target is None or self.second_target == self.target:
+            raise Refused(_TWO_TARGETS())
+        return [
+            self._strike(actor, target, [first]),
+            self._strike(actor, table.character(self.second_target), [second], SECOND),
+        ]
+
+    def _strike(
+        self, actor: TianmuActor, target: TianmuActor, names: list[str], prefix: str = ""
+    ) -> _Strike:
+        weapon, *off_hand = (actor.sheet.profile.weapons[name] for name in names)
+        melee, follows = weapon.kind == WeaponKind.MELEE, prefix == SECOND
+        harm = Harm.of(actor, weapon, prefix)
+        if off_hand:
+            harm = harm._replace(off_hand=amount_roll(SECOND + "damage", off_hand[0].damage))
+        effort = Effort(
+            actor,
+            Skill(weapon.field, weapon.specialisation),
+            self.stance._replace(prefix=prefix, advantage=self.advantage and not follows),
+            self.range_bonus(melee),
+            physical=True,
+            fights=True,
+            attacks=True,
+            follows=follows,
+        )
+        surprise = _BY_SURPRISE if self.surprise else None
+        told = _ATTACKS(who=actor, target=target, surprise=surprise, weapons=actor.own(names))
+        swing = Swing(target, told, melee, [harm], [(actor, name) for name in names], prefix=prefix)
+        penalty = Pool(prefix + "penalty", int(self.second_target is not None), D4, sign=-1)
+        return _Strike(effort, swing, penalty)

@@ -1,0 +1,180 @@
+"""How conditions come, wear off and end, and whom they keep from acting or being aimed at."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from domain.commands.conditions import CONDITION_ENDS, condition_name
+from domain.errors import Refused
+from domain.events import ConditionApplied
+from domain.facts import Seen, without
+from domain.fields import Flag, Model
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact
+from domain.rules.tianmu.words import Condition
+from domain.table import Actor
+from domain.text import Secret, Text
+
+_DISABLING = (Condition.PETRIFIED, Condition.UNCONSCIOUS, Condition.ASLEEP, Condition.PARALYSED)
+
+_SUFFERS = Text(
+    fr="{who} subit l'état « {condition} »[, niveau {level}].",
+    en="{who} is now “{condition}”[, level {level}].",
+)
+_MOVES = Text(
+    fr="L'état « {condition} » {who:de} passe au niveau {level}.",
+    en="{who}'s “{condition}” goes to level {level}.",
+)
+_SUCCUMBS = Text(
+    fr="{who} perd connaissance[ sous l'effet {poison}].",
+    en="{who} loses consciousness[ to {poison}].",
+)
+_THE_POISON = Text(fr="du poison", en="the poison")
+_CANNOT_ACT = Text(
+    fr="{who} ne peut pas agir[ dans l'état « {condition} »].",
+    en="{who} cannot act[ while “{condition}”].",
+)
+_NOT_HELD = Text(
+    fr="L'état « {condition} » ne touche pas {who}.",
+    en="The condition “{condition}” is not on {who}.",
+)
+_STONE = Text(
+    fr="Rien ne peut atteindre {who}[ dans l'état « {condition} »].",
+    en="Nothing can harm {who}[ while “{condition}”].",
+)
+_UNSEEN = Text(
+    fr="L'état « {condition} » empêche de cibler {who}, sauf avec « area » ou « magic_sight ».",
+    en="{who} is “{condition}”, and can be targeted only with “area” or “magic_sight”.",
+)
+
+
+class HoldTaken(TianmuFact, frozen=True):
+    seen = Seen.BY_GM
+    other: str
+    total: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, holds=sheet.holds | {self.other: self.total})
+
+
+class HoldReleased(TianmuFact, frozen=True):
+    seen = Seen.BY_GM
+    other: str
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, holds=without(sheet.holds, self.other))
+
+
+def strength(actor: TianmuActor, condition: Condition) -> int:
+    """The 1+X of a condition of level X, or 0 without it."""
+    level = actor.level(condition)
+    return level + 1 if level else 0
+
+
+def worse(condition: str, one: int, other: int) -> int:
+    """Poison counts down, so its lower level is the worse one."""
+    return min(one, other) if condition == Condition.POISONED else max(one, other)
+
+
+def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = None) -> None:
+    """Of two applications, the worse one stays, with its duration."""
+    if condition == Condition.UNCONSCIOUS and not actor.sheet.hp:
+        rounds = None
+    held = actor.state.conditions.get(condition)
+    if held is None or worse(condition, held.level, level) == level:
+        if held is None or held != type(held)(level) or rounds is not None:
+            actor.give_condition(condition, level, rounds)
+    elif held.secret is not None and not actor.table.hidden:
+        # The table learns of the milder one, and the worse stays secret on top of it.
+        actor.give_condition(condition, level, rounds)
+        actor.emit(ConditionApplied(str(condition), held.level, held.last_round, held.secret))
+    if condition == Condition.UNCONSCIOUS and actor.sheet.holds:
+        end(actor, Condition.GRAPPLED)
+
+
+def inflict(actor: TianmuActor, condition: str, level: int = 1) -> None:
+    name = condition_name(actor, condition)
+    actor.table.tell(
+        _SUFFERS(
+            who=actor,
+            condition=Condition.named(name) or name,
+            level=level if level > 1 else None,
+        )
+    )
+    apply(actor, name, level)
+
+
+def shift(actor: TianmuActor, condition: str, by: int) -> None:
+    """Moves the level of a condition, if they have it."""
+    held = actor.state.conditions.get(condition)
+    if held is None or not by:
+        return
+    level = held.level + by
+    if level > 0:
+        said = {"condition": actor.say_condition(condition), "level": Secret(level, held.secret)}
+        actor.table.tell(_MOVES(who=actor, **said))
+        actor.change_condition(condition, level)
+    elif condition == Condition.POISONED:
+        poison = Secret(_THE_POISON, actor.condition_guard(condition))
+        actor.table.tell(_SUCCUMBS(who=actor, poison=poison))
+        actor.end_condition(condition)
+        apply(actor, Condition.UNCONSCIOUS, 1)
+    else:
+        end(actor, condition)
+
+
+def end(actor: TianmuActor, condition: str) -> None:
+    if actor.level(condition):
+        actor.table.tell(CONDITION_ENDS(who=actor, condition=actor.say_condition(condition)))
+        remove(actor, condition)
+
+
+def remove(actor: TianmuActor, condition: str) -> None:
+    actor.end_condition(condition)
+    if condition != Condition.GRAPPLED:
+        return
+    for id_ in actor.sheet.holds:
+        other = Actor(actor.table, id_)
+        actor.emit(HoldReleased(id_))
+        other.emit(HoldReleased(actor.id))
+        if not other.sheet.holds:
+            end(other, Condition.GRAPPLED)
+
+
+def require_condition(actor: TianmuActor, name: str) -> str:
+    """The key of a condition that the sender knows them to have."""
+    condition = condition_name(actor, name)
+    guard = actor.condition_guard(condition)
+    if not actor.level(condition) or actor.table.sender_misses(guard):
+        raise Refused(_NOT_HELD(who=actor, condition=Condition.named(name) or name))
+    return condition
+
+
+def inability(actor: TianmuActor, despite: Container[Condition] = ()) -> Refused | None:
+    for condition in _DISABLING:
+        if actor.level(condition) and condition not in despite:
+            return Refused(_CANNOT_ACT(who=actor, condition=actor.say_condition(condition)))
+    return None
+
+
+def require_able(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
+    if refusal := inability(actor, despite):
+        raise refusal
+
+
+def require_flesh(target: TianmuActor) -> None:
+    if target.level(Condition.PETRIFIED):
+        raise Refused(_STONE(who=target, condition=target.say_condition(Condition.PETRIFIED)))
+
+
+class Sight(Model):
+    """The ways of reaching someone invisible."""
+
+    area: Flag = False
+    magic_sight: Flag = False
+
+    def require_sight(self, actor: TianmuActor, target: TianmuActor) -> None:
+        reaches = self.area or self.magic_sight or target.id == actor.id
+        if target.level(Condition.INVISIBLE) and not reaches:
+            raise Refused(_UNSEEN(who=target, condition=target.say_condition(Condition.INVISIBLE)))

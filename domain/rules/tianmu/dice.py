@@ -1,0 +1,139 @@
+"""The shapes of Tianmu's rolls, and the one trial that judges them all."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from domain.dice.rolls import Die, Hand, Pool, Roll, Total, Trial, Verdict, WeighedRoll
+from domain.rules.tianmu.words import Outcome
+
+D4, D6, D20 = Die(4), Die(6), Die(20)
+NO_DODGE = Pool("familiar", 0, D4)
+
+_D4_NAMES = "advantage help hinder boost fearsome familiar penalty grappled vulnerable"
+_DICE = {"roll": D6, "d20": D20, "duality": D6} | dict.fromkeys(_D4_NAMES.split(), D4)
+
+
+class Flat(Struct, frozen=True):
+    value: int
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return ()
+
+    def throw(self, hand: Hand) -> int:
+        return self.value
+
+    def distribution(self) -> Mapping[int, int]:
+        return {self.value: 1}
+
+
+class Pair(Struct, frozen=True):
+    """Two rolls, kept apart."""
+
+    first: WeighedRoll[int]
+    second: WeighedRoll[int]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.first.names + self.second.names
+
+    def throw(self, hand: Hand) -> tuple[int, int]:
+        return self.first.throw(hand), self.second.throw(hand)
+
+    def distribution(self) -> Mapping[tuple[int, int], int]:
+        seconds = self.second.distribution().items()
+        return {
+            (first, second): first_ways * second_ways
+            for first, first_ways in self.first.distribution().items()
+            for second, second_ways in seconds
+        }
+
+
+class Better(Struct, frozen=True):
+    """The higher of two rolls."""
+
+    pair: Pair
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.pair.names
+
+    def throw(self, hand: Hand) -> int:
+        return max(self.pair.throw(hand))
+
+    def distribution(self) -> Mapping[int, int]:
+        ways: Counter[int] = Counter()
+        for totals, count in self.pair.distribution().items():
+            ways[max(totals)] += count
+        return ways
+
+
+def added(bonus: int, *rolls: WeighedRoll[int]) -> Total:
+    rolled = (roll for roll in rolls if not isinstance(roll, Pool) or roll.count)
+    return Total((Flat(bonus), *rolled))
+
+
+class Beat(Trial[tuple[int, int]], frozen=True):
+    """A score has to beat the difficulty, which a familiar's `dodge` die may raise."""
+
+    score: WeighedRoll[int]
+    difficulty: int | None
+    ties_succeed: bool
+    certain: bool = False
+    dodge: Pool = NO_DODGE
+
+    @property
+    def roll(self) -> Pair:
+        return Pair(self.score, self.dodge)
+
+    def judge(self, thrown: tuple[int, int]) -> Verdict:
+        total, dodge = thrown
+        margin = None if self.difficulty is None else total - self.difficulty - dodge
+        if self.certain:
+            success = True
+        elif margin is None:
+            return Verdict(total)
+        else:
+            success = margin >= 0 if self.ties_succeed else margin > 0
+        outcome = Outcome.SUCCESS if success else Outcome.FAILURE
+        return Verdict(total, outcome.value, success, margin)
+
+
+class Rehearsal:
+    """A command's rolls, then one of every other die that a roll may take.
+
+    A face entered for a die that is not needed is thus ignored, if it is on that die.
+    """
+
+    def __init__(
+        self,
+        rolls: Iterable[Roll[Any]],
+        *,
+        prefixes: Iterable[str] = (),
+        amounts: Iterable[str] = (),
+    ) -> None:
+        self._rolls = list(rolls)
+        self._spare = _DICE | {
+            prefix + name: die
+            for prefix in prefixes
+            for name, die in _DICE.items()
+            if name != "duality"
+        }
+        self.names = (*self._spare, *amounts)
+
+    def throw(self, hand: Hand) -> None:
+        spare = dict(self._spare)
+
+        def noting(name: str, die: Die) -> int:
+            spare.pop(name, None)
+            return hand(name, die)
+
+        for roll in self._rolls:
+            roll.throw(noting)
+        for name, die in spare.items():
+            hand(name, die)

@@ -1,0 +1,233 @@
+"""What goes into any roll: a field, a specialisation, and all that helps or hinders it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NamedTuple
+
+from msgspec.structs import replace
+from pydantic import AfterValidator, Field
+
+from domain.commands.base import Command, Spend
+from domain.commands.checks import CheckResult
+from domain.dice.rolls import Pool, Total, Verdict, WeighedRoll
+from domain.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
+from domain.names import fold, match
+from domain.rules.tianmu.budgets import leave_opening
+from domain.rules.tianmu.conditions import strength
+from domain.rules.tianmu.dice import D4, D6, D20, NO_DODGE, Beat, added
+from domain.rules.tianmu.duality import Stakes, pay_hope
+from domain.rules.tianmu.house_rules import TianmuHouseRules
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.words import Condition, Duality, Outcome, Waiting
+from domain.text import Guard, Phrase, Text
+
+HELP_ACTION_BONUS = 2
+_ON_ANY_ROLL = (Waiting.HELP, Waiting.HELP_ACTION, Waiting.HINDER, Waiting.BOOST)
+# Matches « Magie (Feu) » too, but not « Théologie ».
+_ART = re.compile(r"(artisanat|cuisine|the|magie|crafts?|crafting|cooking|tea|magic)\b")
+_ARTICLE_LIKE = "the "
+
+_A_FIELD = Text(fr="Champ", en="Field")
+_A_SPECIALISATION = Text(fr="Spécialisation", en="Specialisation")
+_VERDICT = Text(
+    fr="{attempt} : {total}[ contre {difficulty}][, {outcome}].",
+    en="{attempt}: {total}[ against {difficulty}][, {outcome}].",
+)
+_ADVANTAGE = Text(fr="avantage (+1d4) pour 1 point d'Espoir", en="advantage (+1d4) for 1 Hope")
+
+Near = Annotated[list[Ref], Field(max_length=MOST_IN_ENCOUNTER), AfterValidator(distinct)]
+
+
+class WaitingAdded(TianmuFact, frozen=True):
+    kind: str
+    count: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        count = sheet.waiting.get(self.kind, 0) + self.count
+        return replace(sheet, waiting=sheet.waiting | {self.kind: count})
+
+
+class WaitingUsed(TianmuFact, frozen=True):
+    kinds: tuple[str, ...]
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        left = {kind: count for kind, count in sheet.waiting.items() if kind not in self.kinds}
+        return replace(sheet, waiting=left)
+
+
+def waiting(actor: TianmuActor, kind: Waiting) -> int:
+    return actor.sheet.waiting.get(kind, 0)
+
+
+def use_up(actor: TianmuActor, kinds: Iterable[Waiting]) -> None:
+    if used := tuple(kind.value for kind in kinds if waiting(actor, kind)):
+        actor.emit(WaitingUsed(used))
+
+
+def level_in(levels: dict[str, int], name: str | None) -> int:
+    """What a weapon or a spell calls for, and the sheet lacks, counts for 0."""
+    return levels.get(match(name, levels) or name, 0) if name else 0
+
+
+class Skill(NamedTuple):
+    field: str | None = None
+    specialisation: str | None = None
+
+    @classmethod
+    def on_sheet(cls, actor: TianmuActor, field: str | None, specialisation: str | None) -> Skill:
+        profile = actor.sheet.profile
+        return cls(
+            field and actor.find(_A_FIELD, field, profile.fields),
+            specialisation
+            and actor.find(_A_SPECIALISATION, specialisation, profile.specialisations),
+        )
+
+    def level(self, actor: TianmuActor) -> int:
+        profile = actor.sheet.profile
+        return level_in(profile.fields, self.field) + level_in(
+            profile.specialisations, self.specialisation
+        )
+
+    @property
+    def is_art(self) -> bool:
+        """Whether its rolls always take the duality die."""
+        name = self.specialisation or ""
+        return bool(_ART.match(fold(name))) and not name.casefold().startswith(_ARTICLE_LIKE)
+
+    @property
+    def label(self) -> str:
+        return " + ".join(filter(None, self))
+
+
+class Skilled(Model):
+    field: Label | None = None
+    specialisation: Label | None = None
+
+    def skill_of(self, actor: TianmuActor) -> Skill:
+        return Skill.on_sheet(actor, self.field, self.specialisation)
+
+
+class Stance(NamedTuple):
+    """What a command says about one of its rolls."""
+
+    modifier: int = 0
+    advantage: bool = False
+    near: Sequence[str] = ()
+    prefix: str = ""
+
+
+class Effort(NamedTuple):
+    """One character's roll, before any die is thrown."""
+
+    actor: TianmuActor
+    skill: Skill
+    stance: Stance
+    bonus: int = 0
+    physical: bool = False
+    fights: bool = False
+    """An NPC then rolls its d20."""
+    attacks: bool = False
+    follows: bool = False
+    """The second roll of one action finds nothing waiting."""
+
+    @property
+    def score(self) -> Total:
+        actor, (modifier, advantage, near, prefix) = self.actor, self.stance
+        waits = {kind: waiting(actor, kind) for kind in self._takes}
+        hinder, boost = waits.get(Waiting.HINDER, 0), waits.get(Waiting.BOOST, 0)
+        others = [actor.table.character(id_) for id_ in near if id_ != actor.id]
+        frightened = any(other.level(Condition.FEARSOME) for other in others)
+        if self.fights and not actor.is_pc:
+            dice, level = Pool(prefix + "d20", 1, D20), actor.sheet.profile.attack_bonus
+        else:
+            dice, level = Pool(prefix + "roll", 2, D6), self.skill.level(actor)
+        helped = HELP_ACTION_BONUS * waits.get(Waiting.HELP_ACTION, 0)
+        return added(
+            level + modifier + self.bonus + self._corruption + helped,
+            dice,
+            Pool(prefix + "advantage", int(advantage), D4),
+            Pool(prefix + "help", waits.get(Waiting.HELP, 0), D4, best=True, bonus=1),
+            Pool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1),
+            Pool(prefix + "boost", boost, D4, bonus=boost),
+            Pool(prefix + "fearsome", int(frightened), D4, bonus=1, sign=-1),
+            Pool(prefix + "familiar", waits.get(Waiting.FAMILIAR_ATTACK, 0), D4),
+        )
+
+    def commit(self, hope: int = 0) -> Total:
+        """Pays `hope` and any advantage, uses up what waited, and gives the roll to make."""
+        score = self.score
+        pay_hope(self.actor, hope + self.stance.advantage)
+        use_up(self.actor, self._takes)
+        return score
+
+    @property
+    def _takes(self) -> tuple[Waiting, ...]:
+        if self.follows:
+            return ()
+        return (*_ON_ANY_ROLL, Waiting.FAMILIAR_ATTACK) if self.attacks else _ON_ANY_ROLL
+
+    @property
+    def _corruption(self) -> int:
+        corruption = strength(self.actor, Condition.CORRUPTED)
+        if self.physical:
+            return corruption
+        return -corruption if self.skill.specialisation else 0
+
+
+def trial(
+    table: TianmuTable,
+    score: WeighedRoll[int],
+    difficulty: int | None,
+    certain: bool = False,
+    dodge: Pool = NO_DODGE,
+) -> Beat:
+    return Beat(score, difficulty, TianmuHouseRules.of(table.campaign).ties_succeed, certain, dodge)
+
+
+def attempt(actor: TianmuActor, told: Phrase, beat: Beat, guard: Guard = None) -> Verdict:
+    table = actor.table
+    _, verdict = table.test(actor, beat, guard)
+    difficulty = None if verdict.margin is None else verdict.total - verdict.margin
+    table.tell(
+        _VERDICT(
+            attempt=told,
+            total=verdict.total,
+            difficulty=table.about_difficulty(difficulty),
+            outcome=verdict.outcome and Outcome(verdict.outcome),
+        )
+    )
+    return verdict
+
+
+class TianmuCheckResult(CheckResult, frozen=True):
+    duality: Duality | None
+
+
+class Rolling(Command):
+    """A command that rolls."""
+
+    for_players = True
+
+    character: Ref
+    modifier: Number = 0
+    advantage: Flag = False
+    near: Near = []
+
+    @property
+    def stance(self) -> Stance:
+        return Stance(self.modifier, self.advantage, self.near)
+
+    def spends(self, table: TianmuTable) -> Iterable[Spend]:
+        return [] if self.advantage else [Spend(_ADVANTAGE(), {"advantage": True})]
+
+
+class Staked(Stakes, Rolling):
+    """A command that rolls, and may take the duality die."""
+
+    def conclude(self, actor: TianmuActor, failed: bool, always_dual: bool) -> Duality | None:
+        duality = self.roll_duality(actor, always_dual)
+        fearful = Duality.FEAR if duality is Duality.FEAR else None
+        leave_opening(actor, Outcome.FAILURE if failed else fearful)
+        return duality

@@ -1,0 +1,140 @@
+"""Taking hold of someone, and breaking free of a hold or of paralysis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from domain.commands.checks import verdict_fields
+from domain.dice.rolls import Roll
+from domain.errors import Invalid, Refused
+from domain.fields import Flag, Number, Ref
+from domain.rules.tianmu import conditions
+from domain.rules.tianmu.budgets import BudgetFact, leave_opening, sit_out, take_action
+from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.efforts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
+from domain.rules.tianmu.purposes import not_with
+from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
+from domain.rules.tianmu.words import Condition
+from domain.table import Actor
+from domain.text import Guard, Text
+
+_GRAPPLES = Text(fr="{who} tente d'agripper {target}", en="{who} tries to grapple {target}")
+_LOCKED = Text(
+    fr="{who} et {target} subissent l'état « {condition} ».",
+    en="{who} and {target} are now “{condition}”.",
+)
+_ONESELF = Text(fr="{who} ne peut pas s'agripper.", en="{who} cannot grapple themselves.")
+_ESCAPES = Text(fr="{who} tente de se libérer", en="{who} tries to break free")
+_RESTS = Text(fr="{who} laisse passer la paralysie.", en="{who} waits out the paralysis.")
+_NOT_HELD = Text(fr="Rien ne retient {who}.", en="Nothing is holding {who}.")
+_NO_GRAPPLER = Text(
+    fr="Aucun jet n'a fixé la force de la prise sur {who} : indiquez « difficulty ».",
+    en="No roll set the strength of the hold on {who}: give a “difficulty”.",
+)
+
+
+class FreeActionEarned(BudgetFact, frozen=True):
+    def use(self, budget: Budget) -> Budget:
+        return replace(budget, free_action=True)
+
+
+def release_retired(table: TianmuTable) -> None:
+    for actor in table.in_play():
+        for id_ in actor.sheet.holds:
+            if table.world.characters[id_].retired:
+                conditions.end(Actor(table, id_), Condition.GRAPPLED)
+
+
+class _Struggle(Skilled, Staked):
+    def effort(self, table: TianmuTable) -> Effort:
+        actor = table.character(self.character)
+        return Effort(actor, self.skill_of(actor), self.stance, physical=True)
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self.effort(table).score])]
+
+
+class Grapple(conditions.Sight, _Struggle):
+    """Beats the target's evasion to leave both Grappled."""
+
+    caption = Text(fr="Agripper", en="Grapple")
+
+    type: Literal["grapple"]
+    target: Ref
+
+    def effort(self, table: TianmuTable) -> Effort:
+        return super().effort(table)._replace(fights=True)
+
+    def decide(self, table: TianmuTable) -> TianmuCheckResult:
+        effort, target = self.effort(table), table.character(self.target)
+        actor = effort.actor
+        if target.id == actor.id:
+            raise Refused(_ONESELF(who=actor))
+        self.require_sight(actor, target)
+        conditions.require_flesh(target)
+        take_action(actor)
+        helpless = target.level(Condition.PARALYSED) > 0
+        beat = trial(table, effort.commit(), target.sheet.profile.evasion, certain=helpless)
+        verdict = attempt(actor, _GRAPPLES(who=actor, target=target), beat, target.guard)
+        if verdict.success:
+            table.tell(_LOCKED(who=actor, target=target, condition=Condition.GRAPPLED))
+            for one, other in ((actor, target), (target, actor)):
+                conditions.apply(one, Condition.GRAPPLED, 1)
+                one.emit(conditions.HoldTaken(other.id, verdict.total))
+        duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
+        return TianmuCheckResult(*verdict_fields(verdict), duality)
+
+
+class Escape(_Struggle):
+    """Rolls to end paralysis or a hold. With `rest`, gives up the round to end paralysis."""
+
+    caption = Text(fr="Se libérer", en="Break free")
+    open_fields = ("rest", "difficulty")
+
+    type: Literal["escape"]
+    difficulty: Number | None = None
+    rest: Flag = False
+
+    def decide(self, table: TianmuTable) -> TianmuCheckResult:
+        effort = self.effort(table)
+        actor = effort.actor
+        if self.rest:
+            self._wait_out(actor)
+            return TianmuCheckResult(None, None, None, None, None)
+
+        condition = Condition.PARALYSED if actor.level(Condition.PARALYSED) else Condition.GRAPPLED
+        if not actor.level(condition):
+            raise Refused(_NOT_HELD(who=actor))
+        difficulty, guard = self._to_beat(actor, condition)
+        take_action(actor, despite=[Condition.PARALYSED])
+        beat = trial(table, effort.commit(), difficulty)
+        verdict = attempt(actor, _ESCAPES(who=actor), beat, guard)
+        if verdict.success:
+            conditions.end(actor, condition)
+        duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
+        if verdict.success and actor.is_pc and actor.in_encounter:
+            # They carry on with their action, even after a roll with Fear.
+            actor.emit(FreeActionEarned())
+            leave_opening(actor, None)
+        return TianmuCheckResult(*verdict_fields(verdict), duality)
+
+    def _to_beat(self, actor: TianmuActor, condition: Condition) -> tuple[int, Guard]:
+        if self.difficulty is not None:
+            return self.difficulty, None
+        held = actor.state.conditions[condition]
+        if condition is Condition.PARALYSED:
+            return held.level, held.secret
+        if not actor.sheet.holds:
+            raise Invalid(_NO_GRAPPLER(who=actor), field="difficulty")
+        return max(actor.sheet.holds.values()), held.secret
+
+    def _wait_out(self, actor: TianmuActor) -> None:
+        not_with("rest", self, "field", "specialisation", "difficulty", "modifier", "advantage")
+        conditions.require_condition(actor, Condition.PARALYSED)
+        take_action(actor, despite=[Condition.PARALYSED])
+        actor.table.tell(_RESTS(who=actor))
+        conditions.end(actor, Condition.PARALYSED)
+        sit_out(actor)

@@ -1,0 +1,13 @@
+"""What a Tianmu table may decide for itself."""
+
+from __future__ import annotations
+
+from domain.commands.base import HouseRules
+from domain.fields import Flag, Natural
+
+
+class TianmuHouseRules(HouseRules):
+    ties_succeed: Flag = False
+    fear_only_when_tense: Flag = True
+    fear_per_leftover_token: Natural = 2
+    fear_passes_turn: Flag = False

@@ -1,0 +1,94 @@
+"""A PC's parry: a reaction and a melee weapon, against the attack's total."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from domain.commands.blows import DEFENCE_DICE, DefenceResult, Defend
+from domain.commands.checks import CheckResult, verdict_fields
+from domain.dice.rolls import Roll, Verdict
+from domain.errors import Refused
+from domain.fields import Label
+from domain.rules.tianmu.budgets import lacks_reaction, leave_opening, use_reaction
+from domain.rules.tianmu.conditions import inability
+from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.efforts import Effort, Rolling, Skill, Stance, attempt, trial
+from domain.rules.tianmu.purposes import not_with
+from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.weapons import in_hand
+from domain.rules.tianmu.words import Outcome, WeaponKind
+from domain.state import Blow
+from domain.text import Text
+
+_PARRIES = Text(fr="{who} tente de parer ({weapon})", en="{who} tries to parry ({weapon})")
+_NPC = Text(fr="Seuls les PJ parent : {who} ne le peut pas.", en="Only PCs parry: {who} cannot.")
+_NO_BLADE = Text(
+    fr="Pour parer, {who} doit se servir d'une arme de mêlée en main.",
+    en="To parry, {who} must use a wielded melee weapon.",
+)
+_NO_SHIELD = Text(
+    fr="Sans bouclier, {who} ne pare que les attaques de mêlée.",
+    en="With no shield, {who} parries only melee attacks.",
+)
+
+
+def obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
+    if not defender.is_pc:
+        return Refused(_NPC(who=defender))
+    if not _blades(defender):
+        return Refused(_NO_BLADE(who=defender))
+    if not blow.traits.get("melee") and not defender.sheet.profile.shield:
+        return Refused(_NO_SHIELD(who=defender))
+    return inability(defender) or lacks_reaction(defender)
+
+
+def plain_rolls(defender: TianmuActor, prefix: str) -> list[Roll[Any]]:
+    stance = Stance(prefix=prefix + DEFENCE_DICE)
+    return [_effort(defender, blade, stance).score for blade in _blades(defender)[:1]]
+
+
+def plain_parry(defender: TianmuActor, blow: Blow) -> bool:
+    stance = Stance(prefix=f"{blow.traits.get('prefix', '')}{DEFENCE_DICE}")
+    return bool(_parry(defender, blow, _blades(defender)[0], stance).success)
+
+
+def _blades(defender: TianmuActor) -> list[str]:
+    weapons = defender.sheet.profile.weapons
+    return [name for name in defender.sheet.wielding if weapons[name].kind == WeaponKind.MELEE]
+
+
+def _effort(defender: TianmuActor, blade: str, stance: Stance) -> Effort:
+    weapon = defender.sheet.profile.weapons[blade]
+    return Effort(defender, Skill(weapon.field, weapon.specialisation), stance, physical=True)
+
+
+def _parry(defender: TianmuActor, blow: Blow, blade: str, stance: Stance) -> Verdict:
+    use_reaction(defender)
+    beat = trial(defender.table, _effort(defender, blade, stance).commit(), blow.total)
+    verdict = attempt(defender, _PARRIES(who=defender, weapon=blade), beat)
+    leave_opening(defender, None if verdict.success else Outcome.FAILURE)
+    return verdict
+
+
+class TianmuDefend(Defend, Rolling):
+    """Parries the waiting blow with a melee weapon, for the round's reaction, or takes it."""
+
+    weapon: Label | None = None
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        defender = table.character(self.character)
+        blades = [] if self.decline else _blades(defender)[:1]
+        return [Rehearsal(_effort(defender, blade, self.stance).score for blade in blades)]
+
+    def decide(self, table: TianmuTable) -> DefenceResult:
+        if self.decline:
+            not_with("decline", self, "weapon", "advantage")
+        return super().decide(table)
+
+    def roll_defence(self, defender: TianmuActor, blow: Blow) -> CheckResult:
+        blades = _blades(defender)
+        blade = in_hand(defender, self.weapon) if self.weapon else blades[0]
+        if blade not in blades:
+            raise Refused(_NO_BLADE(who=defender))
+        return CheckResult(*verdict_fields(_parry(defender, blow, blade, self.stance)))

@@ -1,0 +1,45 @@
+"""For commands that serve several purposes: each has its own fields, and refuses the others'."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from domain.commands.base import Command
+from domain.errors import Invalid
+from domain.text import Text
+
+T = TypeVar("T")
+
+_MISSING = Text(
+    fr="Avec « {purpose} », il faut aussi le champ « {field} ».",
+    en="With “{purpose}”, the field “{field}” is needed too.",
+)
+_NOT_WITH = Text(
+    fr="Le champ « {field} » ne sert pas avec « {purpose} » : retirez-le.",
+    en="The field “{field}” has no use with “{purpose}”: leave it out.",
+)
+_ONLY_WITH = Text(
+    fr="Le champ « {field} » ne sert qu'avec « {purpose} ».",
+    en="The field “{field}” is of use only with “{purpose}”.",
+)
+
+
+def needed(value: T | None, field: str, purpose: str) -> T:
+    if value is None:
+        raise Invalid(_MISSING(field=field, purpose=purpose), field=field)
+    return value
+
+
+def not_with(purpose: str, command: Command, *fields: str) -> None:
+    _refuse_any(_NOT_WITH, purpose, command, fields)
+
+
+def only_with(purpose: str, command: Command, *fields: str) -> None:
+    """For a command that lacks that purpose."""
+    _refuse_any(_ONLY_WITH, purpose, command, fields)
+
+
+def _refuse_any(text: Text, purpose: str, command: Command, fields: tuple[str, ...]) -> None:
+    for field in fields:
+        if getattr(command, field) != type(command).model_fields[field].default:
+            raise Invalid(text(field=field, purpose=purpose), field=field)

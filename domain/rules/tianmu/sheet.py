@@ -1,0 +1,138 @@
+"""The sheet, as the GM writes it and as the API shows it."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+from pydantic import AfterValidator, Field
+
+from domain.dice.formula import FormulaRoll, parse_formula
+from domain.errors import BadFormula
+from domain.fields import (
+    Flag,
+    Label,
+    Malformed,
+    Model,
+    Named,
+    Natural,
+    Number,
+    Positive,
+    Prose,
+    distinct,
+    whole,
+)
+from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuFact
+from domain.rules.tianmu.words import Condition, Waiting, WeaponKind
+from domain.state import Json
+from domain.system import Hides
+from domain.text import Text
+
+_COMPARES = Text(
+    fr="une formule de dégâts ou de soins ne compare rien",
+    en="a formula of damage or healing compares nothing",
+)
+
+
+def _amount_formula(text: str) -> str:
+    try:
+        formula = parse_formula(text)
+    except BadFormula as refusal:
+        raise Malformed(refusal.phrase) from None
+    if formula.compares:
+        raise Malformed(_COMPARES())
+    return text
+
+
+def _condition_name(name: str) -> str:
+    return str(Condition.named(name) or name)
+
+
+Amount = Natural | Annotated[Prose, AfterValidator(_amount_formula)]
+"""A number, or a dice formula."""
+
+
+def amount_roll(name: str, amount: int | str) -> FormulaRoll:
+    return FormulaRoll(name, parse_formula(str(amount)))
+
+
+class TianmuWeapon(Model):
+    damage: Amount = 0
+    kind: WeaponKind = WeaponKind.MELEE
+    hands: Annotated[int, whole(1, 2)] = 1
+    field: Label | None = None
+    specialisation: Label | None = None
+    piercing: Natural = 0
+    magical: Flag = False
+    purification: Natural = 0
+
+
+class TianmuSpell(Model):
+    surcharge: Natural = 0
+    field: Label | None = None
+    specialisation: Label | None = None
+    damage: Amount | None = None
+    heal: Amount | None = None
+    condition: Annotated[Label, AfterValidator(_condition_name)] | None = None
+    level: Positive = 1
+    rank: Natural | None = None
+    reaction: Flag = False
+
+
+class TianmuBugi(TianmuSpell):
+    school: Label | None = None
+
+
+class TianmuSheetFields(Model):
+    hp_max: Positive
+    evasion: Number = 10
+    armour: Natural = 0
+    shield: Flag = False
+    demonic: Flag = False
+    fields: Named[Number] = {}
+    specialisations: Named[Number] = {}
+    weapons: Named[TianmuWeapon] = {}
+    magic: Annotated[list[Label], Field(max_length=100), AfterValidator(distinct)] = []
+    spells: Named[TianmuSpell] = {}
+    bugi: Named[TianmuBugi] = {}
+    familiar: Label | None = None
+    attack_bonus: Number = 0
+    activations: Natural = 1
+
+
+class SheetWritten(TianmuFact, frozen=True):
+    profile: Profile
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        weapons = self.profile.weapons
+        coatings = {name: coating for name, coating in sheet.coatings.items() if name in weapons}
+        return replace(sheet, profile=self.profile, coatings=coatings)
+
+
+def write_profile(actor: TianmuActor, fields: TianmuSheetFields) -> None:
+    profile = msgspec.convert(fields.model_dump(mode="json"), Profile)
+    if profile != actor.sheet.profile:
+        actor.emit(SheetWritten(profile))
+
+
+def given(sheet: Sheet) -> Json:
+    fields: Json = msgspec.to_builtins(sheet.profile)
+    return fields | {"magic": list(sheet.profile.magic)}
+
+
+def view(sheet: Sheet, hides: Hides) -> Json:
+    return given(sheet) | {
+        "hp": sheet.hp,
+        "hope": sheet.hope,
+        "wielding": list(sheet.wielding),
+        "reaction": not sheet.budget.reacted,
+        "dying": sheet.dying,
+        "actions_taken": sheet.budget.actions,
+        "waiting": {kind.value: sheet.waiting[kind] for kind in Waiting if kind in sheet.waiting},
+        "coatings": {
+            weapon: {"poison": coating.poison, "level": coating.level}
+            for weapon, coating in sheet.coatings.items()
+            if not hides(coating.secret)
+        },
+    }

@@ -1,0 +1,190 @@
+"""What players buy with Hope, and the GM with Fear."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from domain.commands.base import Command, Result
+from domain.commands.conditions import condition_name
+from domain.errors import Refused
+from domain.fields import Label, Positive, Ref, Word
+from domain.rules.tianmu import conditions
+from domain.rules.tianmu.actions import offer_help
+from domain.rules.tianmu.budgets import TokensAdded, sit_out
+from domain.rules.tianmu.duality import pay_fear, pay_hope
+from domain.rules.tianmu.efforts import WaitingAdded, waiting
+from domain.rules.tianmu.phases import hand_to_gm
+from domain.rules.tianmu.purposes import needed, not_with
+from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.words import Condition, Waiting
+from domain.text import Text
+
+TOKEN_COST = SEIZE_COST = PARALYSIS_COST = 2
+MOST_FEAR_DICE = 3
+
+_BEYOND_RELIEF = Text(
+    fr="Ni l'Espoir ni la Peur ne lèvent l'état « {condition} ».",
+    en="Neither Hope nor Fear lifts “{condition}”.",
+)
+_TOKENS = Text(
+    fr="{count} {count|jeton d'action s'ajoute|jetons d'action s'ajoutent} sur la table.",
+    en="{count} action {count|token goes|tokens go} on the table.",
+)
+_HINDERED = Text(
+    fr="{count} {count|dé d'entrave pèsera|dés d'entrave pèseront} sur le prochain jet {who:de}.",
+    en="{count} {count|die|dice} will hinder {who}'s next roll.",
+)
+_BOOSTED = Text(
+    fr="{count} {count|dé renforcera|dés renforceront} le prochain jet {who:de}.",
+    en="{count} {count|die|dice} will boost {who}'s next roll.",
+)
+_WRONG_SIDE = Text(
+    fr="La Peur entrave les PJ et renforce les PNJ : elle ne peut pas faire cela à {who}.",
+    en="Fear hinders PCs and boosts NPCs: it cannot do that to {who}.",
+)
+_TOO_MANY_DICE = Text(
+    fr="Au plus {most} dés de Peur attendent un jet, et {who} en a déjà {count}.",
+    en="At most {most} Fear dice wait for a roll, and {who} already has {count}.",
+)
+
+
+class HopeUse(Word):
+    HELP = "help", "aide", "help", "aider"
+    RELIEF = "relief", "soulagement", "relief", "soulager"
+
+
+class FearUse(Word):
+    TOKEN = "token", "jeton"
+    SEIZE = "seize", "prendre la main", "seize", "main"
+    HINDER = "hinder", "entraver", "hinder", "entrave", "gêner"
+    BOOST = "boost", "renforcer", "boost", "renfort"
+    RELIEVE = "relieve", "soulager"
+    INFLICT = "inflict", "infliger"
+
+
+def _relievable(target: TianmuActor, name: str) -> str:
+    word = Condition.named(name)
+    if word in (Condition.PETRIFIED, Condition.UNCONSCIOUS):
+        raise Refused(_BEYOND_RELIEF(condition=word))
+    condition = conditions.require_condition(target, name)
+    target.table.withhold("condition", guard=target.condition_guard(condition))
+    return condition
+
+
+def _worsen(target: TianmuActor, condition: str, levels: int) -> None:
+    """Poison counts down, so relief raises its level and aggravation lowers it."""
+    conditions.shift(target, condition, -levels if condition == Condition.POISONED else levels)
+
+
+class SpendHope(Command):
+    """Spends 1 Hope on a die for an ally's next roll, or on one level off a condition."""
+
+    caption = Text(fr="Dépenser de l'Espoir", en="Spend Hope")
+    for_players = True
+    open_fields = ("for", "condition")
+
+    type: Literal["hope.spend"]
+    character: Ref
+    purpose: HopeUse = Field(alias="for")
+    target: Ref | None = None
+    condition: Label | None = None
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor, purpose = table.character(self.character), self.purpose.value
+        if self.purpose is HopeUse.HELP:
+            not_with(purpose, self, "condition")
+            ally = table.character(needed(self.target, "target", purpose))
+            conditions.require_able(actor)
+            pay_hope(actor, 1)
+            offer_help(actor, ally, Waiting.HELP)
+        else:
+            target = table.character(self.target or self.character)
+            condition = _relievable(target, needed(self.condition, "condition", purpose))
+            conditions.require_able(actor, despite=(Condition.ASLEEP, Condition.PARALYSED))
+            pay_hope(actor, 1)
+            _worsen(target, condition, -1)
+        return Result()
+
+
+class SpendFear(Command):
+    """Spends the GM's Fear on tokens, on the turn, on dice or on conditions."""
+
+    caption = Text(fr="Dépenser de la Peur", en="Spend Fear")
+    open_fields = ("for", "amount", "condition")
+
+    type: Literal["fear.spend"]
+    purpose: FearUse = Field(alias="for")
+    target: Ref | None = None
+    amount: Positive = 1
+    condition: Label | None = None
+
+    def decide(self, table: TianmuTable) -> Result:
+        match self.purpose:
+            case FearUse.TOKEN:
+                self._buy_tokens(table)
+            case FearUse.SEIZE:
+                self._seize(table)
+            case FearUse.HINDER | FearUse.BOOST:
+                self._add_dice(self._target(table))
+            case FearUse.RELIEVE:
+                self._relieve(self._target(table))
+            case FearUse.INFLICT:
+                self._inflict(self._target(table))
+        return Result()
+
+    def _target(self, table: TianmuTable) -> TianmuActor:
+        return table.character(needed(self.target, "target", self.purpose.value))
+
+    def _condition(self) -> str:
+        return needed(self.condition, "condition", self.purpose.value)
+
+    def _buy_tokens(self, table: TianmuTable) -> None:
+        not_with(self.purpose.value, self, "target", "condition")
+        table.require_encounter()
+        pay_fear(table, TOKEN_COST * self.amount)
+        table.emit_on_encounter(TokensAdded(self.amount))
+        table.tell(_TOKENS(count=self.amount))
+
+    def _seize(self, table: TianmuTable) -> None:
+        not_with(self.purpose.value, self, "target", "condition", "amount")
+        table.require_encounter()
+        pay_fear(table, SEIZE_COST)
+        hand_to_gm(table)
+
+    def _add_dice(self, target: TianmuActor) -> None:
+        not_with(self.purpose.value, self, "condition")
+        hinders = self.purpose is FearUse.HINDER
+        kind = Waiting.HINDER if hinders else Waiting.BOOST
+        if hinders != target.is_pc:
+            raise Refused(_WRONG_SIDE(who=target))
+        count = waiting(target, kind)
+        if count + self.amount > MOST_FEAR_DICE:
+            raise Refused(_TOO_MANY_DICE(who=target, most=MOST_FEAR_DICE, count=count))
+        pay_fear(target.table, self.amount)
+        target.emit(WaitingAdded(kind.value, self.amount))
+        target.table.tell((_HINDERED if hinders else _BOOSTED)(who=target, count=self.amount))
+
+    def _relieve(self, target: TianmuActor) -> None:
+        condition = _relievable(target, self._condition())
+        if condition == Condition.PARALYSED:
+            pay_fear(target.table, PARALYSIS_COST)
+            conditions.end(target, condition)
+            sit_out(target)
+            return
+        endless = condition == Condition.POISONED
+        levels = self.amount if endless else min(self.amount, target.level(condition))
+        pay_fear(target.table, levels)
+        _worsen(target, condition, -levels)
+
+    def _inflict(self, target: TianmuActor) -> None:
+        table, condition = target.table, condition_name(target, self._condition())
+        held = target.level(condition)
+        levels = min(self.amount, held) if held and condition == Condition.POISONED else self.amount
+        pay_fear(table, levels)
+        if not held:
+            conditions.inflict(target, condition, levels)
+            return
+        table.withhold("condition", guard=target.condition_guard(condition))
+        _worsen(target, condition, levels)

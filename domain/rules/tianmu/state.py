@@ -1,0 +1,115 @@
+"""What Tianmu keeps on a character, on the campaign and on the encounter."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from domain.facts import Seen, SheetFact
+from domain.table import Actor, Table
+from domain.text import Guard
+
+
+class Weapon(Struct, frozen=True):
+    damage: int | str = 0
+    kind: str = "melee"
+    hands: int = 1
+    field: str | None = None
+    specialisation: str | None = None
+    piercing: int = 0
+    magical: bool = False
+    purification: int = 0
+
+
+class Power(Struct, frozen=True):
+    """A spell, or the like part of a bugi."""
+
+    surcharge: int = 0
+    field: str | None = None
+    specialisation: str | None = None
+    damage: int | str | None = None
+    heal: int | str | None = None
+    condition: str | None = None
+    level: int = 1
+    rank: int | None = None
+    reaction: bool = False
+
+
+class Bugi(Power, frozen=True):
+    school: str | None = None
+
+
+class Profile(Struct, frozen=True):
+    """The part of a sheet that is written rather than played."""
+
+    hp_max: int = 0
+    evasion: int = 10
+    armour: int = 0
+    shield: bool = False
+    demonic: bool = False
+    fields: dict[str, int] = {}
+    specialisations: dict[str, int] = {}
+    weapons: dict[str, Weapon] = {}
+    magic: tuple[str, ...] = ()
+    spells: dict[str, Power] = {}
+    bugi: dict[str, Bugi] = {}
+    familiar: str | None = None
+    attack_bonus: int = 0
+    activations: int = 1
+
+
+class Budget(Struct, frozen=True, omit_defaults=True):
+    """What a character has used of the round. A new one is full."""
+
+    actions: int = 0
+    reacted: bool = False
+    familiar_acted: bool = False
+    bugi_school: str | None = None
+    free_action: bool = False
+    sits_out: bool = False
+
+
+class Coating(Struct, frozen=True):
+    poison: str = ""
+    level: int = 1
+    until_hour: int = 0
+    secret: Guard = None
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    profile: Profile = Profile()
+    wounds: int = 0
+    dying: bool = False
+    hope: int = 0
+    wielding: tuple[str, ...] = ()
+    coatings: dict[str, Coating] = {}
+    waiting: dict[str, int] = {}
+    holds: dict[str, int] = {}
+    """Whom they are locked with, and the total that it takes to break free."""
+    budget: Budget = Budget()
+    hours_rested: int = 0
+    treated_today: bool = False
+    led_tag_team: bool = False
+
+    @property
+    def hp(self) -> int:
+        return max(0, self.profile.hp_max - self.wounds)
+
+
+class Reserve(Struct, frozen=True):
+    fear: int = 0
+
+
+class Scene(Struct, frozen=True):
+    phase: str = "players"
+    tokens: int = 0
+    opening: str | None = None
+    """What the players' last roll left the GM: a `failure`, or `fear`."""
+
+
+class TianmuFact(SheetFact[Sheet], frozen=True):
+    system = "tianmu"
+    seen = Seen.ON_PC
+
+
+TianmuTable = Table[Sheet, Reserve, Scene]
+TianmuActor = Actor[Sheet]

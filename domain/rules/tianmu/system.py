@@ -1,0 +1,171 @@
+"""Tianmu, as the shared commands see it."""
+
+from __future__ import annotations
+
+from domain.commands.time import Span
+from domain.errors import Refused
+from domain.folding import Blanks
+from domain.rules.tianmu import (
+    actions,
+    budgets,
+    care,
+    conditions,
+    duality,
+    grapples,
+    health,
+    parries,
+    phases,
+    powers,
+    spends,
+    swings,
+    tag_teams,
+    weapons,
+)
+from domain.rules.tianmu.checks import TianmuCheck, TianmuCheckTerms
+from domain.rules.tianmu.combat import TianmuAttack
+from domain.rules.tianmu.house_rules import TianmuHouseRules
+from domain.rules.tianmu.labels import LABELS
+from domain.rules.tianmu.potions import UsePotion
+from domain.rules.tianmu.sheet import TianmuSheetFields, given, view, write_profile
+from domain.rules.tianmu.state import Reserve, Scene, Sheet, TianmuActor, TianmuTable
+from domain.rules.tianmu.words import Condition, Duality, Outcome, Phase, Poison, WeaponKind
+from domain.state import Blow, CharacterState, Json, World
+from domain.system import CampaignGauge, Gauge, Hides, RuleSystem
+from domain.text import Phrase, Text
+
+_World = World[Sheet, Reserve, Scene]
+
+
+class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
+    name = "tianmu"
+    title = Text(fr="Tianmu", en="Tianmu")
+    blanks = Blanks(Sheet(), Reserve(), Scene())
+    sheet_fields = TianmuSheetFields
+    check_terms = TianmuCheckTerms
+    house_rules = TianmuHouseRules
+    own_commands = (
+        TianmuCheck,
+        TianmuAttack,
+        parries.TianmuDefend,
+        powers.Cast,
+        powers.UseBugi,
+        tag_teams.TagTeam,
+        spends.SpendHope,
+        spends.SpendFear,
+        phases.EndPhase,
+        phases.TakeTurn,
+        actions.Act,
+        actions.Help,
+        actions.UseFamiliar,
+        actions.Wake,
+        actions.Purify,
+        weapons.Wield,
+        weapons.Coat,
+        grapples.Grapple,
+        grapples.Escape,
+        UsePotion,
+        care.TianmuTreat,
+        care.TianmuFirstAid,
+    )
+    conditions = Condition
+    labels = LABELS
+    words = (Outcome, Duality, Phase, WeaponKind, Poison, Condition)
+    gauges = (
+        Gauge[Sheet](
+            "hp",
+            LABELS["hp"],
+            value=lambda sheet: sheet.hp,
+            ceiling=lambda actor: actor.sheet.profile.hp_max,
+            change=health.correct_hp,
+            is_health=True,
+        ),
+        Gauge[Sheet](
+            "hope",
+            LABELS["hope"],
+            value=lambda sheet: sheet.hope,
+            ceiling=duality.most_hope,
+            change=duality.change_hope,
+        ),
+    )
+    campaign_gauges = (
+        CampaignGauge[Reserve](
+            "fear",
+            LABELS["fear"],
+            value=lambda reserve: reserve.fear,
+            ceiling=duality.most_fear,
+            change=duality.change_fear,
+        ),
+    )
+
+    def write_sheet(self, actor: TianmuActor, fields: TianmuSheetFields, created: bool) -> None:
+        before = actor.sheet
+        write_profile(actor, fields)
+        weapons.rearm(actor, had_weapons=bool(before.profile.weapons))
+        if not created:
+            health.follow_hp(actor, before.hp)
+
+    def given(self, sheet: Sheet) -> Json:
+        return given(sheet)
+
+    def sheet_view(self, character: CharacterState[Sheet], world: _World, hides: Hides) -> Json:
+        return view(character.sheet, hides)
+
+    def campaign_view(self, world: _World) -> Json:
+        return {"fear": world.campaign.rules.fear}
+
+    def encounter_view(self, world: _World) -> Json:
+        if world.encounter is None:
+            return {}
+        return {"phase": world.encounter.rules.phase, "tokens": world.encounter.rules.tokens}
+
+    def damage(self, actor: TianmuActor, amount: int) -> int:
+        return health.damage(actor, amount)
+
+    def heal(self, actor: TianmuActor, amount: int) -> int:
+        return health.heal(actor, amount)
+
+    def apply_condition(
+        self, actor: TianmuActor, name: str, level: int, rounds: int | None
+    ) -> None:
+        conditions.apply(actor, name, level, rounds)
+
+    def remove_condition(self, actor: TianmuActor, name: str) -> None:
+        conditions.remove(actor, name)
+
+    def check_call(self, actor: TianmuActor, terms: TianmuCheckTerms) -> Phrase:
+        return terms.worded(actor)
+
+    def defence_obstacle(self, defender: TianmuActor, blow: Blow) -> Refused | None:
+        return parries.obstacle(defender, blow)
+
+    def parry(self, defender: TianmuActor, blow: Blow) -> bool:
+        return parries.plain_parry(defender, blow)
+
+    def land(self, target: TianmuActor, blow: Blow) -> int:
+        return swings.land(target, blow)
+
+    def refresh(self, actor: TianmuActor) -> None:
+        budgets.restore(actor)
+        health.break_rest(actor)
+
+    def round_started(self, table: TianmuTable) -> None:
+        phases.open_round(table)
+
+    def leaving(self, actor: TianmuActor) -> None:
+        budgets.restore(actor)
+
+    def encounter_ending(self, table: TianmuTable) -> None:
+        phases.cash_tokens(table)
+
+    def session_started(self, table: TianmuTable) -> None:
+        duality.renew_hope(table)
+        tag_teams.renew_tag_teams(table)
+
+    def time_passed(self, actor: TianmuActor, span: Span) -> None:
+        health.rest(actor, span)
+        care.renew_treatment(actor, span)
+        weapons.dry_coatings(actor)
+
+    def cast_changed(self, table: TianmuTable) -> None:
+        duality.cap_pools(table)
+        grapples.release_retired(table)

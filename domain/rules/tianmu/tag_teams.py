@@ -1,0 +1,199 @@
+"""Tag teams: two PCs roll, the better total counts, and their damage adds up."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from domain.commands.base import either, require_own
+from domain.commands.blows import DEFENCE_DICE, Landing
+from domain.commands.checks import verdict_fields
+from domain.dice.rolls import Roll
+from domain.errors import LimitReached, Refused
+from domain.fields import Flag, Label, Number, Ref
+from domain.rules.tianmu.budgets import count_action, require_turn, take_action
+from domain.rules.tianmu.damage import Harm
+from domain.rules.tianmu.dice import Better, Pair, Rehearsal
+from domain.rules.tianmu.efforts import Effort, Skill, Skilled, Stance, attempt, trial
+from domain.rules.tianmu.powers import Invocation
+from domain.rules.tianmu.purposes import not_with, only_with
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
+from domain.rules.tianmu.weapons import in_hand
+from domain.rules.tianmu.words import WeaponKind
+from domain.text import Phrase, Text
+
+TAG_TEAM_COST = 3
+PARTNER = "partner."
+_MEANS = ("weapon", "spell", "bugi", "field", "specialisation")
+_NO_BLOW = Landing(hit=None, pending=False, damage=0)
+
+_TEAM_UP = Text(
+    fr="{who}[ ({means})] et {partner}[ ({partner_means})] font équipe[ face à {target}]",
+    en="{who}[ ({means})] and {partner}[ ({partner_means})] team up[ on {target}]",
+)
+_TWO_PCS = Text(
+    fr="Une tag team réunit deux PJ, contre quelqu'un d'autre.",
+    en="A tag team takes two PCs, against someone else.",
+)
+_ALREADY_LED = Text(
+    fr="{who} a déjà lancé une tag team pendant cette séance.",
+    en="{who} has already started a tag team this session.",
+)
+
+
+class TagTeamLed(TianmuFact, frozen=True):
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, led_tag_team=True)
+
+
+class TagTeamRenewed(TianmuFact, frozen=True):
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, led_tag_team=False)
+
+
+def renew_tag_teams(table: TianmuTable) -> None:
+    for actor in table.in_play():
+        if actor.sheet.led_tag_team:
+            actor.emit(TagTeamRenewed())
+
+
+class _Part(NamedTuple):
+    """What one of the two brings."""
+
+    effort: Effort
+    means: str
+    harms: Sequence[Harm] = ()
+    weapon: str | None = None
+    melee: bool = False
+    used: Invocation | None = None
+
+    @property
+    def cost(self) -> int:
+        return self.used.cost if self.used else 0
+
+    @property
+    def always_dual(self) -> bool:
+        return self.effort.skill.is_art or (self.used is not None and self.used.is_spell)
+
+
+class TagTeam(Skilled, Swinging):
+    """For 3 Hope, once a game session: two PCs roll, and the better total counts."""
+
+    caption = Text(fr="Lancer une tag team", en="Start a tag team")
+
+    type: Literal["tag_team"]
+    partner: Ref
+    target: Ref | None = None
+    difficulty: Number | None = None
+    physical: Flag = False
+    weapon: Label | None = None
+    spell: Label | None = None
+    bugi: Label | None = None
+    partner_weapon: Label | None = None
+    partner_spell: Label | None = None
+    partner_bugi: Label | None = None
+    partner_field: Label | None = None
+    partner_specialisation: Label | None = None
+    partner_advantage: Flag = False
+
+    def authorise(self, table: TianmuTable, own: Container[str]) -> None:
+        super().authorise(table, own)
+        if self.partner_advantage or self._parts(table)[1].cost:
+            require_own(table, self.partner, own)
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        lead, partner = self._parts(table)
+        score = Better(Pair(lead.effort.score, partner.effort.score))
+        swing = self._swing(table, lead, partner)
+        rolls = self.swing_rolls(swing, score) if swing else [score]
+        amounts = ("damage", PARTNER + "damage")
+        return [Rehearsal(rolls, prefixes=(PARTNER, DEFENCE_DICE), amounts=amounts)]
+
+    def decide(self, table: TianmuTable) -> TianmuAttackResult:
+        lead, partner = self._parts(table)
+        actor, swing = lead.effort.actor, self._swing(table, lead, partner)
+        self._take_turn(lead, partner)
+        blow = self.take_aim(actor, swing) if swing else None
+        score = Better(
+            Pair(lead.effort.commit(TAG_TEAM_COST + lead.cost), partner.effort.commit(partner.cost))
+        )
+        if swing and blow:
+            verdict, landing = self.deliver(actor, swing, score, blow)
+        else:
+            beat = trial(table, score, self.difficulty)
+            verdict, landing = attempt(actor, _told(lead, partner, None), beat), _NO_BLOW
+        duality = self.conclude(actor, not verdict.success, lead.always_dual or partner.always_dual)
+        return TianmuAttackResult(*verdict_fields(verdict), *landing, duality)
+
+    def _take_turn(self, lead: _Part, partner: _Part) -> None:
+        """Both act, for one token."""
+        actor = lead.effort.actor
+        take_action(actor)
+        require_turn(partner.effort.actor)
+        count_action(partner.effort.actor)
+        if actor.sheet.led_tag_team:
+            actor.table.unless_forced(LimitReached(_ALREADY_LED(who=actor)))
+        else:
+            actor.emit(TagTeamLed())
+        for part in (lead, partner):
+            if part.used:
+                part.used.keep_to_school()
+
+    def _parts(self, table: TianmuTable) -> tuple[_Part, _Part]:
+        if (self.target is None) == (self.difficulty is None):
+            raise either("target", "difficulty")
+        if self.target is None:
+            only_with("target", self, "surprise", "flanking", "engaged", "vulnerable")
+            only_with("target", self, "damage_bonus", "defence")
+        actor, partner = table.character(self.character), table.character(self.partner)
+        if not (actor.is_pc and partner.is_pc) or partner.id in (actor.id, self.target):
+            raise Refused(_TWO_PCS())
+        stance = self.stance._replace(prefix=PARTNER, advantage=self.partner_advantage)
+        return self._part(actor, self.stance, ""), self._part(partner, stance, "partner_")
+
+    def _part(self, actor: TianmuActor, stance: Stance, whose: str) -> _Part:
+        fields = [whose + name for name in _MEANS]
+        weapon, spell, bugi, field, specialisation = (getattr(self, name) for name in fields)
+        for position, name in enumerate(fields[:3]):
+            if getattr(self, name):
+                not_with(name, self, *fields[position + 1 :])
+        attacks = self.target is not None
+
+        if spell or bugi:
+            used = Invocation.spell(actor, spell) if spell else Invocation.bugi(actor, bugi)
+            effort = used.effort(stance)._replace(attacks=attacks)
+            return _Part(effort, used.name, used.harms(stance.prefix), melee=bool(bugi), used=used)
+        if not weapon and (field or specialisation or not attacks):
+            skill, physical = Skill.on_sheet(actor, field, specialisation), attacks or self.physical
+            return _Part(Effort(actor, skill, stance, 0, physical, attacks=attacks), skill.label)
+        name = in_hand(actor, weapon)
+        held = actor.sheet.profile.weapons[name]
+        skill, melee = Skill(held.field, held.specialisation), held.kind == WeaponKind.MELEE
+        effort = Effort(actor, skill, stance, self.range_bonus(melee), True, attacks=attacks)
+        return _Part(effort, name, [Harm.of(actor, held, stance.prefix)], name, melee)
+
+    def _swing(self, table: TianmuTable, *parts: _Part) -> Swing | None:
+        if self.target is None:
+            return None
+        target = table.character(self.target)
+        return Swing(
+            target,
+            _told(parts[0], parts[1], target),
+            melee=all(part.melee for part in parts if part.harms),
+            harms=[harm for part in parts for harm in part.harms],
+            weapons=[(part.effort.actor, part.weapon) for part in parts if part.weapon],
+            gives=[given for part in parts if part.used for given in part.used.gives],
+        )
+
+
+def _told(lead: _Part, partner: _Part, target: TianmuActor | None) -> Phrase:
+    return _TEAM_UP(
+        who=lead.effort.actor,
+        means=lead.means,
+        partner=partner.effort.actor,
+        partner_means=partner.means,
+        target=target,
+    )

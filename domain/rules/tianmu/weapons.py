@@ -1,0 +1,181 @@
+"""What is in a character's hands, and the poison on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+from pydantic import AfterValidator
+
+from domain.commands.base import Result
+from domain.errors import Refused
+from domain.facts import without
+from domain.fields import Label, Positive, distinct
+from domain.rules.tianmu.actions import Action
+from domain.rules.tianmu.budgets import require_calm, take_action
+from domain.rules.tianmu.conditions import require_able
+from domain.rules.tianmu.state import Coating, Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.words import Poison
+from domain.state import HOURS_A_DAY
+from domain.text import Guard, Secret, Text
+
+HANDS = 2
+
+_A_WEAPON = Text(fr="Arme", en="Weapon")
+_WIELDS = Text(fr="{who} prend ses armes[ : {weapons}].", en="{who} takes up arms[: {weapons}].")
+_KEEPS = Text(
+    fr="{who} ne garde qu'une arme[ : {weapons}].", en="{who} keeps one weapon[: {weapons}]."
+)
+_EMPTIES = Text(fr="{who} a désormais les mains libres.", en="{who}'s hands are now empty.")
+_HANDS_FULL = Text(
+    fr="{who} n'a que deux mains : c'est trop peu[ pour {weapons}].",
+    en="{who} has only two hands: too few[ for {weapons}].",
+)
+_UNARMED = Text(
+    fr="{who} n'a pas d'arme en main pour cela : prenez-en une avec « wield ».",
+    en="{who} has no weapon in hand for that: take one up with “wield”.",
+)
+_NOT_WIELDED = Text(
+    fr="{who} n'a pas cette arme en main[ ({weapon})] : prenez-la avec « wield ».",
+    en="{who} is not wielding that weapon[ ({weapon})]: take it up with “wield”.",
+)
+_COATS = Text(
+    fr="{who} enduit son arme[ ({weapon})] de poison[ {poison}, niveau {level}].",
+    en="{who} coats their weapon[ ({weapon})] with poison[: {poison}, level {level}].",
+)
+_DRIES = Text(
+    fr="Le poison a séché sur l'arme {who:de} ({weapon}).",
+    en="The poison has dried on {who}'s weapon ({weapon}).",
+)
+
+
+class WeaponsWielded(TianmuFact, frozen=True):
+    weapons: tuple[str, ...]
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, wielding=self.weapons)
+
+
+class WeaponCoated(TianmuFact, frozen=True):
+    weapon: str
+    poison: str
+    level: int
+    until_hour: int
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        coating = Coating(self.poison, self.level, self.until_hour, self.secret)
+        return replace(sheet, coatings=sheet.coatings | {self.weapon: coating})
+
+
+class CoatingLost(TianmuFact, frozen=True):
+    weapon: str
+    secret: Guard = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, coatings=without(sheet.coatings, self.weapon))
+
+
+def owned(actor: TianmuActor, name: str) -> str:
+    return actor.find(_A_WEAPON, name, actor.sheet.profile.weapons)
+
+
+def in_hand(actor: TianmuActor, name: str | None, besides: str | None = None) -> str:
+    """The wielded weapon of that name or, with no name, the first one."""
+    if name is None:
+        name = next((held for held in actor.sheet.wielding if held != besides), None)
+        if name is None:
+            raise Refused(_UNARMED(who=actor))
+        return name
+    weapon = owned(actor, name)
+    if weapon not in actor.sheet.wielding:
+        raise Refused(_NOT_WIELDED(who=actor, weapon=actor.own(weapon)))
+    return weapon
+
+
+def keep_only(actor: TianmuActor, count: int) -> None:
+    kept = actor.sheet.wielding[:count]
+    if _hold(actor, kept):
+        actor.table.tell((_KEEPS if kept else _EMPTIES)(who=actor, weapons=actor.own(kept)))
+
+
+def rearm(actor: TianmuActor, had_weapons: bool) -> None:
+    """After an edit of the sheet: hands keep what they still can, or else take the first weapon."""
+    weapons, held = actor.sheet.profile.weapons, actor.sheet.wielding
+    kept = [name for name in held if name in weapons]
+    if not kept and (held or not had_weapons):
+        kept = list(weapons)[:1]
+    _hold(actor, kept if _fit(actor, kept) else kept[:1])
+
+
+def _fit(actor: TianmuActor, names: Iterable[str]) -> bool:
+    return sum(actor.sheet.profile.weapons[name].hands for name in names) <= HANDS
+
+
+def _hold(actor: TianmuActor, names: Sequence[str]) -> bool:
+    changes = tuple(names) != actor.sheet.wielding
+    if changes:
+        actor.emit(WeaponsWielded(tuple(names)))
+    return changes
+
+
+def wipe(actor: TianmuActor, weapon: str) -> Coating | None:
+    """Takes the poison off a weapon, if it has any."""
+    coating = actor.sheet.coatings.get(weapon)
+    if coating:
+        actor.emit(CoatingLost(weapon, coating.secret))
+    return coating
+
+
+def dry_coatings(actor: TianmuActor) -> None:
+    for weapon, coating in actor.sheet.coatings.items():
+        if coating.until_hour <= actor.table.campaign.hours:
+            wipe(actor, weapon)
+            actor.table.tell(_DRIES(who=actor, weapon=actor.own(Secret(weapon, coating.secret))))
+
+
+class Wield(Action):
+    """Sets the weapons in hand. Drawing and dropping are free; a swap is an action."""
+
+    caption = Text(fr="Prendre en main", en="Wield")
+
+    type: Literal["wield"]
+    weapons: Annotated[list[Label], AfterValidator(distinct)]
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor = table.character(self.character)
+        names = [owned(actor, name) for name in self.weapons]
+        if not _fit(actor, names):
+            raise Refused(_HANDS_FULL(who=actor, weapons=actor.own(names)))
+        held, wanted = set(actor.sheet.wielding), set(names)
+        if held <= wanted or wanted <= held:
+            require_able(actor)
+        else:
+            take_action(actor)
+        _hold(actor, names)
+        told = _EMPTIES if not names else _KEEPS if wanted < held else _WIELDS
+        table.tell(told(who=actor, weapons=actor.own(names)))
+        return Result()
+
+
+class Coat(Action):
+    """Poisons a weapon, outside encounters, for its next attack within a day."""
+
+    caption = Text(fr="Enduire une arme", en="Coat a weapon")
+
+    type: Literal["coat"]
+    weapon: Label | None = None
+    poison: Poison
+    level: Positive = 1
+
+    def decide(self, table: TianmuTable) -> Result:
+        actor = table.character(self.character)
+        weapon = owned(actor, self.weapon) if self.weapon else in_hand(actor, None)
+        require_calm(actor)
+        take_action(actor)
+        until_hour = table.campaign.hours + HOURS_A_DAY
+        actor.emit(WeaponCoated(weapon, self.poison.value, self.level, until_hour, table.secret))
+        said = {"weapon": actor.own(weapon), "poison": actor.own(self.poison)}
+        table.tell(_COATS(who=actor, level=self.level, **said))
+        return Result()
