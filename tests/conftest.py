@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from rouleau.service.store import Store
 from tests.support.dice import seed_dice
 from tests.support.postgres import NoPostgres, any_postgres
 
@@ -47,6 +48,12 @@ def database_url(request, tmp_path):
         url = server.new_database()
         yield url
         server.drop_database(url)
+
+
+@pytest.fixture
+def store(database_url):
+    with Store(database_url) as store:
+        yield store
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,12 +4,14 @@ import atexit
 import json
 import tempfile
 from functools import cache
+from importlib.resources import files
 
 import pytest
 
 from domain.errors import Problem
 from domain.history.entries import HISTORY_TYPES
 from infrastructure.journal import Filter
+from rouleau.files.script import read_script
 from rouleau.service import campaigns, members, playing, reading
 from rouleau.service.seats import take_seat
 from rouleau.service.sitting import sit
@@ -117,6 +119,12 @@ class Game(Chair):
         assert json.dumps(without_seqs(self.state()), indent=1) == json.dumps(
             without_seqs(fresh.state()), indent=1
         )
+
+
+def demo_game(system, **settings):
+    game, script = Game(system, **settings), files("rouleau") / "demos" / f"{system}.yaml"
+    game.play_script(read_script(script.read_bytes(), script.name))
+    return game
 
 
 def order_of_play(entry):
