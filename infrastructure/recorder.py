@@ -25,7 +25,7 @@ from domain.facts import Event
 from domain.folding import Blanks, state_of
 from domain.history.entries import Entry, Position
 from domain.history.records import Record, seal
-from domain.state import CAMPAIGN, CHARACTER, Json
+from domain.state import CAMPAIGN, CHARACTER
 from infrastructure.journal import PAGE, Journal
 from infrastructure.moments import Moment
 from infrastructure.tables import events
@@ -107,7 +107,7 @@ class Aggregates(Application[str]):
         self.entries, self.blanks = EntryRecorder(journal), blanks
         super().__init__()
 
-    def append(self, present: Moment, entry: Entry, uncovers: list[Json]) -> tuple[Entry, str]:
+    def append(self, present: Moment, entry: Entry, uncovers: list[str]) -> tuple[Entry, str]:
         """Gives each event its aggregate's next version, and stores them all as one entry."""
         at = datetime.fromisoformat(entry.at)
         touched: dict[str, Aggregate[Any]] = {}

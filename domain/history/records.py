@@ -55,13 +55,21 @@ def placeholder(entry: Entry) -> Json:
     return {"seq": entry.seq, "at": entry.at, "type": HIDDEN}
 
 
-def seal(entry: Entry, previous: str, uncovers: list[Json]) -> Record:
+def uncovering(entry: Entry) -> str:
+    """What a `reveal` will show of an entry. Salted, so that its digest gives nothing away."""
+    sight = entry.sights.uncovered or entry.sights.shown
+    salt = digest("uncovers" + entry.salt)
+    return msgspec.json.encode(heading(entry) | sight | {"salt": salt}).decode()
+
+
+def seal(entry: Entry, previous: str, uncovers: list[str]) -> Record:
     """`uncovers` are the entries that a `reveal` shows, so that a player's archive has them."""
     if entry.audience == "table":
         table = heading(entry) | entry.sights.shown
         entry = replace(entry, sights=Sights(uncovered=entry.sights.uncovered))
     else:
-        table = placeholder(entry)
+        # An open entry gets no pledge, which would betray that it holds a secret.
+        table = placeholder(entry) | {"pledge": digest(uncovering(entry))}
     table = {"format": entry.format} | table | {"next_commitment": entry.next_commitment}
     if uncovers:
         table["uncovers"] = uncovers

@@ -29,7 +29,7 @@ class Draft:
     revisions: tuple[Revision, ...] = ()
     given_dice: Faces = field(default_factory=dict)
     more_events: list[Event] = field(default_factory=list)
-    uncovers: list[Json] = field(default_factory=list)
+    uncovers: list[str] = field(default_factory=list)
 
 
 def on_campaign(facts: Iterable[Fact]) -> list[Event]:

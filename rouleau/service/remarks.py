@@ -11,7 +11,7 @@ from domain.history.commands import Contest, Reveal
 from domain.history.entries import CREATION, Logged, Sights
 from domain.history.intents import existing
 from domain.history.minutes import ContestOpened, EntriesRevealed, Rekeyed
-from domain.history.records import heading
+from domain.history.records import uncovering
 from domain.state import Json
 from domain.text import Phrase, Text
 from projections.audit_log import can_be_revealed, can_see
@@ -72,9 +72,7 @@ def draft_reveal(visit: Visit, reveal: Reveal) -> Draft:
     world = visit.present.world
     named = {id_: None for one in uncovered for id_ in one.latest.named if id_ in world.characters}
     draft.more_events += disclosures(visit.present.minutes, world, named)
-    for logged in uncovered:
-        sights = logged.entry.sights
-        draft.uncovers.append(heading(logged.entry) | (sights.uncovered or sights.shown))
+    draft.uncovers = [uncovering(logged.entry) for logged in uncovered]
     return draft
 
 
