@@ -17,7 +17,7 @@ from domain.names import match
 from domain.rules.tianmu import health
 from domain.rules.tianmu.actions import Action
 from domain.rules.tianmu.budgets import require_calm, take_action
-from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.efforts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
 from domain.rules.tianmu.weapons import keep_only
@@ -71,7 +71,7 @@ class TianmuTreat(Staked):
     field: Label | None = None
 
     def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self._effort(table.character(self.character)).score])]
+        return [Rehearsal([self._effort(table.character(self.character)).score], *CHECK_DICE)]
 
     def decide(self, table: TianmuTable) -> TianmuCareResult:
         doctor, patient = table.character(self.character), table.character(self.target)

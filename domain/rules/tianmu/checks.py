@@ -10,7 +10,7 @@ from domain.dice.rolls import Roll
 from domain.fields import Flag, Number, Word
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.duality import Stakes
 from domain.rules.tianmu.efforts import (
     Effort,
@@ -53,7 +53,7 @@ class TianmuCheck(Check, TianmuCheckTerms, Staked):
 
     def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
         effort = self.as_called(table)._effort(table.character(self.character))
-        return [Rehearsal([effort.score])]
+        return [Rehearsal([effort.score], *CHECK_DICE)]
 
     def decide(self, table: TianmuTable) -> TianmuCheckResult:
         check, actor = self.take_call(table), table.character(self.character)

@@ -7,24 +7,29 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from domain.commands.blows import DEFENCE_DICE, Attack
+from domain.commands.blows import Attack
 from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Pool, Roll, Total
 from domain.errors import Refused
 from domain.fields import Label, Ref
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.damage import Harm
-from domain.rules.tianmu.dice import D4, Rehearsal, added
+from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, Rehearsal, added, prefixed
 from domain.rules.tianmu.efforts import Effort, Skill
+from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.purposes import only_with
 from domain.rules.tianmu.sheet import amount_roll
-from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.state import TianmuActor, TianmuTable, Weapon
 from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import WeaponKind
 from domain.text import Text
 
 SECOND = "second."
+_STRIKE_DICE = ("d20", "damage", "penalty", *AIM_DICE, *PARRY_DICE)
+
+_BARE_HANDS = Weapon()
+"""For a sheet that lists no weapon: only bonuses deal damage."""
 
 _ATTACKS = Text(
     fr="{who} attaque {target}[ {surprise}][ ({weapons})]",
@@ -81,8 +86,8 @@ class TianmuAttack(Attack, Swinging):
             for strike in self._strikes(table)
             for roll in self.swing_rolls(strike.swing, strike.score(strike.effort.score))
         ]
-        prefixes = (SECOND, DEFENCE_DICE, SECOND + DEFENCE_DICE)
-        return [Rehearsal(rolls, prefixes=prefixes, amounts=("damage", SECOND + "damage"))]
+        seconds = prefixed(SECOND, "roll", "fearsome", *_STRIKE_DICE)
+        return [Rehearsal(rolls, *CHECK_DICE, *_STRIKE_DICE, *seconds)]
 
     def decide(self, table: TianmuTable) -> TianmuWeaponResult:
         actor, strikes = table.character(self.character), self._strikes(table)
@@ -109,7 +114,8 @@ class TianmuAttack(Attack, Swinging):
         actor, target = table.character(self.character), table.character(self.target)
         if self.second_weapon is None:
             only_with("second_weapon", self, "second_target")
-            return [self._strike(actor, target, [in_hand(actor, self.weapon)])]
+            armed = self.weapon or actor.sheet.profile.weapons
+            return [self._strike(actor, target, [in_hand(actor, self.weapon)] if armed else [])]
 
         second = in_hand(actor, self.second_weapon)
         first = in_hand(actor, self.weapon, besides=second)
@@ -131,7 +137,7 @@ class TianmuAttack(Attack, Swinging):
     def _strike(
         self, actor: TianmuActor, target: TianmuActor, names: list[str], prefix: str = ""
     ) -> _Strike:
-        weapon, *off_hand = (actor.sheet.profile.weapons[name] for name in names)
+        weapon, *off_hand = [actor.sheet.profile.weapons[name] for name in names] or [_BARE_HANDS]
         melee, follows = weapon.kind == WeaponKind.MELEE, prefix == SECOND
         harm = Harm.of(actor, weapon, prefix)
         if off_hand:

@@ -94,14 +94,13 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
 
 
 def inflict(actor: TianmuActor, condition: str, level: int = 1) -> None:
-    name = condition_name(actor, condition)
-    actor.table.tell(
-        _SUFFERS(
-            who=actor,
-            condition=Condition.named(name) or name,
-            level=level if level > 1 else None,
-        )
-    )
+    table, name = actor.table, condition_name(actor, condition)
+    held = actor.state.conditions.get(name)
+    known = held and (held.level if held.secret is None else held.open_level)
+    told = worse(name, known, level) if known else level
+    # A hidden attack's poison stays hidden when an open parry fails to stop it.
+    said = Secret(Condition.named(name) or name, table.hidden_cause)
+    table.tell(_SUFFERS(who=actor, condition=said, level=told if told > 1 else None))
     apply(actor, name, level)
 
 

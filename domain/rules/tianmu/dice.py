@@ -14,8 +14,11 @@ from domain.rules.tianmu.words import Outcome
 D4, D6, D20 = Die(4), Die(6), Die(20)
 NO_DODGE = Pool("familiar", 0, D4)
 
-_D4_NAMES = "advantage help hinder boost fearsome familiar penalty grappled vulnerable"
-_DICE = {"roll": D6, "d20": D20, "duality": D6} | dict.fromkeys(_D4_NAMES.split(), D4)
+EFFORT_DICE = ("roll", "advantage", "help", "hinder", "boost", "fearsome")
+CHECK_DICE = (*EFFORT_DICE, "duality")
+AIM_DICE = ("familiar", "grappled", "vulnerable")
+_LARGER_DICE = {"roll": D6, "d20": D20, "duality": D6}
+_FORMULAS = ("damage", "heal")
 
 
 class Flat(Struct, frozen=True):
@@ -104,36 +107,29 @@ class Beat(Trial[tuple[int, int]], frozen=True):
         return Verdict(total, outcome.value, success, margin)
 
 
+def prefixed(prefix: str, *names: str) -> tuple[str, ...]:
+    return tuple(prefix + name for name in names)
+
+
 class Rehearsal:
-    """A command's rolls, then one of every other die that a roll may take.
+    """A command's rolls, then one of each other die among the `names` that it may roll.
 
     A face entered for a die that is not needed is thus ignored, if it is on that die.
     """
 
-    def __init__(
-        self,
-        rolls: Iterable[Roll[Any]],
-        *,
-        prefixes: Iterable[str] = (),
-        amounts: Iterable[str] = (),
-    ) -> None:
-        self._rolls = list(rolls)
-        self._spare = _DICE | {
-            prefix + name: die
-            for prefix in prefixes
-            for name, die in _DICE.items()
-            if name != "duality"
-        }
-        self.names = (*self._spare, *amounts)
+    def __init__(self, rolls: Iterable[Roll[Any]], *names: str) -> None:
+        self._rolls, self.names = list(rolls), names
 
     def throw(self, hand: Hand) -> None:
-        spare = dict(self._spare)
+        rolled = set()
 
         def noting(name: str, die: Die) -> int:
-            spare.pop(name, None)
+            rolled.add(name)
             return hand(name, die)
 
         for roll in self._rolls:
             roll.throw(noting)
-        for name, die in spare.items():
-            hand(name, die)
+        for name in self.names:
+            kind = name.rpartition(".")[2]
+            if name not in rolled and kind not in _FORMULAS:
+                hand(name, _LARGER_DICE.get(kind, D4))

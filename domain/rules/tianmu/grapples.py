@@ -13,7 +13,7 @@ from domain.errors import Invalid, Refused
 from domain.fields import Flag, Number, Ref
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.budgets import BudgetFact, leave_opening, sit_out, take_action
-from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.efforts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.purposes import not_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
@@ -53,9 +53,6 @@ class _Struggle(Skilled, Staked):
         actor = table.character(self.character)
         return Effort(actor, self.skill_of(actor), self.stance, physical=True)
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self.effort(table).score])]
-
 
 class Grapple(conditions.Sight, _Struggle):
     """Beats the target's evasion to leave both Grappled."""
@@ -67,6 +64,9 @@ class Grapple(conditions.Sight, _Struggle):
 
     def effort(self, table: TianmuTable) -> Effort:
         return super().effort(table)._replace(fights=True)
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self.effort(table).score], *CHECK_DICE, "d20")]
 
     def decide(self, table: TianmuTable) -> TianmuCheckResult:
         effort, target = self.effort(table), table.character(self.target)
@@ -97,6 +97,9 @@ class Escape(_Struggle):
     type: Literal["escape"]
     difficulty: Number | None = None
     rest: Flag = False
+
+    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self.effort(table).score], *CHECK_DICE)]
 
     def decide(self, table: TianmuTable) -> TianmuCheckResult:
         effort = self.effort(table)

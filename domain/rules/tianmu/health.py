@@ -8,7 +8,7 @@ from domain.commands.time import Rest, Span
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact
 from domain.rules.tianmu.words import Condition
-from domain.text import Text
+from domain.text import Guard, Secret, Text
 
 REST_HOURS = 12
 REST_HEALS = 5
@@ -71,9 +71,10 @@ def damage(actor: TianmuActor, amount: int) -> int:
     return applied
 
 
-def heal(actor: TianmuActor, amount: int) -> int:
+def heal(actor: TianmuActor, amount: int, guard: Guard = None) -> int:
+    """`guard` is for healing that happens out of the table's sight."""
     applied = max(0, min(amount, actor.sheet.profile.hp_max - actor.sheet.hp))
-    actor.table.tell(_REGAINS(who=actor, amount=applied) if applied else _UNHEALED(who=actor))
+    actor.table.tell((_REGAINS if applied else _UNHEALED)(who=actor, amount=Secret(applied, guard)))
     if applied:
         correct_hp(actor, applied)
     return applied
@@ -120,7 +121,7 @@ def rest(actor: TianmuActor, span: Span) -> None:
         return
     stretches, hours = divmod(actor.sheet.hours_rested + span.hours, REST_HOURS)
     if stretches:
-        heal(actor, stretches * REST_HEALS)
+        heal(actor, stretches * REST_HEALS, actor.guard)
     _count_rest(actor, hours if actor.sheet.wounds else 0)
 
 

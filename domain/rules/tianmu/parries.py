@@ -12,7 +12,7 @@ from domain.errors import Refused
 from domain.fields import Label
 from domain.rules.tianmu.budgets import lacks_reaction, leave_opening, use_reaction
 from domain.rules.tianmu.conditions import inability
-from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.dice import EFFORT_DICE, Rehearsal, prefixed
 from domain.rules.tianmu.efforts import Effort, Rolling, Skill, Stance, attempt, trial
 from domain.rules.tianmu.purposes import not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuTable
@@ -20,6 +20,9 @@ from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import Outcome, WeaponKind
 from domain.state import Blow
 from domain.text import Text
+
+PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost")
+"""Those of a parry that the GM settles within the attack."""
 
 _PARRIES = Text(fr="{who} tente de parer ({weapon})", en="{who} tries to parry ({weapon})")
 _NPC = Text(fr="Seuls les PJ parent : {who} ne le peut pas.", en="Only PCs parry: {who} cannot.")
@@ -79,7 +82,8 @@ class TianmuDefend(Defend, Rolling):
     def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
         defender = table.character(self.character)
         blades = [] if self.decline else _blades(defender)[:1]
-        return [Rehearsal(_effort(defender, blade, self.stance).score for blade in blades)]
+        scores = [_effort(defender, blade, self.stance).score for blade in blades]
+        return [Rehearsal(scores, *EFFORT_DICE)]
 
     def decide(self, table: TianmuTable) -> DefenceResult:
         if self.decline:

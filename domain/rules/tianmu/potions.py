@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from domain.commands.base import either
-from domain.commands.blows import DEFENCE_DICE
 from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
 from domain.fields import Flag, Natural, Positive, Ref
 from domain.rules.tianmu import conditions, health
 from domain.rules.tianmu.budgets import take_action
-from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, Rehearsal
 from domain.rules.tianmu.efforts import Effort, Skilled
+from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import LOWEST_RANK
 from domain.rules.tianmu.purposes import needed, not_with, only_with
 from domain.rules.tianmu.sheet import Amount, amount_roll
@@ -54,7 +54,7 @@ class UsePotion(Skilled, Swinging):
         actor, swing = table.character(self.character), self._swing(table)
         drunk = [swing.heals] if swing.heals else []
         rolls = self.swing_rolls(swing, self._effort(actor).score) if self.thrown else drunk
-        return [Rehearsal(rolls, prefixes=[DEFENCE_DICE], amounts=["heal"])]
+        return [Rehearsal(rolls, *CHECK_DICE, *AIM_DICE, *PARRY_DICE, "d20", "heal")]
 
     def decide(self, table: TianmuTable) -> TianmuPotionResult:
         actor, swing = table.character(self.character), self._swing(table)

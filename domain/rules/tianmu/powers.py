@@ -17,7 +17,7 @@ from domain.names import fold
 from domain.rules.tianmu import conditions, health
 from domain.rules.tianmu.budgets import BudgetFact, take_action, take_reaction
 from domain.rules.tianmu.damage import Harm, Harming
-from domain.rules.tianmu.dice import Rehearsal
+from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.efforts import (
     Effort,
     Skill,
@@ -145,7 +145,7 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
         used = self.invocation(table.character(self.character))
         rolls: list[Roll[Any]] = [used.effort(self.stance).score]
         rolls += [*(harm.roll for harm in used.harms()), amount_roll("heal", used.power.heal or 0)]
-        return [Rehearsal(rolls, amounts=("damage", "heal"))]
+        return [Rehearsal(rolls, *CHECK_DICE, "d20", "damage", "heal")]
 
     def decide(self, table: TianmuTable) -> TianmuPowerResult:
         actor = table.character(self.character)

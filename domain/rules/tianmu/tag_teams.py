@@ -7,16 +7,25 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.commands.base import either, require_own
-from domain.commands.blows import DEFENCE_DICE, Landing
+from domain.commands.base import Spend, either, require_own
+from domain.commands.blows import Landing
 from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
 from domain.errors import LimitReached, Refused
 from domain.fields import Flag, Label, Number, Ref
 from domain.rules.tianmu.budgets import count_action, require_turn, take_action
 from domain.rules.tianmu.damage import Harm
-from domain.rules.tianmu.dice import Better, Pair, Rehearsal
+from domain.rules.tianmu.dice import (
+    AIM_DICE,
+    CHECK_DICE,
+    EFFORT_DICE,
+    Better,
+    Pair,
+    Rehearsal,
+    prefixed,
+)
 from domain.rules.tianmu.efforts import Effort, Skill, Skilled, Stance, attempt, trial
+from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import Invocation
 from domain.rules.tianmu.purposes import not_with, only_with
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
@@ -33,6 +42,9 @@ _NO_BLOW = Landing(hit=None, pending=False, damage=0)
 _TEAM_UP = Text(
     fr="{who}[ ({means})] et {partner}[ ({partner_means})] font équipe[ face à {target}]",
     en="{who}[ ({means})] and {partner}[ ({partner_means})] team up[ on {target}]",
+)
+_PARTNERS_ADVANTAGE = Text(
+    fr="avantage (+1d4) pour 1 point d'Espoir {who:de}", en="advantage (+1d4) for 1 of {who}'s Hope"
 )
 _TWO_PCS = Text(
     fr="Une tag team réunit deux PJ, contre quelqu'un d'autre.",
@@ -109,8 +121,14 @@ class TagTeam(Skilled, Swinging):
         score = Better(Pair(lead.effort.score, partner.effort.score))
         swing = self._swing(table, lead, partner)
         rolls = self.swing_rolls(swing, score) if swing else [score]
-        amounts = ("damage", PARTNER + "damage")
-        return [Rehearsal(rolls, prefixes=(PARTNER, DEFENCE_DICE), amounts=amounts)]
+        partners = prefixed(PARTNER, *EFFORT_DICE, "familiar", "damage")
+        return [Rehearsal(rolls, *CHECK_DICE, *AIM_DICE, "damage", *partners, *PARRY_DICE)]
+
+    def spends(self, table: TianmuTable) -> Iterable[Spend]:
+        yield from super().spends(table)
+        if not self.partner_advantage:
+            partner = table.character(self.partner)
+            yield Spend(_PARTNERS_ADVANTAGE(who=partner), {"partner_advantage": True})
 
     def decide(self, table: TianmuTable) -> TianmuAttackResult:
         lead, partner = self._parts(table)
