@@ -2,39 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 
+from domain.history.entries import Entry
 from domain.history.records import Record
 from domain.state import Json
 from infrastructure import registry
 from infrastructure.journal import PAGE
-from infrastructure.moments import beginning
+from infrastructure.moments import Moment, beginning
 from infrastructure.projector import Projector
 from infrastructure.recorder import store_records
 from rouleau.service.remarks import draft_creation
 from rouleau.service.seats import Seat, Visit
 from rouleau.service.sitting import Sitting
 
+_LARGEST_PAGE = 4 * 2**20
 
-def found(seat: Seat, command: Json, house_rules: Json) -> str:
-    """Returns the GM's token."""
+
+def found(
+    seat: Seat, command: Json, house_rules: Json, then: Callable[[Sitting], object] | None = None
+) -> str:
+    """`then` plays on within the same transaction. Returns the GM's token."""
     with _founding(seat) as (visit, token):
         sitting = Sitting(visit)
         sitting.append(draft_creation(visit, command, house_rules))
+        if then:
+            then(sitting)
         sitting.finish()
     return token
 
 
-def found_on(seat: Seat, records: Iterable[Record]) -> str:
-    """Runs no rule. If `records` raises, nothing is left behind. Returns the GM's token."""
+def found_on(
+    seat: Seat, records: Iterable[Record], watch: Callable[[Entry, Moment], None] | None = None
+) -> str:
+    """Runs no rule, and returns the GM's token. If anything raises, nothing is left behind.
+
+    `watch` is shown each entry, and the moment that it leads to.
+    """
     with _founding(seat) as (visit, token):
-        projector, remaining = Projector(visit.journal, visit.system), iter(records)
-        while page := list(islice(remaining, PAGE)):
+        projector = Projector(visit.journal, visit.system)
+        for page in _pages(records):
             store_records(visit.journal, page)
             for record in page:
-                projector.project(record.entry(), record.hash)
+                entry = record.entry()
+                projector.project(entry, record.hash)
+                if watch:
+                    watch(entry, projector.present)
         projector.flush()
         visit.present = projector.present
         # The secret that the last record committed to did not travel with it.
@@ -42,6 +56,19 @@ def found_on(seat: Seat, records: Iterable[Record]) -> str:
         sitting.play({"type": "rekey"})
         sitting.finish()
     return token
+
+
+def _pages(records: Iterable[Record]) -> Iterator[list[Record]]:
+    page: list[Record] = []
+    size = 0
+    for record in records:
+        page.append(record)
+        size += len(record.table) + len(record.sealed)
+        if len(page) == PAGE or size > _LARGEST_PAGE:
+            yield page
+            page, size = [], 0
+    if page:
+        yield page
 
 
 @contextmanager

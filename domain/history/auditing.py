@@ -1,0 +1,160 @@
+"""Going through a campaign's records as a sceptic would: the chain, then every die."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.dice.cup import Faces, Kept, keep
+from domain.history.agreement import Sight, check_agreement, dice_are_among
+from domain.history.dice_audit import Tally, check_drawn, check_kept
+from domain.history.entries import FORMAT, Entry
+from domain.history.faults import Cause, Fault, require
+from domain.history.records import HIDDEN, NO_HASH, Record, chain, digest, uncovering
+from domain.names import printable
+from domain.state import Json
+
+
+class OpenRecord(NamedTuple):
+    """A record as a player holds it: the sealed part stays behind, but for its digest."""
+
+    seq: int
+    table: str
+    sealed_digest: str
+    hash: str
+
+    @classmethod
+    def of(cls, record: Record) -> OpenRecord:
+        return cls(record.seq, record.table, digest(record.sealed), record.hash)
+
+
+class Memory(Protocol):
+    """Bytes by seq, set in order the first time. It grows with the log, so it may be a file."""
+
+    def __getitem__(self, seq: int) -> bytes: ...
+
+    def __setitem__(self, seq: int, value: bytes) -> None: ...
+
+
+class _Cover(Struct):
+    """What every table part holds, a placeholder's too."""
+
+    format: int
+    seq: int
+    type: str
+    next_commitment: str
+    pledge: str | None = None
+    uncovers: list[str] = []
+
+
+class _Memo(Struct, array_like=True):
+    """What a later entry may need of this one, to reveal it or to revise it."""
+
+    promised: str
+    pledge: str | None
+    shown: Faces | None
+    """None while it is hidden."""
+    tally: Tally
+    kept: Kept
+
+
+_memos = msgspec.msgpack.Decoder(_Memo)
+_objects = msgspec.json.Decoder(Json)
+
+
+class Auditor:
+    """Takes records in order, all sealed or all open, and raises `Fault` at the first bad one."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.seq, self.hash = 0, NO_HASH
+        self.dice = Tally()
+        self.hidden = 0
+        """Entries known only by their placeholder."""
+        self._promised = ""
+        self._has_hidden = False
+        self._memory = memory
+
+    def check(self, record: Record | OpenRecord) -> Entry | None:
+        """Gives the whole entry, if the record has it."""
+        require(record.seq == self.seq + 1, Cause.ORDER, record.seq)
+        seen = OpenRecord.of(record) if isinstance(record, Record) else record
+        hash_ = chain(self.hash, digest(seen.table), seen.sealed_digest)
+        require(hash_ == record.hash, Cause.HASH)
+        try:
+            entry = self._check_content(record)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise Fault(Cause.SENSELESS, printable(error)) from None
+        self.seq, self.hash = record.seq, record.hash
+        return entry
+
+    def _check_content(self, record: Record | OpenRecord) -> Entry | None:
+        table = _objects.decode(record.table)
+        if isinstance(format_ := table.get("format"), int) and format_ > FORMAT:
+            raise Fault(Cause.NEWER, printable(f"format {format_}"))
+        cover = msgspec.convert(table, _Cover)
+        require(cover.seq == record.seq and cover.format > 0, Cause.SENSELESS, "seq, format")
+
+        entry = record.entry() if isinstance(record, Record) else None
+        memo = self._of_table(table, cover) if entry is None else self._of_sealed(table, entry)
+        self._memory[record.seq] = msgspec.msgpack.encode(memo)
+        if entry:
+            self._check_revisions(entry)
+        for text in cover.uncovers:
+            self._check_uncovered(text, counts=entry is None)
+        self.dice = self.dice.plus(memo.tally)
+        self.hidden += entry is None and memo.shown is None
+        self._promised = cover.next_commitment
+        return entry
+
+    def _of_table(self, table: Json, cover: _Cover) -> _Memo:
+        if cover.type == HIDDEN:
+            self._has_hidden = True
+            return _Memo(self._promised, cover.pledge, None, Tally(), {})
+        sight = msgspec.convert(table, Sight)
+        tally = check_drawn(sight.dice, sight.proof, self._promised)
+        # A secret is withheld only to keep a hidden die hidden.
+        require(self._has_hidden or not tally.unchecked, Cause.PROOF)
+        return _Memo(self._promised, None, sight.dice, tally, {})
+
+    def _of_sealed(self, table: Json, entry: Entry) -> _Memo:
+        tally = check_drawn(entry.dice, entry.proof, self._promised)
+        require(not tally.unchecked, Cause.PROOF)
+        check_agreement(table, entry)
+        shown = None
+        if entry.audience == "table":
+            shown = msgspec.convert(table["dice"], Faces)
+            require(shown != entry.dice or ("proof" in table) == bool(entry.proof), Cause.PROOF)
+        pledge = digest(uncovering(entry)) if entry.sights.uncovered else table.get("pledge")
+        own = {name: faces for name, faces in entry.dice.items() if "/" not in name}
+        return _Memo(self._promised, pledge, shown, tally, keep(own))
+
+    def _check_revisions(self, entry: Entry) -> None:
+        for revision in entry.revisions:
+            require(1 < revision.seq <= entry.seq, Cause.SENSELESS, "revisions")
+            if revision.version:
+                memo = _memos.decode(self._memory[revision.seq])
+                check_kept(entry, revision, memo.kept)
+                if memo.kept != revision.version.kept:
+                    self._remember(revision.seq, replace(memo, kept=revision.version.kept))
+
+    def _check_uncovered(self, text: str, counts: bool) -> None:
+        """`counts` is false where the dice were already counted, from the sealed part."""
+        uncovered = _objects.decode(text)
+        seq, sight = uncovered.get("seq"), msgspec.convert(uncovered, Sight)
+        if type(seq) is not int or not 1 <= seq <= self.seq:
+            raise Fault(Cause.SENSELESS, "uncovers")
+        memo = _memos.decode(self._memory[seq])
+        if memo.pledge or memo.shown is None:
+            require(digest(text) == memo.pledge, Cause.REVEAL, seq)
+        require(dice_are_among(memo.shown or {}, sight.dice), Cause.REVEAL, seq)
+        tally = check_drawn(sight.dice, sight.proof, memo.promised, seq)
+        if counts:
+            self.dice = self.dice.plus(memo.tally, -1).plus(tally)
+            self.hidden -= memo.shown is None
+            self._remember(seq, replace(memo, shown=sight.dice, tally=tally))
+
+    def _remember(self, seq: int, memo: _Memo) -> None:
+        self._memory[seq] = msgspec.msgpack.encode(memo)

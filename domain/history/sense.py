@@ -1,0 +1,223 @@
+"""Whether a game could have recorded these entries. Anyone can give nonsense valid hashes.
+
+No rule runs here: it checks the shapes and the references that the rest takes on trust.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from array import array
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from domain.errors import Problem
+from domain.events import CampaignCreated, CharacterCreated, EncounterStarted
+from domain.facts import FACTS, Event
+from domain.fields import LONGEST_NAME
+from domain.history.agreement import sights_in
+from domain.history.commands import FURTHEST_REACH
+from domain.history.entries import CREATION, Entry, Revised, Revision, Version
+from domain.history.faults import Cause, Fault, require
+from domain.history.minutes import MINUTES, ContestClosed, ContestOpened, EntriesRevealed
+from domain.history.records import Record
+from domain.names import printable
+from domain.parsing import parse
+from domain.state import CAMPAIGN, CHARACTER, ENCOUNTER, Json
+from domain.system import AnySystem
+
+_DEEPEST = 100
+_AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
+_STREAM = re.compile(rf"{CAMPAIGN}|{CHARACTER}[^/.]{{1,200}}|{ENCOUNTER}[1-9][0-9]{{0,9}}")
+_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
+_CHANGING = frozenset({"undo", "redo", "amend", "ruling"})
+
+
+class _Result(Struct):
+    """The fields that mean the same in every system."""
+
+    outcome: str | None = None
+    success: bool | None = None
+    total: int | None = None
+    margin: int | None = None
+    characters: list[str] = []
+
+
+class _Conflict(Struct):
+    seq: int
+    reason: str
+    detail: str
+
+
+class _Change(Struct):
+    character: str | None
+    field: str
+    before: Any
+    after: Any
+
+
+class _Plan(Struct):
+    undone: list[int]
+    restored: list[int]
+    adjusted: list[int]
+    conflicts: list[_Conflict]
+    changes: list[_Change]
+
+
+class _ShownEvent(Struct):
+    type: str
+    character: str | None = None
+
+
+class Sense:
+    """Takes verified entries in order, and raises `Fault` at the first that makes none."""
+
+    def __init__(self, system: AnySystem) -> None:
+        self.system = system
+        self._versions: dict[str, int] = {}
+        self._types = [""]
+        self._anchors = array("q", [0])
+        """By seq: its place in the order of play, or 0 if it cannot be undone."""
+
+    def check(self, record: Record, entry: Entry) -> None:
+        try:
+            for text in (record.table, record.sealed):
+                _check_text(text)
+            self._anchors.append(entry.position.anchor if entry.is_play else 0)
+            self._types.append(sys.intern(entry.type))
+            self._check_heading(entry)
+            self._check_versions(entry)
+            self._check_own_events(entry)
+            self._check_form(entry, entry)
+            self._check_revisions(entry)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise Fault(Cause.SENSELESS, printable(error)) from None
+
+    def _check_heading(self, entry: Entry) -> None:
+        _sound((entry.seq == 1) == (entry.type == CREATION), "type")
+        _sound(_is_time(entry.at), "at")
+        _sound(all(0 < len(word) <= LONGEST_NAME for word in (entry.by.id, entry.by.name)), "by")
+        _sound(entry.hidden_with is None or 1 < entry.hidden_with < entry.seq, "hidden_with")
+        if (before := entry.before) is not None:
+            _sound(entry.is_play and 1 < before < entry.seq, "before")
+            _sound(self._anchors[before] in (0, before), "before")
+            _sound(entry.seq - before <= FURTHEST_REACH, "before")
+        for name in entry.dice:
+            seq, slash, _ = name.partition("/")
+            _sound(not slash or re.fullmatch("[1-9][0-9]{0,9}", seq), "dice")
+        seen = [(sight.plan, sight.result) for sight in sights_in(entry.sights)]
+        for plan, result in [(entry.plan, entry.result), *seen]:
+            _sound((plan is None) == (before is None), "plan")
+            if before or entry.type in _CHANGING:
+                msgspec.convert(plan if before else result, _Plan)
+
+    def _check_versions(self, entry: Entry) -> None:
+        for event in entry.events:
+            _sound(event.version == self._versions.get(event.stream, 0) + 1, "events.version")
+            self._versions[event.stream] = event.version
+
+    def _check_own_events(self, entry: Entry) -> None:
+        """Those that are about the log, not the game."""
+        for event in entry.events:
+            if event.type in MINUTES:
+                fact = event.fact
+                about: Iterable[int] = fact.entries if isinstance(fact, EntriesRevealed) else ()
+                if isinstance(fact, ContestOpened | ContestClosed):
+                    about = [fact.entry]
+                _sound(event.stream == CAMPAIGN, "events.stream")
+                _sound(all(1 <= seq < entry.seq for seq in about), event.type)
+        if entry.seq == 1:
+            first = [(event.stream, event.type) for event in entry.events]
+            _sound(first == [(CAMPAIGN, CampaignCreated.stored_as)], "events")
+            _sound(entry.audience == "table", "audience")
+        elif not entry.is_play:
+            _sound(not entry.game_events, "events")
+
+    def _check_form(self, by: Entry, decided: Entry | Version, seq: int | None = None) -> None:
+        """An entry as first decided, or entry `seq` as `by` decided it again."""
+        form, seq = decided.form, seq or by.seq
+        if decided.rules_version > self.system.rules_version:
+            raise Fault(Cause.NEWER, printable(f"rules_version {decided.rules_version}"))
+        _sound(decided.rules_version > 0, "rules_version")
+        for name in ("answers", "encounter"):
+            _sound(getattr(decided, name) is None or 1 < getattr(decided, name) <= by.seq, name)
+        _sound(form.session is None or 0 < form.session <= by.seq, "session")
+        _sound(all(_STREAM.fullmatch(CHARACTER + id_) for id_ in decided.named), "named")
+        self._check_command(form.command, self._types[seq])
+        if isinstance(decided, Version):
+            self._check_command(decided.asked, self._types[seq])
+            _sound(not any("/" in name for name in form.dice), "dice")
+        msgspec.convert(form.result, _Result)
+        for sight in sights_in(decided.sights):
+            msgspec.convert(sight.events, list[_ShownEvent])
+            msgspec.convert(sight.result, _Result)
+            _sound(sight.command.get("type") == form.command["type"], "command")
+        for event in form.events:
+            self._check_game_event(event, seq)
+
+    def _check_command(self, command: Json, type_: str) -> None:
+        _sound(command.get("type") == type_, "command")
+        if type_ == CREATION:
+            return
+        require(type_ in self.system.commands, Cause.UNKNOWN, printable(type_))
+        try:
+            parse(self.system, command)
+        except Problem as problem:
+            raise Fault(Cause.SENSELESS, f"command.{problem.extra.get('field')}") from None
+
+    def _check_game_event(self, event: Event, seq: int) -> None:
+        known = event.type in FACTS and FACTS[event.type].system in ("", self.system.name)
+        require(known, Cause.UNKNOWN, printable(event.type))
+        _sound(_STREAM.fullmatch(event.stream), "events.stream")
+        _sound(event.type not in MINUTES and event.type != Revised.stored_as, event.type)
+        fact = event.fact
+        if isinstance(fact, CampaignCreated):
+            _sound(seq == 1, event.type)
+        elif isinstance(fact, CharacterCreated):
+            _sound(fact.entry == seq and event.stream.startswith(CHARACTER), event.type)
+        elif isinstance(fact, EncounterStarted):
+            _sound(fact.entry == seq and event.stream == f"{ENCOUNTER}{seq}", event.type)
+
+    def _check_revisions(self, entry: Entry) -> None:
+        anchors = {revision.seq: revision.anchor for revision in entry.revisions}
+        _sound(len(anchors) == len(entry.revisions), "revisions")
+        _sound(not anchors or entry.before or entry.type in _CHANGING, "revisions")
+        for event in entry.events:
+            if event.type == Revised.stored_as and isinstance(fact := event.fact, Revised):
+                _sound(_STREAM.fullmatch(event.stream), "events.stream")
+                _sound(all(anchors.get(one.seq) == one.anchor for one in fact.entries), event.type)
+        for revision in entry.whole_revisions() if anchors else ():
+            self._check_revision(entry, revision)
+
+    def _check_revision(self, entry: Entry, revision: Revision) -> None:
+        _sound(0 < revision.anchor == self._anchors[revision.seq], "revisions")
+        _sound(entry.seq - revision.anchor <= FURTHEST_REACH, "revisions")
+        _sound(revision.version or revision.seq < entry.seq, "revisions")
+        if revision.version:
+            self._check_form(entry, revision.version, revision.seq)
+
+
+def _sound(holds: object, field: str) -> None:
+    if not holds:
+        raise Fault(Cause.SENSELESS, field)
+
+
+def _is_time(text: str) -> bool:
+    try:
+        return bool(_AT.fullmatch(text) and datetime.fromisoformat(text))
+    except ValueError:
+        return False
+
+
+def _check_text(text: str) -> None:
+    _sound("\\u0000" not in text or not _NUL.search(text), "NUL")
+    if text.count("[") + text.count("{") > _DEEPEST:
+        level = [msgspec.json.decode(text)]
+        for _ in range(_DEEPEST):
+            held = (one.values() if isinstance(one, dict) else one for one in level)
+            level = [item for items in held for item in items if isinstance(item, dict | list)]
+        _sound(not level, "depth")

@@ -1,0 +1,174 @@
+"""Exporting, importing and forking: records travel as they were stored, and no rule runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import BinaryIO
+
+import msgspec
+
+from domain.errors import BadArchive, Problem, UnknownName
+from domain.fields import LONGEST_NAME, Label, Model, Seq
+from domain.history.auditing import Auditor, OpenRecord
+from domain.history.entries import FORMAT, Entry
+from domain.history.faults import Cause, Fault
+from domain.history.intents import no_entry
+from domain.history.records import Record
+from domain.history.sense import Sense
+from domain.names import printable
+from domain.rules import PACKAGES
+from domain.state import Json
+from domain.text import Text
+from domain.validation import validate
+from infrastructure.inspection import NONSENSE, Inspector
+from infrastructure.journal import PAGE
+from infrastructure.moments import Moment
+from infrastructure.spool import Spool, spool
+from rouleau.files.archive import MARK, ArchiveReader, Header, header_line, record_line
+from rouleau.service.campaigns import describe, new_seat
+from rouleau.service.founding import found_on
+from rouleau.service.rebuilding import Progress
+from rouleau.service.seats import Seat
+from rouleau.service.store import Store
+from rouleau.service.verifying import audit
+
+LARGEST_ARCHIVE = 2**30
+
+_TABLE_VIEW = Text(
+    fr="Cette archive ne contient que ce que voit la table : elle se vérifie, mais seule celle "
+    "du MJ s'importe.",
+    en="This archive holds only what the table sees: it can be verified, but only a GM's can "
+    "be imported.",
+)
+_FORK_OF = Text(fr="(branche à {at})", en="(fork at {at})")
+_records = msgspec.msgpack.Decoder(Record)
+_Advance = Callable[[int], None]
+
+
+class Naming(Model):
+    name: Label | None = None
+
+
+class Fork(Naming):
+    """A new campaign that holds this one's entries up to `at`: by default, all of them."""
+
+    at: Seq | None = None
+
+
+def export(seat: Seat) -> Iterator[bytes]:
+    """The campaign as it is now, in this seat's view. Any refusal comes before the first chunk."""
+    header = header_for(seat)
+
+    def chunks() -> Iterator[bytes]:
+        yield header_line(header)
+        lines = map(record_line, records_for(seat, header.last_seq))
+        while chunk := b"".join(islice(lines, PAGE)):
+            yield chunk
+
+    return chunks()
+
+
+def header_for(seat: Seat) -> Header:
+    with seat.reading() as visit:
+        row = visit.campaign
+    settings = (row.name, row.system, row.language)
+    view = "gm" if seat.is_gm else "table"
+    return Header(MARK, FORMAT, view, *settings, row.last_seq, row.last_hash)  # type: ignore[arg-type]
+
+
+def records_for(seat: Seat, upto: int) -> Iterator[Record | OpenRecord]:
+    records = _stored(seat, upto)
+    return records if seat.is_gm else map(OpenRecord.of, records)
+
+
+def _stored(seat: Seat, upto: int) -> Iterator[Record]:
+    """Records never change, so each page has a connection of its own, and none is held."""
+    for after in range(0, upto, PAGE):
+        with seat.reading() as visit:
+            page = list(visit.journal.records(after, min(after + PAGE, upto)))
+        yield from page
+
+
+def fork(seat: Seat, raw: object) -> Json:
+    """Gives the new campaign's settings and `gm_token`. Members do not follow."""
+    seat.require_gm()
+    with seat.reading() as visit:
+        wanted, source = validate(Fork, raw), visit.campaign
+        at = wanted.at or source.last_seq
+        if at > source.last_seq:
+            raise UnknownName(no_entry(at, source.last_seq), field="at")
+    suffix = _FORK_OF.say(source.language, at=at)
+    name = wanted.name or f"{source.name[: LONGEST_NAME - len(suffix) - 1]} {suffix}"
+    new = new_seat(seat.store, name, source.system, source.language)
+    with spool() as records:
+        # Read first, or each fork would wait for a second connection while holding one.
+        for record in _stored(seat, at):
+            records[record.seq] = msgspec.msgpack.encode(record)
+        token = found_on(new, map(_records.decode, records))
+    return describe(new) | {"gm_token": token}
+
+
+def import_archive(
+    store: Store,
+    file: BinaryIO,
+    progress: Progress | None = None,
+    *,
+    name: str | None = None,
+    limit: int | None = LARGEST_ARCHIVE,
+) -> Json:
+    """Gives the new campaign's settings and `gm_token`, or raises and leaves nothing behind."""
+    reader = ArchiveReader(file, limit)
+    header = reader.header
+
+    def advance(steps: int) -> None:
+        # Each entry is gone through twice.
+        if progress:
+            progress(steps // 2, header.last_seq)
+
+    try:
+        seat = _seat_for(store, header, name)
+        with spool() as records:
+            # The database is not locked until the whole file has come, and is found sound.
+            _verify_onto(records, reader, Sense(seat.system), advance)
+            token = _found(seat, records, lambda seq: advance(header.last_seq + seq))
+    except Problem as problem:
+        problem.address(header.language)
+        raise
+    return describe(seat) | {"gm_token": token}
+
+
+def _seat_for(store: Store, header: Header, name: str | None) -> Seat:
+    if header.view != "gm":
+        raise BadArchive(_TABLE_VIEW(), cause="table_view")
+    if header.system not in PACKAGES:
+        raise Fault(Cause.UNKNOWN, printable(header.system)).at(1)
+    tidy = validate(Naming, {"name": header.name if name is None else name}).name
+    return new_seat(store, tidy or header.name, header.system, header.language)
+
+
+def _verify_onto(records: Spool, reader: ArchiveReader, sense: Sense, advance: _Advance) -> None:
+    def keep(record: Record | OpenRecord, entry: Entry | None) -> None:
+        assert isinstance(record, Record)
+        assert entry is not None
+        sense.check(record, entry)
+        records[record.seq] = msgspec.msgpack.encode(record)
+        advance(record.seq)
+
+    with spool() as memory:
+        audit(Auditor(memory), reader.header, reader, keep)
+
+
+def _found(seat: Seat, records: Spool, advance: _Advance) -> str:
+    inspector = Inspector(seat.system)
+
+    def watch(entry: Entry, moment: Moment) -> None:
+        inspector(entry, moment)
+        advance(entry.seq)
+
+    try:
+        return found_on(seat, map(_records.decode, records), watch)
+    except Fault as fault:
+        raise fault.at(inspector.last.seq + 1) from None
+    except NONSENSE as error:
+        raise Fault(Cause.SENSELESS, "events").at(inspector.last.seq + 1) from error
