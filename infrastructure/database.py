@@ -70,6 +70,10 @@ class Database:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
+    def ping(self) -> None:
+        with self.read() as connection:
+            connection.exec_driver_sql("SELECT version_num FROM alembic_version").all()
+
     def purge(self) -> None:
         """Leaves no copy of deleted rows in SQLite's write-ahead log."""
         if self.is_sqlite:

@@ -1,0 +1,5 @@
+"""The HTTP API: a thin skin on the service."""
+
+from rouleau.api.app import create_app
+
+__all__ = ["create_app"]

@@ -1,0 +1,47 @@
+"""The one application that a worker serves: the API, then the web app."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+
+from domain.errors import Problem
+from rouleau.api.cors import ApiCors
+from rouleau.api.endpoints import routes_for
+from rouleau.api.gate import Gate
+from rouleau.api.host import Host
+from rouleau.api.problems import answer_exception
+from rouleau.api.routes import OPERATIONS
+from rouleau.service.store import Store
+from rouleau.settings import Settings
+
+
+def create_app(
+    store: Store, settings: Settings | None = None, shared: Path | None = None
+) -> FastAPI:
+    """`shared` is a folder in which the workers of one server keep their counts."""
+    host = Host(store, settings or Settings.read(), shared)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        host.close()
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.state.host = host
+    app.router.routes.extend(routes_for(host, OPERATIONS))
+    app.add_exception_handler(Problem, answer_exception)
+    app.add_exception_handler(HTTPException, answer_exception)
+
+    # Imported here because the web app builds on this package.
+    from rouleau import web
+
+    web.install(app, store)
+    app.add_middleware(Gate, metrics=host.metrics)
+    if host.settings.cors_origins:
+        app.add_middleware(ApiCors, origins=host.settings.cors_origins)
+    return app

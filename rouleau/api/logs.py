@@ -1,0 +1,56 @@
+"""One JSON object a line, on standard error, and never a token."""
+
+from __future__ import annotations
+
+import logging
+import re
+import sys
+from datetime import UTC, datetime
+
+import msgspec
+
+from rouleau.settings import Settings
+
+log = logging.getLogger("rouleau")
+
+
+class JsonLines(logging.Formatter):
+    """Nothing logs a token on purpose. This is for one that an exception happens to quote."""
+
+    def __init__(self, host_token: str | None) -> None:
+        super().__init__()
+        secrets = [r"rlo_[\w-]+", *([re.escape(host_token)] if host_token else [])]
+        self._secrets = re.compile("|".join(secrets))
+
+    def format(self, record: logging.LogRecord) -> str:
+        at = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        line = {
+            "at": at.replace("+00:00", "Z"),
+            "level": record.levelname.lower(),
+            "pid": record.process,
+            "message": self._clean(record.getMessage()),
+        }
+        if record.exc_info:
+            line["exception"] = self._clean(self.formatException(record.exc_info))
+        fields = getattr(record, "fields", {})
+        if "cause" in fields:
+            fields = fields | {"cause": self._clean(fields["cause"])}
+        return msgspec.json.encode(line | fields).decode()
+
+    def _clean(self, text: str) -> str:
+        return self._secrets.sub("[token]", text).encode(errors="backslashreplace").decode()
+
+
+def start_logging(settings: Settings) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines(settings.host_token))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+    # Someone at a terminal wants their links to stay on the screen.
+    log.setLevel(settings.log_level or ("WARNING" if sys.stderr.isatty() else "INFO"))
+
+
+def log_outage(problem: Exception) -> None:
+    """The database's own words, which no client is told."""
+    cause = getattr(problem.__cause__, "orig", problem.__cause__) or problem
+    log.warning("unavailable", extra={"fields": {"cause": str(cause)}})

@@ -1,0 +1,148 @@
+"""Sending commands, and reading the log that they make."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+import msgspec
+from pydantic import Field
+from starlette.responses import Response
+
+from domain.errors import UnknownName
+from domain.fields import Label, Model, Prose
+from domain.history.intents import no_entry
+from domain.state import Json
+from domain.validation import validate
+from infrastructure.journal import Filter
+from projections.audit_log import entry_view
+from rouleau.api.feed import Feed
+from rouleau.api.operations import CAMPAIGN, Call, Operations, json_response
+from rouleau.api.queries import AnyNumber, Count, Ordinal, PageSize, Switch
+from rouleau.api.streaming import EVENTS, event_stream
+from rouleau.service import playing, reading
+from rouleau.service.seats import Seat
+
+route = Operations("Play")
+
+
+class Sending(Model):
+    preview: Switch = Field(False, description="Record nothing, and give the refusal or the plan.")
+
+
+class Search(Model):
+    after: Count | None = Field(None, description="Only seqs above this one.")
+    before: Count | None = Field(None, description="Only seqs below this one.")
+    order: Literal["asc", "desc"] = "asc"
+    limit: PageSize = 100
+    character: Label | None = Field(None, description="An id or a name.")
+    type: Label | None = Field(None, description="A command's type, or `hidden`.")
+    session: Count | None = Field(None, description="A game session's number.")
+    encounter: Ordinal | None = Field(None, description="The seq that opened the encounter.")
+    status: Literal["active", "undone", "amended"] | None = None
+    q: Prose | None = Field(None, description="Words that the text or the note must all hold.")
+
+
+class Resuming(Model):
+    after: Count | None = Field(None, description="As `Last-Event-ID`, which takes precedence.")
+
+
+class _Headers(Model):
+    key: Annotated[str, Field(min_length=1, max_length=255)] | None = Field(
+        None, alias="Idempotency-Key"
+    )
+    last_event: Count | None = Field(None, alias="Last-Event-ID")
+
+
+class _Place(Model):
+    seq: AnyNumber
+
+
+@route(
+    f"POST {CAMPAIGN}/entries",
+    "member",
+    query=Sending,
+    body="Command",
+    headers=("Idempotency-Key",),
+    answers={201: "Entry", 200: "Preview"},
+    refusals=(409,),
+    metered=True,
+    in_turn=lambda call: b"preview=true" not in call.request.scope["query_string"],
+)
+def send_command(call: Call) -> Response:
+    """Send a command. It is recorded whole, or not at all."""
+    if call.query.preview:
+        return json_response(playing.preview(call.seat, call.json()))
+    key = validate(_Headers, {"Idempotency-Key": call.header("Idempotency-Key")}).key
+    entry = playing.play(call.seat, call.json(), key)
+    return json_response(entry, 201, f"{call.request.scope['path']}/{entry['seq']}")
+
+
+@route(f"GET {CAMPAIGN}/entries", "member", query=Search, answers={200: "Entries"})
+def list_entries(call: Call) -> Json:
+    """Read a page of the log."""
+    asked: Json = call.query.model_dump(exclude_unset=True)
+    fields = {name: value for name, value in asked.items() if name != "order"}
+    found, rest = reading.entries(
+        call.seat, Filter(descending=asked.get("order") == "desc", **fields)
+    )
+    if rest is None:
+        return {"entries": found, "next": None}
+    asked |= {"before": rest.before} if rest.descending else {"after": rest.after}
+    return {"entries": found, "next": f"{call.request.scope['path']}?{urlencode(asked)}"}
+
+
+@route(f"GET {CAMPAIGN}/entries/{{seq}}", "member", answers={200: "Entry"})
+def get_entry(call: Call) -> Json:
+    """Read one entry."""
+    return reading.entry(call.seat, validate(_Place, {"seq": call.path["seq"]}).seq)
+
+
+@route(
+    f"POST {CAMPAIGN}/odds",
+    "member",
+    body="Command",
+    answers={200: "Odds"},
+    refusals=(409,),
+    metered=True,
+)
+def get_odds(call: Call) -> Json:
+    """Work out the exact odds of a check or an attack. Nothing is rolled or recorded."""
+    return playing.odds(call.seat, call.json())
+
+
+@route(
+    f"GET {CAMPAIGN}/stream",
+    "member",
+    query=Resuming,
+    headers=("Last-Event-ID",),
+    answers={200: (EVENTS,)},
+)
+def stream_entries(call: Call) -> Response:
+    """Follow the log as server-sent events: `id` is the seq, and `data` the entry."""
+    last = call.seat.campaign.last_seq
+    resumed = validate(_Headers, {"Last-Event-ID": call.header("Last-Event-ID") or None})
+    after = next(seq for seq in (resumed.last_event, call.query.after, last) if seq is not None)
+    if after > last:
+        field = "after" if resumed.last_event is None else "Last-Event-ID"
+        raise UnknownName(no_entry(after, last), field=field)
+    return event_stream(_events(call.host.feed, call.seat, call.token or "", after))
+
+
+async def _events(feed: Feed, seat: Seat, token: str, after: int) -> AsyncGenerator[bytes, None]:
+    yield b": open\n\n"
+    async with aclosing(feed.follow(seat, token)) as following:
+        async for news in following:
+            if news.is_heartbeat:
+                yield b": heartbeat\n\n"
+                continue
+            reader = news.seat.member.author
+            while after < news.seq and (page := await feed.page(news, after)):
+                yield b"".join(
+                    b"id: %d\ndata: %s\n\n"
+                    % (one.seq, msgspec.json.encode(entry_view(one, reader)))
+                    for one in page
+                )
+                after = page[-1].seq
