@@ -61,7 +61,7 @@ def test_both_languages_of_a_text_take_the_same_values(texts):
 
 
 def test_french_texts_follow_french_typography(texts):
-    faults = re.compile(r"[“”]|\w[;!?](\s|$)|[a-zé]{2}: (?!true|false)|«\S|\S»|\.\.\.")
+    faults = re.compile(r"[“”]|\w[;!?](\s|$)|[a-zé]{2}: (?![^«]*»)|«\S|\S»|\.\.\.")
 
     assert [text.fr for text in texts if faults.search(text.fr)] == []
     assert [text.en for text in texts if re.search(r"[«»]| [;!?:] ", text.en)] == []
