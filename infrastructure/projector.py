@@ -24,6 +24,7 @@ from infrastructure.moments import (
     checkpoint_before,
     folded,
 )
+from infrastructure.shelf import chapter_of, guarded_by, read_chapter, shelve, unshelve
 from infrastructure.tables import PROJECTIONS, checkpoints, log, sheets, streams
 from projections.audit_log import mentions, searchable
 
@@ -56,6 +57,7 @@ class Projector:
         self.journal, self.system = journal, system
         self.present = present or beginning(system)
         self._rows: defaultdict[Table, list[Json]] = defaultdict(list)
+        self._stale_chapters: set[int] = set()
 
     def clear(self) -> None:
         for table in PROJECTIONS:
@@ -80,6 +82,7 @@ class Projector:
             self._add(sheets, {"seq": entry.seq} | state)
         if len(self._rows[log]) >= PAGE:
             self.flush()
+        self._write_chapters(entry)
         return logged
 
     def flush(self) -> None:
@@ -87,6 +90,17 @@ class Projector:
             if rows:
                 self._run(_INSERTS[table], rows)
         self._rows.clear()
+
+    def _write_chapters(self, entry: Entry) -> None:
+        """The one that this entry fills, and the full ones that it changes."""
+        due = self._stale_chapters | {chapter_of(entry.position.anchor), chapter_of(entry.seq)}
+        self._stale_chapters = set()
+        for anchor in sorted(anchor for anchor in due if anchor <= entry.seq):
+            self.flush()
+            if anchor < entry.seq:
+                unshelve(self.journal, anchor)
+            chapter = read_chapter(self.journal, self.system, anchor, self.present.minutes)
+            shelve(self.journal, anchor, chapter)
 
     def _lay_over_earlier(self, entry: Entry) -> None:
         revisions = {one.seq: one for one in entry.whole_revisions() if one.seq != entry.seq}
@@ -112,6 +126,10 @@ class Projector:
         for was, now in changed:
             key = {"of_campaign": self.journal.campaign, "of_seq": now.seq}
             rows.append(key | _moving_columns(now))
+            anchor = now.entry.position.anchor
+            self._stale_chapters.add(chapter_of(anchor))
+            if now.standing.revealed and not was.standing.revealed:
+                self._stale_chapters.update(guarded_by(self.journal, now.seq, anchor))
             old, new = mentions(was), mentions(now)
             for stream in old.keys() - new.keys():
                 self._run(_DELETE_STREAM, key | {"of_stream": stream})
@@ -148,6 +166,7 @@ class Projector:
         if self._run(_CHECKPOINT, key).scalar() == text:
             return False
         self._run(_UPDATE_CHECKPOINT, key | {"world": text})
+        self._stale_chapters.add(anchor + INTERVAL)
         return True
 
     def _add_mention(self, seq: int, stream: str, public: bool, version: int | None) -> None:

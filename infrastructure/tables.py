@@ -119,5 +119,27 @@ sheets = Table(
 checkpoints = Table(
     "checkpoints", metadata, _key("campaign"), _key("anchor", Integer), _required("world")
 )
+# What the effective history adds up to, from one checkpoint to the next, which is `anchor`.
+# `for_table` is null where the table sees the same as the GM.
+chapters = Table(
+    "chapters",
+    metadata,
+    _key("campaign"),
+    _key("anchor", Integer),
+    _required("guards"),
+    _required("for_gm"),
+    Column("for_table", Text),
+)
+# How one character's sheet changed within a chapter.
+trails = Table(
+    "trails",
+    metadata,
+    _key("campaign"),
+    _key("anchor", Integer),
+    _key("who"),
+    _required("for_gm"),
+    Column("for_table", Text),
+    Index("trails_by_who", "campaign", "who", "anchor"),
+)
 
-PROJECTIONS = (log, streams, sheets, checkpoints)
+PROJECTIONS = (log, streams, sheets, checkpoints, chapters, trails)

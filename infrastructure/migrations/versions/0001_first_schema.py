@@ -82,7 +82,10 @@ def upgrade() -> None:
     )
     _create("sheets", ["campaign", "seq"], ["world", "minutes"])
     _create("checkpoints", ["campaign", "anchor"], ["world"])
+    _create("chapters", ["campaign", "anchor"], ["guards", "for_gm"], "for_table")
+    _create("trails", ["campaign", "anchor", "who"], ["for_gm"], "for_table")
 
+    op.create_index("trails_by_who", "trails", ["campaign", "who", "anchor"])
     op.create_index("members_by_token", "members", ["campaign", "token_hash"], unique=True)
     op.create_index("log_by_session", "log", ["campaign", "session", "seq"])
     for name, column, where in (

@@ -1,0 +1,31 @@
+"""A gauge's trail, thinned to what a chart can show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from domain.state import Json
+from projections.trails import Step
+
+_A_BUCKET = 3
+"""Its lowest, its highest and its last."""
+
+
+def thinned(steps: Iterable[Step], first: int, last: int, most: int) -> list[Json]:
+    """Every step if there are few enough; else the first, and three for each slice of time."""
+    slices = (most - 1) // _A_BUCKET
+    every: list[Step] = []
+    buckets: dict[int, tuple[Step, Step, Step]] = {}
+    for step in steps:
+        if len(every) <= most:
+            every.append(step)
+        index = (step.anchor - first) * slices // (last - first + 1)
+        low, high, _ = buckets.get(index, (step, step, step))
+        if step.value is not None:
+            low = step if low.value is None or step.value < low.value else low
+            high = step if high.value is None or step.value > high.value else high
+        buckets[index] = (low, high, step)
+    if len(every) > most:
+        kept = {step for bucket in buckets.values() for step in bucket}
+        every = [every[0], *sorted(kept - {every[0]}, key=lambda step: step.position)]
+    return [{"at": step.anchor, "seq": step.seq, "value": step.value} for step in every]
