@@ -1,0 +1,93 @@
+"""The game sessions, and the story of each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from tempfile import SpooledTemporaryFile
+
+from domain.names import find, plain
+from domain.state import Json
+from domain.text import Text
+from projections.statistics import report
+from projections.story import passages, tidy
+from rouleau.service import recap_formats
+from rouleau.service.recap_formats import CONTENT_SECURITY_POLICY, Part, Story
+from rouleau.service.reviewing import game_sessions, session_among, shelf_of
+from rouleau.service.seats import Seat, Visit
+
+__all__ = ["CONTENT_SECURITY_POLICY", "MEDIA_TYPES", "filename", "recap", "sessions"]
+
+MEDIA_TYPES = {
+    "md": "text/markdown; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "csv": "text/csv; charset=utf-8",
+}
+_WRITERS = {"md": recap_formats.markdown, "html": recap_formats.html, "csv": recap_formats.csv}
+_CHUNK = 64 * 1024
+
+_A_FORMAT = Text(fr="Format", en="Format")
+_FILENAME = Text(fr="recit[ {name}][ seance {session}]", en="recap[ {name}][ session {session}]")
+
+
+def sessions(seat: Seat) -> list[Json]:
+    with seat.reading(consistent=True) as visit:
+        return game_sessions(shelf_of(visit))[1]
+
+
+def recap(seat: Seat, format: str = "md", session: int | None = None) -> Iterator[bytes]:
+    chunks = _spooled(seat, format, session)
+    # Any refusal comes now, while a status can still be sent.
+    next(chunks)
+    return chunks
+
+
+def filename(seat: Seat, format: str, session: int | None = None) -> str:
+    words = _FILENAME.say(seat.language, name=plain(seat.campaign.name), session=session)
+    return f"{'-'.join(re.findall('[a-z0-9]+', words))}.{_ending(format)}"
+
+
+def _ending(format: str) -> str:
+    return re.sub("[^a-z]", "", plain(format))[:4]
+
+
+def _spooled(seat: Seat, format: str, session: int | None) -> Iterator[bytes]:
+    """Written out first: it tells of one moment, and a slow reader holds no connection."""
+    with SpooledTemporaryFile(max_size=16 * _CHUNK) as file:
+        with seat.reading(consistent=True) as visit:
+            write = _WRITERS[find(_A_FORMAT, format, _WRITERS)]
+            for piece in write(_story(visit, session)):
+                file.write(piece.encode())
+        file.seek(0)
+        yield b""
+        yield from iter(partial(file.read, _CHUNK), b"")
+
+
+def _story(visit: Visit, session: int | None) -> Story:
+    seat, view = visit.seat, visit.seat.view(visit.present)
+    tallies, listed = game_sessions(shelf_of(visit))
+    span = {"first": 1, "last": visit.journal.last}
+    if session is not None:
+        span = session_among(listed, session)
+    entries = visit.journal.in_order_of_play(span["first"] - 1, span["last"])
+    told = passages(view, entries, seat.member.author)
+    by_number = {one["session"]: one for one in listed}
+
+    def parts() -> Iterator[Part]:
+        for number, run in groupby(told, key=lambda passage: passage.session):
+            if session not in (None, number):
+                continue
+            if number not in by_number:
+                yield Part(None, "", None, run, [])
+                continue
+            about, figures = by_number[number], report(view, {number: tallies[number]})
+            cast = [
+                one | {"name": tidy(one["name"])}
+                for id_, one in figures["characters"].items()
+                if one["kind"] == "pc" and id_ in tallies[number].counts
+            ]
+            yield Part(number, tidy(about["title"] or ""), about["started_at"], run, cast)
+
+    return Story(tidy(seat.campaign.name), visit.system, seat.language, seat.is_gm, parts())
