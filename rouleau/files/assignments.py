@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
 from typing import Any
 
 from domain.errors import Invalid
 from domain.text import Text
+from rouleau.files.shapes import ANYTHING, Shape, fit
 from rouleau.files.values import (
     MAX_DEPTH,
     REPEATED_KEY,
     TOO_DEEP,
+    Bare,
     Keys,
     Misread,
     is_free_text,
-    plain_value,
 )
 from rouleau.files.yaml_reader import read_yaml_value
 
-_FLOW = re.compile(r"""[\[{].*|".*"|'.*'""", re.DOTALL)
+_QUOTED = re.compile(r"""".*"|'.*'""", re.DOTALL)
 
 _IN_WORD = Text(fr="Dans « [{word}] » : {cause}.", en='In "[{word}]": {cause}.')
 _NOT_AN_ASSIGNMENT = Text(
@@ -27,16 +29,17 @@ _NOT_AN_ASSIGNMENT = Text(
 )
 
 
-def parse_assignments(words: list[str]) -> dict[str, Any]:
+def parse_assignments(words: list[str], shape: Shape = ANYTHING) -> dict[str, Any]:
     """Dots nest, and values read as in a YAML script. Raises `Invalid`, naming the word."""
     fields: dict[str, Any] = {}
     for word in words:
         try:
             keys, written = _split(word)
-            _assign(fields, keys, _value(written, keys))
+            _assign(fields, keys, _value(written, keys, reduce(Shape.at, keys, shape)))
         except Misread as fault:
             raise Invalid(_IN_WORD(word=word, cause=fault.cause)) from None
-    return fields
+    fitted: dict[str, Any] = fit(fields, shape)
+    return fitted
 
 
 def _split(word: str) -> tuple[Keys, str]:
@@ -51,12 +54,14 @@ def _split(word: str) -> tuple[Keys, str]:
     return keys, written
 
 
-def _value(written: str, keys: Keys) -> Any:
-    if not is_free_text(keys) and _FLOW.fullmatch(written.strip()):
-        return read_yaml_value(written.strip(), keys)
+def _value(written: str, keys: Keys, shape: Shape) -> Any:
+    word = written.strip()
+    is_collection = word.startswith(("[", "{")) and not shape.takes_only_text
+    if not is_free_text(keys) and (is_collection or _QUOTED.fullmatch(word)):
+        return read_yaml_value(word)
     if keys[0] == "dice" and "," in written:
-        return [plain_value(face, keys) for face in written.split(",")]
-    return plain_value(written, keys)
+        return [Bare(face) for face in written.split(",")]
+    return Bare(written)
 
 
 def _assign(fields: dict[str, Any], keys: Keys, value: Any) -> None:

@@ -6,14 +6,16 @@ import io
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, Final
 
 from domain.errors import BadScript, Problem
+from domain.system import AnySystem
 from domain.text import Phrase, Text
 from rouleau.files.encoding import read_lines
 from rouleau.files.json_reader import first_sign, read_json_items
+from rouleau.files.shapes import command_shape, fit
 from rouleau.files.values import Misread
 from rouleau.files.yaml_reader import read_yaml_items
 
@@ -22,6 +24,10 @@ _SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 
 _AT_LINE = Text(fr="[{name}, ]ligne {line} : {cause}.", en="[{name}, ]line {line}: {cause}.")
+_REFUSED_AT = Text(
+    fr="[{name}, ]ligne {line} : {sentence} Rien n'a été joué.",
+    en="[{name}, ]line {line}: {sentence} Nothing was played.",
+)
 _IN_FILE = Text(fr="[{name} : ]{sentence}", en="[{name}: ]{sentence}")
 _EMPTY = Text(fr="le script ne contient aucune commande", en="the script holds no command")
 _NOT_A_COMMAND = Text(
@@ -48,27 +54,39 @@ class Step:
     line: int
     command: dict[str, Any]
     label: str | None = None
+    written: dict[str, Any] | None = field(default=None, compare=False, repr=False)
+    """The command with its bare words as they were typed."""
+    file: str = field(default="", compare=False)
 
-    def resolved(self, labels: Mapping[str, int]) -> dict[str, Any]:
-        """The command with seqs for labels, given the seq of each label played so far."""
+    def resolved(
+        self, labels: Mapping[str, int], system: AnySystem | None = None
+    ) -> dict[str, Any]:
+        """The command as that system takes it, given the seq of each label played so far."""
         command = dict(self.command)
-        for field in _SEQ_FIELDS:
-            value = command.get(field)
+        if system:
+            command = fit(self.written or command, command_shape(system, command["type"]))
+        for name in _SEQ_FIELDS:
+            value = command.get(name)
             if isinstance(value, list):
-                command[field] = [self._seq(item, labels) for item in value]
+                command[name] = [self._seq(item, labels) for item in value]
             elif value is not None:
-                command[field] = self._seq(value, labels)
+                command[name] = self._seq(value, labels)
         return command
+
+    def blame(self, problem: Problem) -> None:
+        """Makes the refusal of this step name its line."""
+        problem.phrase = _REFUSED_AT(name=self.file, line=self.line, sentence=problem.phrase)
+        problem.extra["line"] = self.line
 
     def _seq(self, value: Any, labels: Mapping[str, int]) -> Any:
         if type(value) is int and labels.get(str(value), value) != value:
-            raise _refusal(self.line, _SEQ_OR_LABEL(seq=value))
+            raise _refusal(self.line, _SEQ_OR_LABEL(seq=value), self.file)
         if not isinstance(value, str):
             return value
         label = _label(value)
         if label not in labels:
             nearest = get_close_matches(label, labels, cutoff=0.3)
-            raise _refusal(self.line, _UNKNOWN_LABEL(label=value, nearest=nearest))
+            raise _refusal(self.line, _UNKNOWN_LABEL(label=value, nearest=nearest), self.file)
         return labels[label]
 
 
@@ -81,7 +99,7 @@ def read_script(data: bytes, name: str) -> list[Step]:
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1] + fenced[2]
     try:
-        return _steps(_items(text, name.lower()))
+        return _steps(_items(text, name.lower()), name)
     except Misread as fault:
         raise _refusal(fault.line, fault.cause, name) from None
 
@@ -99,22 +117,22 @@ def _items(text: str, name: str) -> list[tuple[int, Any]]:
     return list(read_yaml_items(text))
 
 
-def _steps(items: list[tuple[int, Any]]) -> list[Step]:
+def _steps(items: list[tuple[int, Any]], name: str) -> list[Step]:
     if not items:
         raise Misread(1, _EMPTY)
     steps = []
     lines: dict[str, int] = {}
-    for line, command in items:
-        if not isinstance(command, dict) or "type" not in command:
+    for line, written in items:
+        if not isinstance(written, dict) or "type" not in written:
             raise Misread(line, _NOT_A_COMMAND)
-        label = command.pop("label", None)
+        label = fit(written.pop("label", None), keys=("label",))
         if label is not None:
             if not isinstance(label, str) or not (label := _label(label)):
                 raise Misread(line, _BAD_LABEL)
             if label in lines:
                 raise Misread(line, _REPEATED_LABEL(label=label, line=lines[label]))
             lines[label] = line
-        steps.append(Step(line, command, label))
+        steps.append(Step(line, fit(written), label, written, name))
     return steps
 
 

@@ -27,6 +27,10 @@ _BOOLEANS: Final = {
 _NUMBER = re.compile(r"[-+]?[0-9]{1,100}(\.[0-9]+)?")
 
 
+class Bare(str):
+    """A word typed without quotes, whose meaning is yet to be settled."""
+
+
 class Misread(Exception):
     """Why a text cannot be read, for the caller to say in which file or field."""
 

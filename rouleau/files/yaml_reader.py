@@ -1,4 +1,4 @@
-"""YAML as plain data, with the line of each item. PyYAML parses; `values` says what words mean."""
+"""YAML as plain data, with the line of each item. PyYAML parses; bare words stay `Bare`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Final
 import yaml
 
 from domain.text import Text
-from rouleau.files.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, Keys, Misread, plain_value
+from rouleau.files.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, Bare, Misread
 
 if TYPE_CHECKING or not yaml.__with_libyaml__:
     from yaml import BaseLoader
@@ -63,17 +63,17 @@ def read_yaml_items(text: str) -> Iterator[tuple[int, Any]]:
     builder = _Builder(text)
     for document in _compose(text):
         if isinstance(document, yaml.SequenceNode):
-            yield from ((_line(node), builder.value(node, ())) for node in document.value)
+            yield from ((_line(node), builder.value(node)) for node in document.value)
         elif document.value:
-            yield _line(document), builder.value(document, ())
+            yield _line(document), builder.value(document)
 
 
-def read_yaml_value(text: str, keys: Keys) -> Any:
-    """The one value that starts the text, as it would read under these keys."""
+def read_yaml_value(text: str) -> Any:
+    """The one value that starts the text."""
     document, *others = _compose(text)
     if others:
         raise Misread(_line(others[0]), _SYNTAX(problem="---", start=None, advice=None))
-    return _Builder(text).value(document, keys)
+    return _Builder(text).value(document)
 
 
 def _compose(text: str) -> list[yaml.Node]:
@@ -130,7 +130,7 @@ class _Builder:
     def __init__(self, text: str) -> None:
         self._budget = 2 * len(text) + _ALIASED_VALUES
 
-    def value(self, node: yaml.Node, keys: Keys, depth: int = 0) -> Any:
+    def value(self, node: yaml.Node, depth: int = 0) -> Any:
         self._budget -= 1 + len(node.value) // 100
         if self._budget < 0:
             raise Misread(_line(node), _ALIASES)
@@ -141,12 +141,12 @@ class _Builder:
         if isinstance(node, yaml.ScalarNode):
             written = node.value.translate(_UNMASK)
             is_text = node.style or node.tag == _STANDARD_TAG + "str"
-            return written if is_text else plain_value(written, keys)
+            return written if is_text else Bare(written)
         if isinstance(node, yaml.SequenceNode):
-            return [self.value(item, keys, depth + 1) for item in node.value]
-        return self._fields(node, keys, depth + 1)
+            return [self.value(item, depth + 1) for item in node.value]
+        return self._fields(node, depth + 1)
 
-    def _fields(self, node: yaml.Node, keys: Keys, depth: int) -> dict[str, Any]:
+    def _fields(self, node: yaml.Node, depth: int) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         fields: dict[str, Any] = {}
         for key_node, value_node in node.value:
@@ -157,11 +157,11 @@ class _Builder:
             if key in fields:
                 raise Misread(_line(key_node), REPEATED_KEY(key=key))
             if key == "<<" and not key_node.style:
-                sources = self.value(value_node, keys, depth)
+                sources = self.value(value_node, depth)
                 for source in sources if isinstance(sources, list) else [sources]:
                     if not isinstance(source, dict):
                         raise Misread(_line(key_node), _BAD_MERGE)
                     merged = source | merged
             else:
-                fields[key] = self.value(value_node, (*keys, key), depth)
+                fields[key] = self.value(value_node, depth)
         return merged | fields
