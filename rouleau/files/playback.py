@@ -1,0 +1,29 @@
+"""Playing a script's steps in one sitting."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from domain.errors import Problem
+from domain.history.entries import Logged
+from rouleau.files.script import Step
+from rouleau.service.sitting import Sitting
+
+
+def play_steps(
+    sitting: Sitting, steps: Sequence[Step], progress: Callable[[int, int], None] | None = None
+) -> Iterator[Logged]:
+    """Gives each entry as it is appended. A refusal names its line."""
+    labels: dict[str, int] = {}
+    for done, step in enumerate(steps, 1):
+        command = step.resolved(labels, sitting.visit.system)
+        try:
+            logged = sitting.play(command)
+        except Problem as problem:
+            step.blame(problem)
+            raise
+        if step.label:
+            labels[step.label] = logged.seq
+        if progress:
+            progress(done, len(steps))
+        yield logged
