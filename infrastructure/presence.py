@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
-from infrastructure.registry import CampaignRow, Member, _member
+from infrastructure.registry import CampaignRow, Member, member_from
 from infrastructure.tables import campaigns, members
 
 _AT_ONCE = 500
@@ -30,6 +30,6 @@ def presences(connection: Connection, ids: Sequence[str]) -> dict[str, Presence]
             found[row.id] = Presence(CampaignRow._make(row), {}, {})
         for row in connection.execute(_MEMBERS, some):
             if presence := found.get(row.campaign):
-                presence.members[row.id] = _member(row)
+                presence.members[row.id] = member_from(row)
                 presence.token_hashes[row.id] = row.token_hash
     return found

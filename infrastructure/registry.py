@@ -116,17 +116,17 @@ def remove_member(connection: Connection, campaign: str, id_: str) -> None:
 def member_by_token(connection: Connection, campaign: str, token: str) -> Member | None:
     key = {"campaign": campaign, "token_hash": fingerprint(token)}
     row = connection.execute(_MEMBER_BY_TOKEN, key).first()
-    return _member(row) if row else None
+    return member_from(row) if row else None
 
 
 def member_by_id(connection: Connection, campaign: str, id_: str) -> Member | None:
     row = connection.execute(select(members).where(*_that(campaign, id_))).first()
-    return _member(row) if row else None
+    return member_from(row) if row else None
 
 
 def all_members(connection: Connection, campaign: str) -> list[Member]:
     in_order = _MEMBERS.order_by(members.c.created_at, members.c.id)
-    return [_member(row) for row in connection.execute(in_order, {"campaign": campaign})]
+    return [member_from(row) for row in connection.execute(in_order, {"campaign": campaign})]
 
 
 def bound_key(connection: Connection, campaign: str, key_hash: str) -> tuple[str, int] | None:
@@ -150,5 +150,5 @@ def _member_columns(member: Member) -> dict[str, Any]:
     return member._asdict() | {"characters": msgspec.json.encode(member.characters).decode()}
 
 
-def _member(row: Row[Any]) -> Member:
+def member_from(row: Row[Any]) -> Member:
     return Member(row.id, row.name, row.role, msgspec.json.decode(row.characters), row.external_id)
