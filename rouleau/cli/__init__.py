@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 
 def main() -> None:
+    gc.disable()
     try:
         # Imported here, so that even an early Ctrl-C leaves no traceback.
         from rouleau.cli.running import run

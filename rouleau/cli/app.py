@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from importlib import import_module
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 import typer
 from typer.core import TyperGroup
@@ -11,7 +12,29 @@ from typer.core import TyperGroup
 from rouleau.cli.options import Database
 
 _PANELS: Final = {
-    "Host": {"serve": "hosting"},
+    "Start": {
+        "demo": "hosting",
+        "new": "campaigns",
+        "campaigns": "campaigns",
+        "systems": "systems",
+    },
+    "Play": {"do": "playing", "roll": "playing", "play": "scripts", "odds": "odds"},
+    "Change the past": {"undo": "playing", "redo": "playing", "fork": "archives"},
+    "Read": {
+        "sheet": "sheets",
+        "log": "log",
+        "explain": "review",
+        "stats": "stats",
+        "recap": "review",
+    },
+    "Host": {"serve": "hosting", "invite": "members", "members": "members", "revoke": "members"},
+    "Keep": {
+        "export": "archives",
+        "import": "archives",
+        "verify": "archives",
+        "rebuild": "rebuilding",
+        "erase": "campaigns",
+    },
 }
 _COMMANDS: Final = {
     name: (module, panel) for panel, names in _PANELS.items() for name, module in names.items()
@@ -32,12 +55,32 @@ class _LazyGroup(TyperGroup):
 def _load(name: str) -> Any:
     module, panel = _COMMANDS[name]
     function = getattr(import_module(f"rouleau.cli.{module}"), f"{name}_command")
+    if not gc.isenabled():
+        # `main` paused the collector for the imports, which live until the end anyway.
+        gc.freeze()
+        gc.enable()
     single = typer.Typer(add_completion=False)
-    single.command(name, rich_help_panel=panel)(function)
+    # A formula may start with a minus sign.
+    settings = {"ignore_unknown_options": name == "roll"}
+    single.command(name, rich_help_panel=panel, context_settings=settings)(function)
     return typer.main.get_command(single)
 
 
-def _rouleau(db: Database = None) -> None:
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"rouleau {version('rouleau')}")
+        raise typer.Exit
+
+
+_Version = Annotated[
+    bool,
+    typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version."),
+]
+
+
+def _rouleau(db: Database = None, version: _Version = False) -> None:
     """Keeps the state of tabletop campaigns, and can undo any roll in them."""
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any, Final
 
 import typer
 
 from rouleau import settings
+from rouleau.cli.streams import as_path
+
+PORT: Final = 8000
+LOCAL_URL: Final = f"http://127.0.0.1:{PORT}"
 
 
 def _inherited(context: typer.Context, given: str | None) -> str | None:
@@ -23,7 +27,27 @@ Database = Annotated[
         help="An SQLite file or a database URL. Default: ROULEAU_DATABASE_URL, or your own file.",
     ),
 ]
+Campaign = Annotated[str, typer.Argument(metavar="CAMPAIGN", help="Its name or its id.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, in the shape of the API.")]
+Fields = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[FIELD=VALUE]...", help="Dots nest: dice.yin=3."),
+]
+Session = Annotated[int | None, typer.Option(metavar="N", help="Only this game session.")]
+ForTable = Annotated[
+    bool, typer.Option("--table", help="Only what the players may see, to hand to them.")
+]
+Overwrite = Annotated[bool, typer.Option("--force", help="Replace the file if there is one.")]
+Preview = Annotated[bool, typer.Option("--preview", help="Record nothing: say what would happen.")]
+ServerUrl = Annotated[
+    str, typer.Option("--url", metavar="URL", help="Where the server is reached, for the link.")
+]
 
 
 def address(db: str | None) -> str:
-    return settings.database_url(db)
+    return settings.database_url(db and as_path(db))
+
+
+def given(**fields: Any) -> dict[str, Any]:
+    """The flags that were typed, as fields for the service."""
+    return {name: value for name, value in fields.items() if value is not None}

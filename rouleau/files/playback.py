@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from domain.errors import Problem
-from domain.history.entries import Logged
 from rouleau.files.script import Step
 from rouleau.service.sitting import Sitting
 
 
 def play_steps(
     sitting: Sitting, steps: Sequence[Step], progress: Callable[[int, int], None] | None = None
-) -> Iterator[Logged]:
-    """Gives each entry as it is appended. A refusal names its line."""
+) -> int:
+    """Gives the seq of the last entry. A refusal names its line."""
     labels: dict[str, int] = {}
     for done, step in enumerate(steps, 1):
         command = step.resolved(labels, sitting.visit.system)
@@ -26,4 +25,4 @@ def play_steps(
             labels[step.label] = logged.seq
         if progress:
             progress(done, len(steps))
-        yield logged
+    return sitting.visit.present.seq

@@ -1,0 +1,58 @@
+"""Opening the database, and taking the GM's seat in a campaign."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from sqlalchemy.exc import DBAPIError
+
+from domain.errors import Problem, Unavailable
+from domain.text import Text
+from rouleau.cli.options import address
+from rouleau.service import campaigns
+from rouleau.service.seats import Seat, gm_seat
+from rouleau.service.store import Store
+
+_CANNOT_USE = Text(
+    fr="Impossible d'utiliser la base de données[ {file}] : {cause}",
+    en="Cannot use the database[ {file}]: {cause}",
+)
+
+
+@contextmanager
+def telling_faults(db: str | None) -> Iterator[None]:
+    """The service keeps the driver's words from its clients. Here the reader is the host."""
+    try:
+        yield
+    except (Unavailable, DBAPIError) as fault:
+        error = fault.__cause__ if isinstance(fault, Unavailable) else fault
+        if not isinstance(error, DBAPIError):
+            raise
+        # Only a file is named: a URL may hold a password.
+        file = address(db) if isinstance(error.orig, sqlite3.Error) else None
+        told = Unavailable(_CANNOT_USE(file=file, cause=str(error.orig).partition("\n")[0]))
+        told.address(fault.language if isinstance(fault, Unavailable) else "en")
+        raise told from None
+
+
+@contextmanager
+def opened(db: str | None) -> Iterator[Store]:
+    with telling_faults(db), Store(address(db)) as store:
+        yield store
+
+
+@contextmanager
+def seated(db: str | None, campaign: str, *, as_table: bool = False) -> Iterator[Seat]:
+    """Whatever is refused within is said in the campaign's language."""
+    with opened(db) as store:
+        seat = gm_seat(store, campaigns.find(store, campaign))
+        if as_table:
+            seat = replace(seat, member=seat.member._replace(id="table", role="spectator"))
+        try:
+            yield seat
+        except Problem as problem:
+            seat.addressed(problem)
+            raise

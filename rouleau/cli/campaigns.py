@@ -1,0 +1,100 @@
+"""`new`, `campaigns` and `erase`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from domain.names import fold
+from domain.rules import PACKAGES, rule_system
+from domain.state import Json
+from domain.text import Text
+from rouleau.cli.access import opened, seated
+from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl
+from rouleau.cli.sheets import house_rules_block
+from rouleau.cli.streams import print_json
+from rouleau.cli.terminal import Cell, grid, show, show_whole, styled
+from rouleau.cli.wording import Wording
+from rouleau.files.assignments import parse_assignments
+from rouleau.files.shapes import Shape
+from rouleau.links import join_link
+from rouleau.service import campaigns
+from rouleau.service.store import Store
+
+_READY = Text(
+    fr="La campagne « {name} » est prête ({system}, identifiant {id}).",
+    en="The campaign “{name}” is ready ({system}, id {id}).",
+)
+_GM_LINK = Text(
+    fr="Lien du MJ, à ouvrir quand « rouleau serve » tourne. Il ne sera plus affiché :",
+    en="The GM's link, to open while “rouleau serve” runs. It is shown only this once:",
+)
+_NAMESAKE = Text(
+    fr="Une autre campagne porte ce nom : désignez chacune par son identifiant.",
+    en="Another campaign has this name: call each by its id.",
+)
+_ERASED = Text(fr="La campagne « {name} » est effacée.", en="The campaign “{name}” is erased.")
+
+
+def new_command(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
+    system: Annotated[str, typer.Option("--system", metavar="SYSTEM", help=", ".join(PACKAGES))],
+    language: Annotated[str, typer.Option(metavar="CODE", help="fr or en.")] = "fr",
+    rules: Annotated[
+        list[str] | None,
+        typer.Option("--rule", metavar="RULE=VALUE", help="A house rule. May be repeated."),
+    ] = None,
+    url: ServerUrl = LOCAL_URL,
+    json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Create a campaign."""
+    house_rules = parse_assignments(rules or [], Shape([rule_system(system).house_rules]))
+    wanted = {"name": name, "system": system, "language": language, "house_rules": house_rules}
+    with opened(db) as store:
+        announce(store, campaigns.create(store, wanted), url, json)
+
+
+def announce(store: Store, created: Json, url: str, json: bool) -> None:
+    """Tells of a campaign that was just created, imported or forked."""
+    if json:
+        print_json(created)
+        return
+    language, system = created["language"], rule_system(created["system"])
+    ready = _READY.say(language, name=created["name"], system=system.title, id=created["id"])
+    show(styled(ready, "green"))
+    show(house_rules_block(Wording(system, language), created["house_rules"]))
+    if [fold(one.name) for one in campaigns.listing(store)].count(fold(created["name"])) > 1:
+        show(styled(_NAMESAKE.say(language), "yellow"))
+    show(_GM_LINK.say(language))
+    show_whole(join_link(url, created["id"], created["gm_token"]))
+
+
+def campaigns_command(json: AsJson = False, db: Database = None) -> None:
+    """List the campaigns."""
+    with opened(db) as store:
+        found = campaigns.listing(store)
+    if json:
+        print_json([campaigns.summary(one) for one in found])
+    elif found:
+        rows: list[list[Cell]] = [
+            [styled(one.name, "bold"), one.system, one.language, str(one.last_seq), one.id]
+            for one in found
+        ]
+        show(grid(rows, ["Name", "System", "Language", "Entries", "Id"], numbers=[3]))
+    else:
+        show("No campaign yet. Try “rouleau demo”, or “rouleau new NAME --system SYSTEM”.")
+
+
+def erase_command(
+    campaign: Campaign,
+    confirm: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its name again: there is no way back.")
+    ] = None,
+    db: Database = None,
+) -> None:
+    """Erase a campaign for good."""
+    with seated(db, campaign) as seat:
+        campaigns.erase(seat, confirm)
+    show(_ERASED.say(seat.language, name=seat.campaign.name))

@@ -1,0 +1,107 @@
+"""`invite`, `members` and `revoke`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Final
+
+import typer
+
+from domain.errors import Invalid, NotFound
+from domain.names import fold, unknown
+from domain.state import Json
+from domain.text import Text
+from rouleau.cli.access import seated
+from rouleau.cli.entries import wording_for
+from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
+from rouleau.cli.streams import print_json
+from rouleau.cli.terminal import grid, show, show_whole
+from rouleau.links import join_link
+from rouleau.service import members
+from rouleau.service.members import RoleName
+
+_LINK = Text(
+    fr="Lien pour {name} ({role}[ : {characters}]). Il ne sera plus affiché :",
+    en="The link for {name} ({role}[: {characters}]). It is shown only this once:",
+)
+_TOKEN = Text(fr="Jeton pour l'API : {token}", en="Token for the API: {token}")
+_REVOKED = Text(
+    fr="Le lien et le jeton {name:de} ne fonctionnent plus.",
+    en="{name}'s link and token no longer work.",
+)
+_A_MEMBER = Text(fr="Membre", en="Member")
+_AMBIGUOUS = Text(
+    fr="Plusieurs membres s'appellent « {name} » : donnez l'un des identifiants {ids}.",
+    en="Several members are called “{name}”: give one of the ids {ids}.",
+)
+_COLUMNS: Final = (
+    Text(fr="Nom", en="Name"),
+    Text(fr="Rôle", en="Role"),
+    Text(fr="Personnages", en="Characters"),
+    Text(fr="Identifiant", en="Id"),
+)
+
+
+def invite_command(
+    campaign: Campaign,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The new member's name.")],
+    role: Annotated[
+        str, typer.Option("--role", metavar="ROLE", help="player, spectator or gm.")
+    ] = "player",
+    characters: Annotated[
+        list[str] | None,
+        typer.Option("--character", metavar="NAME", help="Whom they play. May be repeated."),
+    ] = None,
+    external_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="Their id elsewhere, for a chat bot.")
+    ] = None,
+    url: ServerUrl = LOCAL_URL,
+    json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Give someone a seat, and print their link and token."""
+    wanted = given(name=name, role=role, characters=characters, external_id=external_id)
+    with seated(db, campaign) as seat:
+        member, say = members.invite(seat, wanted), wording_for(seat)
+    if json:
+        print_json(member)
+        return
+    played = [say.name(id_) for id_ in member["characters"]]
+    show(say(_LINK, name=member["name"], role=RoleName(member["role"]), characters=played))
+    show_whole(join_link(url, seat.campaign.id, member["token"]))
+    show_whole(say(_TOKEN, token=member["token"]))
+
+
+def members_command(campaign: Campaign, json: AsJson = False, db: Database = None) -> None:
+    """List who has a seat."""
+    with seated(db, campaign) as seat:
+        found, say = members.listing(seat), wording_for(seat)
+    if json:
+        print_json({"members": found})
+        return
+    rows = [
+        [one["name"], say(RoleName(one["role"]).text), say.value(one["characters"]), one["id"]]
+        for one in found
+    ]
+    show(grid(rows, [say(column) for column in _COLUMNS]))
+
+
+def revoke_command(
+    campaign: Campaign,
+    member: Annotated[str, typer.Argument(metavar="MEMBER", help="Their name or their id.")],
+    db: Database = None,
+) -> None:
+    """Take a member's seat away."""
+    with seated(db, campaign) as seat:
+        found = _find(members.listing(seat), member)
+        members.revoke(seat, found["id"])
+    show(_REVOKED.say(seat.language, name=found["name"]))
+
+
+def _find(known: list[Json], name_or_id: str) -> Json:
+    found = [one for one in known if one["id"] == name_or_id.strip()]
+    found = found or [one for one in known if fold(one["name"]) == fold(name_or_id)]
+    if not found:
+        raise NotFound(unknown(_A_MEMBER, name_or_id, [one["name"] for one in known]))
+    if len(found) > 1:
+        raise Invalid(_AMBIGUOUS(name=found[0]["name"], ids=[one["id"] for one in found]))
+    return found[0]

@@ -1,0 +1,115 @@
+"""Reading the files that people name, and writing theirs whole or not at all."""
+
+from __future__ import annotations
+
+import errno
+import os
+import signal
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, Final
+
+from domain.errors import Invalid
+from domain.text import Text
+from rouleau.cli.streams import as_path
+
+STANDARD: Final = "-"
+"""Stands for standard input or output."""
+_OUTPUT: Final = (STANDARD, "/dev/stdout")
+
+_CANNOT_READ = Text(fr="Impossible de lire « {name} » : {why}.", en="Cannot read “{name}”: {why}.")
+_CANNOT_WRITE = Text(
+    fr="Impossible d'écrire « {name} » : {why}.", en="Cannot write “{name}”: {why}."
+)
+_NO_FILE = Text(fr="ce fichier n'existe pas", en="there is no such file")
+_NO_FOLDER = Text(fr="son dossier n'existe pas", en="its folder does not exist")
+_WHY: Final = {
+    errno.EACCES: Text(fr="accès refusé", en="permission denied"),
+    errno.EISDIR: Text(fr="c'est un dossier, pas un fichier", en="it is a folder, not a file"),
+    errno.ENOSPC: Text(fr="le disque est plein", en="the disk is full"),
+    errno.EEXIST: Text(
+        fr="ce fichier existe déjà ; ajoutez --force pour le remplacer",
+        en="the file already exists; add --force to replace it",
+    ),
+}
+
+
+def path_of(name: str) -> Path:
+    return Path(os.path.expanduser(as_path(name)))
+
+
+def is_plain_file(name: str) -> bool:
+    """Neither a pipe nor a device."""
+    return name not in _OUTPUT and path_of(name).is_file()
+
+
+@contextmanager
+def reading(name: str) -> Iterator[BinaryIO]:
+    if name == STANDARD:
+        yield sys.stdin.buffer
+        return
+    with _refusing(_CANNOT_READ, name, _NO_FILE):
+        file = path_of(name).open("rb")
+    with file:
+        yield file
+
+
+def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> None:
+    """A name that ends in .gz gets gzip."""
+    if name.lower().endswith(".gz"):
+        chunks = _gzipped(chunks)
+    if name in _OUTPUT:
+        sys.stdout.buffer.writelines(chunks)
+        return
+    with _refusing(_CANNOT_WRITE, name, _NO_FOLDER):
+        path = path_of(name)
+        if name.endswith(("/", os.sep)):
+            raise OSError(errno.EISDIR, "")
+        if path.exists() and not path.is_file():
+            # A pipe or a device is written to, never replaced.
+            with path.open("wb") as device:
+                device.writelines(chunks)
+        else:
+            _replace(Path(os.path.realpath(path)), chunks, overwrite)
+
+
+def _replace(path: Path, chunks: Iterable[bytes], overwrite: bool) -> None:
+    def require_room() -> None:
+        if not overwrite and path.exists() and path.stat().st_size:
+            raise OSError(errno.EEXIST, "")
+
+    require_room()
+    # The draft is readable by its owner alone, and so is the file: it may hold the GM's secrets.
+    handle, draft = tempfile.mkstemp(prefix=".rouleau-", suffix=".part", dir=path.parent)
+    on_term = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with open(handle, "wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(handle)
+        require_room()
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+        signal.signal(signal.SIGTERM, on_term)
+
+
+def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
+    yield from map(packer.compress, chunks)
+    yield packer.flush()
+
+
+@contextmanager
+def _refusing(sentence: Text, name: str, missing: Text) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        why = missing if error.errno == errno.ENOENT else _WHY.get(error.errno or 0, error.strerror)
+        raise Invalid(sentence(name=name or " ", why=why or str(error))) from None

@@ -1,0 +1,102 @@
+"""`explain` and `recap`: how things came to be."""
+
+from __future__ import annotations
+
+import codecs
+import sys
+from pathlib import PurePath
+from typing import Annotated
+from urllib.parse import quote, urlencode
+
+import typer
+
+from domain.state import Json
+from domain.text import Text
+from rouleau.cli import paths
+from rouleau.cli.access import seated
+from rouleau.cli.entries import wording_for
+from rouleau.cli.options import AsJson, Campaign, Database, ForTable, Overwrite, Session
+from rouleau.cli.streams import harmless, print_json
+from rouleau.cli.terminal import Cell, grid, heading, show, styled
+from rouleau.cli.wording import Wording
+from rouleau.service import explaining, recaps
+
+_IS = Text(fr="{who} · {field} : {value}", en="{who} · {field}: {value}")
+_MORE = Text(fr="Il y en a d'autres : --{side} {seq}.", en="There are more: --{side} {seq}.")
+_WRITTEN = Text(fr="Le récit est dans « {file} ».", en="The recap is in “{file}”.")
+
+
+def explain_command(
+    campaign: Campaign,
+    character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A name or an id.")],
+    field: Annotated[
+        str, typer.Argument(metavar="FIELD", help="A field of the sheet, such as counters.gold.")
+    ],
+    after: Annotated[
+        int | None, typer.Option(metavar="SEQ", help="The first steps after this entry.")
+    ] = None,
+    before: Annotated[
+        int | None, typer.Option(metavar="SEQ", help="The last steps before this entry.")
+    ] = None,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", metavar="N", help="How many steps, up to 1000.")
+    ] = 100,
+    json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Show the entries that made a number what it is."""
+    with seated(db, campaign) as seat:
+        latest = after is None and before is None
+        told = explaining.explain(
+            seat, character, field, after, limit, before=before, latest=latest
+        )
+        say = wording_for(seat)
+    sides = {"after": "next", "before": "previous"}
+    if json:
+        path = f"/v1/campaigns/{seat.campaign.id}/characters/{quote(told['character'])}/explain"
+        for side, key in sides.items():
+            query = {"field": told["field"], side: told[key], "limit": limit}
+            told[key] = told[key] and f"{path}?{urlencode(query)}"
+        print_json(told)
+        return
+    value = say.value(told["value"], told["field"])
+    title = say(_IS, who=say.name(told["character"]), field=told["label"], value=value)
+    steps = [_step(say, step, told["field"]) for step in told["steps"]]
+    more = [say(_MORE, side=side, seq=told[key]) for side, key in sides.items() if told[key]]
+    show(heading(title), grid(steps, numbers=[0, 1, 2], indent=2), *more)
+
+
+def _step(say: Wording, step: Json, field: str) -> list[Cell]:
+    change = step["change"]
+    moved = styled(say.number(change, "+"), "red" if change < 0 else "green") if change else ""
+    value = styled(say.value(step["value"], field), "bold")
+    return [styled(str(step["seq"]), "cyan"), moved, value, step["text"]]
+
+
+def recap_command(
+    campaign: Campaign,
+    format_: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="FORMAT", help="md, html or csv. Default: as the file ends, or md."
+        ),
+    ] = None,
+    session: Session = None,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
+    ] = paths.STANDARD,
+    table: ForTable = False,
+    force: Overwrite = False,
+    db: Database = None,
+) -> None:
+    """Tell the story so far, as Markdown, printable HTML or CSV."""
+    ending = PurePath(output).suffix.lower().removeprefix(".")
+    with seated(db, campaign, as_table=table) as seat:
+        format_ = format_ or (ending if ending in recaps.MEDIA_TYPES else "md")
+        chunks = recaps.recap(seat, format_, session)
+        if output == paths.STANDARD:
+            texts = codecs.iterdecode(chunks, "utf-8")
+            sys.stdout.buffer.writelines(harmless(text).encode() for text in texts)
+        else:
+            paths.write(output, chunks, overwrite=force)
+            show(_WRITTEN.say(seat.language, file=output))

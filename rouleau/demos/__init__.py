@@ -1,0 +1,104 @@
+"""The sample campaigns: one script a system, whose first line is `# <the campaign's name>`."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from sqlalchemy.exc import IntegrityError
+
+from domain.names import fold
+from domain.rules import PACKAGES
+from domain.state import Json
+from infrastructure import registry
+from infrastructure.registry import CampaignRow
+from rouleau.files.playback import play_steps
+from rouleau.files.script import read_script
+from rouleau.service import campaigns, members, reading
+from rouleau.service.founding import found
+from rouleau.service.seats import Seat, gm_seat
+from rouleau.service.store import Store
+
+_FOLDER: Final = Path(__file__).parent
+# The external ids of the two members that are the demo's own.
+_GM, _PLAYER = "demo-gm", "demo-player"
+
+
+class Seats(NamedTuple):
+    campaign: CampaignRow
+    gm_token: str
+    player_token: str
+
+
+def systems() -> list[str]:
+    return [system for system in PACKAGES if script_of(system).is_file()]
+
+
+def script_of(system: str) -> Path:
+    return _FOLDER / f"{system}.yaml"
+
+
+def id_of(system: str) -> str:
+    """A demo is known by its id, never by its name, which anyone's campaign may bear."""
+    return hashlib.sha256(f"rouleau demo {system}".encode()).hexdigest()[:16]
+
+
+def install(store: Store, system: str, progress: Callable[[int, int], None] | None = None) -> None:
+    """Plays the demo in one transaction, unless it is already there."""
+    if _stored(store, system):
+        return
+    script = script_of(system)
+    written = script.read_bytes()
+    steps = read_script(written, script.name)
+    name = _free_name(store, written.splitlines()[0].decode().removeprefix("#").strip())
+    seat = campaigns.new_seat(store, name, system, "fr")
+    seat = replace(
+        seat,
+        campaign=seat.campaign._replace(id=id_of(system)),
+        member=seat.member._replace(external_id=_GM),
+    )
+    house_rules = seat.system.house_rules().model_dump(mode="json")
+    try:
+        found(
+            seat,
+            {"name": name, "system": system},
+            house_rules,
+            then=lambda sitting: play_steps(sitting, steps, progress),
+        )
+    except IntegrityError:
+        # Another run may have got there first.
+        if not _stored(store, system):
+            raise
+
+
+def hand_out_seats(store: Store, system: str) -> Seats:
+    """Tokens are not kept, so the demo's two members get new ones. Nobody else's changes."""
+    seat = gm_seat(store, campaigns.find(store, id_of(system)))
+    sheets = reading.state(seat)["characters"].values()
+    heroes = [sheet["id"] for sheet in sheets if sheet["kind"] == "pc" and not sheet["retired"]]
+    gm = {"external_id": _GM, "role": "gm", "name": seat.member.name}
+    player = {"external_id": _PLAYER, "role": "player", "name": "Joueur", "characters": heroes[:1]}
+    return Seats(seat.campaign, _new_token(seat, gm), _new_token(seat, player))
+
+
+def _new_token(seat: Seat, wanted: Json) -> str:
+    for member in members.listing(seat):
+        if all(member[key] == wanted[key] for key in ("external_id", "role")):
+            return str(members.change(seat, member["id"], {"new_token": True})["token"])
+    return str(members.invite(seat, wanted)["token"])
+
+
+def _stored(store: Store, system: str) -> bool:
+    with store.database.read() as connection:
+        return registry.get_campaign(connection, id_of(system)) is not None
+
+
+def _free_name(store: Store, name: str) -> str:
+    """A namesake would keep the user from calling their own campaign by its name."""
+    taken = {fold(one.name) for one in campaigns.listing(store)}
+    names = chain([name, f"{name} (démo)"], (f"{name} (démo {n})" for n in count(2)))
+    return next(one for one in names if fold(one) not in taken)
