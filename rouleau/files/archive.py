@@ -10,13 +10,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from domain.errors import BadArchive, TooLarge
-from domain.history.auditing import OpenRecord
 from domain.history.entries import FORMAT
-from domain.history.faults import Cause, Fault
 from domain.history.records import Record
 from domain.names import printable
 from domain.state import Json
 from domain.text import Language, Text
+from infrastructure.archives.auditing import OpenRecord
+from infrastructure.archives.faults import Cause, Fault
 from rouleau.files.encoding import read_lines
 
 MARK = "rouleau"

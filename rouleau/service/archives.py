@@ -10,21 +10,20 @@ import msgspec
 
 from domain.errors import BadArchive, Problem, UnknownName
 from domain.fields import LONGEST_NAME, Label, Model, Seq
-from domain.history.auditing import Auditor, OpenRecord
 from domain.history.entries import FORMAT, Entry
-from domain.history.faults import Cause, Fault
 from domain.history.intents import no_entry
 from domain.history.records import Record
-from domain.history.sense import Sense
 from domain.names import printable
 from domain.rules import PACKAGES
 from domain.state import Json
 from domain.text import Text
 from domain.validation import validate
-from infrastructure.inspection import NONSENSE, Inspector
+from infrastructure.archives.auditing import Auditor, OpenRecord
+from infrastructure.archives.faults import Cause, Fault
+from infrastructure.archives.inspection import NONSENSE, Inspector
+from infrastructure.archives.sense import Sense
+from infrastructure.archives.spool import Spool, spool
 from infrastructure.journal import PAGE
-from infrastructure.moments import Moment
-from infrastructure.spool import Spool, spool
 from rouleau.files.archive import MARK, ArchiveReader, Header, header_line, record_line
 from rouleau.service.campaigns import describe, new_seat
 from rouleau.service.founding import found_on
@@ -131,7 +130,7 @@ def import_archive(
         with spool() as records:
             # The database is not locked until the whole file has come, and is found sound.
             _verify_onto(records, reader, Sense(seat.system), advance)
-            token = _found(seat, records, lambda seq: advance(header.last_seq + seq))
+            token = _found(seat, records, header.last_seq, advance)
     except Problem as problem:
         problem.address(header.language)
         raise
@@ -159,16 +158,15 @@ def _verify_onto(records: Spool, reader: ArchiveReader, sense: Sense, advance: _
         audit(Auditor(memory), reader.header, reader, keep)
 
 
-def _found(seat: Seat, records: Spool, advance: _Advance) -> str:
+def _found(seat: Seat, records: Spool, last: int, advance: _Advance) -> str:
+    def stored() -> Iterator[Record]:
+        for record in map(_records.decode, records):
+            yield record
+            advance(last + record.seq)
+
     inspector = Inspector(seat.system)
-
-    def watch(entry: Entry, moment: Moment) -> None:
-        inspector(entry, moment)
-        advance(entry.seq)
-
     try:
-        return found_on(seat, map(_records.decode, records), watch)
-    except Fault as fault:
-        raise fault.at(inspector.last.seq + 1) from None
-    except NONSENSE as error:
-        raise Fault(Cause.SENSELESS, "events").at(inspector.last.seq + 1) from error
+        return found_on(seat, stored(), inspector)
+    except (Fault, *NONSENSE) as error:
+        fault = error if isinstance(error, Fault) else Fault(Cause.SENSELESS, "events")
+        raise fault.at(min(inspector.last.seq + 1, last)) from error

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from domain.history.entries import Entry
 from domain.history.records import Record
 from domain.state import Json
 from infrastructure import registry
+from infrastructure.archives.inspection import Inspector
 from infrastructure.journal import PAGE
-from infrastructure.moments import Moment, beginning
+from infrastructure.moments import beginning
 from infrastructure.projector import Projector
 from infrastructure.recorder import store_records
 from rouleau.service.remarks import draft_creation
@@ -33,13 +33,8 @@ def found(
     return token
 
 
-def found_on(
-    seat: Seat, records: Iterable[Record], watch: Callable[[Entry, Moment], None] | None = None
-) -> str:
-    """Runs no rule, and returns the GM's token. If anything raises, nothing is left behind.
-
-    `watch` is shown each entry, and the moment that it leads to.
-    """
+def found_on(seat: Seat, records: Iterable[Record], inspector: Inspector | None = None) -> str:
+    """Runs no rule, and returns the GM's token. If anything raises, nothing is left behind."""
     with _founding(seat) as (visit, token):
         projector = Projector(visit.journal, visit.system)
         for page in _pages(records):
@@ -47,10 +42,12 @@ def found_on(
             for record in page:
                 entry = record.entry()
                 projector.project(entry, record.hash)
-                if watch:
-                    watch(entry, projector.present)
+                if inspector:
+                    inspector.inspect(entry, projector.present)
         projector.flush()
         visit.present = projector.present
+        if inspector:
+            inspector.sum_up(visit.journal)
         # The secret that the last record committed to did not travel with it.
         sitting = Sitting(visit)
         sitting.play({"type": "rekey"})

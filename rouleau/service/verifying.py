@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, BinaryIO
 import msgspec
 
 from domain.errors import BadArchive, Problem
-from domain.history.auditing import Auditor, OpenRecord
 from domain.history.entries import Entry
-from domain.history.faults import Cause, Fault, require
 from domain.history.records import Record
 from domain.state import Json
 from domain.text import Text
-from infrastructure.spool import spool
+from infrastructure.archives.auditing import Auditor, OpenRecord
+from infrastructure.archives.faults import Cause, Fault, require
+from infrastructure.archives.spool import spool
 from rouleau.files.archive import ArchiveReader, Header
 
 if TYPE_CHECKING:

@@ -16,23 +16,24 @@ import msgspec
 from msgspec import Struct
 
 from domain.errors import Problem
-from domain.events import CampaignCreated, CharacterCreated, EncounterStarted
+from domain.events import CampaignCreated, CharacterCreated, CheckRolled, EncounterStarted
 from domain.facts import FACTS, Event
 from domain.fields import LONGEST_NAME
-from domain.history.agreement import sights_in
 from domain.history.commands import FURTHEST_REACH
 from domain.history.entries import CREATION, Entry, Revised, Revision, Version
-from domain.history.faults import Cause, Fault, require
 from domain.history.minutes import MINUTES, ContestClosed, ContestOpened, EntriesRevealed
 from domain.history.records import Record
 from domain.names import printable
 from domain.parsing import parse
 from domain.state import CAMPAIGN, CHARACTER, ENCOUNTER, Json
 from domain.system import AnySystem
+from infrastructure.archives.agreement import sights_in
+from infrastructure.archives.faults import Cause, Fault, require
 
 _DEEPEST = 100
 _AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 _STREAM = re.compile(rf"{CAMPAIGN}|{CHARACTER}[^/.]{{1,200}}|{ENCOUNTER}[1-9][0-9]{{0,9}}")
+_RATIO = re.compile(r"([0-9]{1,4000})(?:/([1-9][0-9]{0,4000}))?")
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 _CHANGING = frozenset({"undo", "redo", "amend", "ruling"})
 
@@ -181,6 +182,8 @@ class Sense:
             _sound(fact.entry == seq and event.stream.startswith(CHARACTER), event.type)
         elif isinstance(fact, EncounterStarted):
             _sound(fact.entry == seq and event.stream == f"{ENCOUNTER}{seq}", event.type)
+        elif isinstance(fact, CheckRolled):
+            _sound(fact.chance is None or _is_chance(fact.chance), event.type)
 
     def _check_revisions(self, entry: Entry) -> None:
         anchors = {revision.seq: revision.anchor for revision in entry.revisions}
@@ -211,6 +214,11 @@ def _is_time(text: str) -> bool:
         return bool(_AT.fullmatch(text) and datetime.fromisoformat(text))
     except ValueError:
         return False
+
+
+def _is_chance(text: str) -> bool:
+    ratio = _RATIO.fullmatch(text)
+    return ratio is not None and int(ratio[1]) <= int(ratio[2] or 1)
 
 
 def _check_text(text: str) -> None:

@@ -9,10 +9,11 @@ from msgspec import Struct
 
 from domain.deciding import Form
 from domain.dice.cup import Faces
-from domain.history.entries import Entry, Proof, Sights
-from domain.history.faults import Cause, require
+from domain.history.entries import Entry, Proof, Revised, Sights
 from domain.history.records import digest, heading, placeholder, uncovering
 from domain.state import Json
+from infrastructure.archives.faults import Cause, require
+from projections.table_view import flat
 
 
 class Sight(Struct):
@@ -39,11 +40,12 @@ def check_agreement(table: Json, entry: Entry) -> None:
         require(table.get(name) == value, Cause.TWO_FACED, name)
 
     # What a change to the past did is worked out anew for the table, in words of its own.
-    form = Form(entry.command, entry.dice, entry.result, entry.session, entry.text)
+    events = tuple(event for event in entry.events if event.type != Revised.stored_as)
+    form = Form(entry.command, entry.dice, entry.result, entry.session, entry.text, events)
     for sight in sights_in(entry.sights):
         _check_sight(sight, form, has_result=entry.is_play, has_command=not entry.before)
         require(sight.proof in (None, entry.proof), Cause.TWO_FACED, "proof")
-    for revision in entry.revisions:
+    for revision in entry.whole_revisions() if entry.revisions else ():
         if version := revision.version:
             for sight in sights_in(version.sights):
                 _check_sight(sight, version.form, has_result=True, has_command=True)
@@ -59,6 +61,9 @@ def _check_sight(sight: Sight, form: Form, *, has_result: bool, has_command: boo
     require(dice_are_among(sight.dice, form.dice), Cause.TWO_FACED, "dice")
     require(not has_result or is_part(sight.result, form.result), Cause.TWO_FACED, "result")
     require(not has_command or is_part(sight.command, form.command), Cause.TWO_FACED, "command")
+    for event in form.events:
+        require(bytes(event.data).startswith(b"{"), Cause.SENSELESS, "events.data")
+    require(is_part(sight.events, [*map(flat, form.events)]), Cause.TWO_FACED, "events")
 
 
 def dice_are_among(some: Faces, whole: Faces) -> bool:
@@ -74,4 +79,4 @@ def is_part(part: Any, whole: Any) -> bool:
     if isinstance(part, list) and isinstance(whole, list):
         left = iter(whole)
         return all(any(is_part(item, other) for other in left) for item in part)
-    return part is None
+    return part is None and isinstance(whole, str)

@@ -11,8 +11,8 @@ from domain.dice.fair import commitment, fair_face
 from domain.dice.rolls import Die
 from domain.fields import LARGEST
 from domain.history.entries import Entry, Proof, Revision
-from domain.history.faults import Cause, Fault, require
 from domain.names import printable
+from infrastructure.archives.faults import Cause, Fault, require
 
 _SECRET = re.compile("[0-9a-f]{64}")
 
