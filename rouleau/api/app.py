@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -14,6 +15,7 @@ from rouleau.api.cors import ApiCors
 from rouleau.api.endpoints import routes_for
 from rouleau.api.gate import Gate
 from rouleau.api.host import Host
+from rouleau.api.openapi.document import document
 from rouleau.api.problems import answer_exception
 from rouleau.api.routes import OPERATIONS
 from rouleau.service.store import Store
@@ -32,6 +34,7 @@ def create_app(
         host.close()
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.openapi = partial(document, OPERATIONS)  # type: ignore[method-assign]
     app.state.host = host
     app.router.routes.extend(routes_for(host, OPERATIONS))
     app.add_exception_handler(Problem, answer_exception)

@@ -16,6 +16,7 @@ from rouleau.api.bodies import uploaded
 from rouleau.api.host import Host
 from rouleau.api.operations import ARCHIVE, PRIVATE, Call, Operation, Operations, json_response
 from rouleau.api.problems import NO_ROUTE, WrongMethod, asked_language, problem_response
+from rouleau.api.queries import read_query
 from rouleau.service.seats import take_seat
 
 
@@ -83,7 +84,7 @@ def _carry_out(operation: Operation, call: Call) -> Response:
         call.host.limiter.charge(call.seat)
     # Probes and crawlers add what they like to the addresses that are open to all.
     if operation.access != "anyone":
-        call.query = call.read_query(operation.query)
+        call.query = read_query(operation.query, call.request.scope["query_string"])
     answer, status = operation.handler(call), next(iter(operation.answers))
     if isinstance(answer, Response):
         return answer

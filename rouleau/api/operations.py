@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, Literal, TypeVar
+from urllib.parse import quote, urlencode
 
 import msgspec
 from pydantic import BaseModel
@@ -12,14 +13,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from domain.errors import Problem
-from domain.validation import M
 from rouleau.api.bodies import parse_json
 from rouleau.api.host import Host
-from rouleau.api.queries import NoQuery, given_twice, read_query
+from rouleau.api.queries import NoQuery, given_twice
 from rouleau.service.seats import Seat
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
-JSON = "application/json"
+JSON, LINES, GZIP = "application/json", "application/x-ndjson", "application/gzip"
 ARCHIVE = "Archive"
 """The body that is a file, and not JSON."""
 PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
@@ -55,8 +55,11 @@ class Call:
             raise self.body
         return parse_json(self.body)
 
-    def read_query(self, model: type[M]) -> M:
-        return read_query(model, self.request.scope["query_string"])
+    def link(self, **changes: object) -> str:
+        """The path of this request, with those changes to its query. None takes one out."""
+        query = self.query.model_dump(exclude_unset=True) | changes
+        kept = {name: value for name, value in query.items() if value is not None}
+        return f"{quote(self.request.scope['path'])}?{urlencode(kept)}"
 
 
 Handler = Callable[[Call], object]

@@ -26,10 +26,11 @@ def _number(written: Any) -> Any:
     return int(written) if isinstance(written, str) and _DIGITS.fullmatch(written) else written
 
 
-Count = Annotated[int, whole(0, 2**31 - 1), BeforeValidator(_number)]
-Ordinal = Annotated[int, whole(1, 2**31 - 1), BeforeValidator(_number)]
-AnyNumber = Annotated[int, Field(strict=True), BeforeValidator(_number)]
-PageSize = Annotated[int, whole(1, 1000), BeforeValidator(_number)]
+IN_DIGITS = BeforeValidator(_number)
+Count = Annotated[int, whole(0, 2**31 - 1), IN_DIGITS]
+Ordinal = Annotated[int, whole(1, 2**31 - 1), IN_DIGITS]
+AnyNumber = Annotated[int, Field(strict=True), IN_DIGITS]
+PageSize = Annotated[int, whole(1, 1000), IN_DIGITS]
 Switch = Annotated[Flag, BeforeValidator(lambda written: _SWITCHES.get(written.lower(), written))]
 
 

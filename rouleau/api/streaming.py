@@ -10,7 +10,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from domain.names import slug
 from rouleau.api.operations import PRIVATE
 
 EVENTS = "text/event-stream"
@@ -38,7 +37,7 @@ def event_stream(events: AsyncGenerator[bytes, None]) -> Response:
     return _Streamed(events, EVENTS, {"x-accel-buffering": "no"})
 
 
-def download(chunks: Iterator[bytes], media_type: str, name: str, extension: str) -> Response:
+def download(chunks: Iterator[bytes], media_type: str, filename: str) -> Response:
     """Call it in a thread: it reads the start, so that a refusal still gets its own status."""
     start = _gather(chunks)
 
@@ -51,10 +50,12 @@ def download(chunks: Iterator[bytes], media_type: str, name: str, extension: str
         finally:
             getattr(chunks, "close", lambda: None)()
 
-    file = quote(f"{slug(name)}.{extension}")
-    return _Streamed(
-        source(), media_type, {"content-disposition": f"attachment; filename*=UTF-8''{file}"}
+    named = (
+        f'filename="{filename}"'
+        if quote(filename) == filename
+        else f"filename*=UTF-8''{quote(filename)}"
     )
+    return _Streamed(source(), media_type, {"content-disposition": f"attachment; {named}"})
 
 
 def _gather(chunks: Iterator[bytes]) -> bytes:

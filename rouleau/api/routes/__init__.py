@@ -1,5 +1,7 @@
 """Every route, in the order that they are matched and documented."""
 
-from rouleau.api.routes import campaigns, entries, members, server, sheets
+from rouleau.api.routes import archives, campaigns, entries, members, review, server, sheets
 
-OPERATIONS = (entries.route, sheets.route, campaigns.route, members.route, server.route)
+OPERATIONS = tuple(
+    module.route for module in (entries, sheets, review, campaigns, members, archives, server)
+)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Annotated, Literal
-from urllib.parse import urlencode
 
 import msgspec
 from pydantic import Field
@@ -83,15 +82,11 @@ def send_command(call: Call) -> Response:
 @route(f"GET {CAMPAIGN}/entries", "member", query=Search, answers={200: "Entries"})
 def list_entries(call: Call) -> Json:
     """Read a page of the log."""
-    asked: Json = call.query.model_dump(exclude_unset=True)
-    fields = {name: value for name, value in asked.items() if name != "order"}
-    found, rest = reading.entries(
-        call.seat, Filter(descending=asked.get("order") == "desc", **fields)
+    wanted = Filter(
+        descending=call.query.order == "desc", **call.query.model_dump(exclude={"order"})
     )
-    if rest is None:
-        return {"entries": found, "next": None}
-    asked |= {"before": rest.before} if rest.descending else {"after": rest.after}
-    return {"entries": found, "next": f"{call.request.scope['path']}?{urlencode(asked)}"}
+    found, rest = reading.entries(call.seat, wanted)
+    return {"entries": found, "next": rest and call.link(after=rest.after, before=rest.before)}
 
 
 @route(f"GET {CAMPAIGN}/entries/{{seq}}", "member", answers={200: "Entry"})
