@@ -86,9 +86,12 @@ log = Table(
 
 
 def _sparse(name: str, column: str, where: Any) -> Index:
-    """An index that ordinary commands do not pay for."""
+    """An index that ordinary commands do not pay for.
+
+    The migration makes it partial on PostgreSQL too: saying so here would import that dialect.
+    """
     columns = (log.c.campaign, log.c[column], log.c.seq)
-    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+    return Index(name, *columns, sqlite_where=where)
 
 
 _sparse("log_slipped", "anchor", log.c.anchor < log.c.seq)

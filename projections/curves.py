@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from domain.state import Json
 from projections.trails import Step
 
 _A_BUCKET = 3
 """Its lowest, its highest and its last."""
+_value = attrgetter("value")
 
 
 def thinned(steps: Iterable[Step], first: int, last: int, most: int) -> list[Json]:
@@ -21,10 +23,7 @@ def thinned(steps: Iterable[Step], first: int, last: int, most: int) -> list[Jso
             every.append(step)
         index = (step.anchor - first) * slices // (last - first + 1)
         low, high, _ = buckets.get(index, (step, step, step))
-        if step.value is not None:
-            low = step if low.value is None or step.value < low.value else low
-            high = step if high.value is None or step.value > high.value else high
-        buckets[index] = (low, high, step)
+        buckets[index] = (min(low, step, key=_value), max(high, step, key=_value), step)
     if len(every) > most:
         kept = {step for bucket in buckets.values() for step in bucket}
         every = [every[0], *sorted(kept - {every[0]}, key=lambda step: step.position)]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from domain.errors import UnknownName
 from domain.labels import label_of
 from domain.names import fold, unknown
-from domain.state import AnyCharacter, Json
+from domain.state import Json
 from domain.system import AnySystem
 from domain.text import Language, Text
 from projections.sheets import View
@@ -17,6 +17,7 @@ from projections.trails import Step
 
 _A_FIELD = Text(fr="Champ", en="Field")
 _MOST_REMEMBERED = 5_000
+_NAMES_NOBODY = ("id", "name", "kind", "conditions", "counters")
 
 Path = tuple[str, ...]
 
@@ -129,20 +130,12 @@ def dig(value: Any, path: Path) -> Any:
     return value
 
 
-def as_seen(
-    view: View, character: AnyCharacter, field: str, steps: Iterable[Step]
-) -> Iterator[Step]:
-    """Takes from a trail of the table's what depends on which NPCs it has met by now."""
-    if view.veil is None:
-        yield from steps
-        return
+def as_seen(view: View, field: str, steps: Iterable[Step]) -> Iterable[Step]:
+    """Takes from a trail of the table's the NPCs that it has not met by now."""
+    if view.veil is None or field in _NAMES_NOBODY:
+        return steps
     ids = hidden_ids(view.world, view.veil)
-    came_unseen = character.hidden and character.kind == "npc" and view.hides(character.created)
-    for step in steps:
-        # Meeting an NPC tells neither when they were made, nor what they used to be called.
-        if not came_unseen or (field == "conditions" and step.seq != character.created):
-            own = field in ("id", "name", "kind", "conditions", "counters")
-            yield step if own else step._replace(value=scrub({field: step.value}, ids).get(field))
+    return (step._replace(value=scrub({field: step.value}, ids).get(field)) for step in steps)
 
 
 def changes_of(steps: Iterable[Step], inner: Path) -> Iterator[Change]:

@@ -82,15 +82,21 @@ class Tracker:
             return _Sheets({}, {})
         pools, whole = self._pools(character), View(self.system, world)
         if character.kind == "npc":
-            seen = View(self.system, world, self.veil).sheet(character)
-            # The answer is not needed, but the chapter must know which reveal changes this.
-            for held in character.conditions.values():
-                self.hides(held.secret)
-            return _Sheets(whole.sheet(character) | pools, seen)
+            return _Sheets(whole.sheet(character) | pools, self._npc_as_seen(world, character))
         watched = _Watched(self.system, world)
         watched.veils = self.hides
         seen = watched.sheet(character) | pools
         return _Sheets(whole.sheet(character) | pools if watched.hid else seen, seen)
+
+    def _npc_as_seen(self, world: AnyWorld, npc: AnyCharacter) -> Json:
+        seen = View(self.system, world, self.veil).sheet(npc)
+        # The answers are not needed, but the chapter must know which reveals change this.
+        for held in npc.conditions.values():
+            self.hides(held.secret)
+        if npc.hidden and self.hides(npc.created):
+            # Meeting an NPC tells neither when they were made, nor what they used to be called.
+            return {"conditions": seen["conditions"] or None}
+        return seen
 
     def _pools(self, character: AnyCharacter) -> Json:
         gauges = (gauge for gauge in self.system.gauges if not gauge.is_budget)

@@ -36,6 +36,8 @@ def series(
             cast = [named] if seat.is_gm or named.kind == "pc" else []
 
         def curve(steps: Iterable[Step]) -> list[Json]:
+            # The table has no value for the time that a PC spent as an NPC.
+            steps = (step for step in steps if step.value is not None)
             steps = steps if session is None else _during(steps, session, span["first"])
             return thinned(steps, span["first"], span["last"], points)
 

@@ -54,8 +54,8 @@ def explain(
         if not 0 < len(field.strip()) <= _LONGEST_FIELD:
             raise Invalid(_WHICH_FIELD(most=_LONGEST_FIELD), field="field")
 
-        def trail(name: str) -> Iterator[Step]:
-            return as_seen(view, who, name, shelf.trail(who.id, name))
+        def trail(name: str) -> Iterable[Step]:
+            return as_seen(view, name, shelf.trail(who.id, name))
 
         sheet = view.sheet(who)
         finder = FieldFinder(visit.system, sheet, lambda name: (one.value for one in trail(name)))

@@ -135,7 +135,7 @@ def markdown(story: Story) -> Iterator[str]:
             yield f"*{date}*\n\n"
         yield from map(_list_item, part.passages)
         if rows := story.figures(part):
-            lines = [f"| {' | '.join(map(_inline, row))} |" for row in rows]
+            lines = [f"| {' | '.join([_inline(name), *cells])} |" for name, *cells in rows]
             lines.insert(1, "|---" + "|--:" * (len(rows[0]) - 1) + "|")
             yield "\n" + "\n".join(lines) + f"\n\n*{_LUCK.say(story.language)}*\n"
     if part is None:
@@ -145,8 +145,8 @@ def markdown(story: Story) -> Iterator[str]:
 def _list_item(passage: Passage) -> str:
     stress = _STRESS.get(passage.kind, "")
     lines = [f"{stress}{line}{stress}" for line in _lines(passage.text)] or [""]
-    details = [f"#{passage.seq}", _said(passage.telling_dice), *passage.remarks]
-    lines[-1] += f" ({_inline(' · '.join(filter(None, details)))})"
+    details = [str(passage.seq), _said(passage.telling_dice), *passage.remarks]
+    lines[-1] += f" (#{_inline(' · '.join(filter(None, details)))})"
     lines += [f"*{line}*" for line in _lines(passage.note)]
     return "- " + "  \n  ".join(lines).lstrip() + "\n"
 
