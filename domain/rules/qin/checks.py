@@ -78,7 +78,6 @@ class _Side(QinCheckTerms, Effort):
     ) -> Callable[[], Verdict]:
         """Makes every refusal, and gives back the roll to make."""
         attempt = self.attempt(actor, self.basis(), chosen_talent(actor, self.talent))
-        require_able(actor)
         if not self.auto:
             deed = _OPEN_CHECK if difficulty is None else _CHECK
             return lambda: attempt.roll(difficulty, deed, dice=dice).verdict
@@ -96,7 +95,11 @@ class QinCheck(Check, _Side, Rolling):
         if self.auto and call and (call.secret or call.blind or call.hidden):
             raise Refused(_NO_AUTO_IN_SECRET())
         check = self.take_call(table)
-        roll = check.prepare(table.character(self.character), check.to_reach())
+        actor = table.character(self.character)
+        roll = check.prepare(actor, check.to_reach())
+        # An answer is no action, so the GM may call on the dying too.
+        if not self.answer:
+            require_able(actor)
         return CheckResult(*verdict_fields(roll()))
 
 
@@ -140,6 +143,8 @@ class OpposedCheck(_Side, Rolling):
         roll = self.prepare(actor, difficulty)
         answer = self.opponent.prepare(opponent, self.opponent.to_reach(difficulty), _OPPONENT_DICE)
 
+        require_able(actor)
+        require_able(opponent)
         table.withhold("opponent", guard=opponent.guard)
         table.tell(_OPPOSES(who=actor, opponent=opponent))
         ours, theirs = roll(), answer()

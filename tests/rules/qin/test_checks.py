@@ -184,3 +184,12 @@ def test_a_check_reads_as_a_sentence(language, text):
     fields = {"talent": "Médecine", "difficulty": 7, "inner_force": 2, "dice": dice(3, 7)}
 
     assert new_game(language=language).play(CHECK | fields)["text"] == text
+
+
+def test_the_dying_still_answer_a_call_but_spend_no_chi_on_it(game):
+    hurt(game, "mei", 21)
+    game.play(type="check.call", character="mei", aspect="resistance", difficulty=7)
+    answer = {"type": "check", "character": "mei", "answer": True, "dice": dice(0, 8)}
+
+    assert "agonie" in game.refusal(answer, inner_force=1).detail
+    assert verdict(game.play(answer)) == ("success", True, 8, 1)
