@@ -35,6 +35,7 @@ _VERDICT = Text(
     fr="{attempt} : {total}[ contre {difficulty}][, {outcome}].",
     en="{attempt}: {total}[ against {difficulty}][, {outcome}].",
 )
+_CERTAIN = Text(fr="réussite automatique", en="an automatic success")
 _ADVANTAGE = Text(fr="avantage (+1d4) pour 1 point d'Espoir", en="advantage (+1d4) for 1 Hope")
 
 Near = Annotated[list[Ref], Field(max_length=MOST_IN_ENCOUNTER), AfterValidator(distinct)]
@@ -195,7 +196,7 @@ def attempt(actor: TianmuActor, told: Phrase, beat: Beat, guard: Guard = None) -
             attempt=told,
             total=verdict.total,
             difficulty=table.about_difficulty(difficulty),
-            outcome=verdict.outcome and Outcome(verdict.outcome),
+            outcome=_CERTAIN if beat.certain else verdict.outcome and Outcome(verdict.outcome),
         )
     )
     return verdict

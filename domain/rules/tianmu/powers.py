@@ -191,7 +191,7 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
         return (_CASTS if used.is_spell else _PERFORMS)(
             who=used.actor,
             name=used.actor.own(used.name),
-            targets=targets,
+            targets=targets if any(one.id != used.actor.id for one in targets) else None,
             reacting=_REACTING if self.reaction else None,
         )
 

@@ -23,7 +23,7 @@ from domain.text import Guard, Secret, Text
 HANDS = 2
 
 _A_WEAPON = Text(fr="Arme", en="Weapon")
-_WIELDS = Text(fr="{who} prend ses armes[ : {weapons}].", en="{who} takes up arms[: {weapons}].")
+_WIELDS = Text(fr="{who} s'arme[ : {weapons}].", en="{who} takes up arms[: {weapons}].")
 _KEEPS = Text(
     fr="{who} ne garde qu'une arme[ : {weapons}].", en="{who} keeps one weapon[: {weapons}]."
 )

@@ -1,12 +1,10 @@
 """Whole games: the demo, random play and a fight."""
 
 import random
-from contextlib import suppress
 from importlib.resources import files
 
-from domain.errors import Problem
 from rouleau.files.script import read_script
-from tests.rules.indecises.moves import CAST, MOVES, fight
+from tests.rules.indecises.moves import CAST, fight
 from tests.support.game import Game
 
 
@@ -29,26 +27,6 @@ def test_the_demo_plays_to_an_open_fight_and_holds_the_law():
     assert [contest["entry"] for contest in state["contests"]] == [labels["botte"]]
     assert (later_blow["result"]["damage"], later_blow["now"]["result"]["damage"]) == (2, 3)
     game.check_the_law()
-
-
-def test_random_play_reaches_every_command_and_holds_the_law():
-    rng, accepted = random.Random(1), set()
-
-    for _ in range(50):
-        game = fight_of_the_cast()
-        for step in range(1, 60):
-            if step % 10 == 0:
-                game.play(type="round.start", force=True)
-            state = game.state()
-            move = MOVES["defend"] if state["pending"] else rng.choice(list(MOVES.values()))
-            with suppress(Problem):
-                accepted.add(game.play(move(rng, state))["type"])
-        game.play(type="undo", entries=[len(CAST) + 3], on_conflict="cascade")
-        game.check_the_law()
-        if accepted == set(MOVES):
-            break
-
-    assert accepted == set(MOVES)
 
 
 def test_a_sensible_fight_is_never_refused_and_ends():

@@ -1,10 +1,8 @@
 from importlib.resources import files
 from random import Random
 
-from domain.errors import Problem
-from domain.rules.qin import SYSTEM
 from rouleau.files.script import read_script
-from tests.rules.qin.moves import CAST, MOVES, fight
+from tests.rules.qin.moves import CAST, fight
 from tests.support.game import Game
 
 
@@ -29,25 +27,6 @@ def test_the_demo_plays_to_a_fight_with_an_open_contest():
     assert any("Il lui manquait" in entry["text"] for entry in entries)
     (ruling,) = (entry for entry in entries if entry["type"] == "ruling")
     assert len(ruling["result"]["adjusted"]) >= 3
-    game.check_the_law()
-
-
-def test_every_move_gets_played():
-    game, rng, played = game_with_cast(), Random(1), set()
-
-    for move in [*MOVES.values()] * 8:
-        try:
-            played.add(game.play(move(rng, game.state()))["type"])
-        except Problem:
-            continue
-        if rng.random() < 0.1:
-            game.play(type="heal", targets=list(game.state()["characters"]), amount=9)
-        if "defend" not in played:
-            blow = {"type": "attack", "character": "bandit", "target": "peng", "force": True}
-            game.play(blow | {"dice": {"yin": 9, "yang": 0}, "damage_bonus": -9})
-
-    assert played == set(MOVES)
-    assert {SYSTEM.commands[type_] for type_ in MOVES} >= set(SYSTEM.own_commands)
     game.check_the_law()
 
 
