@@ -1,0 +1,1 @@
+"""Measures Rouleau against its speed targets. docs/performance.md has the method."""

@@ -1,0 +1,135 @@
+"""A real server: commands over HTTP, many open streams, and many campaigns."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import re
+import time
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from pathlib import Path
+from statistics import median, quantiles
+
+import uvloop
+
+from benchmarks.measuring import Figure, at_least, at_most, ms, peak_megabytes
+from benchmarks.workload import EVENING, Table
+from rouleau.service.store import Store
+from tests.support.server import Server
+
+_CLIENTS, _STREAMS, _CAMPAIGNS = 8, 200, 1_000
+_WITH_A_TRIVIAL_ROUTE = """
+from rouleau.api import worker
+def create_app(*arguments, create=worker.create_app):
+    app = create(*arguments)
+    async def trivial():
+        return {"ok": True}
+    app.get("/trivial")(trivial)
+    app.router.routes.insert(0, app.router.routes.pop())
+    return app
+worker.create_app = create_app
+"""
+_TRIVIAL = b"GET /trivial HTTP/1.1\r\nHost: localhost\r\n\r\n"
+
+
+def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
+    url = new_database()
+    with Store(url) as store, Server(url, prelude=_WITH_A_TRIVIAL_ROUTE) as server:
+        tables = [Table(store) for _ in range(max(_CLIENTS + 1, int(_CAMPAIGNS * scale)))]
+        yield from uvloop.run(_throughput(server.port, tables[:_CLIENTS], max(3, int(9 * scale))))
+        yield from uvloop.run(_streams(server, tables[_CLIENTS]))
+
+        for table in tables[_CLIENTS + 1 :]:
+            uvloop.run(_send(server.port, iter([_post(table, one) for one in EVENING[:5]])))
+        measure = f"memory: a worker serving {len(tables):,} campaigns"
+        yield at_most(measure, peak_megabytes(server.process.pid), 250, " MB")
+
+
+def _head(method: str, table: Table, path: str) -> str:
+    return (
+        f"{method} /v1/campaigns/{table.seat.campaign.id}/{path} HTTP/1.1\r\n"
+        f"Host: localhost\r\nAuthorization: Bearer {table.token}\r\n"
+    )
+
+
+def _post(table: Table, command: object) -> bytes:
+    body = json.dumps(command)
+    kind = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
+    return f"{_head('POST', table, 'entries')}{kind}\r\n{body}".encode()
+
+
+async def _send(port: int, requests: Iterator[bytes], seconds: float = 600) -> list[float]:
+    """Each one's latency. A bare client, since a full one would be slower than the server."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    latencies, deadline = [], time.perf_counter() + seconds
+    while (start := time.perf_counter()) < deadline and (request := next(requests, None)):
+        writer.write(request)
+        head = await reader.readuntil(b"\r\n\r\n")
+        body = await reader.readexactly(int(re.findall(rb"content-length: (\d+)", head)[0]))
+        if not head.startswith(b"HTTP/1.1 20"):
+            raise RuntimeError(body.decode())
+        latencies.append(time.perf_counter() - start)
+    writer.close()
+    return latencies
+
+
+async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figure]:
+    async def second(clients: list[Iterator[bytes]]) -> list[float]:
+        answers = await asyncio.gather(*(_send(port, client, 1) for client in clients))
+        return [latency for latencies in answers for latency in latencies]
+
+    players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in tables]
+    await second(players)
+    commands, trivial = [], []
+    for _ in range(rounds):
+        commands.append(await second(players))
+        trivial.append(await second([cycle([_TRIVIAL]) for _ in tables]))
+
+    rate, trivial_rate = (median(map(len, seconds)) for seconds in (commands, trivial))
+    latencies = [latency for one_second in commands for latency in one_second]
+    usual, slow = median(latencies), quantiles(latencies, n=100)[-1]
+    rates, spread = f"{rate:.0f}/s against {trivial_rate:.0f}/s", f"{ms(slow)} against {ms(usual)}"
+    return [
+        at_least("HTTP commands, against a trivial route", rate / trivial_rate, 0.15, of=rates),
+        at_most("HTTP commands, p99 against the median", slow / usual, 5, of=spread),
+    ]
+
+
+async def _streams(server: Server, table: Table) -> list[Figure]:
+    async def listen(opened: asyncio.Barrier) -> list[int]:
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        writer.write(f"{_head('GET', table, 'stream')}Last-Event-ID: {first - 1}\r\n\r\n".encode())
+        await reader.readuntil(b"\r\n\r\n")
+        await opened.wait()
+        seqs: list[int] = []
+        while wanted[-1] not in seqs:
+            seqs += map(int, re.findall(rb"^id: ?(\d+)", await reader.readline()))
+        await done.wait()
+        writer.close()
+        return seqs
+
+    first, opened, done = table.last + 1, asyncio.Barrier(_STREAMS + 1), asyncio.Event()
+    wanted = list(range(first, first + len(EVENING)))
+    listeners = asyncio.gather(*(listen(opened) for _ in range(_STREAMS)))
+    await opened.wait()
+    # Written by this process, as the command line would: the server has to find out.
+    await asyncio.to_thread(table.play)
+    await asyncio.sleep(2)
+    held = _connections(server, table)
+    done.set()
+    whole = sum(seqs == wanted for seqs in await asyncio.wait_for(listeners, 60))
+    return [
+        at_least(f"streams that got every entry, of {_STREAMS}", whole, _STREAMS, ""),
+        at_most("database connections with those streams open", held, _STREAMS // 5, ""),
+    ]
+
+
+def _connections(server: Server, table: Table) -> int:
+    database = table.seat.store.database
+    if database.is_sqlite:
+        files = Path(f"/proc/{server.process.pid}/fd").iterdir()
+        return sum(str(file.resolve()) == f"{database.url.database}-wal" for file in files)
+    with database.read() as connection:
+        mine = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+        return int(connection.exec_driver_sql(mine).scalar_one())

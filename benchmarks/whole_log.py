@@ -1,0 +1,35 @@
+"""One piece of work on a whole log, in a process of its own so that its memory is its own."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+
+from benchmarks.measuring import peak_megabytes, timed
+from rouleau.service import archives, campaigns, rebuilding, verifying
+from rouleau.service.seats import Seat, gm_seat
+from rouleau.service.store import Store
+
+
+def _seat(store: Store) -> Seat:
+    return gm_seat(store, campaigns.listing(store)[0])
+
+
+def _run(task: str, store: Store, archive: Path) -> None:
+    with archive.open("wb" if task == "export" else "rb") as file:
+        if task == "export":
+            file.writelines(archives.export(_seat(store)))
+        elif task == "import":
+            archives.import_archive(store, file)
+        elif task == "rebuild":
+            rebuilding.rebuild(_seat(store))
+        elif not (report := verifying.verify_file(file))["sound"]:
+            raise SystemExit(report["text"])
+
+
+if __name__ == "__main__":
+    task, url, archive = sys.argv[1:]
+    with Store(url) as store:
+        seconds = timed(lambda: _run(task, store, Path(archive)))
+    print(json.dumps({"seconds": seconds, "megabytes": peak_megabytes()}))

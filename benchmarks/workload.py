@@ -1,0 +1,90 @@
+"""A realistic mix: one evening of Qin, played over and over with the server's dice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+from domain.state import Json
+from rouleau.service import campaigns, playing
+from rouleau.service.seats import Seat, take_seat
+from rouleau.service.sitting import sit
+from rouleau.service.store import Store
+
+HEROES = ["mei", "peng", "lu", "tian"]
+FOES = ["bandit-1", "bandit-2", "bandit-3"]
+
+# Sturdy enough that no run of dice gets a command of the evening refused.
+_SHEET = {
+    "type": "character.create",
+    "aspects": {"metal": 2, "water": 3, "fire": 2, "wood": 3, "earth": 3},
+    "talents": {"Médecine": 2, "Jianshu": 2, "Étiquette": 1, "Perception": 2},
+    "weapons": {"jian": {"damage": 3, "talent": "Jianshu"}},
+    "counters": {"sapèques": 30},
+    "boxes": [30, 25, 20, 15, 10],
+    "chi_max": 80,
+}
+CAST: list[Json] = [
+    *(_SHEET | {"name": hero.title()} for hero in HEROES),
+    _SHEET | {"name": "Bandit", "kind": "npc", "count": len(FOES)},
+]
+
+
+def _evening() -> Iterator[Json]:
+    yield {"type": "session.start"}
+    for hero in HEROES:
+        check = {"type": "check", "character": hero, "aspect": "wood", "talent": "Perception"}
+        yield {"type": "note", "text": "La caravane s'arrête au gué, et la brume se lève."}
+        yield check | {"difficulty": 7}
+        yield check | {"difficulty": 9, "inner_force": 2}
+        yield {"type": "roll", "character": hero, "formula": "2d6+1"}
+    yield {"type": "encounter.start", "name": "Le gué", "characters": HEROES + FOES}
+    for round_ in range(3):
+        for hero, foe in zip(HEROES, cycle(FOES), strict=False):
+            yield {"type": "attack", "character": hero, "target": foe}
+        for foe, hero in zip(FOES, HEROES[round_ % 2 :], strict=False):
+            yield {"type": "attack", "character": foe, "target": hero, "defence": "active"}
+        yield {"type": "round.start" if round_ < 2 else "encounter.end"}
+    yield {"type": "condition.apply", "target": "lu", "condition": "Épuisé"}
+    yield {"type": "chi.spend", "character": "mei", "amount": 3}
+    yield {"type": "damage", "target": "peng", "amount": 2}
+    yield {"type": "heal", "targets": HEROES + FOES, "amount": 100}
+    yield {"type": "time.pass", "days": 10, "rest": "full"}
+    yield {"type": "session.end"}
+
+
+EVENING = list(_evening())
+_UNDO_AFTER = len(HEROES) * 4 + 4
+"""In the first round of the fight, where the last three entries are attacks."""
+
+
+class Table:
+    """A campaign that plays the mix. An evening and its undo make 49 entries."""
+
+    def __init__(self, store: Store, name: str = "Banc d'essai") -> None:
+        created = campaigns.create(store, {"name": name, "system": "qin"})
+        self.token: str = created["gm_token"]
+        self.seat: Seat = take_seat(store, created["id"], self.token)
+        self.commands = cycle(EVENING)
+        with sit(self.seat) as sitting:
+            self.last = [sitting.play(command).seq for command in CAST][-1]
+
+    def play(self, count: int = len(EVENING)) -> None:
+        """Each in a durable transaction of its own."""
+        for command in islice(self.commands, count):
+            self.send(command)
+
+    def send(self, command: Json) -> Json:
+        entry = playing.play(self.seat, command)
+        self.last = entry["seq"]
+        return entry
+
+    def age(self, entries: int) -> None:
+        """Plays whole evenings, each with one undo, until the log is that long."""
+        while self.last < entries:
+            with sit(self.seat) as sitting:
+                for index, command in enumerate(EVENING):
+                    self.last = sitting.play(command).seq
+                    if index == _UNDO_AFTER:
+                        undo = {"entries": [self.last - 2], "on_conflict": "recompute"}
+                        sitting.play({"type": "undo"} | undo)
