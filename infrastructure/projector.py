@@ -24,9 +24,10 @@ from infrastructure.moments import (
     checkpoint_before,
     folded,
 )
-from infrastructure.shelf import chapter_of, guarded_by, read_chapter, shelve, unshelve
+from infrastructure.shelf import chapter_of, guarded_by, read_chapter, shelve
 from infrastructure.tables import PROJECTIONS, checkpoints, log, sheets, streams
 from projections.audit_log import mentions, searchable
+from projections.chapters import sum_up
 
 _INSERTS = {table: insert(table) for table in PROJECTIONS}
 _UPDATE_LOG = update(log).where(
@@ -69,6 +70,7 @@ class Projector:
         self._add(log, _fixed_columns(entry) | _moving_columns(logged))
         for stream, public in mentions(logged).items():
             self._add_mention(entry.seq, stream, public, versions.get(stream))
+        self._stale_chapters |= {chapter_of(entry.position.anchor), chapter_of(entry.seq)}
         self._lay_over_earlier(entry)
 
         revises = changes_the_past(entry)
@@ -92,15 +94,12 @@ class Projector:
         self._rows.clear()
 
     def _write_chapters(self, entry: Entry) -> None:
-        """The one that this entry fills, and the full ones that it changes."""
-        due = self._stale_chapters | {chapter_of(entry.position.anchor), chapter_of(entry.seq)}
-        self._stale_chapters = set()
+        """The one that this entry fills, and the full ones that it has left stale."""
+        due, self._stale_chapters = self._stale_chapters, set()
         for anchor in sorted(anchor for anchor in due if anchor <= entry.seq):
             self.flush()
-            if anchor < entry.seq:
-                unshelve(self.journal, anchor)
             chapter = read_chapter(self.journal, self.system, anchor, self.present.minutes)
-            shelve(self.journal, anchor, chapter)
+            shelve(self.journal, anchor, chapter, again=anchor < entry.seq)
 
     def _lay_over_earlier(self, entry: Entry) -> None:
         revisions = {one.seq: one for one in entry.whole_revisions() if one.seq != entry.seq}
@@ -148,9 +147,13 @@ class Projector:
         place, world = checkpoint_before(self.journal, self.system, min(anchors))
         while place < entry.seq:
             reached = min(entry.seq, (place // INTERVAL + 1) * INTERVAL)
-            for logged in self.journal.in_order_of_play(place, reached):
-                if logged.is_effective:
-                    fold_events(self.system.blanks, world, logged.form.events)
+            entries = self.journal.in_order_of_play(place, reached)
+            if reached < entry.seq and reached in self._stale_chapters:
+                world = self._mend_chapter(reached, world, entries)
+            else:
+                for logged in entries:
+                    if logged.is_effective:
+                        fold_events(self.system.blanks, world, logged.form.events)
             place = reached
             if (
                 place < entry.seq
@@ -159,6 +162,13 @@ class Projector:
             ):
                 return self.present.world
         return world
+
+    def _mend_chapter(self, anchor: int, start: AnyWorld, entries: Iterable[Logged]) -> AnyWorld:
+        """Summing a chapter up folds it too, which saves reading it twice."""
+        chapter = sum_up(self.system, start, entries, self.present.minutes)
+        shelve(self.journal, anchor, chapter, again=True)
+        self._stale_chapters.remove(anchor)
+        return chapter.world
 
     def _mend_checkpoint(self, anchor: int, world: AnyWorld) -> bool:
         """Whether it had to change."""

@@ -15,7 +15,7 @@ from infrastructure.journal import PAGE, Journal
 from infrastructure.moments import INTERVAL, checkpoint_before
 from infrastructure.tables import chapters, trails
 from projections.chapters import Chapter, Side, sum_up
-from projections.counting import Tallies
+from projections.tallies import Tallies
 from projections.trails import Step
 
 _tallies = msgspec.json.Decoder(Tallies)
@@ -25,7 +25,7 @@ _steps = msgspec.json.Decoder(list[Step])
 _INSERTS = {table: insert(table) for table in (chapters, trails)}
 _DELETES = [
     delete(table).where(
-        table.c.campaign == bindparam("of_campaign"), table.c.anchor == bindparam("of_anchor")
+        table.c.campaign == bindparam("campaign"), table.c.anchor == bindparam("anchor")
     )
     for table in (chapters, trails)
 ]
@@ -42,8 +42,10 @@ def read_chapter(journal: Journal, system: AnySystem, last: int, veil: Minutes) 
     return sum_up(system, world, journal.in_order_of_play(place, last), veil)
 
 
-def shelve(journal: Journal, anchor: int, chapter: Chapter) -> None:
+def shelve(journal: Journal, anchor: int, chapter: Chapter, *, again: bool) -> None:
     key = {"campaign": journal.campaign, "anchor": anchor}
+    for statement in _DELETES if again else ():
+        journal.connection.execute(statement, key)
     guards = "".join(f" {guard} " for guard in sorted(chapter.guards))
     sides = _sides(chapter.gm.tallies, chapter.table.tallies)
     journal.connection.execute(_INSERTS[chapters], key | sides | {"guards": guards})
@@ -51,13 +53,6 @@ def shelve(journal: Journal, anchor: int, chapter: Chapter) -> None:
     rows = [key | {"who": who} | _sides(gm.get(who, {}), table.get(who, {})) for who in gm | table]
     if rows:
         journal.connection.execute(_INSERTS[trails], rows)
-
-
-def unshelve(journal: Journal, anchor: int) -> None:
-    for statement in _DELETES:
-        journal.connection.execute(
-            statement, {"of_campaign": journal.campaign, "of_anchor": anchor}
-        )
 
 
 def guarded_by(journal: Journal, seq: int, since: int) -> list[int]:

@@ -14,7 +14,8 @@ from domain.history.minutes import Minutes
 from domain.state import AnyWorld
 from domain.system import AnySystem
 from domain.text import Guard
-from projections.counting import Counting, Shift, Tallies
+from projections.counting import Counting, Played, Shift
+from projections.tallies import Tallies
 from projections.trails import Tracker, Trails
 
 
@@ -24,11 +25,15 @@ class Side(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """`guards` are the entries whose `reveal` would change the table's side."""
+    """`guards` are the entries whose `reveal` would change the table's side.
+
+    `world` is where it ends.
+    """
 
     gm: Side
     table: Side
     guards: set[int]
+    world: AnyWorld
 
 
 def sum_up(system: AnySystem, start: AnyWorld, entries: Iterable[Logged], veil: Minutes) -> Chapter:
@@ -46,12 +51,13 @@ def sum_up(system: AnySystem, start: AnyWorld, entries: Iterable[Logged], veil: 
         if not logged.is_effective:
             continue
         before, world = world, world.copy()
-        shifts = []
-        for event in logged.form.events:
+        form, shifts = logged.form, []
+        for event in form.events:
             fact = event.fact
             was = state_of(world, event.stream)
             fold(system.blanks, world, event.stream, fact)
             shifts.append(Shift(fact, was, state_of(world, event.stream)))
-        tracker.follow(logged, before, world)
-        counting.count(logged, shifts, world)
-    return Chapter(Side(counting.gm, tracker.gm), Side(counting.table, tracker.table), guards)
+        tracker.follow(logged.entry.position, form, before, world)
+        counting.count(Played(logged, form, shifts, world))
+    gm, table = Side(counting.gm, tracker.gm), Side(counting.table, tracker.table)
+    return Chapter(gm, table, guards, world)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct
 
+from domain.deciding import Form
 from domain.events import (
     BlowSettled,
     CheckRolled,
@@ -20,57 +20,12 @@ from domain.history.entries import Logged
 from domain.state import AnyWorld, CampaignState, CharacterState, Json
 from domain.system import AnySystem, Hides
 from projections.audit_log import table_sight
+from projections.tallies import Tallies, Tally, tally_of
 from projections.trails import THE_TABLE
 
-OUTSIDE = 0
-"""Stands for a session's number, for what is played outside any."""
+_ROLLS = (CheckRolled, FormulaRolled)
 MOST_SIDES = 100
 """Larger dice are never rolled often enough for their faces to be worth counting."""
-
-Counts = dict[str, int]
-"""A key is a word, or a word and a detail: `rolls`, `spent:mana`, `chance:51/100`."""
-
-
-class Tally(Struct, omit_defaults=True):
-    """One game session, or its part in one chapter. `faces` goes by `sides/first/source`."""
-
-    first: int | None = None
-    last: int | None = None
-    title: str | None = None
-    started_at: str | None = None
-    ended_at: str | None = None
-    entries: int = 0
-    counts: dict[str, Counts] = {}
-    faces: dict[str, dict[int, int]] = {}
-
-    def add(self, who: str, key: str, amount: int = 1) -> None:
-        if amount:
-            counts = self.counts.setdefault(who, {})
-            counts[key] = counts.get(key, 0) + amount
-
-    def add_face(self, kind: str, face: int, times: int = 1) -> None:
-        faces = self.faces.setdefault(kind, {})
-        faces[face] = faces.get(face, 0) + times
-
-    def extend(self, later: Tally) -> None:
-        self.first, self.last = self.first or later.first, later.last or self.last
-        self.title, self.entries = self.title or later.title, self.entries + later.entries
-        self.started_at = self.started_at or later.started_at
-        self.ended_at = later.ended_at or self.ended_at
-        for who, counts in later.counts.items():
-            for key, amount in counts.items():
-                self.add(who, key, amount)
-        for kind, faces in later.faces.items():
-            for face, times in faces.items():
-                self.add_face(kind, face, times)
-
-
-Tallies = dict[int, Tally]
-
-
-def tally_of(tallies: Tallies, session: int | None) -> Tally:
-    number = session or OUTSIDE
-    return tallies.get(number) or tallies.setdefault(number, Tally())
 
 
 class Shift(NamedTuple):
@@ -79,6 +34,15 @@ class Shift(NamedTuple):
     fact: Fact
     was: Any
     now: Any
+
+
+class Played(NamedTuple):
+    """An entry with its form, which is dear to work out, and the world as it left it."""
+
+    logged: Logged
+    form: Form
+    shifts: list[Shift]
+    world: AnyWorld
 
 
 class _Move(NamedTuple):
@@ -99,28 +63,26 @@ class Counting:
         self.gm: Tallies = {}
         self.table: Tallies = {}
 
-    def count(self, logged: Logged, shifts: list[Shift], world: AnyWorld) -> None:
-        """`world` is as the entry left it."""
-        moves = list(self._moves(shifts))
-        self._count_for_gm(logged, shifts, moves)
-        self._count_for_table(logged, shifts, moves, world)
+    def count(self, played: Played) -> None:
+        moves = _after_creation(played.shifts, list(self._moves(played.shifts)))
+        self._count_for_gm(played, moves)
+        self._count_for_table(played, moves)
 
-    def _count_for_gm(self, logged: Logged, shifts: list[Shift], moves: list[_Move]) -> None:
-        form, tally = logged.form, tally_of(self.gm, logged.form.session)
-        _note_entry(self.gm, logged, shifts, seen=True)
-        _count_faces(tally, msgspec.to_builtins(form.dice))
-        for fact, _, now in shifts if form.dice else ():
-            if isinstance(fact, CheckRolled | FormulaRolled) and isinstance(now, CharacterState):
-                _count_roll(tally, now.id, msgspec.structs.asdict(fact))
-        self._count_moves(tally, _played(logged, shifts, moves))
+    def _count_for_gm(self, played: Played, moves: list[_Move]) -> None:
+        _, form, shifts, _ = played
+        tally = _note_entry(self.gm, played, seen=True)
+        self._count_moves(tally, _unedited(form, moves))
+        if form.dice:
+            _count_faces(tally, msgspec.to_builtins(form.dice))
+            for fact, _, now in shifts:
+                if isinstance(fact, _ROLLS) and isinstance(now, CharacterState):
+                    _count_roll(tally, now.id, msgspec.structs.asdict(fact))
         for who, amount, _, _ in self._blows(form.command, form.result, shifts, moves):
             tally.add(who, "damage_dealt", amount)
 
-    def _count_for_table(
-        self, logged: Logged, shifts: list[Shift], moves: list[_Move], world: AnyWorld
-    ) -> None:
-        tally = tally_of(self.table, logged.form.session)
-        _note_entry(self.table, logged, shifts, seen=not logged.is_hidden)
+    def _count_for_table(self, played: Played, moves: list[_Move]) -> None:
+        logged, form, shifts, world = played
+        tally = _note_entry(self.table, played, seen=not logged.is_hidden)
         npcs = {
             state.id
             for shift in shifts
@@ -129,11 +91,11 @@ class Counting:
         }
         open_moves = [move for move in moves if move.who not in npcs]
         if logged.is_hidden:
-            self._count_moves(tally, _net(_after_creation(shifts, open_moves)))
+            self._count_moves(tally, _net(open_moves))
             return
-        played = _played(logged, shifts, open_moves)
-        in_sight = all(self._shows(shifts[move.at].fact) for move in played)
-        self._count_moves(tally, played if in_sight else _net(played))
+        if counted := _unedited(form, open_moves):
+            in_sight = all(self._shows(shifts[move.at].fact) for move in counted)
+            self._count_moves(tally, counted if in_sight else _net(counted))
 
         sight = table_sight(logged, logged.latest.sights)
         _count_faces(tally, sight["dice"])
@@ -197,13 +159,14 @@ class Counting:
 
 def _after_creation(shifts: list[Shift], moves: list[_Move]) -> list[_Move]:
     new = {now.id for _, was, now in shifts if was is None and isinstance(now, CharacterState)}
-    return [move for move in moves if move.who not in new]
+    return [move for move in moves if move.who not in new] if new else moves
 
 
-def _played(logged: Logged, shifts: list[Shift], moves: list[_Move]) -> list[_Move]:
-    """Writing a sheet moves its pools too, but nobody is hurt or healed by it."""
-    edited = logged.form.command["character"] if logged.entry.type == "character.update" else None
-    return [move for move in _after_creation(shifts, moves) if move.who != edited]
+def _unedited(form: Form, moves: list[_Move]) -> list[_Move]:
+    """Editing a sheet moves its pools too, but nobody is hurt or healed by it."""
+    if form.command["type"] != "character.update":
+        return moves
+    return [move for move in moves if move.who != form.command["character"]]
 
 
 def _net(moves: list[_Move]) -> list[_Move]:
@@ -214,23 +177,24 @@ def _net(moves: list[_Move]) -> list[_Move]:
     return [_Move(0, who, gauge, by) for (who, gauge), by in totals.items()]
 
 
-def _note_entry(tallies: Tallies, logged: Logged, shifts: list[Shift], seen: bool) -> None:
+def _note_entry(tallies: Tallies, played: Played, seen: bool) -> Tally:
     """The state tells everyone where a session starts and ends, but not its title."""
-    entry, form = logged.entry, logged.form
-    for fact, _, _ in shifts:
+    entry, form = played.logged.entry, played.form
+    for fact, _, _ in played.shifts:
         if isinstance(fact, SessionStarted):
             tally_of(tallies, fact.number).first = entry.position.anchor
         elif isinstance(fact, SessionEnded):
             tally_of(tallies, fact.number).last = entry.position.anchor
-    if not seen:
-        return
     tally = tally_of(tallies, form.session)
+    if not seen:
+        return tally
     tally.entries += 1
     if entry.type in ("session.start", "session.end"):
         tally.title = tally.title or form.command.get("title")
     # An entry that was slipped in bears the time of a later day.
     if not entry.before:
         tally.started_at, tally.ended_at = tally.started_at or entry.at, entry.at
+    return tally
 
 
 def _count_faces(tally: Tally, dice: Json) -> None:

@@ -8,9 +8,9 @@ from math import sqrt
 
 from domain.dice.chances import ratio
 from domain.state import Json
-from projections.counting import OUTSIDE, Counts, Tallies, Tally, tally_of
 from projections.fairness import fairness
 from projections.sheets import View
+from projections.tallies import OUTSIDE, Counts, Tallies, Tally, tally_of
 from projections.trails import THE_TABLE
 
 

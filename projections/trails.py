@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from domain.history.entries import Logged, Position
+from domain.deciding import Form
+from domain.history.entries import Position
 from domain.history.minutes import Minutes
 from domain.state import CHARACTER, AnyCharacter, AnyWorld, Json
 from domain.system import AnySystem, Hides
@@ -62,15 +63,17 @@ class Tracker:
         self.table: Trails = defaultdict(lambda: defaultdict(list))
         self._latest: dict[str, _Sheets] = {}
 
-    def follow(self, logged: Logged, before: AnyWorld, after: AnyWorld) -> None:
-        place = (logged.entry.position.anchor, logged.seq, logged.form.session)
-        for id_ in _touched(logged, before, after):
+    def follow(self, position: Position, form: Form, before: AnyWorld, after: AnyWorld) -> None:
+        place = (position.anchor, position.seq, form.session)
+        for id_ in _touched(form, before, after):
             was = self._latest.get(id_) or self._sheets(before, id_)
             now = self._latest[id_] = self._sheets(after, id_)
-            for trails, old, new in zip((self.gm, self.table), was, now, strict=True):
-                for field in old | new:
-                    if old.get(field) != new.get(field):
-                        trails[id_][field].append(Step(*place, new.get(field)))
+            changed = _changed(was.gm, now.gm)
+            alike = was.table is was.gm and now.table is now.gm
+            for field in changed:
+                self.gm[id_][field].append(Step(*place, now.gm.get(field)))
+            for field in changed if alike else _changed(was.table, now.table):
+                self.table[id_][field].append(Step(*place, now.table.get(field)))
 
     def _sheets(self, world: AnyWorld, id_: str) -> _Sheets:
         if id_ == THE_TABLE:
@@ -103,12 +106,17 @@ class Tracker:
         return {gauge_key(gauge.name): gauge.value(character.sheet) for gauge in gauges}
 
 
-def _touched(logged: Logged, before: AnyWorld, after: AnyWorld) -> list[str]:
+def _changed(old: Json, new: Json) -> list[str]:
+    gone = [field for field in old if field not in new] if old.keys() != new.keys() else []
+    return [field for field, value in new.items() if value != old.get(field)] + gone
+
+
+def _touched(form: Form, before: AnyWorld, after: AnyWorld) -> list[str]:
     was, now = before.campaign, after.campaign
     pools = [THE_TABLE] if was.rules is not now.rules else []
     # A sheet may show what follows from the house rules or the hour.
     if was.house_rules is not now.house_rules or was.hours != now.hours:
         return [*pools, *after.characters]
-    streams = dict.fromkeys(event.stream for event in logged.form.events)
+    streams = dict.fromkeys(event.stream for event in form.events)
     ids = (stream.removeprefix(CHARACTER) for stream in streams if stream.startswith(CHARACTER))
     return pools + [i for i in ids if before.characters.get(i) is not after.characters.get(i)]

@@ -6,8 +6,8 @@ from domain.errors import Invalid, NotFound
 from domain.state import Json
 from domain.text import Text
 from infrastructure.shelf import Shelf
-from projections.counting import Tallies
 from projections.statistics import merged, session_list
+from projections.tallies import Tallies
 from rouleau.service.seats import Visit
 
 _NO_SESSION = Text(

@@ -85,12 +85,17 @@ def test_only_the_command_that_fills_a_chapter_pays_for_it(store, rows_read):
 def test_an_old_undo_rewrites_only_the_chapters_that_it_changes(store, monkeypatch):
     game = qin(store)
     game.play_all(A_SESSION * 4)
-    summed, sum_up = [], shelf.sum_up
-    monkeypatch.setattr(shelf, "sum_up", lambda *args: summed.append(1) or sum_up(*args))
+    written = []
+
+    def shelve(journal, anchor, chapter, again):
+        written.append(anchor)
+        shelf.shelve(journal, anchor, chapter, again=again)
+
+    monkeypatch.setattr("infrastructure.projector.shelve", shelve)
 
     game.play(type="undo", entries=[107])
 
-    assert len(summed) == 1
+    assert written == [200]
     assert stats(game.seat)["characters"]["mei"]["rolls"] == 4 * 33 - 1
 
 

@@ -94,7 +94,8 @@ def reviews(chair):
     return json.dumps(found, indent=1, ensure_ascii=False)
 
 
-@pytest.mark.parametrize("later", [0, 100], ids=["open chapter", "full chapter"])
+@pytest.mark.usefixtures("short_chapters")
+@pytest.mark.parametrize("later", [0, 10], ids=["open chapter", "full chapter"])
 @pytest.mark.parametrize("secret", ALIKE)
 def test_the_table_cannot_tell(secret, later, monkeypatch):
     monkeypatch.setattr("rouleau.service.sitting.now", lambda: "2026-12-01T20:00:00.000Z")
