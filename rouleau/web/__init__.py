@@ -5,7 +5,11 @@ from __future__ import annotations
 from fastapi import FastAPI
 
 from rouleau.service.store import Store
+from rouleau.web.pages import assets, commands, entrance, history, review, settings, table
+from rouleau.web.routing import routes_for
 
 
 def install(app: FastAPI, store: Store) -> None:
     """Adds the pages to `app`, and nothing to its OpenAPI description."""
+    parts = (entrance, table, commands, history, review, settings, assets)
+    app.router.routes.extend(routes_for(store, [part.pages for part in parts]))

@@ -1,0 +1,164 @@
+"""What a form shows first, what it tucks away, and which names it offers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from domain.commands.base import either
+from domain.errors import Problem
+from domain.state import Json
+from rouleau.web.forms.controls import Characters, Choice, Control, Group, Rows, filled, within
+from rouleau.web.forms.form import Form
+from rouleau.web.speech import capital
+
+Options = dict[str, str]
+"""Labels by value."""
+_SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
+
+
+class Sections(NamedTuple):
+    settled: list[Control]
+    usual: list[Control]
+    seldom: list[Control]
+
+
+class Layout:
+    def __init__(self, form: Form) -> None:
+        self.form, self.data, self.visitor = form, form.data, form.visitor
+        self.look, self.say = form.visitor.look, form.visitor.say
+        self.type = form.entry["type"] if form.amends and form.entry else form.type
+        self.writes_sheet = self.type in ("character.create", "character.update")
+
+    def sections(self, group: Group, path: str) -> Sections:
+        sections = Sections([], [], [])
+        for control in sorted(group.controls, key=self._rank):
+            if not path and control.name in self.form.fixed:
+                sections.settled.append(control)
+            elif self._is_seldom(control, path):
+                sections.seldom.append(control)
+            else:
+                sections.usual.append(control)
+        return sections
+
+    def _is_seldom(self, control: Control, path: str) -> bool:
+        name = control.name
+        if control.required:
+            return False
+        if name == "note" and self.form.is_history and not path:
+            return self.form.type not in ("undo", "redo", "amend")
+        if f"{self.type}.{name}" in self.look.usual:
+            return False
+        return name in _SELDOM or not self.look.seldom.isdisjoint((name, f"{self.type}.{name}"))
+
+    def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
+        """Who, then to whom, then what must be said, then the rest as the rules list it."""
+        system = self.form.system
+        listed = ["name", "kind", "count", *system.sheet_fields.model_fields, "counters"]
+        listed = listed if self.writes_sheet else list(system.check_terms.model_fields)
+        place = listed.index(control.name) if control.name in listed else len(listed)
+        if self.writes_sheet:
+            return False, False, False, place
+        return (
+            control.name not in ("character", "characters"),
+            control.name not in ("target", "targets"),
+            not control.required or isinstance(control, Group),
+            place + (len(listed) if control.name in ("modifier", "note") else 0),
+        )
+
+    def refusal(self, problem: Problem) -> str:
+        """One list stands for both `target` and `targets`: the choice between them is no one's."""
+        for control in (self.form.edited or self.form.own).controls:
+            if isinstance(control, Characters) and control.singular:
+                if problem.phrase == either(control.singular, control.name).phrase:
+                    return self.say.missing(control.name)
+        return self.say.refusal(problem, self.type)
+
+    def words(self, control: Choice) -> Options:
+        return {value: capital(self.say(text)) for value, text in control.options}
+
+    def characters(self, control: Control, path: str) -> Options:
+        state, chosen = self.visitor.state, filled(self.data, path)
+        everyone = [
+            sheet
+            for sheet in state["characters"].values()
+            if not sheet.get("retired") or self.form.changes_the_past or sheet["id"] in chosen
+        ]
+        if path == "character" and not self.visitor.seat.is_gm:
+            everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own]
+        fighting = state["encounter"]["characters"] if state["encounter"] else []
+        if self.type == "encounter.join" and not self.form.changes_the_past:
+            everyone = [sheet for sheet in everyone if sheet["id"] not in fighting]
+        actor = self._sheet(path, "character")
+        if actor and self.type == "attack" and control.name != "character":
+            everyone = [sheet for sheet in everyone if sheet is not actor]
+            everyone.sort(key=lambda one: (one["id"] not in fighting, one["kind"] == actor["kind"]))
+        ids = [*(sheet["id"] for sheet in everyone), *chosen]
+        return {id_: self.say.name(id_) for id_ in ids}
+
+    def names(self, control: Control, path: str) -> Options | None:
+        """The names that a field picks from, or None where no sheet has any to offer."""
+        whose, _, name = control.name.rpartition("_")
+        if self.writes_sheet:
+            return self._typed_names(name, path)
+        if name == "condition":
+            return self._conditions(path)
+        if self.type == "adjust" and name == "field":
+            return self._pools(path)
+        owners = (
+            (whose, "target", "character") if name in self.look.on_target else (whose, "character")
+        )
+        sheets = next(filter(None, (self._sheets(path, owner) for owner in owners)), [])
+        for key in (f"{name}s", name):
+            maps = [sheet[key] for sheet in sheets if isinstance(sheet.get(key), dict)]
+            if maps:
+                found = {own: own for one in maps for own in one}
+                if len(maps) == 1:
+                    found |= {own: f"{own} {n}" for own, n in maps[0].items() if type(n) is int}
+                return found | {own: own for own in filled(self.data, path) if own not in found}
+        return None
+
+    def is_free(self, control: Control) -> bool:
+        """Whether a name that is not on offer may be typed."""
+        new = f"{self.type}.{control.name}" in self.look.new_names or self.look.is_generic
+        if self.type == "adjust" or self.type == "condition.remove":
+            return False
+        return self.writes_sheet or new or control.name == "condition"
+
+    def _typed_names(self, name: str, path: str) -> Options | None:
+        """A weapon's skill is one of those typed higher up."""
+        prefix = "changes" if path.startswith("changes.") else ""
+        group = self.form.edited or self.form.own
+        source = group.get(f"{name}s")
+        if name == "condition":
+            return self._conditions(path)
+        if not isinstance(source, Rows):
+            return None
+        return _plain(source.read(self.data, within(prefix, source.name)) or ())
+
+    def _conditions(self, path: str) -> Options:
+        sheets = self._sheets(path, "target") or self._sheets(path, "character")
+        held = [name for sheet in sheets for name in sheet["conditions"]]
+        if self.type == "condition.remove":
+            return {name: self.say.condition(name) for name in (*held, *filled(self.data, path))}
+        return _plain(map(self.say.condition, (*held, *(self.form.system.conditions or ()))))
+
+    def _pools(self, path: str) -> Options:
+        system, sheet = self.form.system, self._sheet(path, "character")
+        gauges = system.gauges if sheet else system.campaign_gauges
+        counters = {f"counters.{name}": name for name in sheet["counters"]} if sheet else {}
+        return {gauge.name: self.say(gauge.label) for gauge in gauges} | counters
+
+    def _sheets(self, path: str, field: str) -> list[Json]:
+        """The sheets of those named by a neighbouring field, or by its plural."""
+        neighbour = within(path.rpartition(".")[0], field)
+        ids = [*filled(self.data, neighbour), *filled(self.data, f"{neighbour}s")] if field else []
+        known = self.visitor.state["characters"]
+        return [known[id_] for id_ in ids if id_ in known]
+
+    def _sheet(self, path: str, field: str) -> Json | None:
+        return next(iter(self._sheets(path, field)), None)
+
+
+def _plain(names: Iterable[str]) -> Options:
+    return {name: name for name in names if name.strip()}

@@ -1,0 +1,101 @@
+"""Who sits at the table, their links, the archive, and the ways out."""
+
+from __future__ import annotations
+
+from starlette.responses import Response
+
+from domain.errors import NotFound
+from domain.names import printable, slug
+from domain.state import Json
+from rouleau.api.host import is_local
+from rouleau.api.streaming import download
+from rouleau.links import join_link
+from rouleau.service import archives, campaigns, members
+from rouleau.service.seats import NO_MEMBER
+from rouleau.web import access
+from rouleau.web.forms.controls import filled
+from rouleau.web.routing import SEAT, Pages, done
+from rouleau.web.visitors import Visitor
+
+pages = Pages()
+
+
+@pages.get(f"{SEAT}/settings")
+def settings(visitor: Visitor) -> Response:
+    everyone = members.listing(visitor.seat) if visitor.seat.is_gm else []
+    return visitor.show("pages/settings.html", members=everyone, roles=members.RoleName)
+
+
+@pages.get(f"{SEAT}/member")
+def member(visitor: Visitor) -> Response:
+    """The form for a new member, or for the one of that `id`."""
+    everyone, id_ = members.listing(visitor.seat), visitor.text("id")
+    found = next((one for one in everyone if one["id"] == id_), None)
+    if id_ and not found:
+        raise NotFound(NO_MEMBER(id=printable(id_)))
+    return visitor.show("dialogs/member.html", member=found, roles=members.RoleName)
+
+
+@pages.post(f"{SEAT}/member", writes=True)
+def save_member(visitor: Visitor) -> Response:
+    wanted: Json = {name: text for name in ("name", "role") if (text := visitor.text(name))}
+    wanted["characters"] = filled(visitor.data, "characters")
+    if id_ := visitor.text("id"):
+        members.change(visitor.seat, id_, wanted)
+        return done()
+    invited = members.invite(visitor.seat, wanted)
+    return _link(visitor, invited["name"], invited["token"])
+
+
+@pages.post(f"{SEAT}/member/link", writes=True)
+def renew_link(visitor: Visitor) -> Response:
+    renewed = members.change(visitor.seat, visitor.text("id") or "", {"new_token": True})
+    own = renewed["id"] == visitor.seat.member.id
+    response = _link(visitor, renewed["name"], renewed["token"], own=own)
+    if own:
+        access.remember(visitor.request, response, visitor.seat, renewed["token"])
+        response.headers["X-CSRF-Token"] = access.csrf_token(renewed["token"])
+    return response
+
+
+@pages.post(f"{SEAT}/member/revoke", writes=True)
+def revoke(visitor: Visitor) -> Response:
+    members.revoke(visitor.seat, visitor.text("id") or "")
+    return done()
+
+
+@pages.post(f"{SEAT}/link")
+def own_link(visitor: Visitor) -> Response:
+    return _link(visitor, visitor.seat.member.name, visitor.token or "", own=True)
+
+
+def _link(visitor: Visitor, name: str, token: str, *, own: bool = False) -> Response:
+    request = visitor.request
+    # Behind a proxy, only the browser knows the address that people use.
+    origin = request.headers.get("origin") or str(request.base_url)
+    link = join_link(origin, visitor.seat.campaign.id, token)
+    response = visitor.show(
+        "dialogs/link.html", name=name, link=link, own=own, local=is_local(request)
+    )
+    response.headers["HX-Trigger"] = "moved"
+    return response
+
+
+@pages.get(f"{SEAT}/archive")
+def archive(visitor: Visitor) -> Response:
+    seat = visitor.seat
+    name = f"{slug(seat.campaign.name)}.jsonl"
+    return download(archives.export(seat), "application/x-ndjson", name)
+
+
+@pages.post(f"{SEAT}/erase", writes=True)
+def erase(visitor: Visitor) -> Response:
+    campaigns.erase(visitor.seat, visitor.text("confirm"))
+    return leave(visitor)
+
+
+@pages.post(f"{SEAT}/leave")
+def leave(visitor: Visitor) -> Response:
+    response = done(go="/")
+    access.forget(visitor.request, response, visitor.base, token=True)
+    return response

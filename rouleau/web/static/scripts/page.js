@@ -1,0 +1,128 @@
+// What every page needs: the dialog, messages, and the small controls.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const csrf = document.querySelector("meta[name=csrf-token]");
+const dialog = byId("dialog");
+const toast = byId("toast");
+let toastTimer;
+
+function on(type, selector, handler) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handler(element, event);
+  });
+}
+
+function showToast(text) {
+  if (text) toast.replaceChildren(Object.assign(document.createElement("p"), { textContent: text }));
+  // Outside an open dialog it would be behind it, and unheard.
+  (dialog.open ? dialog : document.body).append(toast);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toast.replaceChildren(), 9000);
+}
+
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    const style = { dateStyle: "long", timeStyle: "day" in time.dataset ? undefined : "short" };
+    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
+  }
+}
+
+// A redrawn page keeps what its reader has opened, and what they are typing.
+Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) =>
+  name !== "open" && !(name === "value" && element === document.activeElement && element.matches("input, textarea"));
+
+// By the second click of a double click, another button may be under the pointer.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("[hx-get], [hx-post], [data-close]") && event.target.closest("button")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, true);
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRF-Token"] = csrf.content;
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const { xhr } = detail;
+  csrf.content = xhr.getResponseHeader("X-CSRF-Token") ?? csrf.content;
+  if (xhr.status < 400) return;
+  detail.isError = false;
+  detail.shouldSwap = Boolean(xhr.getResponseHeader("Content-Type")?.startsWith("text/html") && xhr.getResponseHeader("Content-Security-Policy"));
+  // Anything else comes from a proxy, or from a fault.
+  if (!detail.shouldSwap) showToast(xhr.status === 500 ? toast.dataset.failed : toast.dataset.unreachable);
+});
+
+document.addEventListener("htmx:sendError", ({ target }) => {
+  if (!("quiet" in target.dataset)) showToast(toast.dataset.unreachable);
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  showLocalTimes();
+  if (target === toast) showToast();
+  if (target.id !== "dialog-body") return;
+  toast.replaceChildren();
+  if (!dialog.open) dialog.showModal();
+  target.dispatchEvent(new Event("opened", { bubbles: true }));
+});
+
+document.addEventListener("done", () => {
+  dialog.close();
+  toast.replaceChildren();
+  htmx.trigger(document.body, "moved");
+});
+
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  document.body.append(toast);
+  byId("dialog-body").replaceChildren();
+});
+
+// A click beside the dialog closes it, unless that would lose a form.
+dialog.addEventListener("click", (event) => {
+  if (event.target === dialog && event.detail === 1 && !dialog.querySelector("form")) dialog.close();
+});
+
+on("click", "[data-close]", () => dialog.close());
+on("click", "#toast", () => toast.replaceChildren());
+
+on("click", "[data-copy]", async (button) => {
+  const input = byId(button.dataset.copy);
+  input.select();
+  // The clipboard's own interface is missing over plain HTTP, as on a home network.
+  await (navigator.clipboard?.writeText(input.value) ?? document.execCommand("copy"));
+  button.textContent = button.dataset.copied;
+});
+
+function unfoldDrawer(open) {
+  document.querySelector("[data-drawer]").setAttribute("aria-expanded", open);
+  document.querySelector(".drawer .scroller").scrollTop = 0;
+}
+on("click", ".drawer > header", (header, { target }) => {
+  if (target.closest("[hx-get]")) return;
+  unfoldDrawer(header.querySelector("[data-drawer]").getAttribute("aria-expanded") === "false");
+});
+on("focusin", ".drawer input", () => unfoldDrawer(true));
+
+function travel(seq) {
+  const slider = byId("at");
+  slider.value = seq;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+}
+on("click", "[data-step]", (button) => travel(Number(byId("at").value) + Number(button.dataset.step)));
+on("click", "[data-travel]", (button) => {
+  byId("at").max = Math.max(byId("at").max, button.dataset.travel);
+  travel(button.dataset.travel);
+  document.querySelector("[data-drawer]").setAttribute("aria-expanded", false);
+});
+
+on("click", "[data-history]", (chart, { clientX }) => {
+  const { left, width } = chart.getBoundingClientRect();
+  const [first, last] = [Number(chart.dataset.first), Number(chart.dataset.last)];
+  const at = Math.round(first + ((clientX - left) / width) * (last - first));
+  location.assign(`${chart.dataset.history}?at=${Math.min(last, Math.max(1, at))}`);
+});
+
+showLocalTimes();

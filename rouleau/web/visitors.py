@@ -1,0 +1,86 @@
+"""Who is asking for a page: a stranger, or a member in their seat."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from starlette.datastructures import MultiDict
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from domain.errors import Invalid
+from domain.names import printable
+from domain.state import Json
+from domain.text import Language, Text
+from rouleau.service import campaigns, reading
+from rouleau.service.seats import Seat
+from rouleau.service.store import Store
+from rouleau.web import access
+from rouleau.web.rendering import look_of, render
+from rouleau.web.speech import Speech
+
+_NO_NUMBER = Text(
+    fr="Il faut ici un numéro, et « {text} » n'en est pas un.",
+    en="A number is needed here, and “{text}” is not one.",
+)
+
+
+class Stranger:
+    """`data` holds the query's fields, then the form's."""
+
+    def __init__(self, request: Request, store: Store, data: MultiDict) -> None:
+        self.request, self.store, self.data = request, store, data
+        self.token: str | None = None
+        self.say = Speech(self._language())
+
+    def _language(self) -> Language:
+        asked = f"{self.data.get('lang', '')},{self.request.headers.get('accept-language', '')}"
+        known = (tag.strip()[:2].lower() for tag in asked.split(","))
+        return "en" if next((tag for tag in known if tag in ("fr", "en")), "fr") == "en" else "fr"
+
+    def text(self, name: str) -> str | None:
+        return str(self.data.get(name, "")).replace("\0", "").strip() or None
+
+    def number(self, name: str) -> int | None:
+        text = self.text(name)
+        if text and not (text.isascii() and text.isdigit() and len(text) < 10):
+            raise Invalid(_NO_NUMBER(text=printable(text)))
+        return int(text) if text else None
+
+    def show(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+        csrf = access.csrf_token(self.token)
+        return HTMLResponse(render(template, self.say, csrf=csrf, **values), status)
+
+
+class Visitor(Stranger):
+    def __init__(self, stranger: Stranger, seat: Seat, token: str) -> None:
+        super().__init__(stranger.request, stranger.store, stranger.data)
+        self.seat, self.token = seat, token
+        self.base = access.recent_of(seat).address
+        self.look = look_of(seat.system.name)
+        self.say = Speech(seat.language, seat.system, lambda: self.state["characters"])
+
+    @cached_property
+    def state(self) -> Json:
+        return reading.state(self.seat)
+
+    @cached_property
+    def own(self) -> list[str]:
+        characters: list[str] = campaigns.describe(self.seat)["you"]["characters"]
+        return characters
+
+    def plays(self, character: str) -> bool:
+        return self.seat.is_gm or (self.seat.member.role == "player" and character in self.own)
+
+    def may_send(self, type_: str) -> bool:
+        command = self.seat.system.commands.get(type_)
+        if command is None or self.seat.is_gm:
+            return command is not None
+        if type_ == "character.update" and not self.state["house_rules"]["players_edit_sheets"]:
+            return False
+        return self.seat.member.role == "player" and command.for_players
+
+    def show(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+        seat = self.seat
+        mine = {"visitor": self, "seat": seat, "gm": seat.is_gm, "base": self.base}
+        return super().show(template, status, look=self.look, **mine, **values)
