@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from pydantic import ValidationError
+
 from domain.errors import Problem
 from domain.history.entries import Entry
+from domain.names import printable
 from domain.state import CAMPAIGN, CHARACTER, AnyCharacter, AnyWorld
 from domain.system import AnySystem
 from domain.validation import validate
@@ -15,7 +18,7 @@ from projections.sheets import View
 
 NONSENSE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 """What code that trusts its facts raises on forged ones."""
-_WRITE_SHEETS = ("character.create", "character.update")
+_WRITE_SHEETS = frozenset({"character.create", "character.update"})
 
 
 class Inspector:
@@ -56,10 +59,21 @@ class Inspector:
         if encounter:
             self.system.turn(world)
             self.system.encounter_view(world)
+        types = {one.version.asked["type"] for one in entry.revisions if one.version}
+        writes_sheets = not _WRITE_SHEETS.isdisjoint({entry.type, *types})
         for id_ in touched:
             self._inspect_character(world.characters[id_], world)
-            if entry.type in _WRITE_SHEETS and not entry.before:
-                validate(self.system.sheet_fields, self.system.given(world.characters[id_].sheet))
+            if writes_sheets:
+                self._inspect_fields(world.characters[id_], played_on=changes_the_past(entry))
+
+    def _inspect_fields(self, character: AnyCharacter, played_on: bool) -> None:
+        """Later play may have taken a pool past what can be written on a sheet."""
+        try:
+            self.system.sheet_fields.model_validate(self.system.given(character.sheet))
+        except ValidationError as failure:
+            for error in failure.errors():
+                is_excused = played_on and error["type"].endswith("_than_equal")
+                require(is_excused, Cause.SENSELESS, printable(".".join(map(str, error["loc"]))))
 
     def _inspect_character(self, character: AnyCharacter, world: AnyWorld) -> None:
         View(self.system, world).sheet(character)

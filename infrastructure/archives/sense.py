@@ -33,7 +33,7 @@ from infrastructure.archives.faults import Cause, Fault, require
 _DEEPEST = 100
 _AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 _STREAM = re.compile(rf"{CAMPAIGN}|{CHARACTER}[^/.]{{1,200}}|{ENCOUNTER}[1-9][0-9]{{0,9}}")
-_RATIO = re.compile(r"([0-9]{1,4000})(?:/([1-9][0-9]{0,4000}))?")
+_RATIO = re.compile(r"([0-9]{1,4300})(?:/([1-9][0-9]{0,4299}))?")
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 _CHANGING = frozenset({"undo", "redo", "amend", "ruling"})
 

@@ -137,6 +137,11 @@ SEEN_BY_THE_GM = {
         3,
         "two_faced",
     ),
+    "the table's event": (
+        lambda forgery: forgery.table[3]["events"][0].update(total=0),
+        3,
+        "two_faced",
+    ),
     "the table's author": (lambda forgery: forgery.table[3]["by"].update(name="x"), 3, "two_faced"),
     "the table's promise": (
         lambda forgery: forgery.table[2].update(next_commitment=sha("")),

@@ -1,13 +1,14 @@
 """Archives forged by hand: every hash is right, and no game could have written them."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from random import Random
 
 import pytest
 
 from domain.errors import BadArchive, Problem
-from rouleau.service import charts, explaining, rebuilding, statistics
+from rouleau.service import charts, explaining, rebuilding, recaps, statistics
 from tests.archives.kit import (
     Forgery,
     exported,
@@ -18,7 +19,7 @@ from tests.archives.kit import (
     story_archives,
     verified,
 )
-from tests.support.game import Game
+from tests.support.game import Game, shared_store
 from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of
 
 
@@ -46,7 +47,12 @@ NONSENSE = {
     "a gap in versions": (11, "events.0.version", 99, "senseless"),
     "a session past 2^31": (10, "events.0.data.number", 2**31, "senseless"),
     "an encounter past 2^31": (14, "encounter", 2**31, "senseless"),
-    "a stranger in an encounter": (13, "events.0.data.characters", ["nobody"], "senseless"),
+    "a stranger in an encounter": (
+        13,
+        "events.0.data.characters",
+        ["mei", "zzsecret", "x"],
+        "senseless",
+    ),
     "a stranger named": (11, "named", ["nobody"], "senseless"),
     "a NUL": (11, "text", "a\0b", "senseless"),
     "a lone surrogate": (11, "text", "\ud800", "senseless"),
@@ -59,7 +65,8 @@ NONSENSE = {
         3,
         "senseless",
     ),
-    "no creation": (1, "events", [], "senseless"),
+    "no creation": (1, "events", [], "two_faced"),
+    "a chance above one": (4, "events.0.data.chance", "3/2", "senseless"),
     "undoing the future": (12, "revisions.0.seq", 13, "senseless"),
     "undoing itself": (12, "revisions.0", {"seq": 12, "anchor": 12}, "senseless"),
     "undoing the creation": (12, "revisions.0", {"seq": 1, "anchor": 1}, "senseless"),
@@ -74,24 +81,33 @@ NONSENSE = {
 }
 
 
-@pytest.mark.parametrize("name", NONSENSE)
-def test_nonsense_is_refused_at_its_entry(name, store):
-    seq, path, value, cause = NONSENSE[name]
-    forgery = Forgery(story_archives()[0])
-    steps = [int(step) if step.isdigit() else step for step in path.split(".")]
-    for part in forgery.both(seq) if steps[0] == BOTH else [forgery.sealed[seq]]:
-        put(part, steps[steps[0] == BOTH :], value)
-
-    refused = refusal(store, forgery.rehashed())
-
-    assert (refused.extra["seq"], refused.extra["cause"]) == (seq, cause)
+def blind_the_table(forgery, seq):
+    """So that the two parts still agree."""
+    shown = forgery.table[seq].get("events", [])
+    shown[:] = [{"rule_system": "qin", "language": "en", "type": "CampaignCreated"}] * (seq == 1)
 
 
-def test_an_unknown_system_is_named_and_can_still_be_verified(store):
+def test_nonsense_is_refused_at_its_entry(store):
+    found = {}
+
+    for name, (seq, path, value, _) in NONSENSE.items():
+        forgery = Forgery(story_archives()[0])
+        steps = [int(step) if step.isdigit() else step for step in path.split(".")]
+        for part in forgery.both(seq) if steps[0] == BOTH else [forgery.sealed[seq]]:
+            put(part, steps[steps[0] == BOTH :], value)
+        blind_the_table(forgery, seq)
+        refused = refusal(store, forgery.rehashed())
+        found[name] = (refused.extra["seq"], refused.extra["cause"])
+
+    assert found == {name: (seq, cause) for name, (seq, _, _, cause) in NONSENSE.items()}
+
+
+def test_an_unknown_system_is_named_and_can_still_be_verified():
     forgery = Forgery(story_archives()[0])
     forgery.header["system"] = forgery.table[1]["events"][0]["rule_system"] = "mystère"
+    forgery.sealed[1]["events"][0]["data"]["rule_system"] = "mystère"
 
-    assert "“mystère”" in refusal(store, forgery.rehashed()).detail
+    assert "“mystère”" in refusal(shared_store(), forgery.rehashed()).detail
     assert verified(forgery.rehashed())["sound"]
 
 
@@ -111,16 +127,17 @@ def forge(rng, data):
     """One value replaced or removed, in both parts where both have it. Gives what was done."""
     forgery = Forgery(data)
     seq = rng.choice(list(forgery.table))
-    path, value = rng.choice(list(places(rng.choice(forgery.both(seq))))), rng.choice(ODD)
+    path = rng.choice(list(places(part := rng.choice(forgery.both(seq)))))
+    alike = [odd for odd in ODD if type(odd) is type(reduce(getitem, path, part))]
+    value = rng.choice(rng.choice([ODD, alike, alike]))
     removes = rng.random() < 0.15
     for holder in forgery.both(seq):
         with suppress(LookupError, TypeError):
             for step in path[:-1]:
                 holder = holder[step]
-            was = holder[path[-1]]
             if removes:
                 del holder[path[-1]]
-            elif was != value:
+            elif holder[path[-1]] != value:
                 holder[path[-1]] = value
     return forgery.rehashed(), (seq, path, "removed" if removes else value)
 
@@ -132,6 +149,8 @@ def use(gm, system, rng):
             chair.state(entry["seq"])
         statistics.stats(chair.seat)
         charts.series(chair.seat)
+        for format_ in recaps.MEDIA_TYPES:
+            list(recaps.recap(chair.seat, format_))
         for id_ in chair.state()["characters"]:
             with suppress(Problem):
                 explaining.explain(chair.seat, id_, "conditions")
@@ -151,15 +170,16 @@ def use(gm, system, rng):
 
 @cache
 def archives_of(system):
-    game = random_game(system, seed=3, steps=70)
+    game = random_game(system, seed=3, steps=60)
     return exported(game), exported(game.player())
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_forgery_is_refused_or_gives_a_campaign_that_works(system, store):
-    rng, refused = Random(store.database.is_sqlite), 0
+    rng, refused, accepted = Random(store.database.is_sqlite), 0, 0
 
-    for _ in range(25):
+    while refused < 15 or accepted < 2:
+        assert refused + accepted < 300
         with suppress(BadArchive):
             verified(forge(rng, archives_of(system)[1])[0])
         data, done = forge(rng, archives_of(system)[0])
@@ -171,6 +191,5 @@ def test_a_forgery_is_refused_or_gives_a_campaign_that_works(system, store):
             refused += 1
             assert rows_in(store) == before
         else:
+            accepted += 1
             use(gm, system, rng)
-
-    assert 0 < refused < 25
