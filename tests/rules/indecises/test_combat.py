@@ -185,3 +185,12 @@ def test_a_joint_hit_into_a_coma_handicaps_until_fit(game):
 
     game.spend("heal")
     assert game.sheet("garance")["conditions"] == {}
+
+
+def test_a_maiming_that_the_gm_makes_a_plain_handicap_outlasts_healing(game):
+    game.hit("garance", wounds=6, zone="joint")
+
+    game.play(type="condition.apply", target="garance", condition="handicapped")
+    game.play(type="heal", target="garance", amount=6)
+
+    assert game.sheet("garance")["conditions"] == {"handicapped": 1}

@@ -189,3 +189,21 @@ def test_a_parry_uses_up_what_waits_and_may_take_advantage(game):
     parry = game.do("defend", "akira", {"roll": MISS, "hinder": 2, "advantage": 4}, advantage=True)
 
     assert (parry["total"], game.of("akira", "waiting")) == (2 + 5 + 2 - 3 + 4, {})
+
+
+def test_a_parry_may_name_either_melee_weapon_in_hand_but_no_other(game):
+    game.edit("akira", weapons={"tanto": {"specialisation": None}})
+    game.do("wield", "akira", weapons=["katana", "kunai"])
+    game.smash()
+    assert "mêlée" in game.refused("defend", "akira", weapon="kunai").detail
+    game.do("wield", "akira", weapons=["katana", "tanto"])
+
+    assert game.do("defend", "akira", {"roll": MISS}, weapon="tanto")["total"] == 2 + 2
+
+
+@pytest.mark.parametrize("damage", ["2d", "1d6 > 3", -1, True])
+def test_a_weapons_damage_is_a_number_or_a_formula_that_compares_nothing(game, damage):
+    problem = game.refused("character.update", "akira", weapons={"katana": {"damage": damage}})
+
+    assert problem.status == 422
+    assert "katana" in problem.detail

@@ -123,3 +123,7 @@ def test_two_fear_end_paralysis_whatever_its_level_and_the_round_with_it(game):
 
     assert (game.conditions("oni"), game.fear) == ({}, 1)
     assert "n'agit plus" in game.refused("act", "oni").detail
+
+
+def test_nobody_grapples_themselves(game):
+    assert game.refused("grapple", "akira", target="akira").status == 409

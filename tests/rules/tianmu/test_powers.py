@@ -178,3 +178,18 @@ def test_a_player_cannot_spend_a_partners_hope(game, spend):
 
     assert akira.refusal(TAG_TEAM | spend).status == 403
     akira.play(TAG_TEAM)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"difficulty": 9},
+        {"target": None},
+        {"weapon": "katana", "bugi": "Estoc"},
+        {"target": None, "difficulty": 9, "flanking": True},
+    ],
+)
+def test_a_tag_team_has_one_goal_and_each_brings_one_thing(game, fields):
+    game.set_hope("akira", 3)
+
+    assert game.refusal(TAG_TEAM | fields).status == 422

@@ -112,3 +112,14 @@ def test_the_poison_of_a_hidden_attack_stays_hidden_when_the_parry_fails(game):
     assert "perd 5 PV" in seen["text"]
     assert not leaks(seen, "poison")
     assert game.conditions("akira") == {"poisoned": 4}
+
+
+def test_the_table_knows_only_the_milder_of_a_hidden_poison_and_an_open_one(game):
+    game.give("akira", "poisoned", 2, hidden=True)
+    dose = {"type": "potion", "character": "yuna", "target": "akira", "poison": "deadly"}
+
+    seen = as_the_table_sees(game, dose | {"level": 5})
+
+    assert seen["text"].endswith("niveau 5.")
+    assert game.player("akira").sheet("akira")["conditions"] == {"poisoned": 5}
+    assert game.conditions("akira") == {"poisoned": 2}
