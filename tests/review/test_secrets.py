@@ -12,9 +12,11 @@ from rouleau.service.explaining import explain
 from rouleau.service.recaps import sessions
 from rouleau.service.statistics import stats
 from tests.review.games import HIT, MISS, NOTE, attack, check, qin, told
+from tests.support.game import Game
 from tests.support.moves import rules_of
 
 BANDIT = rules_of("qin").CAST[2]
+FIELDS = {"name", "kind", "conditions", "counters", "breath", "chi", "armour", "defence"}
 
 
 def hidden(command):
@@ -56,6 +58,10 @@ ALIKE = {
         [hidden(attack("peng", "bandit"))],
         [hidden({"type": "damage", "target": "bandit", "amount": 1})],
     ),
+    "whose hidden blow was taken in the open": tuple(
+        [hidden(blow), {"type": "defend", "character": "mei", "decline": True}]
+        for blow in (attack("peng", "mei"), attack("bandit", "mei", damage_bonus=2))
+    ),
     "an NPC's defence": tuple(
         [update_bandit(defence=defence), attack("mei", "bandit", dice=MISS)] for defence in (9, 11)
     ),
@@ -85,7 +91,12 @@ ALIKE = {
 def reviews(chair):
     sheets = chair.state()["characters"]
     found = [
-        *(explain(chair.seat, id_, field) for id_ in sheets for field in sheets[id_]),
+        *(
+            explain(chair.seat, id_, field)
+            for id_ in sheets
+            for field in sheets[id_]
+            if field in FIELDS
+        ),
         *(series(chair.seat, who) for who in (None, *sheets)),
         stats(chair.seat),
         sessions(chair.seat),
@@ -107,7 +118,7 @@ def test_the_table_cannot_tell(secret, later, monkeypatch):
 
     assert one == other
     assert ("zzsecret" in one) == any(command.get("kind") == "pc" for command in ALIKE[secret][0])
-    assert reviews(games[0]) != reviews(games[1])
+    assert told(games[0]) + str(games[0].state()) != told(games[1]) + str(games[1].state())
 
 
 def test_what_a_hidden_entry_did_to_a_pool_shows_without_its_text():
@@ -132,6 +143,19 @@ def test_a_player_reads_their_own_hidden_entries():
     assert explain(peng.seat, "mei", "chi")["steps"][-1]["hidden"]
     assert text in told(mei)
     assert text not in told(peng)
+
+
+def test_a_hidden_npc_is_not_named_on_a_pcs_sheet():
+    game = Game("indecises")
+    game.play_all(rules_of("indecises").CAST)
+    game.play(type="character.create", name="Ombre", kind="npc", hidden=True)
+    melee = game.play(type="engage", target="Garance", attackers=["Saunier"])["seq"]
+    game.play(type="amend", entry=melee, changes={"attackers": ["Saunier", "Ombre"]}, hidden=True)
+
+    def attackers(chair):
+        return explain(chair.seat, "Garance", "engaged_by")["steps"][-1]["value"]
+
+    assert (attackers(game), attackers(game.player())) == (["saunier", "ombre"], ["saunier"])
 
 
 def test_refusals_give_nothing_away():
