@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Annotated, Any, BinaryIO, Literal
 
@@ -11,7 +13,7 @@ from msgspec import Meta, Struct
 
 from domain.errors import BadArchive, TooLarge
 from domain.history.entries import FORMAT
-from domain.history.records import Record
+from domain.history.records import NO_HASH, Record, chain, digest
 from domain.names import printable
 from domain.state import Json
 from domain.text import Language, Text
@@ -28,8 +30,10 @@ _NO_ARCHIVE = Text(
     en="This file is not a Rouleau archive: its first line is not an archive's header.",
 )
 _BAD_HEADER = Text(
-    fr="L'en-tête de l'archive, ligne {line}, a été modifié ({what}).",
-    en="The archive's header, on line {line}, was changed ({what}).",
+    fr="L'en-tête de l'archive, ligne {line}, a été modifié"
+    "[ : son champ « {field} » manque ou ne convient pas].",
+    en="The archive's header, on line {line}, was changed"
+    "[: its field “{field}” is missing or wrong].",
 )
 _NEWER = Text(
     fr="Cette archive est au format {found}, plus récent que le format {known} que lit cette "
@@ -102,7 +106,10 @@ class ArchiveReader:
     def __iter__(self) -> Iterator[Record | OpenRecord]:
         """Raises `Fault` for a line that is no record."""
         try:
-            yield from map(self._record, self._texts)
+            previous = NO_HASH
+            for record in map(self._record, self._texts):
+                yield _recomposed(record, previous)
+                previous = record.hash
         except BadArchive as problem:
             self.line = problem.extra["line"]
             why = problem.phrase.say(self.header.language).rstrip(".")
@@ -134,7 +141,8 @@ class ArchiveReader:
         try:
             return msgspec.convert(fields, Header)
         except msgspec.ValidationError as error:
-            changed = _BAD_HEADER(line=self.line, what=printable(error))
+            # The field at fault is the last word that the message quotes.
+            changed = _BAD_HEADER(line=self.line, field=re.findall(r"(\w+)`", str(error))[-1:])
             raise BadArchive(changed, cause="header", line=self.line) from None
 
     def _record(self, text: str) -> Record | OpenRecord:
@@ -147,3 +155,14 @@ class ArchiveReader:
         if self.header.view == "table" and line.sealed_digest and not line.sealed:
             return OpenRecord(line.seq, line.table, line.sealed_digest, line.hash)
         raise Fault(Cause.HEADER, "view")
+
+
+def _recomposed(record: Record | OpenRecord, previous: str) -> Record | OpenRecord:
+    """Puts back accents that some tool took apart, if the hash shows that this is what happened."""
+    seq, table, sealed, hash_ = record
+    table, sealed = unicodedata.normalize("NFC", table), unicodedata.normalize("NFC", sealed)
+    mended = type(record)(seq, table, sealed, hash_)
+    if mended == record:
+        return record
+    sealed_digest = digest(sealed) if isinstance(record, Record) else sealed
+    return mended if chain(previous, digest(table), sealed_digest) == hash_ else record

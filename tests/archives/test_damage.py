@@ -113,6 +113,13 @@ def test_what_cannot_be_read_as_an_archive_is_refused_by_name(kind):
     assert refused.value.extra["cause"] == cause
 
 
+@pytest.mark.parametrize("field", ["name", "view", "last_seq", "last_hash"])
+def test_a_bad_header_names_its_field(field):
+    data = with_header(**{field: ""})(story_archives()[0])
+
+    assert f"“{field}”" in refusal(shared_store(), data).detail
+
+
 def test_a_players_archive_cannot_be_imported_even_relabelled(store):
     player = story_archives()[1]
 

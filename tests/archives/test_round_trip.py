@@ -92,7 +92,7 @@ SAVED = {
     "utf-16": lambda data: data.decode().encode("utf-16"),
     "utf-16-be, no mark": lambda data: data.decode().encode("utf-16-be"),
     "windows-1252": lambda data: data.decode().replace("\\u00e9", "é").encode("cp1252"),
-    "decomposed": lambda data: unicodedata.normalize("NFD", data.decode()).encode(),
+    "decomposed": lambda data: unicodedata.normalize("NFD", _unescaped(data)).encode(),
     "through jq": lambda data: _unescaped(data).encode(),
     "sorted keys": lambda data: _each_line(
         data, lambda line: json.dumps(json.loads(line), sort_keys=True)
@@ -122,6 +122,13 @@ def test_an_archive_is_read_however_it_was_saved(form):
     assert exported(copy).splitlines()[1:-1] == gm.splitlines()[1:]
     assert answer["name"] == "Le Gué d'Éloïse"
     assert verifying.verify_file(Pipe(SAVED[form](player)))["sound"]
+
+
+def test_accents_that_were_typed_decomposed_stay_so():
+    game = Game("qin")
+    game.play(type="note", text="e\u0301te\u0301 ou été")
+
+    assert imported(game.store, exported(game)).entry(2) == game.entry(2)
 
 
 def test_a_players_archive_holds_only_what_the_table_sees(store):
