@@ -26,6 +26,14 @@ _BAD_URL = Text(
     fr="L'adresse de la base doit être un fichier, sqlite:///fichier ou postgresql://…",
     en="The database must be a file's path, sqlite:///path or postgresql://…",
 )
+# A server that vanishes without a word is given up on within a minute, not in two hours.
+_LIBPQ = {
+    "connect_timeout": 5,
+    "keepalives_idle": PATIENCE,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 2 * PATIENCE * 1000,
+}
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 
@@ -39,14 +47,7 @@ class Database:
             self._writer = _sqlite(self.url, pool_size=1, max_overflow=0)
             self._reader = _sqlite(self.url, pool_size=4, max_overflow=-1)
         else:
-            self._writer = create_engine(
-                self.url,
-                pool_size=10,
-                max_overflow=10,
-                pool_timeout=PATIENCE,
-                hide_parameters=True,
-                connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
-            )
+            self._writer = _postgresql(self.url)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
 
     @contextmanager
@@ -126,6 +127,25 @@ def _url(address: str) -> URL:
     except OSError as error:
         raise Unavailable(_DOWN(cause=f"{error.strerror}: {path.parent}")) from error
     return URL.create("sqlite", database=str(path))
+
+
+def _postgresql(url: URL) -> Engine:
+    options = {name: value for name, value in _LIBPQ.items() if name not in url.query}
+    engine = create_engine(
+        url,
+        pool_size=10,
+        max_overflow=10,
+        pool_timeout=PATIENCE,
+        hide_parameters=True,
+        connect_args=options | {"client_encoding": "utf8"},
+    )
+    event.listen(engine, "connect", _configure_postgresql)
+    return engine
+
+
+def _configure_postgresql(connection: Any, _: Any) -> None:
+    connection.execute(f"SET lock_timeout = {PATIENCE * 1000}")
+    connection.commit()
 
 
 def _sqlite(url: URL, **pool: int) -> Engine:

@@ -7,14 +7,13 @@ import os
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack
+from ipaddress import ip_address
 
 from domain.errors import Invalid, Unavailable
 from domain.names import printable
 from domain.text import Text
-from rouleau.api.host import is_loopback
 from rouleau.api.logs import log, start_logging
 from rouleau.api.supervisor import Orders, Supervisor
-from rouleau.api.worker import Worker
 from rouleau.service.store import Store
 from rouleau.settings import Settings
 
@@ -62,6 +61,8 @@ def serve(
                 on_ready(url)
 
         if workers == 1:
+            from rouleau.api.worker import Worker
+
             Worker(store, settings, ready).serve_until_stopped([listener])
         else:
             store.close()
@@ -76,7 +77,7 @@ def _listen(host: str, port: int, settings: Settings) -> socket.socket:
         )
         # IPv4 first: every client that is given a name tries it.
         family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
-        if not settings.host_token and not is_loopback(str(address[0])):
+        if not settings.host_token and not ip_address(address[0]).is_loopback:
             raise Invalid(_NEEDS_TOKEN(host=address[0]))
         both = address[0] == "::" and socket.has_dualstack_ipv6()
         listener = socket.create_server(address, family=family, backlog=2048, dualstack_ipv6=both)

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 
 from domain.errors import Problem
+from rouleau import web
 from rouleau.api.cors import ApiCors
 from rouleau.api.endpoints import routes_for
 from rouleau.api.gate import Gate
@@ -39,9 +40,6 @@ def create_app(
     app.router.routes.extend(routes_for(host, OPERATIONS))
     app.add_exception_handler(Problem, answer_exception)
     app.add_exception_handler(HTTPException, answer_exception)
-
-    # Imported here because the web app builds on this package.
-    from rouleau import web
 
     web.install(app, store)
     app.add_middleware(Gate, metrics=host.metrics)

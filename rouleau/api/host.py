@@ -66,7 +66,7 @@ def host_of(request: HTTPConnection) -> Host:
     return host
 
 
-def is_loopback(address: str) -> bool:
+def _is_loopback(address: str) -> bool:
     try:
         return ip_address(address).is_loopback
     except ValueError:
@@ -79,7 +79,7 @@ def is_local(request: HTTPConnection) -> bool:
         name = urlsplit(f"//{request.headers.get('host', 'localhost')}").hostname or ""
     except ValueError:
         return False
-    named_locally = is_loopback(name) or f".{name}".endswith(".localhost")
+    named_locally = _is_loopback(name) or f".{name}".endswith(".localhost")
     return named_locally and not any(header in request.headers for header in _PROXIED)
 
 

@@ -19,7 +19,7 @@ from rouleau.api.queries import NoQuery, given_twice
 from rouleau.service.seats import Seat
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
-JSON, LINES, GZIP = "application/json", "application/x-ndjson", "application/gzip"
+JSON = "application/json"
 ARCHIVE = "Archive"
 """The body that is a file, and not JSON."""
 PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}

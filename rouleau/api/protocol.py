@@ -18,8 +18,8 @@ _BAD_HTTP = Text(
 
 
 class Protocol(HttpToolsProtocol):
-    _head_size: int | None = None
-    """Bytes received since a request began, until its headers end: the parser sets no limit."""
+    _head_size: int | None = 0
+    """Bytes received since the last request, until the headers end: the parser sets no limit."""
 
     def data_received(self, data: bytes) -> None:
         if self._head_size is not None:
@@ -28,13 +28,13 @@ class Protocol(HttpToolsProtocol):
         if (self._head_size or 0) > LARGEST_HEAD and not self.transport.is_closing():
             self.send_400_response("")
 
-    def on_message_begin(self) -> None:
-        self._head_size = 0
-        super().on_message_begin()
-
     def on_headers_complete(self) -> None:
         self._head_size = None
         super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_size = 0
+        super().on_message_complete()
 
     def send_400_response(self, msg: str) -> None:
         answer = problem_response(BadHttp(_BAD_HTTP(size=LARGEST_HEAD // 1024)))

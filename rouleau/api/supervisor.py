@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import signal
 import socket
 import tempfile
 import threading
@@ -19,7 +20,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from domain.errors import Unavailable
 from domain.text import Text
 from rouleau.api.logs import log, start_logging
-from rouleau.api.worker import GRACE, Worker, on_stop_signal
+from rouleau.api.stopping import GRACE, on_stop_signal
 from rouleau.service.store import Store
 from rouleau.settings import Settings
 
@@ -101,19 +102,23 @@ class Supervisor:
 
 
 def _work(orders: Orders, shared: str, report: Any) -> None:
+    # Ctrl-C reaches every process. One that is still starting waits for the parent's word.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     start_logging(orders.settings)
     try:
+        from rouleau.api.worker import Worker
+
         with Store(orders.database) as store:
             worker = Worker(store, orders.settings, lambda: report.send_bytes(b""), Path(shared))
-            threading.Thread(target=_stop_when_orphaned, args=(worker,), daemon=True).start()
+            threading.Thread(target=_stop_when_orphaned, args=(worker.stop,), daemon=True).start()
             worker.serve_until_stopped(orders.listeners)
     except Exception:
         log.exception("a worker failed")
         raise SystemExit(1) from None
 
 
-def _stop_when_orphaned(worker: Worker) -> None:
+def _stop_when_orphaned(stop: Callable[[], None]) -> None:
     """A worker that outlived a killed parent would keep the port from the next server."""
     if parent := multiprocessing.parent_process():
         wait([parent.sentinel])
-        worker.stop()
+        stop()

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import signal
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import uvicorn
@@ -14,11 +11,10 @@ import uvicorn
 from rouleau.api.app import create_app
 from rouleau.api.host import Host
 from rouleau.api.protocol import Protocol
+from rouleau.api.stopping import GRACE, on_stop_signal
 from rouleau.service.store import Store
 from rouleau.settings import Settings
 
-GRACE = 8
-"""Seconds that requests under way have to finish when the server stops."""
 _KEEP_ALIVE = 75
 """Longer than most proxies keep an idle connection, so that they are the ones to close it."""
 
@@ -64,15 +60,3 @@ class Worker(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._host.feed.close()
         await super().shutdown(sockets)
-
-
-@contextmanager
-def on_stop_signal(stop: Callable[[], object]) -> Iterator[None]:
-    in_main = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if in_main else ()
-    before = {number: signal.signal(number, lambda *_: stop()) for number in signals}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -15,7 +15,7 @@ from rouleau.api.openapi import systems
 from rouleau.api.openapi.answers import ANSWERS
 from rouleau.api.openapi.reviews import REVIEWS
 from rouleau.api.openapi.schemas import TEXT, WHOLE, list_of, of_model, record, ref, told, word
-from rouleau.api.operations import ARCHIVE, GZIP, JSON, LINES, Operation, Operations
+from rouleau.api.operations import ARCHIVE, JSON, Operation, Operations
 from rouleau.service.archives import Fork
 from rouleau.service.campaigns import NewCampaign
 from rouleau.service.members import MemberChanges, NewMember
@@ -38,6 +38,8 @@ _HEADERS = {
     ),
     "Last-Event-ID": told(WHOLE | {"minimum": 0}, "The last seq received."),
 }
+_FILE = told(TEXT | {"format": "binary"}, "JSON Lines, or gzip of it, under any Content-Type.")
+_UPLOAD = {"application/octet-stream": {"schema": _FILE}}
 _SECURITY = {
     "memberToken": "A member's token, for one campaign.",
     "hostToken": "ROULEAU_HOST_TOKEN. Where none is set, the request must come from the machine.",
@@ -82,7 +84,7 @@ def _described(operation: Operation) -> Json:
     if operation.access == "gm":
         described["description"] = "For a GM only."
     if operation.body:
-        content = _content((LINES, GZIP) if operation.body == ARCHIVE else operation.body)
+        content = _UPLOAD if operation.body == ARCHIVE else _content(operation.body)
         described["requestBody"] = {"required": True, "content": content}
     return described
 

@@ -11,12 +11,13 @@ from starlette.responses import Response
 from domain.fields import Model
 from domain.names import slug
 from domain.state import Json
-from rouleau.api.operations import ARCHIVE, CAMPAIGN, GZIP, LINES, Call, Operations
+from rouleau.api.operations import ARCHIVE, CAMPAIGN, Call, Operations
 from rouleau.api.routes.campaigns import founded
 from rouleau.api.streaming import download
 from rouleau.service import archives, verifying
 
 route = Operations("Archives")
+LINES, GZIP = "application/x-ndjson", "application/gzip"
 _GZIP_FRAMING = 31
 
 

@@ -1,0 +1,65 @@
+"""Holds real answers to the OpenAPI document, more strictly than it asks of clients."""
+
+import re
+from functools import cache
+
+import jsonschema_rs
+
+from rouleau.api.openapi.document import document
+from rouleau.api.routes import OPERATIONS
+
+
+@cache
+def published():
+    return document(OPERATIONS)
+
+
+def _closed(node):
+    """A field that the document does not name is a fault here."""
+    if isinstance(node, list):
+        return [_closed(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    closed = {key: _closed(value) for key, value in node.items()}
+    if node.get("type") == "object" and "properties" in node:
+        closed.setdefault("additionalProperties", False)
+    return closed
+
+
+@cache
+def _validator(name):
+    components = {"schemas": _closed(published()["components"]["schemas"])}
+    return jsonschema_rs.Draft202012Validator({"$ref": name, "components": components})
+
+
+def fits(name, value):
+    return _validator(f"#/components/schemas/{name}").is_valid(value)
+
+
+def check(name, value):
+    _validator(f"#/components/schemas/{name}").validate(value)
+
+
+def check_answer(response):
+    """An httpx hook."""
+    request = response.request
+    described = next(
+        (
+            methods.get(request.method.lower())
+            for path, methods in published()["paths"].items()
+            if re.fullmatch(re.sub(r"{\w+}", "[^/]+", path), request.url.path)
+        ),
+        None,
+    )
+    if described is None:
+        return
+    if str(response.status_code) not in described["responses"]:
+        raise AssertionError(f"{request} gave {response.status_code}: {response.read()}")
+    answer = described["responses"][str(response.status_code)]
+    if "$ref" in answer:
+        answer = published()["components"]["responses"][str(response.status_code)]
+    if "content" in answer:
+        media_type = response.headers["content-type"].partition(";")[0]
+        if schema := answer["content"][media_type].get("schema"):
+            response.read()
+            _validator(schema["$ref"]).validate(response.json())
