@@ -118,7 +118,7 @@ def test_the_table_cannot_tell(secret, later, monkeypatch):
 
     assert one == other
     assert ("zzsecret" in one) == any(command.get("kind") == "pc" for command in ALIKE[secret][0])
-    assert told(games[0]) + str(games[0].state()) != told(games[1]) + str(games[1].state())
+    assert reviews(games[0]) != reviews(games[1])
 
 
 def test_what_a_hidden_entry_did_to_a_pool_shows_without_its_text():
