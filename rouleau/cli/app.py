@@ -55,8 +55,8 @@ class _LazyGroup(TyperGroup):
 def _load(name: str) -> Any:
     module, panel = _COMMANDS[name]
     function = getattr(import_module(f"rouleau.cli.{module}"), f"{name}_command")
-    if not gc.isenabled():
-        # `main` paused the collector for the imports, which live until the end anyway.
+    # `main` paused the collector: what is imported lives until the end, and a sheet ends soon.
+    if not gc.isenabled() and name != "sheet":
         gc.freeze()
         gc.enable()
     single = typer.Typer(add_completion=False)

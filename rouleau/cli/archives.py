@@ -24,8 +24,9 @@ from rouleau.cli.options import (
     ServerUrl,
     given,
 )
+from rouleau.cli.progress import Progress, progress_bar
 from rouleau.cli.streams import print_json, warn
-from rouleau.cli.terminal import Progress, progress_bar, show, styled
+from rouleau.cli.terminal import show, styled
 from rouleau.service import archives, verifying
 
 _EXPORTED = Text(fr="L'archive est dans « {file} ».", en="The archive is in “{file}”.")

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from rich.console import RenderableType
-from rich.text import Text as Styled
-
 from domain.history import wording as history
 from domain.history.entries import HISTORY_TYPES
 from domain.state import Json
 from domain.text import Text
 from infrastructure.journal import Filter
 from projections.audit_log import as_it_counts
-from rouleau.cli.terminal import grid, joined, styled
+from rouleau.cli.terminal import Block, Styled, grid, joined, styled
 from rouleau.cli.wording import Wording
 from rouleau.service import reading
 from rouleau.service.seats import Seat
@@ -48,7 +45,7 @@ def pages(seat: Seat, wanted: Filter) -> Iterator[list[Json]]:
         yield page
 
 
-def entries_block(say: Wording, entries: Iterable[Json], width: int = 0) -> RenderableType:
+def entries_block(say: Wording, entries: Iterable[Json], width: int = 0) -> Block:
     rows = [[styled(str(one["seq"]).rjust(width), "cyan"), _told(say, one)] for one in entries]
     return grid(rows, numbers=[0])
 
@@ -57,7 +54,7 @@ def _told(say: Wording, entry: Json) -> Styled:
     now = as_it_counts(entry)
     style = "bold" if entry["type"].startswith("session.") else ""
     style = "magenta" if entry["type"] in HISTORY_TYPES else style
-    lines = [styled(now["text"], "dim strike" if entry["status"] == "undone" else style)]
+    lines = [styled(now["text"], "dim strikethrough" if entry["status"] == "undone" else style)]
     if marks := ", ".join(_marks(say, entry)):
         lines[0] = joined([styled(f"[{marks}]", "yellow"), lines[0]], " ")
     asides = [say(_AT_FIRST, text=entry["text"])] if now["text"] != entry["text"] else []

@@ -13,7 +13,8 @@ from domain.rules import rule_system
 from rouleau import demos
 from rouleau.cli.access import opened, telling_faults
 from rouleau.cli.options import PORT, Database, address
-from rouleau.cli.terminal import heading, progress_bar, show, show_whole
+from rouleau.cli.progress import progress_bar
+from rouleau.cli.terminal import heading, show, show_whole
 from rouleau.links import join_link
 
 _LOOPBACK: Final = "127.0.0.1"
@@ -67,5 +68,5 @@ def _print_links(db: str | None, url: str) -> None:
             show(heading(campaign.name, rule_system(system).title.en))
             show_whole(f"  GM:     {join_link(url, campaign.id, gm)}")
             show_whole(f"  Player: {join_link(url, campaign.id, player)}\n")
-    show("Open a GM's link, and the player's in a private window to see both sides of the table.")
+    show("Open a GM's link and the player's side by side, to see both sides of the table.")
     _say_ready(url)

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Annotated, Any, Final
 
 import typer
-from rich.console import RenderableType
 
 from domain.state import Json
 from domain.text import Text
@@ -17,7 +16,7 @@ from rouleau.cli.entries import wording_for
 from rouleau.cli.options import AsJson, Campaign, Database, Fields
 from rouleau.cli.playing import typed
 from rouleau.cli.streams import as_json, print_json
-from rouleau.cli.terminal import Cell, bar, grid, heading, show, styled
+from rouleau.cli.terminal import Block, Cell, bar, grid, heading, show, styled
 from rouleau.cli.wording import Wording
 from rouleau.service import playing
 
@@ -50,7 +49,7 @@ def odds_command(
     show(heading(say(caption)), grid(asked, indent=2), "", *_blocks(say, odds))
 
 
-def _blocks(say: Wording, odds: Json) -> Iterator[RenderableType]:
+def _blocks(say: Wording, odds: Json) -> Iterator[Block]:
     if odds["success"] is None:
         yield heading(say(_TOTALS))
         chances = {say.number(int(total)): chance for total, chance in odds["totals"].items()}

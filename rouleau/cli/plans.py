@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from rich.console import RenderableType
-
 from domain.history import wording as history
 from domain.state import Json
 from domain.text import Text
 from projections.audit_log import as_it_counts
-from rouleau.cli.terminal import Cell, grid, joined, styled
+from rouleau.cli.terminal import Block, Cell, grid, joined, styled
 from rouleau.cli.wording import Wording
 from rouleau.service import reading
 from rouleau.service.seats import Seat
@@ -38,7 +36,7 @@ def plan_of(entry: Json) -> Json | None:
     return plan if "conflicts" in plan else None
 
 
-def plan_blocks(seat: Seat, say: Wording, plan: Json) -> Iterator[RenderableType]:
+def plan_blocks(seat: Seat, say: Wording, plan: Json) -> Iterator[Block]:
     """Each entry reads as it counts now: before the change in a preview, and after it otherwise."""
     why = {conflict["seq"]: conflict["detail"] for conflict in plan["conflicts"]}
 

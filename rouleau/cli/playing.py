@@ -17,7 +17,7 @@ from rouleau.cli.plans import plan_blocks, plan_of
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import show, styled
 from rouleau.files.assignments import parse_assignments
-from rouleau.files.shapes import command_shape
+from rouleau.files.shapes import command_shape, command_type
 from rouleau.service import playing
 from rouleau.service.seats import Seat
 
@@ -116,6 +116,7 @@ def redo_command(
 
 
 def typed(seat: Seat, type_: str, fields: list[str]) -> dict[str, Any]:
+    type_ = command_type(seat.system, type_)
     return parse_assignments([f"type={type_}", *fields], command_shape(seat.system, type_))
 
 

@@ -10,8 +10,9 @@ from domain.state import Json
 from domain.text import Text
 from rouleau.cli.access import opened
 from rouleau.cli.options import AsJson, Database
+from rouleau.cli.progress import progress_bar
 from rouleau.cli.streams import print_json, warn
-from rouleau.cli.terminal import progress_bar, show
+from rouleau.cli.terminal import show
 from rouleau.service import campaigns, rebuilding
 from rouleau.service.seats import Seat, gm_seat
 

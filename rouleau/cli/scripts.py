@@ -13,7 +13,8 @@ from rouleau.cli.access import seated
 from rouleau.cli.entries import pages
 from rouleau.cli.log import print_log
 from rouleau.cli.options import AsJson, Campaign, Database
-from rouleau.cli.terminal import progress_bar, show, styled
+from rouleau.cli.progress import progress_bar
+from rouleau.cli.terminal import show, styled
 from rouleau.files.playback import play_steps
 from rouleau.files.script import read_script
 from rouleau.service.sitting import sit

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Annotated, Final
 
 import typer
-from rich.console import RenderableType
 
 from domain.dice.cup import Cup
 from domain.state import Json
@@ -15,7 +14,7 @@ from domain.text import Text
 from rouleau.cli.access import seated
 from rouleau.cli.options import AsJson, Campaign, Database
 from rouleau.cli.streams import print_json
-from rouleau.cli.terminal import DOT, Cell, bar, grid, heading, joined, show, styled
+from rouleau.cli.terminal import DOT, Block, Cell, bar, grid, heading, joined, show, styled
 from rouleau.cli.wording import Wording, is_blank
 from rouleau.service import reading
 
@@ -69,7 +68,7 @@ def sheet_command(
         show(*_sheet(say, table, data))
 
 
-def _state(say: Wording, table: AnyTable, state: Json) -> Iterator[RenderableType]:
+def _state(say: Wording, table: AnyTable, state: Json) -> Iterator[Block]:
     yield say(_TIME, session=state["session"] or None, **state["clock"])
     rows: list[list[Cell]] = []
     for gauge in say.system.campaign_gauges:
@@ -98,7 +97,7 @@ def _state(say: Wording, table: AnyTable, state: Json) -> Iterator[RenderableTyp
     yield from ("", heading(say.label("house_rules")), house_rules_block(say, state["house_rules"]))
 
 
-def house_rules_block(say: Wording, rules: Json) -> RenderableType:
+def house_rules_block(say: Wording, rules: Json) -> Block:
     rows = ((styled(say.label(name), "dim"), say.value(value)) for name, value in rules.items())
     return grid(rows, indent=2)
 
@@ -112,7 +111,7 @@ def _waiting(say: Wording, item: Json) -> str:
     )
 
 
-def _sheet(say: Wording, table: AnyTable, sheet: Json) -> Iterator[RenderableType]:
+def _sheet(say: Wording, table: AnyTable, sheet: Json) -> Iterator[Block]:
     yield heading(sheet["name"], say.word(sheet["kind"]), sheet["id"])
     actor, told = Actor(table, sheet["id"]), set(_IDENTITY)
     rows: list[list[Cell]] = []

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Final
 
-from rich.console import RenderableType
-
 from domain.state import Json
 from domain.text import Text
 from rouleau.cli.access import seated
 from rouleau.cli.options import AsJson, Campaign, Database, Session
 from rouleau.cli.streams import print_json
-from rouleau.cli.terminal import Cell, grid, heading, joined, show, styled
+from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
 from rouleau.cli.wording import NOTHING, Wording
 from rouleau.service import statistics
 
@@ -56,7 +54,7 @@ def stats_command(
     show(*_blocks(Wording(seat.system, seat.language, names), stats))
 
 
-def _blocks(say: Wording, stats: Json) -> Iterator[RenderableType]:
+def _blocks(say: Wording, stats: Json) -> Iterator[Block]:
     periods = [(_title(say, period), period) for period in stats["sessions"]]
     if len(periods) != 1:
         periods.append((say(_WHOLE), stats))

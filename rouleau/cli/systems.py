@@ -7,7 +7,6 @@ from typing import Annotated, Final
 
 import typer
 from pydantic import BaseModel
-from rich.console import RenderableType
 
 from domain.commands.base import Request
 from domain.fields import LARGEST, Model
@@ -18,7 +17,7 @@ from domain.text import Text
 from domain.validation import validate
 from rouleau.cli.options import AsJson
 from rouleau.cli.streams import as_json, print_json
-from rouleau.cli.terminal import Cell, grid, heading, joined, show, styled
+from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
 from rouleau.cli.wording import Wording, is_blank
 from rouleau.service.campaigns import Tongue
 
@@ -84,7 +83,7 @@ def _described(system: str | None, type_: str | None) -> Json:
     return described
 
 
-def _system(say: Wording) -> Iterator[RenderableType]:
+def _system(say: Wording) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [styled(type_, "bold"), say(model.caption), styled(", ".join(_own(model)), "dim")]
         for type_, model in say.system.commands.items()
@@ -94,7 +93,7 @@ def _system(say: Wording) -> Iterator[RenderableType]:
     yield say(_SEE, command=f"rouleau systems {say.system.name} TYPE")
 
 
-def _command(say: Wording, type_: str) -> Iterator[RenderableType]:
+def _command(say: Wording, type_: str) -> Iterator[Block]:
     model = command_class(say.system, {"type": type_})
     yield heading(type_, say(model.caption))
     if say.language == "en" and model.__doc__:
@@ -107,7 +106,7 @@ def _own(model: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in fields if name not in Request.model_fields]
 
 
-def _fields(say: Wording, model: type[BaseModel], type_: str = "") -> RenderableType:
+def _fields(say: Wording, model: type[BaseModel], type_: str = "") -> Block:
     schema = model.model_json_schema()
     rows: list[list[Cell]] = []
     for name in _own(model):

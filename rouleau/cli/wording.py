@@ -79,11 +79,11 @@ class Wording:
         if item is True or (field == "conditions" and item == 1):
             return name
         if isinstance(item, dict):
-            details = {inner: one for inner, one in item.items() if not is_blank(one)}
+            details = {inner: one for inner, one in item.items() if one}
             return f"{name} ({self.value(details)})" if details else name
         return f"{name} {self.value(item, key)}"
 
 
 def is_blank(value: Any) -> bool:
-    """What a sheet has no need to mention. Zero is worth reading."""
+    """What there is no need to mention. Zero is not blank."""
     return value is None or value is False or value in ("", [], (), {})

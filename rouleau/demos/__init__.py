@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -15,17 +16,20 @@ from domain.names import fold
 from domain.rules import PACKAGES
 from domain.state import Json
 from infrastructure import registry
-from infrastructure.registry import CampaignRow
+from infrastructure.registry import CampaignRow, Member
 from rouleau.files.playback import play_steps
-from rouleau.files.script import read_script
+from rouleau.files.script import Step, read_script
 from rouleau.service import campaigns, members, reading
 from rouleau.service.founding import found
-from rouleau.service.seats import Seat, gm_seat
-from rouleau.service.store import Store
+from rouleau.service.rebuilding import Progress
+from rouleau.service.seats import Seat, Visit, gm_seat
+from rouleau.service.sitting import Sitting
+from rouleau.service.store import Store, now
 
 _FOLDER: Final = Path(__file__).parent
 # The external ids of the two members that are the demo's own.
 _GM, _PLAYER = "demo-gm", "demo-player"
+_PLAYER_NAME: Final = "Joueur"
 
 
 class Seats(NamedTuple):
@@ -47,7 +51,7 @@ def id_of(system: str) -> str:
     return hashlib.sha256(f"rouleau demo {system}".encode()).hexdigest()[:16]
 
 
-def install(store: Store, system: str, progress: Callable[[int, int], None] | None = None) -> None:
+def install(store: Store, system: str, progress: Progress | None = None) -> None:
     """Plays the demo in one transaction, unless it is already there."""
     if _stored(store, system):
         return
@@ -63,25 +67,35 @@ def install(store: Store, system: str, progress: Callable[[int, int], None] | No
     )
     house_rules = seat.system.house_rules().model_dump(mode="json")
     try:
-        found(
-            seat,
-            {"name": name, "system": system},
-            house_rules,
-            then=lambda sitting: play_steps(sitting, steps, progress),
-        )
+        found(seat, {"name": name, "system": system}, house_rules, partial(_play, steps, progress))
     except IntegrityError:
         # Another run may have got there first.
         if not _stored(store, system):
             raise
 
 
+def _play(steps: list[Step], progress: Progress | None, sitting: Sitting) -> None:
+    """The player sends the contests, and then takes a character."""
+    visit = sitting.visit
+    player = Member(registry.new_id(), _PLAYER_NAME, "player", external_id=_PLAYER)
+    play_steps(sitting, steps, progress, replace(visit.seat, member=player, holder=player.id))
+    player = player._replace(characters=_first_hero(visit))
+    registry.add_member(visit.connection, visit.campaign.id, player, now())
+
+
+def _first_hero(visit: Visit) -> dict[str, int]:
+    everyone = visit.present.world.characters.values()
+    heroes = [one for one in everyone if one.kind == "pc" and not one.retired]
+    return {hero.id: hero.created for hero in heroes[:1]}
+
+
 def hand_out_seats(store: Store, system: str) -> Seats:
     """Tokens are not kept, so the demo's two members get new ones. Nobody else's changes."""
     seat = gm_seat(store, campaigns.find(store, id_of(system)))
-    sheets = reading.state(seat)["characters"].values()
-    heroes = [sheet["id"] for sheet in sheets if sheet["kind"] == "pc" and not sheet["retired"]]
+    with seat.reading() as visit:
+        hero = list(_first_hero(visit))
     gm = {"external_id": _GM, "role": "gm", "name": seat.member.name}
-    player = {"external_id": _PLAYER, "role": "player", "name": "Joueur", "characters": heroes[:1]}
+    player = {"external_id": _PLAYER, "role": "player", "name": _PLAYER_NAME, "characters": hero}
     return Seats(seat.campaign, _new_token(seat, gm), _new_token(seat, player))
 
 

@@ -15,7 +15,7 @@ from domain.system import AnySystem
 from domain.text import Phrase, Text
 from rouleau.files.encoding import read_lines
 from rouleau.files.json_reader import first_sign, read_json_items
-from rouleau.files.shapes import command_shape, fit
+from rouleau.files.shapes import command_shape, command_type, fit
 from rouleau.files.values import Misread
 from rouleau.files.yaml_reader import read_yaml_items
 
@@ -64,7 +64,8 @@ class Step:
         """The command as that system takes it, given the seq of each label played so far."""
         command = dict(self.command)
         if system:
-            command = fit(self.written or command, command_shape(system, command["type"]))
+            type_ = command_type(system, command["type"])
+            command = fit(self.written or command, command_shape(system, type_)) | {"type": type_}
         for name in _SEQ_FIELDS:
             value = command.get(name)
             if isinstance(value, list):

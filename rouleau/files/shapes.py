@@ -9,6 +9,7 @@ from typing import Annotated, Any, Final, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 
 from domain.history.commands import Amending
+from domain.names import match
 from domain.system import AnySystem
 from rouleau.files.values import Bare, Keys, plain_value
 
@@ -52,8 +53,15 @@ class Shape:
 ANYTHING: Final = Shape()
 
 
+def command_type(system: AnySystem, written: Any) -> Any:
+    """The system's own spelling of a type, whatever its case."""
+    if not isinstance(written, str) or written in system.commands:
+        return written
+    return match(written, system.commands) or written
+
+
 def command_shape(system: AnySystem, type_: object) -> Shape:
-    model = system.commands.get(type_.strip()) if isinstance(type_, str) else None
+    model = system.commands.get(type_) if isinstance(type_, str) else None
     if model is None:
         return ANYTHING
     # An amendment may be of any command.

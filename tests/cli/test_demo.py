@@ -46,6 +46,8 @@ def test_the_demo_serves_and_a_second_run_does_no_harm(shell):
         assert [(seat["system"], seat["you"]["role"]) for seat in seats] == [
             (system, role) for system in ("qin", "tianmu", "indecises") for role in ("gm", "player")
         ]
+        contests = shell.json(f"log {qin} --type contest")["entries"]
+        assert {contest["by"]["id"] for contest in contests} == {seats[1]["you"]["id"]}
         assert all(seat["you"]["characters"] for seat in seats[1::2])
         # The command line writes while the server runs.
         undone = shell.json(f"undo {qin}")["seq"]

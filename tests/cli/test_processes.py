@@ -13,7 +13,7 @@ from tests.cli.shell import finish, for_real, spawn
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 HEAVY = {"alembic", "eventsourcing", "fastapi", "jinja2", "psycopg", "starlette", "uvicorn", "yaml"}
-HEAVY |= {"rouleau.service.sitting", "domain.rules.indecises", "rich.markdown", "rich.progress"}
+HEAVY |= {"rouleau.service.sitting", "domain.rules.indecises", "rich.console"}
 HEAVY |= {"sqlalchemy.orm", "sqlalchemy.dialects.postgresql"}
 
 

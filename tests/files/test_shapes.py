@@ -56,7 +56,7 @@ def test_a_word_is_read_as_its_field_expects(type_, word, fields):
             '{"type": "damage", "targets": "Li, Wu", "note": 12, "hidden": "no"}',
             {"type": "damage", "targets": ["Li, Wu"], "note": "12", "hidden": "no"},
         ),
-        ("- {type: undo, entries: fall}", {"type": "undo", "entries": [5]}),
+        ("- {type: Undo, entries: fall}", {"type": "undo", "entries": [5]}),
         ("- type: undo\n  entries: fall, 08", {"type": "undo", "entries": [5, 8]}),
         ("- {type: nonsense, a: 08}", {"type": "nonsense", "a": 8}),
         ("- {type: [a], a: 08}", {"type": ["a"], "a": 8}),
