@@ -36,6 +36,7 @@ _BAD_CHARACTER = Text(
     en="this text holds a NUL or a badly encoded character",
 )
 _BLANK = Text(fr="ce nom est vide", en="this name is blank")
+_TOO_LONG = Text(fr="il faut au plus {most} caractères", en="it takes {most} characters at most")
 _TWICE = Text(fr="« {name} » y figure deux fois", en="“{name}” is there twice")
 _WORD = Text(fr="mot", en="word")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -64,6 +65,9 @@ def _tidy(name: str) -> str:
     name = unicodedata.normalize("NFC", _storable(name)).strip()
     if not name:
         raise Malformed(_BLANK())
+    if len(name) > LONGEST_NAME:
+        # Normalising can lengthen it, and what is recorded must parse again.
+        raise Malformed(_TOO_LONG(most=LONGEST_NAME))
     return name
 
 

@@ -72,7 +72,10 @@ class Phrase(NamedTuple):
                 said.append(segment)
             elif not optional:
                 return ""
-        return "".join(said)
+        sentence = "".join(said)
+        # A title or a reason may bring its own closing mark.
+        twice = template.endswith(".") and sentence.endswith(("..", "?.", "!.", "…."))
+        return sentence[:-1] if twice else sentence
 
 
 class _Slot(NamedTuple):

@@ -117,7 +117,8 @@ class Aggregates(Application[str]):
                 touched[event.stream] = self._resume(present, event.stream, at)
             touched[event.stream].record(event, entry.position, at)
             happened += touched[event.stream].collect_events()
-        self.save(*happened, entry=entry, previous=present.hash, uncovers=uncovers)
+        # `save` would only collect these again, through a slow check of each against a protocol.
+        self.events.put(happened, entry=entry, previous=present.hash, uncovers=uncovers)
         return self.entries.entry, self.entries.record.hash
 
     def load(self, stream: str) -> Aggregate[Any]:

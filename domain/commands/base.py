@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, cast
 
+import msgspec
 from msgspec import Struct
 from pydantic import Field
 
@@ -126,4 +128,9 @@ class HouseRules(Model):
 
     @classmethod
     def of(cls, campaign: CampaignState[Any]) -> Self:
-        return cls.model_validate(campaign.house_rules)
+        return cast(Self, _house_rules(cls, msgspec.json.encode(campaign.house_rules)))
+
+
+@lru_cache(maxsize=256)
+def _house_rules(model: type[HouseRules], stored: bytes) -> HouseRules:
+    return model.model_validate(msgspec.json.decode(stored))

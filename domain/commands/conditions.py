@@ -9,7 +9,7 @@ from domain.errors import Refused
 from domain.fields import Label, Natural, Positive
 from domain.names import match, nearest
 from domain.table import Actor, AnyActor, AnyTable
-from domain.text import Text
+from domain.text import Secret, Text
 
 _APPLIED = Text(
     fr="{who} subit l'état « {condition} »[, niveau {level}][, pour {rounds} {rounds|tour|tours}].",
@@ -33,6 +33,12 @@ def condition_name(actor: AnyActor, name: str) -> str:
     return word.value if word else match(name, actor.state.conditions) or name
 
 
+def _say_level(actor: AnyActor, name: str) -> Secret:
+    """A hidden entry may have set it."""
+    held = actor.state.conditions[name]
+    return Secret(held.level, held.secret)
+
+
 class ApplyCondition(Targeted):
     """Gives a condition, for good or for some rounds."""
 
@@ -53,7 +59,7 @@ class ApplyCondition(Targeted):
             line = (_APPLIED if level else _NO_EFFECT)(
                 who=actor,
                 condition=table.system.condition(name) or name,
-                level=level if level > 1 else None,
+                level=_say_level(actor, name) if level > 1 else None,
                 rounds=self.rounds or None,
             )
             # The cause reads better before whatever the system told of its effects.
@@ -81,7 +87,7 @@ class RemoveCondition(Targeted):
         for actor, name in named:
             if self.level and self.level < actor.level(name):
                 actor.change_condition(name, actor.level(name) - self.level)
-                said = {"condition": actor.say_condition(name), "level": actor.level(name)}
+                said = {"condition": actor.say_condition(name), "level": _say_level(actor, name)}
                 table.tell(_APPLIED(who=actor, rounds=None, **said))
             elif actor.level(name):
                 end_condition(actor, name)

@@ -150,8 +150,10 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
 
     untouched = {name: value for name, value in target.asked.items() if name not in amend.changes}
     changes = {name: value for name, value in amend.changes.items() if value is not None}
-    parsed = parse(untouched | changes, target.latest.named)
-    named = tuple(id_ for id_ in parsed.named if id_ not in target.latest.named)
+    # The table may have filled in `character`, which then names nobody in the open.
+    ids = (*target.latest.named, *filter(None, [untouched.get("character")]))
+    parsed = parse(untouched | changes, ids)
+    named = tuple(id_ for id_ in parsed.named if id_ not in ids)
     order = order_for(target)._replace(asked=parsed.request.recorded(), entered=amend.entered)
     if reroll:
         order = order._replace(kept={})

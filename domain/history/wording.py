@@ -20,6 +20,7 @@ RULES = Text(
 CONTESTS = Text(
     fr="{who} conteste {entries}[ : {reason}].", en="{who} contests {entries}[: {reason}]."
 )
+THE_GM = Text(fr="Le MJ", en="The GM")
 REVEALS = Text(fr="Le MJ révèle {entries}.", en="The GM reveals {entries}.")
 REKEYS = Text(fr="Le secret des dés est renouvelé.", en="The dice secret is replaced.")
 
@@ -60,8 +61,3 @@ def consequences(plan: Json, targets: list[int]) -> list[Phrase]:
         sentence(entries=entries([seq for seq in plan[key] if seq not in asked]))
         for key, sentence in (("undone", _ALSO_UNDONE), ("adjusted", _ADJUSTED))
     ]
-
-
-def unpunctuated(reason: str | None) -> str | None:
-    """A reason as it stands at the end of a sentence."""
-    return reason.rstrip(". ") if reason else None

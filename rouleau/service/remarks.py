@@ -17,7 +17,7 @@ from domain.text import Phrase, Text
 from projections.audit_log import can_be_revealed, can_see
 from projections.table_view import flat
 from rouleau.service.drafts import Draft, disclosures, on_campaign
-from rouleau.service.seats import Visit
+from rouleau.service.seats import GM_NAME, Visit
 
 _UNSEEN = Text(
     fr="L'entrée {seq} est cachée : on ne conteste que ce que l'on voit.",
@@ -49,8 +49,8 @@ def draft_contest(visit: Visit, contest: Contest) -> Draft:
     hidden = contest.hidden or target.is_hidden
     secret = visit.present.seq + 1 if hidden else None
     opened = ContestOpened(target.seq, author, contest.reason, secret)
-    reason = wording.unpunctuated(contest.reason)
-    told = wording.CONTESTS(who=author.name, entries=wording.entries([target.seq]), reason=reason)
+    who = wording.THE_GM if author.name == GM_NAME.say(visit.seat.language) else author.name
+    told = wording.CONTESTS(who=who, entries=wording.entries([target.seq]), reason=contest.reason)
     draft = _remark(visit, contest.recorded(), told, on_campaign([opened]))
     if hidden:
         draft.audience, draft.hidden_with = "author", None if contest.hidden else target.seq

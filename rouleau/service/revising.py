@@ -188,7 +188,7 @@ class Reviser:
     def _text(self, view: Json, targets: list[int]) -> str:
         lines = [self.intent.sentence(entries=wording.entries(targets))]
         if isinstance(self.request, Ruling):
-            lines.insert(0, wording.RULES(reason=wording.unpunctuated(self.request.reason)))
+            lines.insert(0, wording.RULES(reason=self.request.reason))
         language = self.visit.seat.language
         return say([*lines, *wording.consequences(view, targets)], language) or OUT_OF_SIGHT.say(
             language

@@ -34,6 +34,7 @@ CHECK = {"type": "check", "character": "mei", "aspect": "wood"}
         (CHECK | {"dice": {"yin": []}}, ["yin", "missing"]),
         (CHECK | {"note": "x" * 10_001}, ["note", "10000"]),
         ({"type": "roll", "formula": "3d6", "dice": {"roll": [1, 2]}}, ["roll", "2 faces"]),
+        ({"type": "session.start", "title": "\u0958" * 60}, ["title", "100"]),
         ({"type": "damage", "amount": 1}, ["target", "targets"]),
         ({"type": "damage", "targets": ["Mei", "mei"], "amount": 1}, ["targets", "twice"]),
         ({"type": "house_rules.set", "rules": {"wound_penalty": 1}}, ["wound_penalties"]),

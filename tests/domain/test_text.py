@@ -28,6 +28,8 @@ def same(template):
         ("{x:de}", "Éloïse", "d'Éloïse", "d'Éloïse"),
         ("{x:de}", "Mei", "de Mei", "de Mei"),
         ("a[ {x}].", None, "a.", "a."),
+        ("a[, {x}].", "b ?", "a, b ?", "a, b ?"),
+        ("{x}", "Hm...", "Hm...", "Hm..."),
         ("{x}", "{y} [z]", "{y} [z]", "{y} [z]"),
     ],
 )
