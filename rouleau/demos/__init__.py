@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
@@ -19,7 +18,7 @@ from infrastructure import registry
 from infrastructure.registry import CampaignRow, Member
 from rouleau.files.playback import play_steps
 from rouleau.files.script import Step, read_script
-from rouleau.service import campaigns, members, reading
+from rouleau.service import campaigns, members
 from rouleau.service.founding import found
 from rouleau.service.rebuilding import Progress
 from rouleau.service.seats import Seat, Visit, gm_seat
