@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
 RUN := $(UV) run --no-sync
 
-.PHONY: help demo test lint format bench sync
+.PHONY: help demo test lint format bench check-install sync
 
 help:
 	@echo "make demo    play the sample campaigns and serve them"
@@ -30,6 +30,9 @@ format: sync
 
 bench: sync
 	$(RUN) python -m benchmarks $(ARGS)
+
+check-install: sync
+	UV=$(UV) bash .ci/check-install
 
 sync: $(filter .tools/%,$(UV))
 	$(UV) sync --locked

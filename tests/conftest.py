@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from domain.rules import PACKAGES
 from rouleau.service.store import Store
 from tests.support.dice import seed_dice
 from tests.support.postgres import NoPostgres, any_postgres
@@ -54,6 +55,12 @@ def database_url(request, tmp_path):
 def store(database_url):
     with Store(database_url) as store:
         yield store
+
+
+@pytest.fixture
+def knuckles(monkeypatch):
+    """Registers a fourth rule system."""
+    monkeypatch.setitem(PACKAGES, "knuckles", "tests.tiny.system")
 
 
 @pytest.hookimpl(wrapper=True)
