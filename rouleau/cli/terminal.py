@@ -142,7 +142,7 @@ def _wrapped(line: _Line, width: int) -> list[_Line]:
                     lines.append([])
                 if lines[-1] or piece.strip(" "):
                     lines[-1].append(_Span(piece, style))
-    return [one for one in lines if one] or [[]]
+    return [one[:-1] if one[-1].text.isspace() else one for one in lines if one] or [[]]
 
 
 def _width(line: _Line) -> int:

@@ -53,7 +53,8 @@ class Wording:
         if is_blank(value):
             return NOTHING
         if isinstance(value, dict):
-            return ", ".join(self._pair(key, item, field) for key, item in value.items())
+            between = "\n" if any(isinstance(item, dict) for item in value.values()) else ", "
+            return between.join(self._pair(key, item, field) for key, item in value.items())
         if isinstance(value, list | tuple):
             return ", ".join(self.names.get(str(one)) or self.value(one, field) for one in value)
         if not isinstance(value, str):
