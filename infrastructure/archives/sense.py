@@ -166,9 +166,10 @@ class Sense:
             return
         require(type_ in self.system.commands, Cause.UNKNOWN, printable(type_))
         try:
-            parse(self.system, command)
+            named = parse(self.system, command).named
         except Problem as problem:
             raise Fault(Cause.SENSELESS, f"command.{problem.extra.get('field')}") from None
+        _sound(all(CHARACTER + id_ in self._versions for id_ in named), "command")
 
     def _check_game_event(self, event: Event, seq: int) -> None:
         known = event.type in FACTS and FACTS[event.type].system in ("", self.system.name)

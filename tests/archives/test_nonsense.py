@@ -54,6 +54,7 @@ NONSENSE = {
         "senseless",
     ),
     "a stranger named": (11, "named", ["nobody"], "senseless"),
+    "a command on a stranger": (11, "both.command.target", "nobody", "senseless"),
     "a NUL": (11, "text", "a\0b", "senseless"),
     "a lone surrogate": (11, "text", "\ud800", "senseless"),
     "a number for a text": (11, "text", 5, "senseless"),
