@@ -42,7 +42,7 @@ def create_app(
     app.add_exception_handler(HTTPException, answer_exception)
 
     web.install(app, store)
-    app.add_middleware(Gate, metrics=host.metrics)
+    app.add_middleware(Gate, metrics=host.metrics, routes=app.routes)
     if host.settings.cors_origins:
         app.add_middleware(ApiCors, origins=host.settings.cors_origins)
     return app

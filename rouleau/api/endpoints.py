@@ -27,18 +27,15 @@ def routes_for(host: Host, groups: Iterable[Operations]) -> list[Route]:
             paths.setdefault(operation.path, {})[operation.method] = operation
     # Whatever else is asked under /v1 is refused as the API refuses, not as the web app does.
     paths["/v1/{unknown:path}"] = {}
-    return [_Endpoint(host, path, methods).route for path, methods in paths.items()]
+    return [Route(path, _Endpoint(host, methods)) for path, methods in paths.items()]
 
 
 class _Endpoint:
-    def __init__(self, host: Host, path: str, methods: dict[str, Operation]) -> None:
-        self.route = Route(path, self)
+    def __init__(self, host: Host, methods: dict[str, Operation]) -> None:
         self._host = host
         self._methods = methods | ({"HEAD": methods["GET"]} if "GET" in methods else {})
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # As FastAPI does for its own routes. The log and the metrics read it.
-        scope["route"] = self.route
         call = Call(self._host, Request(scope, receive))
         try:
             response = await self._answer(call)

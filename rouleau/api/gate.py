@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from domain.errors import TooLarge
@@ -24,6 +26,7 @@ LARGEST_ARCHIVE = 1024 * MEBIBYTE
 _LIMIT = "rouleau.body_limit"
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 _ROUTINE = ("/healthz", "/metrics")
+_Recorder = Callable[[Scope, int, float], None]
 
 _TOO_LARGE = Text(
     fr="Cet envoi dépasse la limite de {size} Mio.", en="This body is over the limit of {size} MiB."
@@ -40,14 +43,19 @@ def allow_archive(request: HTTPConnection) -> None:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, metrics: Metrics, routes: Sequence[BaseRoute]) -> None:
         self._app, self._metrics = app, metrics
+        self._patterns = {
+            id(route.endpoint if isinstance(route, Route) else route.app): route.path_format
+            for route in routes
+            if isinstance(route, Route | Mount)
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        passage = _Passage(scope, receive, send, self._metrics)
+        passage = _Passage(scope, receive, send, self._record)
         try:
             await self._app(scope, passage.receive, passage.send)
         except ClientDisconnect:
@@ -61,10 +69,24 @@ class Gate:
             bug.address(asked_language(HTTPConnection(scope)))
             await problem_response(bug)(scope, receive, passage.send)
 
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # The route's pattern, never the URL, in which a client may have put anything.
+        route = self._patterns.get(id(scope.get("endpoint")), "other")
+        method = scope["method"] if scope["method"] in _METHODS else "other"
+        self._metrics.count(method, route, status, seconds)
+        level = logging.DEBUG if route in _ROUTINE and status == 200 else logging.INFO
+        if log.isEnabledFor(level):
+            fields = {"method": method, "route": route, "status": status}
+            if is_id(campaign := scope.get("path_params", {}).get("campaign", "")):
+                fields["campaign"] = campaign
+            log.log(level, "request", extra={"fields": fields | {"ms": round(seconds * 1000, 1)}})
+
 
 class _Passage:
-    def __init__(self, scope: Scope, receive: Receive, send: Send, metrics: Metrics) -> None:
-        self._scope, self._receive, self._send, self._metrics = scope, receive, send, metrics
+    """One request on its way in, and its answer on the way out."""
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send, record: _Recorder) -> None:
+        self._scope, self._receive, self._send, self._record = scope, receive, send, record
         self._headers = Headers(scope=scope)
         self._started = time.perf_counter()
         self._received = 0
@@ -86,7 +108,7 @@ class _Passage:
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
             self.answered = True
-            self._record(message["status"])
+            self._record(self._scope, message["status"], time.perf_counter() - self._started)
             if message["status"] >= 400 and self._more_body:
                 await self._hear_out()
         await self._send(message)
@@ -104,21 +126,3 @@ class _Passage:
                 async with asyncio.timeout(1):
                     while (await self._receive()).get("more_body"):
                         pass
-
-    def _record(self, status: int) -> None:
-        # The route's pattern, never the URL, in which a client may have put anything.
-        route = getattr(self._scope.get("route"), "path_format", None) or "other"
-        method = self._scope["method"] if self._scope["method"] in _METHODS else "other"
-        seconds = time.perf_counter() - self._started
-        self._metrics.count(method, route, status, seconds)
-        level = logging.DEBUG if route in _ROUTINE and status == 200 else logging.INFO
-        if log.isEnabledFor(level):
-            fields = {"method": method, "route": route, "status": status}
-            if is_id(campaign := str(self._scope.get("path_params", {}).get("campaign"))):
-                fields["campaign"] = campaign
-            fields["ms"] = round(seconds * 1000, 1)
-            log.handle(
-                log.makeRecord(
-                    log.name, level, "", 0, "request", (), None, None, {"fields": fields}
-                )
-            )

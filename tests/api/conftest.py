@@ -19,8 +19,10 @@ def servers(tmp_path_factory, request):
         return running[kind]
 
     yield server_on
+    logs = "".join(server.log for server in running.values())
     for server in running.values():
         server.__exit__()
+    assert [line for line in logs.splitlines() if '"level":"error"' in line] == []
 
 
 @pytest.fixture

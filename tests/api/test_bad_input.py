@@ -115,6 +115,20 @@ def test_what_people_really_send_works(server):
     assert entry["command"]["text"] == "Thé 🍵 🍵"
 
 
+def test_an_offer_of_http_2_does_not_lose_the_body(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAEA"}
+    table = Table.new(server)
+    assert [expect(201, table.send(NOTE, headers=offer))["seq"] for _ in range(2)] == [2, 3]
+
+
+def test_accents_may_come_unescaped(server):
+    table = Table.new(server, name="Été")
+    head = f"DELETE {table.path}?confirm=Été HTTP/1.1\r\nAuthorization: Bearer {table.token}\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
+        connection.sendall(f"{head}Host: x\r\n\r\n".encode())
+        assert connection.recv(12) == b"HTTP/1.1 204"
+
+
 def test_unknown_addresses_and_methods(server):
     for path in ("/v1/nothing", "/v1/systems/", "/nothing"):
         refused(404, "not_found", server.http.get(path))
@@ -180,6 +194,17 @@ def test_what_is_declared_too_large_is_refused_before_it_is_sent(server, path, l
 )
 def test_what_is_not_even_http(server, request_):
     assert _exchange(server, request_) == (400, "bad_request")
+
+
+def test_a_client_that_hangs_up_is_no_error(server):
+    table = Table.new(server)
+    for path, token in ((f"{table.path}/entries", table.token), ("/v1/imports", server.host_token)):
+        head = f"POST {path} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {token}\r\n"
+        with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
+            connection.sendall(f"{head}Content-Length: 99\r\n\r\n{json.dumps(NOTE)}".encode())
+            connection.shutdown(socket.SHUT_WR)
+            assert connection.recv(1) == b""
+    assert table.get()["seq"] == 1
 
 
 def test_an_upload_that_stalls_holds_nobody_up(any_server):

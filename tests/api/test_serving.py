@@ -54,16 +54,16 @@ def test_it_stops_cleanly_with_a_stream_open(path, workers, how):
 
 
 def test_a_dead_worker_is_replaced_and_none_outlives_the_server(path):
-    def workers():
+    def answering_worker():
         with server.client() as http:
             http.get("/v1/nothing")
         lines = map(json.loads, server.log.rpartition("\n")[0].splitlines())
-        return {line["pid"] for line in lines if line["message"] == "request"}
+        return [line["pid"] for line in lines if line["message"] == "request"][-1]
 
     with Server(str(path), workers=2) as server:
-        for worker in wait_for(lambda: len(found := workers()) == 2 and found):
-            os.kill(worker, signal.SIGKILL)
-        wait_for(lambda: server.log.count("a worker died") == 2)
+        for dead in (1, 2):
+            os.kill(answering_worker(), signal.SIGKILL)
+            wait_for(lambda dead=dead: server.log.count("a worker died") == dead)
         Table.new(server).play(NOTE)
         server.process.kill()
         wait_for(server.is_gone, "the workers to leave")
