@@ -190,7 +190,8 @@ class Planner:
         outcome = self._try(logged, self.new)
         gist = _gist(outcome)
         # Where both worlds give the same new answer, only the rules have changed since.
-        if gist == logged.form or gist == _gist(self._try(logged, self.old)):
+        all_there = all(id_ in self.new.characters for id_ in logged.latest.named)
+        if gist == logged.form or (all_there and gist == _gist(self._try(logged, self.old))):
             fold_events(self.system.blanks, self.new, logged.form.events)
             return
 

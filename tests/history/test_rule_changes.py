@@ -1,8 +1,13 @@
 """A later fix to a rule changes no stored campaign."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from domain.commands.pools import Damage
+from domain.errors import Refused
 from domain.rules.qin import SYSTEM
+from domain.text import Text
 from rouleau.service import rebuilding
 from tests.rules.qin.cast import dice, hurt, new_game
 
@@ -52,3 +57,13 @@ def test_new_play_and_amendments_follow_the_new_rule(played):
 
     assert (entry["result"]["damage"], entry["rules_version"]) == (2, 2)
     assert game.sheet("mei")["breath"] == 17
+
+
+def test_an_entry_that_the_rules_now_refuse_still_goes_with_its_character(store, monkeypatch):
+    game = new_game(store=store)
+    blow = hurt(game, "peng", 2)
+    monkeypatch.setattr(Damage, "decide", Mock(side_effect=Refused(Text(fr="Non.", en="No.")())))
+
+    plan = game.play(type="undo", entries=[3], on_conflict="cascade")["result"]
+
+    assert plan["undone"] == [3, blow["seq"]]
