@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from benchmarks.measuring import Figure, at_most, ms, python, side_by_side, timed
-from benchmarks.workload import Table
+from rouleau import demos
 from rouleau.service.store import Store
+from tests.support.moves import SYSTEMS
+
+_BASELINES = {
+    # Pydantic loads next to nothing until it is asked for a name.
+    "imports": "import sqlalchemy, typer; from pydantic import BaseModel",
+    "bare": "import sqlalchemy, typer, pydantic",
+}
 
 
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     url = new_database()
     with Store(url) as store:
-        table = Table(store)
-        table.age(1_000)
-    sheet = ("-m", "rouleau", "sheet", table.seat.campaign.id, "mei", "--db", url)
-    # Pydantic imports next to nothing until it is asked for a name.
-    libraries = ("-c", "import sqlalchemy, typer; from pydantic import BaseModel")
+        for system in SYSTEMS:
+            demos.install(store, system)
+    # As an installer leaves them: compiling would otherwise be most of the time.
+    python("-m", "compileall", "-q", "domain", "projections", "infrastructure", "rouleau")
+    programs = {name: ("-c", code) for name, code in _BASELINES.items()}
+    programs |= {s: ("-m", "rouleau", "sheet", demos.id_of(s), "--db", url) for s in SYSTEMS}
     seconds = side_by_side(
         max(5, int(21 * scale)),
-        {
-            "sheet": lambda: timed(lambda: python(*sheet)),
-            "imports": lambda: timed(lambda: python(*libraries)),
-        },
+        {name: partial(timed, partial(python, *program)) for name, program in programs.items()},
     )
-    both = f"{ms(seconds['sheet'])} against {ms(seconds['imports'])}"
-    ratio = seconds["sheet"] / seconds["imports"]
-    yield at_most("rouleau sheet, against importing the libraries", ratio, 1.5, of=both)
+    for system in SYSTEMS:
+        both = f"{ms(seconds[system])} against {ms(seconds['imports'])}"
+        ratio = seconds[system] / seconds["imports"]
+        yield at_most(f"rouleau sheet, against the imports: {system}", ratio, 1.5, of=both)
+    slowest = max(seconds[system] for system in SYSTEMS) / seconds["bare"]
+    yield Figure("the slowest, against a bare `import pydantic`", f"{slowest:.2f}×")

@@ -14,12 +14,8 @@ from domain.history.planning import Change, order_for
 from domain.history.replay import Order
 from domain.parsing import Parsed
 from domain.state import Json
-from domain.text import Phrase, Text
+from domain.text import Text
 
-_NO_ENTRY = Text(
-    fr="L'entrée {seq} n'existe pas : le journal s'arrête à la {last}.",
-    en="There is no entry {seq}: the log ends at {last}.",
-)
 _NOT_PLAY = Text(
     fr="L'entrée {seq} ({type}) ne s'annule pas et ne se corrige pas.[ {hint}]",
     en="Entry {seq} ({type}) can be neither undone nor amended.[ {hint}]",
@@ -83,10 +79,6 @@ class Intent(NamedTuple):
     sentence: Text = wording.AMENDS
     named: tuple[str, ...] = ()
     rerolls: bool = False
-
-
-def no_entry(seq: int, last: int) -> Phrase:
-    return _NO_ENTRY(seq=seq, last=last)
 
 
 def existing(log: Log, seqs: list[int]) -> list[Logged]:
@@ -185,7 +177,7 @@ def to_slip_in(log: Log, parsed: Parsed) -> Intent:
 
 def _require_seqs(log: Log, seqs: list[int]) -> None:
     if max(seqs) > log.last:
-        raise UnknownName(no_entry(max(seqs), log.last))
+        raise UnknownName(wording.no_entry(max(seqs), log.last))
 
 
 def _undoing(targets: list[Logged]) -> Intent:

@@ -39,6 +39,10 @@ REASONS = {
     "verdict": Text(fr="Son verdict change.", en="Its verdict changes."),
 }
 
+_NO_ENTRY = Text(
+    fr="L'entrée {seq} n'existe pas : le journal s'arrête à la {last}.",
+    en="There is no entry {seq}: the log ends at {last}.",
+)
 _ENTRIES = Text(fr="{count|l'entrée|les entrées} {seqs}", en="{count|entry|entries} {seqs}")
 _MANY_ENTRIES = Text(
     fr="{count} entrées, de la {first} à la {last}", en="{count} entries, from {first} to {last}"
@@ -46,6 +50,10 @@ _MANY_ENTRIES = Text(
 _ALSO_UNDONE = Text(fr="Cela annule aussi {entries}.", en="That also undoes {entries}.")
 _ADJUSTED = Text(fr="Cela modifie {entries}.", en="That adjusts {entries}.")
 _LISTED = 8
+
+
+def no_entry(seq: int, last: int) -> Phrase:
+    return _NO_ENTRY(seq=seq, last=last)
 
 
 def entries(seqs: list[int]) -> Phrase | None:

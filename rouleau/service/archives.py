@@ -11,8 +11,8 @@ import msgspec
 from domain.errors import BadArchive, Problem, UnknownName
 from domain.fields import LONGEST_NAME, Label, Model, Seq
 from domain.history.entries import FORMAT, Entry
-from domain.history.intents import no_entry
 from domain.history.records import Record
+from domain.history.wording import no_entry
 from domain.names import printable
 from domain.rules import PACKAGES
 from domain.state import Json

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from domain.errors import NotFound, UnknownName
-from domain.history.intents import no_entry
+from domain.history.wording import no_entry
 from domain.parsing import identify
 from domain.state import AnyCharacter, Json
 from infrastructure.journal import Filter

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from domain.errors import UnknownName
 from domain.fields import Label, Model, Prose
-from domain.history.intents import no_entry
+from domain.history.wording import no_entry
 from domain.state import Json
 from domain.validation import validate
 from infrastructure.journal import Filter
