@@ -16,7 +16,9 @@ from domain.table import Actor, AnyTable, Table
 from projections.sheets import View
 from rouleau.service.permissions import read_request, table_for
 from rouleau.service.reading import character_in, moment
+from rouleau.service.revising import Reviser
 from rouleau.service.seats import Seat
+from rouleau.service.sitting import accept
 
 
 class Pool(NamedTuple):
@@ -62,6 +64,26 @@ def sheet_after(seat: Seat, raw: object) -> tuple[Json, dict[str, Pool]]:
         id_ = form.command.get("character") or form.result["characters"][0]
         view = seat.view(present)._replace(world=table.world)
         return view.sheet(table.world.characters[id_]), _pools(seat, view, table).get(id_, {})
+
+
+class Foresight(NamedTuple):
+    """`retold` is the new sentence of each entry that stays, and `slipped` that of a new one."""
+
+    seq: int
+    plan: Json
+    retold: dict[int, str]
+    slipped: str | None
+
+
+def foresee(seat: Seat, raw: object) -> Foresight:
+    """The preview of a change to the past, with what the log would then say."""
+    seat.require_gm()
+    with seat.reading(consistent=True) as visit:
+        reviser = Reviser(visit, accept(visit, raw), dealer=None)
+        plan = reviser.plan
+        retold = {one.seq: one.version.form.text for one in plan.revisions if one.version}
+        slipped = plan.slipped.decided.form.text if plan.slipped else None
+        return Foresight(visit.present.seq, reviser.view(), retold, slipped)
 
 
 def dice_needed(seat: Seat, raw: Json, faces: Mapping[str, list[int]]) -> dict[str, list[Die]]:

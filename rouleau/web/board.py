@@ -58,6 +58,10 @@ class Line(NamedTuple):
         return bool(self.now["type"] == HIDDEN)
 
     @property
+    def reads_otherwise(self) -> bool:
+        return any(self.now.get(part) != self.first.get(part) for part in ("text", "dice"))
+
+    @property
     def is_play(self) -> bool:
         return not self.is_veiled and self.now["seq"] > 1 and self.now["type"] not in HISTORY_TYPES
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from jinja2 import Environment, FileSystemLoader, TemplateNotFound
+from jinja2 import Environment, FileSystemLoader, TemplateNotFound, Undefined
 
+from domain.text import Text
 from rouleau.web.speech import Speech, capital
 
 STATIC = Path(__file__).with_name("static")
@@ -31,7 +32,9 @@ class Look(NamedTuple):
     on_target: frozenset[str] = frozenset()
     """Fields that name something on the target's sheet."""
     captions: Mapping[str, Sequence[str]] = {}
-    """For a list of numbers, the word for each."""
+    """What each number of a list stands for, or those of a map, as the name of a label."""
+    offers: Mapping[str, Mapping[str, Sequence[str]]] = {}
+    """Words to suggest for a field, in each language."""
     dice: Mapping[str, str] = {}
     """How some dice are drawn: `dark`, `bright` or `tens`."""
 
@@ -54,7 +57,11 @@ def look_of(system: str) -> Look:
 
 
 def render(template: str, say: Speech, /, **values: object) -> str:
-    return _templates.get_template(template).render(say=say, t=say.either, **values)
+    def worded(fr: str, en: str, /, **slots: object) -> str:
+        given = {name: None if isinstance(one, Undefined) else one for name, one in slots.items()}
+        return say(Text(fr=fr, en=en), **given)
+
+    return _templates.get_template(template).render(say=say, t=worded, **values)
 
 
 @cache

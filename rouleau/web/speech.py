@@ -47,9 +47,6 @@ class Speech:
     def __call__(self, text: Text, /, **values: object) -> str:
         return self.spaced(text.say(self.language, **values))
 
-    def either(self, fr: str, en: str, /, **values: object) -> str:
-        return self(Text(fr=fr, en=en), **values)
-
     def spaced(self, text: str) -> str:
         """French punctuation never starts a line."""
         return _FRENCH_SPACE.sub("\u00a0", text) if self.language == "fr" else text
@@ -134,14 +131,18 @@ class Speech:
         field = problem.extra.get("field")
         if field and problem.phrase.say("en").endswith("” is missing."):
             return self.missing(field, within)
+        return self.labelled(problem.detail, field, within)
 
-        def labelled(quoted: re.Match[str]) -> str:
+    def labelled(self, sentence: str, field: str | None = None, within: str = "") -> str:
+        def label(quoted: re.Match[str]) -> str:
             name = quoted[0]
             if name == field:
                 return self.path(name, within)
-            return self._label(name, within) or self.caption(name) or name
+            known = self._label(name, within) or self.caption(name)
+            is_a_die = "." in name and name.partition(".")[0] in self._sheets()
+            return known or (self.die(name) if is_a_die else name)
 
-        return self.spaced(_QUOTED.sub(labelled, problem.detail))
+        return self.spaced(_QUOTED.sub(label, sentence))
 
 
 def capital(text: str) -> str:

@@ -10,19 +10,27 @@ import secrets
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from domain.commands.base import Command
 from domain.commands.characters import Kind
+from domain.errors import Invalid
 from domain.history.commands import HISTORY_COMMANDS
 from domain.parsing import command_class
 from domain.state import Json
+from domain.text import Text
 from projections.audit_log import as_it_counts
 from rouleau.service import reading, rehearsing
-from rouleau.web.forms.controls import Characters, Data, Group, filled, number_in
+from rouleau.web.forms.controls import Data, Group, filled, number_in
+from rouleau.web.forms.differences import changed_fields, merge_patch
 from rouleau.web.forms.shapes import shape_of
 from rouleau.web.visitors import Visitor
 
 CHANGES = "changes"
 _SETTLED_AT_OPENING = ("character", "answer", "entry", "entries", "since", "reroll", "decline")
 _HIDING = ("id", "hidden", "secret", "blind")
+_ABOUT_WHAT = Text(
+    fr="Ce formulaire s'ouvre depuis une entrée du journal ou une fiche.",
+    en="This form opens from an entry of the log, or from a sheet.",
+)
 
 
 class Form:
@@ -35,6 +43,9 @@ class Form:
             self.data["_fixed"] = " ".join(one for one in _SETTLED_AT_OPENING if one in self.data)
         self.data.setdefault("_key", secrets.token_urlsafe(12))
         self.fixed: list[str] = self.data["_fixed"].split()
+        for field in ("entry", "character" if type_ == "character.update" else ""):
+            if field in self.command.model_fields and not visitor.text(field):
+                raise Invalid(_ABOUT_WHAT())
         if self.edited and "_was" not in self.data:
             self._fill_in(self.edited)
 
@@ -47,6 +58,13 @@ class Form:
     @property
     def is_sheet(self) -> bool:
         return self.type in ("character.create", "character.update")
+
+    @property
+    def makes_a_check(self) -> bool:
+        declines = filled(self.data, "decline")
+        return (
+            "modifier" in self.command.model_fields and self.type != "check.call" and not declines
+        )
 
     @cached_property
     def before(self) -> int | None:
@@ -66,8 +84,8 @@ class Form:
     def amends(self) -> bool:
         asked = self.type == "amend" and not filled(self.data, "reroll")
         ruled = self.type == "ruling" and self.data.get("decision") == "amend"
-        playable = self.entry and self.entry["type"] in self.system.commands
-        return bool((asked or ruled) and playable)
+        command = self.system.commands.get(self.entry["type"]) if self.entry else None
+        return (asked or ruled) and command is not None and issubclass(command, Command)
 
     @cached_property
     def call(self) -> Json:
@@ -84,6 +102,10 @@ class Form:
         if self.type == "character.update":
             kept = ("character", "note", "hidden")
             shape = Group(controls=tuple(one for one in shape.controls if one.name in kept))
+        if self.is_history:
+            shape = shape.without(
+                "note" if shape.get("reason") else "", "hidden" if self.amends else ""
+            )
         if self.is_history or not self.visitor.seat.is_gm:
             shape = shape.without("force")
         if not self.visitor.seat.is_gm and "target" in self.command.model_fields:
@@ -121,7 +143,11 @@ class Form:
             values = self.entry["command"]
             for name, faces in self.faces_kept.items():
                 self.data.setlist(f"dice.{name}", [str(face) for face in faces])
-        pairs = list(edited.write(values, CHANGES))
+        # A condition is typed, and so is shown as people write it, not as it is stored.
+        pairs = [
+            (name, visitor.say.condition(value) if name.endswith(".condition") else value)
+            for name, value in edited.write(values, CHANGES)
+        ]
         for name, value in pairs:
             self.data.append(name, value)
         self.data["_was"] = urlencode(pairs)
@@ -149,7 +175,7 @@ class Form:
         }
         return self.raw() | ({"dice": dice} if dice else {})
 
-    @cached_property
+    @property
     def faces(self) -> dict[str, list[int | str]]:
         typed = {name: filled(self.data, name) for name in self.data if name.startswith("dice.")}
         return {
@@ -168,21 +194,5 @@ class Form:
         was = edited.read(Data(parse_qsl(self.data["_was"], keep_blank_values=True)), CHANGES) or {}
         now = edited.read(self.data, CHANGES) or {}
         if self.type == "character.update":
-            return _merge_patch(was, now)
-        touched = {name for name in was | now if was.get(name) != now.get(name)}
-        for control in edited.controls:
-            if isinstance(control, Characters) and touched & {control.name, control.singular}:
-                touched |= {control.name, control.singular or control.name}
-        return {name: now.get(name) for name in sorted(touched)}
-
-
-def _merge_patch(was: Json, now: Json) -> Json:
-    patch: Json = {name: None for name in was if name not in now}
-    for name, value in now.items():
-        if isinstance(value, dict) and isinstance(was.get(name), dict):
-            if inner := _merge_patch(was[name], value):
-                patch[name] = inner
-        elif name not in was or value != was[name]:
-            # A row left without its value must be refused, and null would quietly remove it.
-            patch[name] = "" if value is None else value
-    return patch
+            return merge_patch(was, now)
+        return changed_fields(edited, was, now)

@@ -6,14 +6,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from domain.commands.base import either
-from domain.errors import Problem
+from domain.errors import Invalid, Problem
 from domain.state import Json
+from domain.text import Text
 from rouleau.web.forms.controls import Characters, Choice, Control, Group, Rows, filled, within
 from rouleau.web.forms.form import Form
 from rouleau.web.speech import capital
 
 Options = dict[str, str]
 """Labels by value."""
+_UNTOUCHED = Text(fr="Changez un champ ou un dé.", en="Change a field or a die.")
+_LATER = ("number", "keyed", "tick", "paragraph", "group")
 _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
 
 
@@ -45,33 +48,37 @@ class Layout:
         name = control.name
         if control.required:
             return False
-        if name == "note" and self.form.is_history and not path:
-            return self.form.type not in ("undo", "redo", "amend")
-        if f"{self.type}.{name}" in self.look.usual:
+        is_a_reason = name == "note" and self.form.is_history and not path
+        if is_a_reason or f"{self.type}.{name}" in self.look.usual:
             return False
         return name in _SELDOM or not self.look.seldom.isdisjoint((name, f"{self.type}.{name}"))
 
     def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
-        """Who, then to whom, then what must be said, then the rest as the rules list it."""
+        """Who, to whom, what must be said, the terms of a check, then the rest kind by kind."""
         system = self.form.system
         listed = ["name", "kind", "count", *system.sheet_fields.model_fields, "counters"]
         listed = listed if self.writes_sheet else list(system.check_terms.model_fields)
-        place = listed.index(control.name) if control.name in listed else len(listed)
+        is_listed = control.name in listed and control.name != "modifier"
+        kind = _LATER.index(control.kind) + 1 if control.kind in _LATER else 0
+        place = listed.index(control.name) if is_listed else len(listed) + kind
         if self.writes_sheet:
             return False, False, False, place
         return (
             control.name not in ("character", "characters"),
             control.name not in ("target", "targets"),
             not control.required or isinstance(control, Group),
-            place + (len(listed) if control.name in ("modifier", "note") else 0),
+            place,
         )
 
     def refusal(self, problem: Problem) -> str:
         """One list stands for both `target` and `targets`: the choice between them is no one's."""
         for control in (self.form.edited or self.form.own).controls:
-            if isinstance(control, Characters) and control.singular:
-                if problem.phrase == either(control.singular, control.name).phrase:
-                    return self.say.missing(control.name)
+            singular = control.singular if isinstance(control, Characters) else None
+            if singular and problem.phrase == either(singular, control.name).phrase:
+                return self.say.missing(control.name)
+        touched = any(map(self.form.whole().get, ("changes", "dice")))
+        if self.form.amends and not touched and isinstance(problem, Invalid):
+            return self.say(_UNTOUCHED)
         return self.say.refusal(problem, self.type)
 
     def words(self, control: Choice) -> Options:
@@ -99,6 +106,8 @@ class Layout:
     def names(self, control: Control, path: str) -> Options | None:
         """The names that a field picks from, or None where no sheet has any to offer."""
         whose, _, name = control.name.rpartition("_")
+        if offers := self.look.offers.get(f"{self.type}.{name}"):
+            return _plain(offers[self.say.language])
         if self.writes_sheet:
             return self._typed_names(name, path)
         if name == "condition":
@@ -140,7 +149,10 @@ class Layout:
         sheets = self._sheets(path, "target") or self._sheets(path, "character")
         held = [name for sheet in sheets for name in sheet["conditions"]]
         if self.type == "condition.remove":
-            return {name: self.say.condition(name) for name in (*held, *filled(self.data, path))}
+            by_label = {
+                self.say.condition(name): name for name in (*held, *filled(self.data, path))
+            }
+            return {name: label for label, name in by_label.items()}
         return _plain(map(self.say.condition, (*held, *(self.form.system.conditions or ()))))
 
     def _pools(self, path: str) -> Options:

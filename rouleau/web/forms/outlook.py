@@ -23,9 +23,9 @@ class Outlook:
     no_odds: str | None = None
     dice: dict[str, list[Die]] = field(default_factory=dict)
     sheet: tuple[Json, dict[str, rehearsing.Pool]] | None = None
-    plan: Json | None = None
-    seq: int | None = None
-    conflicted: bool = False
+    past: rehearsing.Foresight | None = None
+    has_choice: bool = False
+    """Whether entries are, or may turn out to be, in conflict."""
     seen: str | None = None
     """Stands for the command whose plan is shown: no other may be confirmed."""
 
@@ -38,6 +38,10 @@ def fingerprint(command: Json) -> str:
 
 def look_ahead(form: Form) -> Outlook:
     outlook, seat = Outlook(), form.visitor.seat
+    if seat.is_gm or form.visitor.state["house_rules"]["players_enter_dice"]:
+        outlook.dice = _dice(form)
+    for name in form.faces.keys() - outlook.dice.keys():
+        del form.data[f"dice.{name}"]
     with _noting_refusal(outlook):
         if form.changes_the_past:
             _plan(form, outlook)
@@ -50,9 +54,7 @@ def look_ahead(form: Form) -> Outlook:
             # The sheet takes shape even before it has a name.
             unnamed = {"name": "…"} if form.type == "character.create" else {}
             outlook.sheet = rehearsing.sheet_after(seat, unnamed | form.raw() | {"before": None})
-    elif seat.is_gm or form.visitor.state["house_rules"].get("players_enter_dice", True):
-        outlook.dice = _dice(form)
-    if not form.changes_the_past and "modifier" in form.command.model_fields:
+    if form.makes_a_check and not form.changes_the_past:
         _weigh(form, outlook)
     return outlook
 
@@ -68,14 +70,13 @@ def _noting_refusal(outlook: Outlook) -> Iterator[None]:
 def _plan(form: Form, outlook: Outlook) -> None:
     seat, command = form.visitor.seat, form.whole()
     command.pop("on_conflict", None)
-    answer = playing.preview(seat, command)
-    outlook.conflicted = bool(answer["result"]["conflicts"])
-    if outlook.conflicted or answer["result"].get("partial"):
+    outlook.past = rehearsing.foresee(seat, command)
+    outlook.has_choice = bool(outlook.past.plan["conflicts"] or outlook.past.plan.get("partial"))
+    if outlook.has_choice:
         form.data.setdefault("on_conflict", "recompute")
-        answer = playing.preview(seat, form.whole())
+        outlook.past = rehearsing.foresee(seat, form.whole())
     else:
         form.data.pop("on_conflict", None)
-    outlook.plan, outlook.seq = answer["result"], answer["seq"]
     outlook.seen = fingerprint(form.whole())
 
 
@@ -88,7 +89,8 @@ def _dice(form: Form) -> dict[str, list[Die]]:
     faces = {name: [f for f in some if isinstance(f, int)] for name, some in form.faces.items()}
     with suppress(Invalid, Refused, Forbidden):
         return rehearsing.dice_needed(form.visitor.seat, form.raw(), faces)
-    return {}
+    # What was typed stays while the rest of the form is being put right.
+    return {name: [Die(0)] * len(form.data.getlist(f"dice.{name}")) for name in form.faces}
 
 
 def _weigh(form: Form, outlook: Outlook) -> None:

@@ -84,7 +84,10 @@ def _offers(
 @pages.post(f"{SEAT}/form/{{type}}")
 def form(visitor: Visitor) -> Response:
     """Opens a form, or draws it again as it now stands."""
-    return _show(Form(visitor, visitor.request.path_params["type"]))
+    form = Form(visitor, visitor.request.path_params["type"])
+    if form.is_new and not visitor.seat.is_gm and len(visitor.own) == 1:
+        form.data.setdefault("character", visitor.own[0])
+    return _show(form)
 
 
 @pages.post(f"{SEAT}/do/{{type}}", writes=True)
@@ -112,7 +115,7 @@ def do(visitor: Visitor) -> Response:
 def _show(form: Form, refusal: Problem | None = None, *, sent: bool = False) -> Response:
     visitor, outlook = form.visitor, look_ahead(form)
     problem = outlook.problem or (refusal and visitor.seat.addressed(refusal))
-    plan = outlook.plan or {}
+    plan = outlook.past.plan if outlook.past else {}
     listed = [plan.get(key, []) for key in ("undone", "restored", "adjusted")]
     listed.append([conflict["seq"] for conflict in plan.get("conflicts", [])])
     seqs = {seq for some in listed for seq in some[:_MOST_QUOTED]}

@@ -35,11 +35,21 @@ on("click", "[data-remove]", (button) => {
   rehearse();
 });
 
-document.addEventListener("submit", stopRehearsing, true);
+document.addEventListener("submit", (event) => {
+  stopRehearsing();
+  // A browser sends a mistyped number as a blank, which would be taken for "nothing".
+  const mistyped = [...event.target.elements].find((field) => field.validity?.badInput);
+  if (!mistyped) return;
+  event.preventDefault();
+  event.stopPropagation();
+  mistyped.reportValidity();
+}, true);
 dialog.addEventListener("close", stopRehearsing);
 
-on("keydown", "#command textarea", (area, event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.requestSubmit(byId("send"));
+on("keydown", "#command", (form, event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  form.requestSubmit(byId("send"));
 });
 
 // Odds and turns follow the game. A plan does not: what is confirmed must have been read.
@@ -48,11 +58,8 @@ document.addEventListener("moved", () => {
 });
 
 document.addEventListener("opened", () => {
-  const typed = "input:is([type=text], [type=number]), textarea";
-  const first = dialog.querySelector(".fields :is(input:not([type=hidden]), select, textarea)");
-  const wanted = dialog.querySelector("[data-needed]");
-  const isSimple = first?.matches(typed) && first.checkVisibility() && !first.placeholder.match(/^\d/) && !byId("plan");
-  (wanted ?? (isSimple ? first : byId("dialog-title"))).focus();
+  const needed = [...dialog.querySelectorAll("[required], [hx-post$=contest] textarea")].find((field) => !field.value);
+  (needed ?? byId("dialog-title")).focus({ preventScroll: true });
 });
 
 document.addEventListener("htmx:afterSettle", () => {

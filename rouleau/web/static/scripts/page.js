@@ -71,6 +71,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 document.addEventListener("done", () => {
   dialog.close();
   toast.replaceChildren();
+  document.querySelector("[data-live] .scroller")?.scrollTo(0, 0);
   htmx.trigger(document.body, "moved");
 });
 
@@ -85,7 +86,15 @@ dialog.addEventListener("click", (event) => {
   if (event.target === dialog && event.detail === 1 && !dialog.querySelector("form")) dialog.close();
 });
 
-on("click", "[data-close]", () => dialog.close());
+// A sheet or a note takes long to type, and Escape is quick to hit.
+function mayClose() {
+  const form = dialog.querySelector("[data-precious]");
+  return !form?.wasTypedIn || confirm(form.dataset.precious);
+}
+on("input", "[data-precious]", (form) => (form.wasTypedIn = true));
+on("click", "[data-close]", () => mayClose() && dialog.close());
+dialog.addEventListener("cancel", (event) => mayClose() || event.preventDefault());
+
 on("click", "#toast", () => toast.replaceChildren());
 
 on("click", "[data-copy]", async (button) => {

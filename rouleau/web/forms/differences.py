@@ -1,0 +1,41 @@
+"""What was touched in a form that edits something."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from domain.names import fold, match
+from domain.state import Json
+from rouleau.web.forms.controls import Characters, Group, Names
+
+
+def changed_fields(shape: Group, was: Json, now: Json) -> Json:
+    """Whole fields, None standing for one that was removed."""
+    touched = {name for name in was | now if was.get(name) != now.get(name)}
+    for control in shape.controls:
+        old, new = was.get(control.name), now.get(control.name)
+        # Ticked boxes come back in the order of the page, whatever that of the command.
+        are_lists = isinstance(control, Names) and isinstance(old, list) and isinstance(new, list)
+        if are_lists and Counter(old) == Counter(new):
+            touched.discard(control.name)
+        if isinstance(control, Characters) and control.singular:
+            both = {control.name, control.singular}
+            touched |= both if touched & both else set()
+    return {name: now.get(name) for name in sorted(touched)}
+
+
+def merge_patch(was: Json, now: Json) -> Json:
+    """Key by key at any depth, as a sheet is updated."""
+    spellings = Counter(map(fold, now))
+    patch: Json = {name: None for name in was if fold(name) not in spellings}
+    for name, value in now.items():
+        old = was.get(match(name, was) or name)
+        if value is None or spellings[fold(name)] > 1:
+            # A row with no value, or a name typed twice, is passed on to be refused.
+            patch[name] = "" if value is None else value
+        elif isinstance(value, dict) and isinstance(old, dict):
+            if inner := merge_patch(old, value):
+                patch[name] = inner
+        elif value != old:
+            patch[name] = value
+    return patch
