@@ -1,4 +1,4 @@
-"""Reading one campaign's records and its log, on one connection."""
+"""One campaign's records and its log, on one connection."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Executable,
+    Result,
     Select,
+    Table,
     and_,
     bindparam,
     func,
@@ -23,13 +25,18 @@ from domain.history.entries import Logged, Standing
 from domain.history.minutes import Author
 from domain.history.records import HIDDEN, Record
 from domain.names import plain
-from domain.state import CHARACTER
+from domain.state import CHARACTER, Json
+from infrastructure.batch import Batch
 from infrastructure.tables import events, log, streams
 
 PAGE = 200
 _standings = msgspec.json.Decoder(Standing)
 
-_RECORD = (events.c.seq, events.c.table_part, events.c.sealed_part, events.c.hash)
+_ADVANCE = (
+    "UPDATE campaigns SET last_seq = :seq, last_hash = :hash, dice_secret = :secret WHERE id = :id"
+)
+_RECORD_COLUMNS = ("seq", "table_part", "sealed_part", "hash")
+_RECORD = [events.c[name] for name in _RECORD_COLUMNS]
 _RECORDS = (
     select(*_RECORD)
     .where(events.c.campaign == bindparam("campaign"))
@@ -81,10 +88,33 @@ class Journal:
     """Long reads come a page at a time, so memory does not follow history."""
 
     def __init__(self, connection: Connection, campaign: str, last: int) -> None:
-        self.connection, self.campaign, self.last = connection, campaign, last
+        self._connection, self.campaign, self.last = connection, campaign, last
+        self._batch: Batch | None = None
+
+    def store(self, record: Record) -> None:
+        self.add(events, dict(zip(_RECORD_COLUMNS, record, strict=True)))
+        self.last = record.seq
+
+    def add(self, table: Table, row: Json) -> None:
+        """The row is sent before the next statement, or by `flush` or `advance`."""
+        self._batch = self._batch or Batch(self._connection)
+        self._batch.add(table, row | {"campaign": self.campaign})
+
+    def flush(self, then: str | None = None, **values: object) -> None:
+        batch, self._batch = self._batch, None
+        if batch or then:
+            (batch or Batch(self._connection)).flush(then, **values)
+
+    def advance(self, last_hash: str, dice_secret: str) -> None:
+        """Moves the campaign's head to the last record stored."""
+        self.flush(_ADVANCE, id=self.campaign, seq=self.last, hash=last_hash, secret=dice_secret)
+
+    def run(self, statement: Executable, values: Json | list[Json] | None = None) -> Result[Any]:
+        self.flush()
+        return self._connection.execute(statement, values)
 
     def rows(self, statement: Executable, **values: object) -> list[Any]:
-        return list(self.connection.execute(statement, {"campaign": self.campaign, **values}).all())
+        return list(self.run(statement, {"campaign": self.campaign, **values}).all())
 
     def records(self, after: int = 0, upto: int | None = None) -> Iterator[Record]:
         for start, end in self._pages(after, upto):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Table, bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from domain.folding import fold_events
 from domain.history.entries import Entry, Logged
@@ -29,7 +27,6 @@ from infrastructure.tables import PROJECTIONS, checkpoints, log, sheets, streams
 from projections.audit_log import mentions, searchable
 from projections.chapters import sum_up
 
-_INSERTS = {table: insert(table) for table in PROJECTIONS}
 _UPDATE_LOG = update(log).where(
     log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
 )
@@ -52,22 +49,21 @@ _UPDATE_CHECKPOINT = update(checkpoints).where(*_THAT_CHECKPOINT)
 
 
 class Projector:
-    """Takes entries in the order of seq, once their records are stored. End with `flush`."""
+    """Takes entries in the order of seq, once their records are stored."""
 
     def __init__(self, journal: Journal, system: AnySystem, present: Moment | None = None) -> None:
         self.journal, self.system = journal, system
         self.present = present or beginning(system)
-        self._rows: defaultdict[Table, list[Json]] = defaultdict(list)
         self._stale_chapters: set[int] = set()
 
     def clear(self) -> None:
         for table in PROJECTIONS:
-            self._run(delete(table).where(table.c.campaign == self.journal.campaign))
+            self.journal.run(delete(table).where(table.c.campaign == self.journal.campaign))
 
     def project(self, entry: Entry, hash_: str) -> Logged:
         logged = Logged(entry, hash_).as_first_answered()
         versions = {event.stream: event.version for event in entry.events}
-        self._add(log, _fixed_columns(entry) | _moving_columns(logged))
+        self.journal.add(log, _fixed_columns(entry) | _moving_columns(logged))
         for stream, public in mentions(logged).items():
             self._add_mention(entry.seq, stream, public, versions.get(stream))
         self._stale_chapters |= {chapter_of(entry.position.anchor), chapter_of(entry.seq)}
@@ -78,26 +74,17 @@ class Projector:
         self.present = self.present.after(entry, hash_, world)
         periodic = entry.seq == 1 or entry.seq % INTERVAL == 0
         if periodic:
-            self._add(checkpoints, {"anchor": entry.seq, "world": _text(world)})
+            self.journal.add(checkpoints, {"anchor": entry.seq, "world": _text(world)})
         if periodic or revises:
             state = {"world": _text(world), "minutes": _text(self.present.minutes)}
-            self._add(sheets, {"seq": entry.seq} | state)
-        if len(self._rows[log]) >= PAGE:
-            self.flush()
+            self.journal.add(sheets, {"seq": entry.seq} | state)
         self._write_chapters(entry)
         return logged
-
-    def flush(self) -> None:
-        for table, rows in self._rows.items():
-            if rows:
-                self._run(_INSERTS[table], rows)
-        self._rows.clear()
 
     def _write_chapters(self, entry: Entry) -> None:
         """The one that this entry fills, and the full ones that it has left stale."""
         due, self._stale_chapters = self._stale_chapters, set()
         for anchor in sorted(anchor for anchor in due if anchor <= entry.seq):
-            self.flush()
             chapter = read_chapter(self.journal, self.system, anchor, self.present.minutes)
             shelve(self.journal, anchor, chapter, again=anchor < entry.seq)
 
@@ -112,7 +99,6 @@ class Projector:
         ]
         seqs = sorted([*revisions, *revealed])
         for start in range(0, len(seqs), PAGE):
-            self.flush()
             self._update(
                 (was, replace(was, standing=was.standing.revised(revisions[was.seq], entry.seq)))
                 if was.seq in revisions
@@ -131,17 +117,16 @@ class Projector:
                 self._stale_chapters.update(guarded_by(self.journal, now.seq, anchor))
             old, new = mentions(was), mentions(now)
             for stream in old.keys() - new.keys():
-                self._run(_DELETE_STREAM, key | {"of_stream": stream})
+                self.journal.run(_DELETE_STREAM, key | {"of_stream": stream})
             for stream, public in new.items():
                 if stream not in old:
                     self._add_mention(now.seq, stream, public, None)
                 elif old[stream] != public:
-                    self._run(_UPDATE_STREAM, key | {"of_stream": stream, "public": public})
-        self._run(_UPDATE_LOG, rows)
+                    self.journal.run(_UPDATE_STREAM, key | {"of_stream": stream, "public": public})
+        self.journal.run(_UPDATE_LOG, rows)
 
     def _refold(self, entry: Entry) -> AnyWorld:
         """Folds the effective history again from before the change, mending checkpoints."""
-        self.flush()
         anchors = [revision.anchor for revision in entry.revisions]
         anchors += [entry.before] if entry.before else []
         place, world = checkpoint_before(self.journal, self.system, min(anchors))
@@ -173,20 +158,16 @@ class Projector:
     def _mend_checkpoint(self, anchor: int, world: AnyWorld) -> bool:
         """Whether it had to change."""
         key, text = {"of_campaign": self.journal.campaign, "of_anchor": anchor}, _text(world)
-        if self._run(_CHECKPOINT, key).scalar() == text:
+        if self.journal.run(_CHECKPOINT, key).scalar() == text:
             return False
-        self._run(_UPDATE_CHECKPOINT, key | {"world": text})
+        self.journal.run(_UPDATE_CHECKPOINT, key | {"world": text})
         self._stale_chapters.add(anchor + INTERVAL)
         return True
 
     def _add_mention(self, seq: int, stream: str, public: bool, version: int | None) -> None:
-        self._add(streams, {"seq": seq, "stream": stream, "public": public, "version": version})
-
-    def _add(self, table: Table, row: Json) -> None:
-        self._rows[table].append({"campaign": self.journal.campaign} | row)
-
-    def _run(self, statement: Any, values: Json | list[Json] | None = None) -> Any:
-        return self.journal.connection.execute(statement, values)
+        self.journal.add(
+            streams, {"seq": seq, "stream": stream, "public": public, "version": version}
+        )
 
 
 def _fixed_columns(entry: Entry) -> Json:

@@ -15,7 +15,6 @@ from eventsourcing.popo import POPOFactory
 from eventsourcing.utils import Environment, EnvType
 from msgspec import Raw
 from msgspec.structs import replace
-from sqlalchemy import insert
 
 from domain.aggregate import Aggregate, Happened
 from domain.campaign import Campaign
@@ -24,20 +23,10 @@ from domain.encounter import Encounter
 from domain.facts import Event
 from domain.folding import Blanks, state_of
 from domain.history.entries import Entry, Position
-from domain.history.records import Record, seal
+from domain.history.records import seal
 from domain.state import CAMPAIGN, CHARACTER
 from infrastructure.journal import PAGE, Journal
 from infrastructure.moments import Moment
-from infrastructure.tables import events
-
-_INSERT = insert(events)
-
-
-def store_records(journal: Journal, records: Sequence[Record]) -> None:
-    names = ("campaign", "seq", "table_part", "sealed_part", "hash")
-    rows = [dict(zip(names, (journal.campaign, *record), strict=True)) for record in records]
-    journal.connection.execute(_INSERT, rows)
-    journal.last = records[-1].seq
 
 
 @dataclass(frozen=True)
@@ -70,7 +59,7 @@ class EntryRecorder(AggregateRecorder):
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         self.entry: Entry = replace(kwargs["entry"], events=tuple(map(_event, stored_events)))
         self.record = seal(self.entry, kwargs["previous"], kwargs["uncovers"])
-        store_records(self.journal, [self.record])
+        self.journal.store(self.record)
 
     def select_events(
         self,

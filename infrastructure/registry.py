@@ -15,9 +15,13 @@ from infrastructure.tables import campaigns, idempotency_keys, members, metadata
 
 _CAMPAIGN = select(campaigns).where(campaigns.c.id == bindparam("id"))
 _LOCKED_CAMPAIGN = _CAMPAIGN.with_for_update(key_share=True)
-_ADVANCE = update(campaigns).where(campaigns.c.id == bindparam("of_id"))
 _MEMBERS = select(members).where(members.c.campaign == bindparam("campaign"))
-_MEMBER_BY_TOKEN = _MEMBERS.where(members.c.token_hash == bindparam("token_hash"))
+_SEAT = (
+    select(*(members.c[name] for name in ("id", "name", "role", "characters", "external_id")))
+    .add_columns(*campaigns.c)
+    .where(campaigns.c.id == bindparam("campaign"), members.c.campaign == campaigns.c.id)
+    .where(members.c.token_hash == bindparam("token_hash"))
+)
 _KEY = select(idempotency_keys.c.request_hash, idempotency_keys.c.seq).where(
     idempotency_keys.c.campaign == bindparam("campaign"),
     idempotency_keys.c.key_hash == bindparam("key_hash"),
@@ -77,11 +81,6 @@ def add_campaign(connection: Connection, campaign: CampaignRow) -> None:
     connection.execute(insert(campaigns), campaign._asdict())
 
 
-def advance_campaign(connection: Connection, id_: str, seq: int, hash_: str, secret: str) -> None:
-    head = {"last_seq": seq, "last_hash": hash_, "dice_secret": secret}
-    connection.execute(_ADVANCE, {"of_id": id_} | head)
-
-
 def erase_campaign(connection: Connection, id_: str) -> None:
     # The event table's trigger lets rows go only once their campaign has.
     connection.execute(delete(campaigns).where(campaigns.c.id == id_))
@@ -113,10 +112,14 @@ def remove_member(connection: Connection, campaign: str, id_: str) -> None:
     connection.execute(delete(members).where(*_that(campaign, id_)))
 
 
-def member_by_token(connection: Connection, campaign: str, token: str) -> Member | None:
-    key = {"campaign": campaign, "token_hash": fingerprint(token)}
-    row = connection.execute(_MEMBER_BY_TOKEN, key).first()
-    return member_from(row) if row else None
+def opened_by(
+    connection: Connection, campaign: str, token: str
+) -> tuple[CampaignRow, Member] | None:
+    """The campaign, and whose token that is."""
+    row = connection.execute(
+        _SEAT, {"campaign": campaign, "token_hash": fingerprint(token)}
+    ).first()
+    return (CampaignRow._make(row[len(Member._fields) :]), member_from(row)) if row else None
 
 
 def member_by_id(connection: Connection, campaign: str, id_: str) -> Member | None:

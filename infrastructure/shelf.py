@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, select
 
 from domain.history.minutes import Minutes
 from domain.system import AnySystem
@@ -22,7 +22,6 @@ _tallies = msgspec.json.Decoder(Tallies)
 _fields = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _steps = msgspec.json.Decoder(list[Step])
 
-_INSERTS = {table: insert(table) for table in (chapters, trails)}
 _DELETES = [
     delete(table).where(
         table.c.campaign == bindparam("campaign"), table.c.anchor == bindparam("anchor")
@@ -43,16 +42,15 @@ def read_chapter(journal: Journal, system: AnySystem, last: int, veil: Minutes) 
 
 
 def shelve(journal: Journal, anchor: int, chapter: Chapter, *, again: bool) -> None:
-    key = {"campaign": journal.campaign, "anchor": anchor}
+    key = {"anchor": anchor}
     for statement in _DELETES if again else ():
-        journal.connection.execute(statement, key)
+        journal.run(statement, key | {"campaign": journal.campaign})
     guards = "".join(f" {guard} " for guard in sorted(chapter.guards))
     sides = _sides(chapter.gm.tallies, chapter.table.tallies)
-    journal.connection.execute(_INSERTS[chapters], key | sides | {"guards": guards})
+    journal.add(chapters, key | sides | {"guards": guards})
     gm, table = chapter.gm.trails, chapter.table.trails
-    rows = [key | {"who": who} | _sides(gm.get(who, {}), table.get(who, {})) for who in gm | table]
-    if rows:
-        journal.connection.execute(_INSERTS[trails], rows)
+    for who in gm | table:
+        journal.add(trails, key | {"who": who} | _sides(gm.get(who, {}), table.get(who, {})))
 
 
 def guarded_by(journal: Journal, seq: int, since: int) -> list[int]:

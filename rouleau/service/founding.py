@@ -9,15 +9,11 @@ from domain.history.records import Record
 from domain.state import Json
 from infrastructure import registry
 from infrastructure.archives.inspection import Inspector
-from infrastructure.journal import PAGE
 from infrastructure.moments import beginning
 from infrastructure.projector import Projector
-from infrastructure.recorder import store_records
 from rouleau.service.remarks import draft_creation
 from rouleau.service.seats import Seat, Visit
 from rouleau.service.sitting import Sitting
-
-_LARGEST_PAGE = 4 * 2**20
 
 
 def found(
@@ -37,14 +33,12 @@ def found_on(seat: Seat, records: Iterable[Record], inspector: Inspector | None 
     """Runs no rule, and returns the GM's token. If anything raises, nothing is left behind."""
     with _founding(seat) as (visit, token):
         projector = Projector(visit.journal, visit.system)
-        for page in _pages(records):
-            store_records(visit.journal, page)
-            for record in page:
-                entry = record.entry()
-                projector.project(entry, record.hash)
-                if inspector:
-                    inspector.inspect(entry, projector.present)
-        projector.flush()
+        for record in records:
+            visit.journal.store(record)
+            entry = record.entry()
+            projector.project(entry, record.hash)
+            if inspector:
+                inspector.inspect(entry, projector.present)
         visit.present = projector.present
         if inspector:
             inspector.sum_up(visit.journal)
@@ -53,19 +47,6 @@ def found_on(seat: Seat, records: Iterable[Record], inspector: Inspector | None 
         sitting.play({"type": "rekey"})
         sitting.finish()
     return token
-
-
-def _pages(records: Iterable[Record]) -> Iterator[list[Record]]:
-    page: list[Record] = []
-    size = 0
-    for record in records:
-        page.append(record)
-        size += len(record.table) + len(record.sealed)
-        if len(page) == PAGE or size > _LARGEST_PAGE:
-            yield page
-            page, size = [], 0
-    if page:
-        yield page
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def _project_all(visit: Visit, progress: Progress | None) -> None:
         projector.project(record.entry(), record.hash)
         if progress:
             progress(record.seq, visit.journal.last)
-    projector.flush()
+    visit.journal.flush()
     visit.present = projector.present
 
 

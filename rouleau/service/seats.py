@@ -128,11 +128,11 @@ def take_seat(
     store: Store, campaign: str, token: str | None, on_behalf_of: str | None = None
 ) -> Seat:
     with store.database.read() as connection:
-        row = registry.get_campaign(connection, campaign) if is_id(campaign) else None
-        holder = registry.member_by_token(connection, campaign, token) if row and token else None
-        if row is None or holder is None:
+        opened = token and is_id(campaign) and registry.opened_by(connection, campaign, token)
+        if not opened:
             # The same answer whether or not the campaign exists.
             raise Unauthorized(_BAD_TOKEN())
+        row, holder = opened
         seat = Seat(store, row, holder, holder.id)
         if on_behalf_of is None or on_behalf_of == holder.id:
             return seat

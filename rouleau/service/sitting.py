@@ -17,7 +17,6 @@ from domain.history.intents import require_plain
 from domain.parsing import Parsed
 from domain.state import Json
 from domain.text import Text
-from infrastructure import registry
 from infrastructure.projector import Projector
 from infrastructure.recorder import Aggregates
 from rouleau.service import remarks
@@ -69,8 +68,6 @@ class Sitting:
 
     def play(self, raw: object) -> Logged:
         parsed = accept(self.visit, raw)
-        if not isinstance(parsed.request, Command) or parsed.request.before:
-            self._projector.flush()
         dealer = Dealer(self._secret, parsed.request.nonce)
         return self.append(draft(self.visit, parsed, dealer), dealer)
 
@@ -104,9 +101,6 @@ class Sitting:
             hidden_with=draft.hidden_with,
             sights=_with_proof(draft.sights, dealer) if dealer and proof else draft.sights,
         )
-        if any(event.stream not in visit.present.versions for event in entry.events):
-            # An aggregate's version is about to be looked up in the projections.
-            self._projector.flush()
         logged = self._projector.project(
             *self._aggregates.append(visit.present, entry, draft.uncovers)
         )
@@ -114,11 +108,9 @@ class Sitting:
         return logged
 
     def finish(self) -> None:
-        visit, present = self.visit, self.visit.present
-        self._projector.flush()
-        if present.seq != visit.campaign.last_seq:
-            head = (present.seq, present.hash, self._secret.hex())
-            registry.advance_campaign(visit.connection, visit.campaign.id, *head)
+        visit = self.visit
+        if visit.present.seq != visit.campaign.last_seq:
+            visit.journal.advance(visit.present.hash, self._secret.hex())
 
 
 @contextmanager
