@@ -100,7 +100,7 @@ def test_a_revoked_member_is_shown_the_door(site, new_game, visit):
     player = visit(chair)
 
     members.revoke(game.seat, chair.seat.member.id)
-    expect(player.get_by_role("heading")).to_have_text("The door is shut")
+    expect(player.get_by_role("heading", name="The door is shut")).to_be_visible()
 
     player.goto(join_link(site.url, game.id, chair.token))
     expect(player.get_by_text("This link opens no table")).to_be_visible()

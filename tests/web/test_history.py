@@ -25,7 +25,7 @@ def test_amending_shows_the_new_sentence_and_keeps_the_old(new_game, visit):
 
     expect(entry(gm, 4).locator("del")).to_contain_text("4 against 7")
     expect(entry(gm, 4)).to_contain_text("10 against 7")
-    expect(entry(gm, 4)).to_contain_text("Revised by GM in entry 5: Misread")
+    expect(entry(gm, 4)).to_contain_text("Revised by the GM in entry 5: Misread")
     assert game.entry(5)["command"]["changes"] == {}
 
 

@@ -27,7 +27,7 @@ def test_a_blow_shows_live_and_is_contested_previewed_and_undone(system, new_gam
     expect(gm.locator("#odds")).to_contain_text(re.compile(r"\d+% chance of success"))
     gm.get_by_text("Enter real dice").click()
     for label, face in blow.dice.items():
-        field(gm, label).fill(str(face))
+        gm.locator("#real-dice").get_by_label(label).fill(str(face))
     send(gm)
     expect(entry(player, 4)).to_contain_text("Bandit")
     expect(entry(player, 4).get_by_role("img", name="real die")).to_have_count(len(blow.dice))
@@ -50,7 +50,7 @@ def test_a_blow_shows_live_and_is_contested_previewed_and_undone(system, new_gam
 
     expect_health(blow.before)
     expect(entry(player, 4).locator("del")).to_contain_text("Bandit")
-    expect(entry(player, 4)).to_contain_text("Undone by GM in entry 7: So it was")
+    expect(entry(player, 4)).to_contain_text("Undone by the GM in entry 7: So it was")
     expect(gm.locator(".prompt")).to_have_count(0)
 
 

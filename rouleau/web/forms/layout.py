@@ -16,7 +16,7 @@ from rouleau.web.speech import capital
 Options = dict[str, str]
 """Labels by value."""
 _UNTOUCHED = Text(fr="Changez un champ ou un dé.", en="Change a field or a die.")
-_LATER = ("number", "keyed", "tick", "paragraph", "group")
+_LATER = ("number", "keyed", "tick", "for_each", "paragraph", "group")
 _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
 
 
@@ -51,7 +51,8 @@ class Layout:
         is_a_reason = name == "note" and self.form.is_history and not path
         if is_a_reason or f"{self.type}.{name}" in self.look.usual:
             return False
-        return name in _SELDOM or not self.look.seldom.isdisjoint((name, f"{self.type}.{name}"))
+        spellings = (name, f"{self.type}.{name}", within(path, name))
+        return name in _SELDOM or not self.look.seldom.isdisjoint(spellings)
 
     def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
         """Who, to whom, what must be said, the terms of a check, then the rest kind by kind."""

@@ -62,7 +62,8 @@ document.addEventListener("opened", () => {
   (needed ?? byId("dialog-title")).focus({ preventScroll: true });
 });
 
-document.addEventListener("htmx:afterSettle", () => {
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (!dialog.contains(target)) return;
   const dice = byId("real-dice");
   if (dice && localStorage.getItem(REAL_DICE) && !dice.wasShown) dice.open = true;
   if (dice) dice.wasShown = true;
