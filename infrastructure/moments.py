@@ -68,7 +68,7 @@ def changes_the_past(entry: Entry) -> bool:
 
 def folded(system: AnySystem, world: AnyWorld, entry: Entry) -> AnyWorld:
     world = world.copy()
-    fold_events(system.blanks, world, entry.game_events)
+    fold_events(system.blanks, world, entry.form.events)
     return world
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Raw, Struct
@@ -87,7 +88,7 @@ class Revised(Fact, frozen=True):
     entries: tuple[RevisedEntry, ...]
 
 
-class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     """`dice` holds its own and, as `k/name`, those that it gave to an earlier entry k."""
 
     format: int
@@ -125,18 +126,15 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True):
         """Whether it can be undone."""
         return self.type != CREATION and self.type not in HISTORY_TYPES
 
-    @property
-    def game_events(self) -> tuple[Event, ...]:
-        return tuple(
+    @cached_property
+    def form(self) -> Form:
+        own = {name: faces for name, faces in self.dice.items() if "/" not in name}
+        in_game = tuple(
             Event(event.stream, event.type, event.data)
             for event in self.events
             if event.type not in MINUTES and event.type != Revised.stored_as
         )
-
-    @property
-    def form(self) -> Form:
-        own = {name: faces for name, faces in self.dice.items() if "/" not in name}
-        return Form(self.command, own, self.result, self.session, self.text, self.game_events)
+        return Form(self.command, own, self.result, self.session, self.text, in_game)
 
     @property
     def undid(self) -> list[int]:

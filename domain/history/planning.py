@@ -188,10 +188,12 @@ class Planner:
 
     def _follow(self, logged: Logged) -> None:
         outcome = self._try(logged, self.new)
-        gist = _gist(outcome)
+        if isinstance(outcome, Replayed) and outcome.decided.form == logged.form:
+            self.new = outcome.decided.table.world
+            return
         # Where both worlds give the same new answer, only the rules have changed since.
         all_there = all(id_ in self.new.characters for id_ in logged.latest.named)
-        if gist == logged.form or (all_there and gist == _gist(self._try(logged, self.old))):
+        if all_there and _gist(outcome) == _gist(self._try(logged, self.old)):
             fold_events(self.system.blanks, self.new, logged.form.events)
             return
 

@@ -40,7 +40,7 @@ class Inspector:
         read_chapter(journal, self.system, self.last.seq, self.last.minutes)
 
     def _inspect(self, entry: Entry, was: AnyWorld, world: AnyWorld) -> None:
-        streams = {event.stream for event in entry.game_events}
+        streams = {event.stream for event in entry.form.events}
         touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
         cast = touched | set(entry.named)
         if encounter := world.encounter:

@@ -136,7 +136,7 @@ class Sense:
             _sound(first == [(CAMPAIGN, CampaignCreated.stored_as)], "events")
             _sound(entry.audience == "table", "audience")
         elif not entry.is_play:
-            _sound(not entry.game_events, "events")
+            _sound(not entry.form.events, "events")
 
     def _check_form(self, by: Entry, decided: Entry | Version, seq: int | None = None) -> None:
         """An entry as first decided, or entry `seq` as `by` decided it again."""
