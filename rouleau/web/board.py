@@ -43,7 +43,10 @@ def board_of(visitor: Visitor, at: int | None = None) -> Board:
     in_play = [one for one in whole if not one["retired"]]
     faces = [one for one in everyone if one["id"] not in pools]
     retired = [one for one in whole if one["retired"]]
-    return Board(state, pools, in_play[:_MOST_SHEETS], faces, in_play[_MOST_SHEETS:], retired, at)
+    turn = state["encounter"] and state["encounter"]["turn"]
+    sheets = [one for place, one in enumerate(in_play) if place < _MOST_SHEETS or one["id"] == turn]
+    offstage = [one for one in in_play[_MOST_SHEETS:] if one["id"] != turn]
+    return Board(state, pools, sheets, faces, offstage, retired, at)
 
 
 class Line(NamedTuple):

@@ -37,3 +37,17 @@ def test_pages_follow_random_play(system, site, reader):
                 pages.append(member.page("/entry", seq=last))
             assert [found for page in pages for found in page.raw_names()] == []
     assert last > 40
+
+
+def test_a_crowd_shows_whoever_acts_and_not_everyone(new_game, reader):
+    game = new_game("indecises")
+    game.play(type="character.create", name="Soldier", kind="npc", count=60, initiative=0)
+    crowd = [f"soldier-{number}" for number in range(1, 61)]
+    dice = {f"{id_}.initiative": 1 for id_ in crowd} | {"soldier-55.initiative": 10}
+    game.play(type="encounter.start", characters=crowd, dice=dice)
+
+    tags = reader(game).page().tags
+
+    sheets = [found["aria-label"] for tag, found in tags if tag == "article"]
+    assert (len(sheets), sheets[-1]) == (31, "Soldier 55")
+    assert sum(found.get("href", "").startswith("#i") for _, found in tags) == 16
