@@ -18,6 +18,8 @@ from pydantic import (
     Field,
     GetCoreSchemaHandler,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     create_model,
 )
 from pydantic_core import core_schema
@@ -89,6 +91,17 @@ def distinct(names: V) -> V:
     return names
 
 
+def _losing_no_key(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    read = validate(given)
+    if len(read) < len(given):
+        distinct([key for name, value in given.items() for key in validate({name: value})])
+    return read
+
+
+EachKeyOnce = WrapValidator(_losing_no_key)
+"""For a map whose keys are tidied or resolved: two spellings of one key must not become one."""
+
+
 def whole(least: int = -LARGEST, most: int = LARGEST) -> Any:
     """For `Annotated[int, whole(1, 6)]`: a whole number within bounds, which `true` is not."""
     return Field(strict=True, ge=least, le=most)
@@ -103,7 +116,7 @@ Prose = Annotated[str, Field(strict=True, max_length=LONGEST_TEXT), AfterValidat
 Label = Annotated[
     str, Field(strict=True, min_length=1, max_length=LONGEST_NAME), AfterValidator(_tidy)
 ]
-Named = Annotated[dict[Label, V], AfterValidator(distinct)]
+Named = Annotated[dict[Label, V], EachKeyOnce, AfterValidator(distinct)]
 """A map by name: `Named[Natural]`."""
 Ref = Annotated[
     Label, AfterValidator(_resolved), Field(json_schema_extra={"x-refers-to": "character"})

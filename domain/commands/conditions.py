@@ -82,8 +82,13 @@ class RemoveCondition(Targeted):
         named = [(actor, condition_name(actor, self.condition)) for actor in actors]
         if not any(actor.level(name) for actor, name in named):
             held = [name for actor in actors for name in actor.state.conditions]
-            close = nearest(self.condition, held)
-            raise Refused(_NOT_HELD(condition=self.condition, who=actors, nearest=close))
+            close = [table.system.condition(name) or name for name in nearest(self.condition, held)]
+            wanted = table.system.condition(self.condition) or self.condition
+            raise Refused(_NOT_HELD(condition=wanted, who=actors, nearest=close))
+        guards = [actor.condition_guard(name) for actor, name in named if actor.level(name)]
+        if None not in guards:
+            # Naming it now would tell the table what a hidden entry gave.
+            table.withhold("condition", "level", guard=guards[0])
         for actor, name in named:
             if self.level and self.level < actor.level(name):
                 actor.change_condition(name, actor.level(name) - self.level)

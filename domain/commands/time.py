@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple, TypeVar
 from domain.commands.base import Command, Result
 from domain.errors import Invalid, Refused
 from domain.events import TimePassed
-from domain.fields import Natural, Ref, Word, whole
+from domain.fields import EachKeyOnce, Natural, Ref, Word, whole
 from domain.state import HOURS_A_DAY
 from domain.table import AnyTable
 from domain.text import Text
@@ -65,8 +65,8 @@ class PassTime(Command):
     hours: Natural | None = None
     days: Natural | None = None
     nights: Annotated[int, whole(1)] | None = None
-    rest: Rest | dict[Ref, Rest] = Rest.NONE
-    sleep: Natural | dict[Ref, Natural] | None = None
+    rest: Rest | Annotated[dict[Ref, Rest], EachKeyOnce] = Rest.NONE
+    sleep: Natural | Annotated[dict[Ref, Natural], EachKeyOnce] | None = None
 
     def decide(self, table: AnyTable) -> TimeResult:
         hour = table.campaign.hours % HOURS_A_DAY

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from domain.commands.base import Request
-from domain.fields import Flag, Label, Prose, Seq, Word
+from domain.fields import Flag, Named, Prose, Seq, Word
 from domain.text import Text
 
 FURTHEST_REACH = 20_000
@@ -42,7 +42,7 @@ class Redo(Request):
 
 class Amending(Request):
     entry: Seq
-    changes: dict[Label, Any] = {}
+    changes: Named[Any] = {}
     reroll: Flag = False
 
 

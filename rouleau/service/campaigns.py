@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from domain.errors import Invalid, NotFound, Problem
-from domain.fields import Label, Model, Word
+from domain.fields import Label, Model, Named, Word
 from domain.history.records import NO_HASH
 from domain.names import fold, unknown
 from domain.rules import rule_system
@@ -41,7 +41,7 @@ class NewCampaign(Model):
     name: Label
     system: Label
     language: Tongue = Tongue.FR
-    house_rules: dict[Label, Any] = {}
+    house_rules: Named[Any] = {}
 
 
 def create(store: Store, raw: object) -> Json:
