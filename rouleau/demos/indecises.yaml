@@ -51,7 +51,7 @@
 - {type: encounter.start, name: Rixe au Bulot Songeur, characters: [garance, barnabe, mirabelle, saunier-1, saunier-2, saunier-3], dice: {garance.initiative: 8, saunier-1.initiative: 9, saunier-2.initiative: 7, saunier-3.initiative: 6, barnabe.initiative: 4, mirabelle.initiative: 2}}
 - {type: engage, target: barnabe, attackers: [saunier-1, saunier-2, saunier-3]}
 - {type: attack, character: garance, target: saunier-1, location: la main qui tient le râteau, dice: {d100: 34}}
-- {type: act, character: garance, text: sauter sur le comptoir sans renverser un verre}
+- {type: act, character: garance, text: Elle saute sur le comptoir sans renverser un verre.}
 - {type: turn.end, keep: true}
 - {type: attack, character: saunier-1, target: barnabe, dice: {d100: 42}}
 - {type: turn.end}
@@ -66,7 +66,7 @@
 - {type: knock_out, target: saunier-2, note: Le crâne rend un fa dièse très pur.}
 - {type: turn.end}
 - {type: attack, character: mirabelle, target: saunier-3, dice: {d100: 12}, note: Le bigorneau finit dans la soupe.}
-- {type: act, character: mirabelle, text: se glisser sous une table}
+- {type: act, character: mirabelle, text: Elle se glisse sous une table.}
 - {type: turn.end}
 - {type: round.start, dice: {barnabe.initiative: 10}}
 - {type: destiny.spend, character: barnabe, for: aptitude, aptitude: Voix de bourdon, note: "« ON S'ASSOIT. » Tout le monde s'assoit, le chat compris."}
@@ -117,7 +117,7 @@
 - {type: resist, character: mirabelle, dice: {d100: 28}}
 - {type: note, text: "La pince soulève Mirabelle, inerte, vers une bouche pleine de petites pièces mobiles."}
 - {type: check, character: barnabe, characteristic: power, skill: Bagarre, difficulty: hard, heroic: mirabelle, dice: {d100: 58}, note: Il ouvre la pince à deux mains.}
-- {type: act, character: barnabe, heroic: mirabelle, text: la déposer sur les marches du phare}
+- {type: act, character: barnabe, heroic: mirabelle, text: Il la dépose sur les marches du phare.}
 - {type: turn.end}
 - {type: attack, label: estocade, character: garance, target: tourteau, location: l'œil gauche, dice: {d100: 59}}
 - {type: attack, character: garance, target: tourteau, dice: {d100: 58}}

@@ -15,8 +15,6 @@ from domain.rules.indecises.sheet import IndecisesActor, IndecisesTable, Spotlig
 from domain.rules.indecises.wounds import require_able
 from domain.text import Text
 
-_STOPS = tuple(".!?…")
-
 _HEROIC = Text(
     fr="Action héroïque : {who} s'élance[ pour sauver {saved}].",
     en="A heroic action: {who} leaps in[ to save {saved}].",
@@ -30,7 +28,6 @@ _ONLY_OTHERS = Text(
     en="A heroic action is for saving someone else, not oneself.",
 )
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
-_ACTS_AS_WRITTEN = Text(fr="{who} agit : {text}", en="{who} acts: {text}")
 _KEEPS = Text(
     fr="Ses points d'action restent sous le coude.",
     en="Their action points are kept for later in the round.",
@@ -95,8 +92,7 @@ class Act(Action):
         actor = table.character(self.character)
         self.take_action(actor)
         spend_hindrance(actor)
-        text = self.text.strip()
-        table.tell((_ACTS_AS_WRITTEN if text.endswith(_STOPS) else _ACTS)(who=actor, text=text))
+        table.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()
 
 

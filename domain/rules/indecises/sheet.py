@@ -31,7 +31,7 @@ class Health(Word):
     BRUISED = "bruised", "Contusion", "Bruised"
     WOUNDED = "wounded", "Blessure", "Wounded"
     SERIOUS = "serious", "Blessure grave", "Seriously wounded"
-    BROKEN = "broken", "Tout cassé", "All broken"
+    BROKEN = "broken", "Tout cassé", "Broken"
     NEAR_DEATH = "near_death", "Ça sent l'sapin", "Near death"
     COMA = "coma", "Coma", "Coma"
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from msgspec.structs import replace
-from pydantic import Field
 
 from domain.commands.base import Command, Result
 from domain.errors import NoActionLeft
@@ -23,8 +22,7 @@ _NO_ACTION = Text(
 )
 _WIELDS = Text(fr="{who} change d'arme[ : {weapon}].", en="{who} changes weapon[: {weapon}].")
 _DISARMS = Text(fr="{who} se bat désormais à mains nues.", en="{who} now fights bare-handed.")
-_ACTS = Text(fr="{who} agit : {text}", en="{who} acts: {text}")
-_ACTS_SOMEHOW = Text(fr="{who} agit.", en="{who} acts.")
+_ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 
 
 class ActionsChanged(QinFact, frozen=True):
@@ -122,10 +120,10 @@ class QinAct(Command):
 
     type: Literal["act"]
     character: Ref
-    text: Annotated[Prose, Field(min_length=1)] | None = None
+    text: Prose = ""
 
     def decide(self, table: QinTable) -> Result:
         actor = table.character(self.character)
         spend_action(actor)
-        table.tell((_ACTS if self.text else _ACTS_SOMEHOW)(who=actor, text=self.text))
+        table.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()

@@ -32,6 +32,10 @@ _DIAGNOSIS = Deed(
         fr="examine {patient} sans rien comprendre", en="examines {patient} and is none the wiser"
     ),
 )
+_OWN_DIAGNOSIS = Deed(
+    Text(fr="identifie son propre mal[ (« {name} »)]", en="diagnoses themselves[ with “{name}”]"),
+    Text(fr="s'examine sans rien comprendre", en="examines themselves and is none the wiser"),
+)
 _BONUS = Text(
     fr="Le traitement donne +{bonus} à {who} pour résister.",
     en="The treatment gives {who} +{bonus} to resist.",
@@ -136,7 +140,8 @@ class Diagnose(Care):
         attempt = self.attempt(doctor, Basis.WOOD, talent_of(doctor.sheet, KnownTalent.MEDICINE))
 
         said = {"patient": patient, "name": Secret(name, guard)}
-        rolled = attempt.roll(affliction.virulence, _DIAGNOSIS, said, guard=guard)
+        deed = _OWN_DIAGNOSIS if self.on_oneself else _DIAGNOSIS
+        rolled = attempt.roll(affliction.virulence, deed, said, guard=guard)
         if rolled.gain > affliction.diagnosis:
             patient.emit(Diagnosed(name, affliction.secret, rolled.gain))
             table.tell(_BONUS(who=patient, bonus=Secret(rolled.gain, guard)))

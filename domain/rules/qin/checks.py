@@ -84,7 +84,7 @@ class _Side(QinCheckTerms, Effort):
         if difficulty is None:
             raise Invalid(_AUTO_AGAINST_WHAT(), field="difficulty")
         attempt.require_certain(difficulty)
-        return lambda: attempt.succeed(_CHECK)
+        return lambda: attempt.succeed(_OPEN_CHECK)
 
 
 class QinCheck(Check, _Side, Rolling):

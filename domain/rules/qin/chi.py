@@ -25,9 +25,12 @@ _A_SPELL = Text(fr="Sort", en="Spell")
 _FORCE = Text(fr="force intérieure +{level}", en="inner force +{level}")
 _TAO = Text(fr="{name} {level}", en="{name} {level}")
 _COST = Text(fr="{cost} Chi[ ({uses})]", en="{cost} Chi[ ({uses})]")
-_SPENDS = Text(fr="{who} dépense {cost}.", en="{who} spends {cost}.")
+_SPENDS = Text(
+    fr="{who} dépense {amount} Chi[ ({uses})].", en="{who} spends {amount} Chi[ ({uses})]."
+)
 _CALLS_ON_CHI = Text(
-    fr="{who} fait appel à son Chi[ : {cost}].", en="{who} calls on Chi[: {cost}]."
+    fr="{who} fait appel à son Chi[ : {amount} {amount|point|points}][ ({uses})].",
+    en="{who} calls on Chi[: {amount} {amount|point|points}][ ({uses})].",
 )
 _OVERDRAWN = Text(
     fr="Il lui manquait {missing} Chi : son corps en paie le prix.",
@@ -189,8 +192,8 @@ class SpendChi(Spending, Command):
         require_able(actor)
         bill = self.bill(actor, self.amount or 0)
         table.withhold("spent", guard=actor.guard)
-        cost = actor.own(_COST(cost=bill.cost, uses=bill.uses))
-        table.tell((_SPENDS if actor.is_pc else _CALLS_ON_CHI)(who=actor, cost=cost))
+        told = _SPENDS if actor.is_pc else _CALLS_ON_CHI
+        table.tell(told(who=actor, amount=actor.own(bill.cost), uses=actor.own(bill.uses)))
         return ChiResult(bill.pay())
 
 

@@ -33,7 +33,10 @@ _ATTACK = Deed(
 _BARE_HANDED = Text(fr="à mains nues", en="bare-handed")
 _DEFENCE = Deed(
     Text(fr="pare le coup[ {attacker:de}]", en="stops the blow[ from {attacker}]"),
-    Text(fr="ne pare pas le coup[ {attacker:de}]", en="fails to stop the blow[ from {attacker}]"),
+    Text(
+        fr="ne parvient pas à parer le coup[ {attacker:de}]",
+        en="fails to stop the blow[ from {attacker}]",
+    ),
 )
 _NO_ROLL = Text(
     fr="Encaisser le coup se fait sans test : retirez « {field} ».",

@@ -21,17 +21,29 @@ _CARE_DIFFICULTY = dict(zip(Wound, (3, 5, 7, 9, 11), strict=True))
 
 _FIRST_AID = Deed(
     Text(fr="donne les premiers soins[ à {patient}]", en="gives first aid[ to {patient}]"),
-    Text(fr="rate les premiers soins[ {patient:de}]", en="fails at first aid[ on {patient}]"),
+    Text(fr="ne parvient pas à panser {patient}", en="fails at first aid on {patient}"),
+)
+_OWN_FIRST_AID = Deed(
+    Text(fr="se donne les premiers soins", en="gives themselves first aid"),
+    Text(fr="ne parvient pas à se panser", en="fails at first aid on themselves"),
 )
 _TREATMENT = Deed(
     Text(fr="soigne les blessures {patient:de}", en="treats {patient}'s wounds"),
     Text(fr="ne parvient pas à soigner {patient}", en="fails to treat {patient}"),
+)
+_OWN_TREATMENT = Deed(
+    Text(fr="soigne ses propres blessures", en="treats their own wounds"),
+    Text(fr="ne parvient pas à se soigner", en="fails to treat their own wounds"),
 )
 _ACUPUNCTURE = Deed(
     Text(fr="pose ses aiguilles sur {patient}", en="gives {patient} acupuncture"),
     Text(
         fr="pose en vain ses aiguilles sur {patient}", en="tries acupuncture on {patient} in vain"
     ),
+)
+_OWN_ACUPUNCTURE = Deed(
+    Text(fr="se pose des aiguilles", en="gives themselves acupuncture"),
+    Text(fr="se pose en vain des aiguilles", en="tries acupuncture on themselves in vain"),
 )
 _COURSE = Text(
     fr="{who} récupérera {boxes} {boxes|case|cases} de Souffle à l'aube"
@@ -47,6 +59,10 @@ _ALREADY_AIDED = Text(
 _ALREADY_TREATED = Text(
     fr="{who} a déjà tenté de soigner {patient} aujourd'hui.",
     en="{who} has already tried to treat {patient} today.",
+)
+_ALREADY_SELF_TREATED = Text(
+    fr="{who} a déjà tenté de se soigner aujourd'hui.",
+    en="{who} has already tried to treat their own wounds today.",
 )
 
 
@@ -81,6 +97,10 @@ class Care(Rolling):
 
     target: Ref
 
+    @property
+    def on_oneself(self) -> bool:
+        return self.target == self.character
+
     def doctor_and_patient(self, table: QinTable) -> tuple[QinActor, QinActor]:
         doctor, patient = table.character(self.character), table.character(self.target)
         require_able(doctor)
@@ -107,7 +127,8 @@ class FirstAid(Care):
         spend_action(doctor)
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
-        rolled = attempt.roll(difficulty, _FIRST_AID, {"patient": patient}, guard=patient.guard)
+        deed = _OWN_FIRST_AID if self.on_oneself else _FIRST_AID
+        rolled = attempt.roll(difficulty, deed, {"patient": patient}, guard=patient.guard)
         return _tend(patient, rolled, 1)
 
 
@@ -122,13 +143,15 @@ class Treat(Care):
         doctor, patient = self.doctor_and_patient(table)
         medicine = require_talent(doctor, KnownTalent.MEDICINE, CONFIRMED)
         if doctor.id in patient.sheet.treated_by:
-            table.unless_forced(LimitReached(_ALREADY_TREATED(who=doctor, patient=patient)))
+            told = _ALREADY_SELF_TREATED if self.on_oneself else _ALREADY_TREATED
+            table.unless_forced(LimitReached(told(who=doctor, patient=patient)))
         else:
             patient.emit(TreatmentReceived(doctor.id))
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
-        rolled = attempt.roll(difficulty, _TREATMENT, {"patient": patient}, guard=patient.guard)
+        deed = _OWN_TREATMENT if self.on_oneself else _TREATMENT
+        rolled = attempt.roll(difficulty, deed, {"patient": patient}, guard=patient.guard)
         return _tend(patient, rolled, rolled.gain)
 
 
@@ -155,7 +178,8 @@ class Acupuncture(Care):
         medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
 
-        rolled = attempt.roll(threshold(self.difficulty), _ACUPUNCTURE, {"patient": patient})
+        deed = _OWN_ACUPUNCTURE if self.on_oneself else _ACUPUNCTURE
+        rolled = attempt.roll(threshold(self.difficulty), deed, {"patient": patient})
         if rolled.verdict.success:
             boxes = 1 + rolled.gain
             patient.emit(AcupunctureReceived(boxes, medicine.level, table.secret))

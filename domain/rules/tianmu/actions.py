@@ -18,7 +18,7 @@ from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
 from domain.rules.tianmu.words import Condition, Waiting
 from domain.text import Text
 
-_ACTS = Text(fr="{who} agit[ : {text}]{stop}", en="{who} acts[: {text}]{stop}")
+_ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 _HELPS = Text(
     fr="{who} aide {ally}, qui aura {bonus} à son prochain jet.",
     en="{who} helps {ally}, who gets {bonus} on their next roll.",
@@ -58,7 +58,7 @@ _DEEDS: dict[Word, Text] = {
     Trick.RUN: Text(fr="court", en="runs"),
     Trick.HIDE: Text(fr="se cache", en="hides"),
     Trick.WATCH: Text(fr="fait le guet", en="keeps watch"),
-    Aid.ATTACK: Text(fr="l'aidera à sa prochaine attaque", en="will help their next attack"),
+    Aid.ATTACK: Text(fr="l'aidera à sa prochaine attaque", en="will help with their next attack"),
     Aid.EVASION: Text(
         fr="l'aidera à esquiver la prochaine attaque", en="will help them evade the next attack"
     ),
@@ -98,10 +98,9 @@ class Act(Action):
     text: Prose = ""
 
     def decide(self, table: TianmuTable) -> Result:
-        actor, text = table.character(self.character), self.text.strip()
+        actor = table.character(self.character)
         take_action(actor)
-        body, stop = (text[:-1], text[-1]) if text.endswith(tuple(".!?…")) else (text, ".")
-        table.tell(_ACTS(who=actor, text=body, stop=stop))
+        table.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()
 
 

@@ -24,7 +24,11 @@ _SUFFERS = Text(
 )
 _MOVES = Text(
     fr="L'état « {condition} » {who:de} passe au niveau {level}.",
-    en="{who}'s “{condition}” goes to level {level}.",
+    en="{who}'s condition “{condition}” goes to level {level}.",
+)
+_COUNTS_DOWN = Text(
+    fr="Le poison laisse encore {level} {level|action|actions} à {who}.",
+    en="The poison leaves {who} {level} more {level|action|actions}.",
 )
 _SUCCUMBS = Text(
     fr="{who} perd connaissance[ sous l'effet {poison}].",
@@ -112,7 +116,8 @@ def shift(actor: TianmuActor, condition: str, by: int) -> None:
     level = held.level + by
     if level > 0:
         said = {"condition": actor.say_condition(condition), "level": Secret(level, held.secret)}
-        actor.table.tell(_MOVES(who=actor, **said))
+        told = _COUNTS_DOWN if condition == Condition.POISONED else _MOVES
+        actor.table.tell(told(who=actor, **said))
         actor.change_condition(condition, level)
     elif condition == Condition.POISONED:
         poison = Secret(_THE_POISON, actor.condition_guard(condition))
@@ -134,11 +139,16 @@ def remove(actor: TianmuActor, condition: str) -> None:
     if condition != Condition.GRAPPLED:
         return
     for id_ in actor.sheet.holds:
-        other = Actor(actor.table, id_)
-        actor.emit(HoldReleased(id_))
-        other.emit(HoldReleased(actor.id))
-        if not other.sheet.holds:
-            end(other, Condition.GRAPPLED)
+        part(actor, Actor(actor.table, id_))
+
+
+def part(one: TianmuActor, other: TianmuActor) -> None:
+    """Ends the hold between two. Each stays Grappled while locked with someone else."""
+    one.emit(HoldReleased(other.id))
+    other.emit(HoldReleased(one.id))
+    for freed in (one, other):
+        if not freed.sheet.holds:
+            end(freed, Condition.GRAPPLED)
 
 
 def require_condition(actor: TianmuActor, name: str) -> str:

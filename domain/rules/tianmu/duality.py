@@ -22,8 +22,11 @@ _HOPE_GAINED = Text(
     fr="{who} {count|gagne|gagnent} 1 point d'Espoir.", en="{who} {count|gains|each gain} 1 Hope."
 )
 _HOPE_SPENT = Text(
-    fr="{who} dépense {amount} {amount|point|points} d'Espoir.", en="{who} spends {amount} Hope."
+    fr="{who} dépense {amount} {amount|point|points} d'Espoir[{use}].",
+    en="{who} spends {amount} Hope[{use}].",
 )
+_ON_ADVANTAGE = Text(fr=" pour prendre l'avantage", en=" on an advantage")
+_ONE_ON_ADVANTAGE = Text(fr=", dont 1 pour prendre l'avantage", en=", 1 of it on an advantage")
 _HOPE_FULL = Text(
     fr="Le dé de dualité est pair, mais l'Espoir {who:de} est à son comble.",
     en="The duality die is even, but {who}'s Hope is full.",
@@ -98,7 +101,8 @@ def change_hope(actor: TianmuActor, by: int) -> None:
     actor.emit(HopeGained(by) if by > 0 else HopeSpent(-by))
 
 
-def pay_hope(actor: TianmuActor, amount: int) -> None:
+def pay_hope(actor: TianmuActor, cost: int, advantage: bool = False) -> None:
+    amount = cost + advantage
     if not amount:
         return
     if not actor.is_pc:
@@ -106,7 +110,8 @@ def pay_hope(actor: TianmuActor, amount: int) -> None:
     if actor.sheet.hope < amount:
         raise Refused(_LACKS_HOPE(who=actor, amount=amount, hope=actor.sheet.hope))
     change_hope(actor, -amount)
-    actor.table.tell(_HOPE_SPENT(who=actor, amount=amount))
+    use = (_ONE_ON_ADVANTAGE if cost else _ON_ADVANTAGE) if advantage else None
+    actor.table.tell(_HOPE_SPENT(who=actor, amount=amount, use=use))
 
 
 def renew_hope(table: TianmuTable) -> None:

@@ -159,7 +159,7 @@ class Effort(NamedTuple):
     def commit(self, hope: int = 0) -> Total:
         """Pays `hope` and any advantage, uses up what waited, and gives the roll to make."""
         score = self.score
-        pay_hope(self.actor, hope + self.stance.advantage)
+        pay_hope(self.actor, hope, self.stance.advantage)
         use_up(self.actor, self._takes)
         return score
 

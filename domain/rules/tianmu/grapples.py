@@ -30,6 +30,8 @@ _ONESELF = Text(fr="{who} ne peut pas s'agripper.", en="{who} cannot grapple the
 _ESCAPES = Text(fr="{who} tente de se libérer", en="{who} tries to break free")
 _RESTS = Text(fr="{who} laisse passer la paralysie.", en="{who} waits out the paralysis.")
 _NOT_HELD = Text(fr="Rien ne retient {who}.", en="Nothing is holding {who}.")
+_NOT_HELD_BY = Text(fr="{other} ne retient pas {who}.", en="{other} is not holding {who}.")
+_BREAKS = Text(fr="{who} échappe à {other}.", en="{who} slips away from {other}.")
 _NO_GRAPPLER = Text(
     fr="Aucun jet n'a fixé la force de la prise sur {who} : indiquez « difficulty ».",
     en="No roll set the strength of the hold on {who}: give a “difficulty”.",
@@ -89,12 +91,16 @@ class Grapple(conditions.Sight, _Struggle):
 
 
 class Escape(_Struggle):
-    """Rolls to end paralysis or a hold. With `rest`, gives up the round to end paralysis."""
+    """Rolls to end paralysis, or else every hold or only the `target`'s.
+
+    With `rest`, gives up the round to end paralysis.
+    """
 
     caption = Text(fr="Se libérer", en="Break free")
     open_fields = ("rest", "difficulty")
 
     type: Literal["escape"]
+    target: Ref | None = None
     difficulty: Number | None = None
     rest: Flag = False
 
@@ -111,11 +117,15 @@ class Escape(_Struggle):
         condition = Condition.PARALYSED if actor.level(Condition.PARALYSED) else Condition.GRAPPLED
         if not actor.level(condition):
             raise Refused(_NOT_HELD(who=actor))
-        difficulty, guard = self._to_beat(actor, condition)
+        holder = self._holder(actor) if condition is Condition.GRAPPLED else None
+        difficulty, guard = self._to_beat(actor, condition, holder)
         take_action(actor, despite=[Condition.PARALYSED])
         beat = trial(table, effort.commit(), difficulty)
         verdict = attempt(actor, _ESCAPES(who=actor), beat, guard)
-        if verdict.success:
+        if verdict.success and holder:
+            table.tell(_BREAKS(who=actor, other=holder))
+            conditions.part(actor, holder)
+        elif verdict.success:
             conditions.end(actor, condition)
         duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
         if verdict.success and actor.is_pc and actor.in_encounter:
@@ -124,15 +134,27 @@ class Escape(_Struggle):
             leave_opening(actor, None)
         return TianmuCheckResult(*verdict_fields(verdict), duality)
 
-    def _to_beat(self, actor: TianmuActor, condition: Condition) -> tuple[int, Guard]:
+    def _holder(self, actor: TianmuActor) -> TianmuActor | None:
+        """Nobody in particular is behind a condition that the GM applied."""
+        if self.target is None or not actor.sheet.holds:
+            return None
+        other = actor.table.character(self.target)
+        if other.id not in actor.sheet.holds:
+            raise Refused(_NOT_HELD_BY(who=actor, other=other))
+        return other
+
+    def _to_beat(
+        self, actor: TianmuActor, condition: Condition, holder: TianmuActor | None
+    ) -> tuple[int, Guard]:
         if self.difficulty is not None:
             return self.difficulty, None
         held = actor.state.conditions[condition]
         if condition is Condition.PARALYSED:
             return held.level, held.secret
-        if not actor.sheet.holds:
+        holds = actor.sheet.holds
+        if not holds:
             raise Invalid(_NO_GRAPPLER(who=actor), field="difficulty")
-        return max(actor.sheet.holds.values()), held.secret
+        return holds[holder.id] if holder else max(holds.values()), held.secret
 
     def _wait_out(self, actor: TianmuActor) -> None:
         not_with("rest", self, "field", "specialisation", "difficulty", "modifier", "advantage")

@@ -82,8 +82,10 @@ def heal(actor: TianmuActor, amount: int, guard: Guard = None) -> int:
 
 def cure(actor: TianmuActor, amount: int, rank: int) -> int:
     """Healing by a potion or a spell, whose rank may also undo petrification."""
-    if rank >= actor.level(Condition.PETRIFIED):
+    if 0 < actor.level(Condition.PETRIFIED) <= rank:
         conditions.end(actor, Condition.PETRIFIED)
+        if not (amount and actor.sheet.wounds):
+            return 0
     return heal(actor, amount)
 
 

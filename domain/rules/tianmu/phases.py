@@ -20,8 +20,8 @@ from domain.rules.tianmu.words import Condition, Duality, Outcome, Phase
 from domain.text import Text
 
 _STARTS = {
-    Phase.PLAYERS: Text(fr="Les joueurs ont la main.", en="The players' phase begins."),
-    Phase.GM: Text(fr="Le MJ prend la main.", en="The GM's phase begins."),
+    Phase.PLAYERS: Text(fr="Les joueurs ont la main.", en="The players have the turn."),
+    Phase.GM: Text(fr="Le MJ prend la main.", en="The GM takes the turn."),
 }
 _ALREADY = {
     Phase.PLAYERS: Text(fr="Les joueurs ont déjà la main.", en="It is already the players' phase."),

@@ -29,16 +29,16 @@ _BEYOND_RELIEF = Text(
     en="Neither Hope nor Fear lifts “{condition}”.",
 )
 _TOKENS = Text(
-    fr="{count} {count|jeton d'action s'ajoute|jetons d'action s'ajoutent} sur la table.",
-    en="{count} action {count|token goes|tokens go} on the table.",
+    fr="La table reçoit {count} {count|jeton|jetons} d'action.",
+    en="The table gains {count} action {count|token|tokens}.",
 )
 _HINDERED = Text(
-    fr="{count} {count|dé d'entrave pèsera|dés d'entrave pèseront} sur le prochain jet {who:de}.",
-    en="{count} {count|die|dice} will hinder {who}'s next roll.",
+    fr="Le prochain jet {who:de} subira {count} {count|dé|dés} d'entrave.",
+    en="{who}'s next roll will be hindered by {count} {count|die|dice}.",
 )
 _BOOSTED = Text(
-    fr="{count} {count|dé renforcera|dés renforceront} le prochain jet {who:de}.",
-    en="{count} {count|die|dice} will boost {who}'s next roll.",
+    fr="Le prochain jet {who:de} aura {count} {count|dé|dés} de renfort.",
+    en="{who}'s next roll will be boosted by {count} {count|die|dice}.",
 )
 _WRONG_SIDE = Text(
     fr="La Peur entrave les PJ et renforce les PNJ : elle ne peut pas faire cela à {who}.",

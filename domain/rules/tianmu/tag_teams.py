@@ -40,8 +40,8 @@ _MEANS = ("weapon", "spell", "bugi", "field", "specialisation")
 _NO_BLOW = Landing(hit=None, pending=False, damage=0)
 
 _TEAM_UP = Text(
-    fr="{who}[ ({means})] et {partner}[ ({partner_means})] font équipe[ face à {target}]",
-    en="{who}[ ({means})] and {partner}[ ({partner_means})] team up[ on {target}]",
+    fr="{who}[ ({means})] et {partner}[ ({partner_means})] font équipe[ pour attaquer {target}]",
+    en="{who}[ ({means})] and {partner}[ ({partner_means})] team up[ to attack {target}]",
 )
 _PARTNERS_ADVANTAGE = Text(
     fr="avantage (+1d4) pour 1 point d'Espoir {who:de}", en="advantage (+1d4) for 1 of {who}'s Hope"

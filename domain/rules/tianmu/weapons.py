@@ -27,7 +27,7 @@ _WIELDS = Text(fr="{who} s'arme[ : {weapons}].", en="{who} takes up arms[: {weap
 _KEEPS = Text(
     fr="{who} ne garde qu'une arme[ : {weapons}].", en="{who} keeps one weapon[: {weapons}]."
 )
-_EMPTIES = Text(fr="{who} a désormais les mains libres.", en="{who}'s hands are now empty.")
+_EMPTIES = Text(fr="{who} se libère les mains.", en="{who} frees both hands.")
 _HANDS_FULL = Text(
     fr="{who} n'a que deux mains : c'est trop peu[ pour {weapons}].",
     en="{who} has only two hands: too few[ for {weapons}].",

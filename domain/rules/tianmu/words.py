@@ -24,7 +24,7 @@ class Condition(Word):
 class Poison(Word):
     DEADLY = "deadly", "mortel"
     SOPORIFIC = "soporific", "soporifique"
-    TRANQUILLISER = "tranquilliser", "tranquillisant", "tranquilliser", "tranquilizer"
+    TRANQUILLISER = "tranquilliser", "tranquillisant", "tranquillising", "tranquilizer"
 
     @property
     def condition(self) -> Condition:

@@ -329,7 +329,8 @@ def escape(rng, state):
     if "paralysed" in sheet["conditions"] and rng.random() < 0.3:
         return {"type": "escape", "character": sheet["id"], "rest": True}
     difficulty = _sometimes(rng, 0.5, difficulty=rng.randint(4, 10))
-    return {"type": "escape", **_effort(rng, state, sheet), **difficulty}
+    holder = _sometimes(rng, 0.3, target=_anyone(rng, state, _has("grappled"))["id"])
+    return {"type": "escape", **_effort(rng, state, sheet), **difficulty, **holder}
 
 
 def use_potion(rng, state):

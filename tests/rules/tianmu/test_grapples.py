@@ -127,3 +127,17 @@ def test_two_fear_end_paralysis_whatever_its_level_and_the_round_with_it(game):
 
 def test_nobody_grapples_themselves(game):
     assert game.refused("grapple", "akira", target="akira").status == 409
+
+
+def test_an_escape_may_name_one_hold_of_several(game):
+    held_by_the_oni(game)
+    game.do("grapple", "yuna", {"roll": HIT}, target="akira", modifier=9)
+
+    assert game.do("escape", "akira", {"roll": [4, 4]}, **BLADE)["success"] is False
+    assert game.do("escape", "akira", {"roll": [4, 4]}, target="oni", **BLADE)["success"] is True
+
+    assert game.conditions("oni") == {}
+    assert game.conditions("akira") == game.conditions("yuna") == {"grappled": 1}
+    assert game.refusal(type="escape", character="akira", target="oni").status == 409
+    game.do("escape", "akira", {"roll": HIT}, target="yuna", modifier=20)
+    assert game.conditions("akira") == game.conditions("yuna") == {}
