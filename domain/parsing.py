@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from domain.commands.base import Request
@@ -10,7 +11,6 @@ from domain.errors import Invalid, UnknownName
 from domain.names import fold, printable, unknown
 from domain.state import AnyCharacter
 from domain.system import AnySystem
-from domain.table import A_CHARACTER
 from domain.text import Text
 from domain.validation import validate
 
@@ -18,6 +18,7 @@ _NOT_A_COMMAND = Text(
     fr="Une commande est un objet JSON dont le champ « type » dit quoi faire.",
     en="A command is a JSON object whose “type” field says what to do.",
 )
+_A_CHARACTER = Text(fr="Personnage", en="Character")
 _A_COMMAND = Text(fr="Commande", en="Command")
 
 
@@ -48,16 +49,30 @@ def parse(system: AnySystem, raw: object, identify: Callable[[str], str] = str) 
     return Parsed(validate(command_class(system, raw), raw, resolve), tuple(named))
 
 
-def identify(characters: Iterable[AnyCharacter], name: str) -> AnyCharacter:
-    """Finds a character by id or name. One in play wins over a retired namesake."""
-    characters, folded = list(characters), fold(name)
-    ranked = (
-        (_closeness(character, name, folded), index) for index, character in enumerate(characters)
-    )
-    closeness, index = max(ranked, default=(0, 0))
-    if not closeness:
-        raise UnknownName(unknown(A_CHARACTER, name, [one.name for one in characters]))
-    return characters[index]
+class Roster:
+    """Finds characters by id or name. One in play wins over a retired namesake."""
+
+    def __init__(self, characters: Iterable[AnyCharacter]) -> None:
+        self._by_id = {character.id: character for character in characters}
+
+    def identify(self, name: str) -> AnyCharacter:
+        exact = self._by_id.get(name)
+        if exact and not exact.retired:
+            return exact
+        folded = fold(name)
+        if folded not in self._by_spelling:
+            names = [character.name for character in self._by_id.values()]
+            raise UnknownName(unknown(_A_CHARACTER, name, names))
+        latest_first = reversed(self._by_spelling[folded])
+        return max(latest_first, key=lambda character: _closeness(character, name, folded))
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[AnyCharacter]]:
+        found: dict[str, list[AnyCharacter]] = {}
+        for character in self._by_id.values():
+            for spelling in {fold(character.name), fold(character.id)}:
+                found.setdefault(spelling, []).append(character)
+        return found
 
 
 def _closeness(character: AnyCharacter, name: str, folded: str) -> int:
@@ -65,4 +80,4 @@ def _closeness(character: AnyCharacter, name: str, folded: str) -> int:
         return 6 if not character.retired else 4
     if fold(character.name) == folded:
         return 1 if character.retired else 5 if character.name == name else 3
-    return 2 if fold(character.id) == folded else 0
+    return 2

@@ -12,7 +12,7 @@ from domain.errors import Bookkeeping, LimitReached, Refused, UnknownName
 from domain.events import CheckRolled, ConditionApplied, ConditionRemoved
 from domain.facts import Fact
 from domain.folding import fold
-from domain.names import find, unknown
+from domain.names import find
 from domain.state import (
     CAMPAIGN,
     CHARACTER,
@@ -33,7 +33,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-A_CHARACTER = Text(fr="Personnage", en="Character")
+_ABSENT = Text(
+    fr="Le personnage « {id} » n'existe pas à ce moment de la partie.",
+    en="The character “{id}” does not exist at that point in the game.",
+)
 _RETIRED = Text(fr="{who} a quitté le jeu.", en="{who} has left play.")
 _NO_ENCOUNTER = Text(fr="Aucune rencontre n'est en cours.", en="No encounter is running.")
 
@@ -88,7 +91,7 @@ class Table(Generic[S, C, E]):
         """A character in play, or a refusal."""
         state = self.world.characters.get(id_)
         if state is None:
-            raise UnknownName(unknown(A_CHARACTER, id_, ()))
+            raise UnknownName(_ABSENT(id=id_))
         if state.retired:
             raise Refused(_RETIRED(who=state))
         return Actor(self, id_)

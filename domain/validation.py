@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -60,6 +60,14 @@ def validate(model: type[M], values: object, resolve: Callable[[str], str] | Non
         error = min(failure.errors(include_url=False), key=_vagueness)
         field = _field_of(error, values)
         raise Invalid(_explain(model, error, field), field=field) from None
+
+
+def require_fields(model: type[BaseModel], names: Iterable[str]) -> None:
+    """For names that never reach `validate`, such as those of fields to remove."""
+    known = list(_fields_in(model))
+    for name in names:
+        if name not in known:
+            raise Invalid(_UNKNOWN(field=name, nearest=nearest(name, known)), field=name)
 
 
 def _vagueness(error: ErrorDetails) -> tuple[bool, bool]:

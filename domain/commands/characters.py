@@ -10,12 +10,11 @@ from pydantic import AfterValidator
 
 from domain.commands.base import Command, Result
 from domain.commands.encounters import leave
-from domain.errors import Forbidden, Refused
+from domain.errors import Forbidden, Invalid, Refused
 from domain.events import CharacterCreated, CharacterRetired, CharacterUpdated
 from domain.fields import (
     LONGEST_NAME,
     MOST_CHARACTERS,
-    MOST_IN_ENCOUNTER,
     Flag,
     Label,
     Malformed,
@@ -50,6 +49,10 @@ _BAD_ID = Text(
 _TOO_MANY = Text(
     fr="Une campagne compte au plus {most} personnages.",
     en="A campaign holds at most {most} characters.",
+)
+_TOO_LONG_NUMBERED = Text(
+    fr="Avec son numéro, ce nom dépasserait {most} caractères : raccourcissez-le.",
+    en="With its number, this name would be over {most} characters: shorten it.",
 )
 _SHEETS_CLOSED = Text(
     fr="À cette table, seul le MJ modifie les fiches.",
@@ -99,10 +102,12 @@ class CreateCharacter(Identity, Command):
 
     type: Literal["character.create"]
     id: Annotated[Label, AfterValidator(_usable_id)] | None = None
-    count: Annotated[int, whole(1, MOST_IN_ENCOUNTER)] | None = None
+    count: Annotated[int, whole(1, MOST_CHARACTERS)] | None = None
 
     def decide(self, table: AnyTable) -> Created:
         names = self._numbered(self.name, " ")
+        if len(names[-1]) > LONGEST_NAME:
+            raise Invalid(_TOO_LONG_NUMBERED(most=LONGEST_NAME), field="name")
         if len(table.world.characters) + len(names) > MOST_CHARACTERS:
             raise Refused(_TOO_MANY(most=MOST_CHARACTERS))
         _require_free(table, names)

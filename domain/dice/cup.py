@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NoReturn
 
@@ -83,13 +83,13 @@ class Cup:
 
     def check_entered(self, rolls: Iterable[Roll[Any]]) -> None:
         """Refuses bad faces now: a refusal after a draw would let its sender peek at the die."""
-        positions: Counter[str] = Counter()
+        asked: defaultdict[str, list[Die]] = defaultdict(list)
 
         def rehearse(name: str, die: Die) -> int:
-            positions[name] += 1
+            asked[name].append(die)
             if name not in self.entered:
                 return die.first
-            return _read(self.entered, name, positions[name] - 1, die)
+            return _read(self.entered, name, len(asked[name]) - 1, die)
 
         names: list[str] = []
         for roll in rolls:
@@ -98,6 +98,11 @@ class Cup:
         for name in self.entered:
             if name not in names:
                 raise BadDice(_NEVER_ROLLED(name=name, nearest=_suggest(name, names)))
+            if dice := asked[name]:
+                # A face to spare is ignored, as long as a die of this roll could show it.
+                widest = max(dice, key=lambda die: die.sides)
+                for position in range(len(dice), len(self.entered[name])):
+                    _read(self.entered, name, position, widest)
 
 
 def _suggest(name: str, names: list[str]) -> list[str]:

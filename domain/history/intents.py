@@ -15,6 +15,7 @@ from domain.history.replay import Order
 from domain.parsing import Parsed
 from domain.state import Json
 from domain.text import Text
+from domain.validation import require_fields
 
 _NOT_PLAY = Text(
     fr="L'entrée {seq} ({type}) ne s'annule pas et ne se corrige pas.[ {hint}]",
@@ -145,6 +146,7 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     # The table may have filled in `character`, which then names nobody in the open.
     ids = (*target.latest.named, *filter(None, [untouched.get("character")]))
     parsed = parse(untouched | changes, ids)
+    require_fields(type(parsed.request), amend.changes)
     named = tuple(id_ for id_ in parsed.named if id_ not in ids)
     order = order_for(target)._replace(asked=parsed.request.recorded(), entered=amend.entered)
     if reroll:

@@ -17,7 +17,7 @@ from domain.commands.base import Policy
 from domain.deciding import Form
 from domain.dice.cup import Draw, NeedsDie
 from domain.dice.fair import Dealer
-from domain.errors import NoBlow, Problem
+from domain.errors import NoBlow, Problem, Refused
 from domain.facts import Event
 from domain.folding import fold_events
 from domain.history import wording
@@ -171,8 +171,12 @@ class Planner:
                 self._orphan = refusal
             elif self.dealer and self.dealer.drawn:
                 self._conflict(logged, "refused", refusal.phrase)
-            else:
+            elif amend:
                 raise
+            else:
+                # Nothing is malformed in a redo: it is the state that no longer suits its entry.
+                kind = type(refusal) if isinstance(refusal, Refused) else Refused
+                raise kind(wording.NOT_RESTORED(seq=logged.seq, why=refusal.phrase)) from None
             return
         self._revise(logged, replayed, amended=amend is not None)
 

@@ -29,6 +29,9 @@ NEEDS_DIE = Text(
     en="It would need a “{name}” die that was never rolled.",
 )
 FLIPS = Text(fr="Le verdict changerait : {text}", en="The verdict would change: {text}")
+NOT_RESTORED = Text(
+    fr="L'entrée {seq} ne peut pas être rétablie. {why}", en="Entry {seq} cannot be restored. {why}"
+)
 OTHER_BLOW = Text(
     fr="Le coup auquel répondait cette défense n'attend plus.",
     en="The blow that this defence answered no longer waits.",

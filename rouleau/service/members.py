@@ -10,7 +10,7 @@ from domain.errors import NotFound, Refused
 from domain.fields import MOST_CHARACTERS, Flag, Label, Model, Ref, Word
 from domain.history.minutes import Role
 from domain.names import printable
-from domain.parsing import identify
+from domain.parsing import Roster
 from domain.state import Json
 from domain.text import Text
 from domain.validation import M, validate
@@ -100,8 +100,8 @@ def revoke(seat: Seat, id_: str) -> None:
 
 
 def _read(visit: Visit, model: type[M], raw: object) -> M:
-    characters = visit.present.world.characters.values()
-    return validate(model, raw, lambda name: identify(characters, name).id)
+    roster = Roster(visit.present.world.characters.values())
+    return validate(model, raw, lambda name: roster.identify(name).id)
 
 
 def _bound(visit: Visit, ids: list[str]) -> dict[str, int]:

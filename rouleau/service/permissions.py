@@ -8,7 +8,7 @@ from domain.commands.base import Command, HouseRules
 from domain.deciding import set_table
 from domain.dice.cup import Cup, Draw, no_draw
 from domain.errors import Forbidden
-from domain.parsing import Parsed, command_class, identify, parse
+from domain.parsing import Parsed, Roster, command_class, parse
 from domain.table import AnyTable
 from domain.text import Text
 from infrastructure.moments import Moment
@@ -31,9 +31,9 @@ def read_request(seat: Seat, present: Moment, raw: object, ids: Container[str] =
         raise Forbidden(_GM_COMMAND(name=raw["type"]))
 
     def id_of(name: str) -> str:
-        return name if name in ids else identify(visible, name).id
+        return name if name in ids else visible.identify(name).id
 
-    visible = seat.view(present).characters
+    visible = Roster(seat.view(present).characters)
     parsed = parse(seat.system, raw, id_of)
     if not seat.is_gm:
         for field in ("force", "before"):

@@ -37,7 +37,7 @@ def play(seat: Seat, raw: object, key: str | None = None) -> Json:
             return entry_view(sitting.play(raw), seat.member.author)
         visit = sitting.visit
         slot = (visit.connection, seat.campaign.id, registry.fingerprint(f"{seat.holder}\n{key}"))
-        request = registry.fingerprint(json.dumps([seat.member.id, raw], sort_keys=True))
+        request = _fingerprint(seat, raw)
         if bound := registry.bound_key(*slot):
             first_request, seq = bound
             if first_request != request:
@@ -47,6 +47,13 @@ def play(seat: Seat, raw: object, key: str | None = None) -> Json:
             logged = sitting.play(raw)
             registry.bind_key(*slot, request, logged.seq)
         return entry_view(logged, seat.member.author)
+
+
+def _fingerprint(seat: Seat, raw: object) -> str:
+    """`if_seq` is no part of what is asked: a client may bring it up to date before it retries."""
+    if isinstance(raw, dict):
+        raw = {name: value for name, value in raw.items() if name != "if_seq"}
+    return registry.fingerprint(json.dumps([seat.member.id, raw], sort_keys=True))
 
 
 def preview(seat: Seat, raw: object) -> Json:

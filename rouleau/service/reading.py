@@ -6,13 +6,17 @@ from typing import NamedTuple
 
 from domain.errors import NotFound, UnknownName
 from domain.history.wording import no_entry
-from domain.parsing import identify
+from domain.names import match, unknown
+from domain.parsing import Roster
 from domain.state import AnyCharacter, Json
+from domain.text import Text
 from infrastructure.journal import Filter
 from infrastructure.moments import Moment, moment_at
-from projections.audit_log import entry_view
+from projections.audit_log import as_it_counts, entry_view
 from projections.sheets import View
 from rouleau.service.seats import Seat, Visit
+
+_AN_ENCOUNTER = Text(fr="Rencontre", en="Encounter")
 
 
 class Page(NamedTuple):
@@ -34,7 +38,7 @@ def moment(visit: Visit, at: int | None) -> Moment:
 def character_in(view: View, name: str) -> AnyCharacter:
     """By id or by name, among those that this view shows."""
     try:
-        return identify(view.characters, name)
+        return Roster(view.characters).identify(name)
     except UnknownName as unknown:
         raise NotFound(unknown.phrase) from None
 
@@ -74,9 +78,24 @@ def entries(seat: Seat, wanted: Filter) -> Page:
     )
 
 
+def encounter_called(seat: Seat, name: str) -> int:
+    """The seq that opened the latest encounter of that name, among those that this seat saw."""
+    names: list[str] = []
+    wanted: Filter | None = Filter(type="encounter.start", descending=True)
+    while wanted:
+        openings, wanted = entries(seat, wanted)
+        for opening in map(as_it_counts, openings):
+            called = opening["command"].get("name")
+            if called and opening["status"] != "undone":
+                if match(name, [called]):
+                    return int(opening["seq"])
+                names.append(called)
+    raise seat.addressed(UnknownName(unknown(_AN_ENCOUNTER, name, names), field="encounter"))
+
+
 def _id_of(visit: Visit, name: str) -> str:
     try:
-        return identify(visit.seat.view(visit.present).characters, name).id
+        return Roster(visit.seat.view(visit.present).characters).identify(name).id
     except UnknownName:
         # A character whose creation was undone has no sheet, but still has entries.
         if visit.journal.search(Filter(character=name, limit=1), visit.seat.member.author):

@@ -116,8 +116,24 @@ def test_a_key_gives_the_first_answer_again(any_gm):
     first = expect(201, any_gm.send(BLOW | {"if_seq": 2}, headers=key))
     any_gm.play(type="undo")
     assert expect(201, any_gm.send({"if_seq": 2} | BLOW, headers=key)) == first
+    assert expect(201, any_gm.send(BLOW | {"if_seq": 4}, headers=key)) == first
     refused(422, "idempotency_key_reused", any_gm.send(NOTE, headers=key))
     assert expect(201, any_gm.invite().send(NOTE, headers=key))["seq"] == 5
+
+
+def test_the_log_finds_an_encounter_by_seq_or_by_a_name_that_the_reader_saw(gm):
+    for name, hidden in (("Le Gué", False), ("Le Piège", True)):
+        gm.play(type="encounter.start", name=name, characters=["Mei"], hidden=hidden)
+        gm.play(type="encounter.end")
+    player = gm.invite()
+
+    def seqs(reader, encounter):
+        return [entry["seq"] for entry in reader.get("/entries", encounter=encounter)["entries"]]
+
+    assert seqs(player, 3) == seqs(player, "le gue") == [3, 4]
+    assert seqs(gm, "Le Piège") == [5, 6]
+    unseen = player.request("GET", "/entries", params={"encounter": "Piege"})
+    assert "Piège" not in refused(422, "unknown_name", unseen)["detail"]
 
 
 def _import(server, content, **params):

@@ -97,3 +97,19 @@ def test_damage_and_healing_give_what_was_really_applied(game):
     healed = game.play(type="heal", target="peng", amount=50)
 
     assert (dealt["result"], healed["result"]) == ({"damage": 39}, {"healed": 19})
+
+
+def test_a_band_may_be_larger_than_an_encounter(game):
+    band = game.play(PLAIN, name="Soldat", count=201)["result"]["characters"]
+
+    assert (len(band), band[-1]) == (201, "soldat-201")
+    assert game.refusal(type="encounter.start", characters=band).status == 409
+    assert "2000" in game.refusal(PLAIN, name="Archer", count=1797).detail
+
+
+def test_a_numbered_name_keeps_within_the_limit(game):
+    assert game.refusal(PLAIN, name="x" * 98, count=10).extra == {"field": "name"}
+
+    game.play(PLAIN, name="x" * 98, count=9)
+
+    game.play(type="character.update", character="x" * 98 + " 9", armour=1)

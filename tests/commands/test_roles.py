@@ -98,5 +98,5 @@ def test_a_key_binds_once_accepted_and_answers_the_same_after_an_undo(game):
     assert playing.play(game.seat, command, key="k") == first
     assert playing.play(game.player("mei").seat, CHECK, key="k")["seq"] == 7
     with pytest.raises(Problem) as reused:
-        playing.play(game.seat, CHECK, key="k")
+        playing.play(game.seat, command | {"modifier": 1}, key="k")
     assert reused.value.code == "idempotency_key_reused"

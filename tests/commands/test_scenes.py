@@ -147,3 +147,10 @@ def test_a_house_rule_goes_back_to_its_default_with_null(game):
     game.play(type="house_rules.set", rules={"players_enter_dice": None})
 
     assert game.state()["house_rules"]["players_enter_dice"] is True
+
+
+def test_a_face_to_spare_is_ignored_unless_it_is_off_the_die(game):
+    roll = {"type": "roll", "formula": "1d8+1d4"}
+
+    assert game.play(roll, dice={"roll": [2, 3, 8]})["result"] == {"total": 5}
+    assert game.refusal(roll, dice={"roll": [2, 3, 9]}).code == "bad_dice"

@@ -140,3 +140,12 @@ def test_a_ruling_in_conflict_leaves_the_contest_open(game):
 
     assert game.refusal(type="ruling", entry=3, decision="undo").code == "conflict"
     assert len(game.state()["contests"]) == 1
+
+
+def test_a_misspelt_field_is_not_removed_in_silence(game):
+    swing = game.play(SWING, inner_force=1, dice=dice(3, 5))
+
+    refusal = game.refusal(type="amend", entry=swing["seq"], changes={"iner_force": None})
+
+    assert refusal.status == 422
+    assert "inner_force" in refusal.detail

@@ -115,3 +115,15 @@ def test_an_open_condition_does_not_tell_the_level_that_a_hidden_one_set():
 
     assert "level 2" in entry["text"]
     assert "level 2" not in game.player().entry(entry["seq"])["text"]
+
+
+def test_removing_a_hidden_condition_in_the_open_does_not_name_it(game, player):
+    curse = {"target": "mei", "condition": "Maudite"}
+    game.play(curse, type="condition.apply", level=3, hidden=True)
+    game.play(curse, type="condition.remove", level=1)
+    game.play(curse, type="condition.remove")
+    assert "Maudite" not in json.dumps(player.entries())
+
+    game.play(curse, type="condition.apply")
+    removal = game.play(curse, type="condition.remove")
+    assert player.entry(removal["seq"])["command"]["condition"] == "Maudite"

@@ -234,3 +234,16 @@ def test_a_change_reaches_only_so_far_back(game, monkeypatch):
 
     assert game.refusal(type="undo", entries=seqs[:1]).code == "too_far_back"
     assert game.play(type="undo", entries=seqs[1:2])["result"]["undone"] == seqs[1:2]
+
+
+def test_a_redo_that_lacks_its_character_is_refused_by_the_state(game):
+    blow = hurt(game, "peng", 1)["seq"]
+    game.play(type="undo", entries=[3], on_conflict="cascade")
+
+    refusal = game.refusal(type="redo", entries=[blow])
+
+    assert (refusal.status, refusal.code) == (409, "refused")
+    assert refusal.detail == (
+        "L'entrée 5 ne peut pas être rétablie. "
+        "Le personnage « peng » n'existe pas à ce moment de la partie."
+    )

@@ -39,7 +39,11 @@ class Search(Model):
     character: Label | None = Field(None, description="An id or a name.")
     type: Label | None = Field(None, description="A command's type, or `hidden`.")
     session: Count | None = Field(None, description="A game session's number.")
-    encounter: Ordinal | None = Field(None, description="The seq that opened the encounter.")
+    encounter: Ordinal | Label | None = Field(
+        None,
+        union_mode="left_to_right",
+        description="The seq that opened it, or its name: the latest, if several share one.",
+    )
     status: Literal["active", "undone", "amended"] | None = None
     q: Prose | None = Field(None, description="Words that the text or the note must all hold.")
 
@@ -85,6 +89,8 @@ def list_entries(call: Call) -> Json:
     wanted = Filter(
         descending=call.query.order == "desc", **call.query.model_dump(exclude={"order"})
     )
+    if isinstance(name := call.query.encounter, str):
+        wanted = wanted._replace(encounter=reading.encounter_called(call.seat, name))
     found, rest = reading.entries(call.seat, wanted)
     return {"entries": found, "next": rest and call.link(after=rest.after, before=rest.before)}
 
