@@ -11,7 +11,7 @@ from domain.facts import CampaignFact
 from domain.fields import Flag, Natural, Prose, Ref
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.pools import change_points, keep_points, pay_destiny, pay_points
-from domain.rules.indecises.sheet import IndecisesActor, IndecisesTable, Spotlight
+from domain.rules.indecises.state import IndecisesActor, IndecisesTable, Spotlight
 from domain.rules.indecises.wounds import require_able
 from domain.text import Text
 

@@ -10,13 +10,14 @@ from pydantic import Field
 from domain.commands.checks import Check, CheckResult, verdict_fields
 from domain.dice.rolls import Roll, Trial, Verdict
 from domain.errors import Invalid
-from domain.fields import Label, Model, Number, Word
+from domain.fields import Label, Model, Number
 from domain.rules.indecises.actions import Action
 from domain.rules.indecises.dice import D100, Percentile
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.melee import CROWD_MALUS, crowd_around
-from domain.rules.indecises.sheet import Characteristic, Condition, IndecisesActor, IndecisesTable
+from domain.rules.indecises.state import IndecisesActor, IndecisesTable
+from domain.rules.indecises.words import Characteristic, Condition, Difficulty, Outcome
 from domain.rules.indecises.wounds import require_alive
 from domain.text import Phrase, Secret, Text
 
@@ -56,18 +57,6 @@ _ANSWER_IS_FREE = Text(
     fr="Répondre à un test demandé ne coûte rien : retirez « points » et « heroic ».",
     en="Answering a called check costs nothing: leave “points” and “heroic” out.",
 )
-
-
-class Outcome(Word):
-    SUCCESS = "success", "réussite"
-    FAILURE = "failure", "échec"
-
-
-class Difficulty(Word):
-    EASY = "easy", "facile"
-    NORMAL = "normal", "normale"
-    HARD = "hard", "difficile"
-    EXTREME = "extreme", "extrême"
 
 
 _MODIFIER_AND_GRADE = {
@@ -114,12 +103,12 @@ def grade_of(table: IndecisesTable, total: int) -> int:
 
 
 def find_skill(actor: IndecisesActor, name: str | None) -> str | None:
-    return actor.find(_A_SKILL, name, actor.sheet.traits.skills) if name else None
+    return actor.find(_A_SKILL, name, actor.sheet.profile.skills) if name else None
 
 
 def ability_bonus(actor: IndecisesActor, characteristic: str, skill: str | None = None) -> int:
     rules, sheet = IndecisesHouseRules.of(actor.table.campaign), actor.sheet
-    training = sheet.traits.skills[skill] if skill else 0
+    training = sheet.profile.skills[skill] if skill else 0
     return (
         rules.points_per_characteristic * sheet.level(characteristic)
         + rules.points_per_skill * training
@@ -167,7 +156,7 @@ def tell_check(
     actor.table.tell(said(who=actor, terms=terms, score=score(actor.table, trial, verdict)))
 
 
-class CheckTerms(Model):
+class IndecisesCheckTerms(Model):
     characteristic: Characteristic | None = None
     skill: Label | None = None
     difficulty: DifficultyField = Difficulty.NORMAL
@@ -180,7 +169,7 @@ class CheckTerms(Model):
         return _TERMS(ability=ability, difficulty=say_difficulty(actor.table, self.difficulty))
 
 
-class IndecisesCheck(CheckTerms, Action, Check):
+class IndecisesCheck(IndecisesCheckTerms, Action, Check):
     """Rolls a d100, plus 10 a level of characteristic and 5 a level of skill (house defaults)."""
 
     open_fields = (*Check.open_fields, "characteristic", "heroic")

@@ -16,7 +16,6 @@ from domain.names import match
 from domain.rules.indecises.actions import Action
 from domain.rules.indecises.checks import (
     GRADES,
-    Difficulty,
     DifficultyField,
     PercentileTrial,
     ability_bonus,
@@ -30,14 +29,9 @@ from domain.rules.indecises.checks import (
 from domain.rules.indecises.dice import D100, DEFENCE_D100, Percentile
 from domain.rules.indecises.locations import guess_zone, suffer_located_hit
 from domain.rules.indecises.pools import lack_of_points, pay_points
-from domain.rules.indecises.sheet import (
-    Characteristic,
-    IndecisesActor,
-    IndecisesTable,
-    Weapon,
-    Zone,
-)
-from domain.rules.indecises.wounds import helplessness, wound
+from domain.rules.indecises.state import IndecisesActor, IndecisesTable, Weapon
+from domain.rules.indecises.words import Characteristic, Difficulty, Zone
+from domain.rules.indecises.wounds import hurt, incapacity
 from domain.state import Blow
 from domain.text import Text
 
@@ -105,7 +99,7 @@ class IndecisesAttack(Action, Attack):
         table.tell(_ATTACKS(who=actor, target=target, weapon=actor.own(name), location=aimed))
 
         # A weapon may call for a skill that its bearer has never learnt.
-        skill = match(weapon.skill, actor.sheet.traits.skills) if weapon.skill else None
+        skill = match(weapon.skill, actor.sheet.profile.skills) if weapon.skill else None
         bonus = ability_bonus(actor, weapon.characteristic, skill) + self.modifier
         trial = trial_at(table, self.difficulty, bonus - take_penalties(actor))
         _, verdict = table.test(actor, trial)
@@ -121,7 +115,7 @@ class IndecisesAttack(Action, Attack):
         return GradedAttackResult(*verdict_fields(verdict), *landing, grade, located)
 
     def _weapon(self, actor: IndecisesActor) -> tuple[str | Text, Weapon]:
-        weapons = actor.sheet.traits.weapons
+        weapons = actor.sheet.profile.weapons
         wanted = self.weapon or next(iter(weapons), None)
         if wanted is None or (match(wanted, _UNARMED) and not match(wanted, weapons)):
             return _BARE_HANDS, Weapon()
@@ -165,7 +159,7 @@ def _defend(
 
 
 def defence_obstacle(defender: IndecisesActor) -> Refused | None:
-    return helplessness(defender) or lack_of_points(defender, DEFENCE_POINTS)
+    return incapacity(defender) or lack_of_points(defender, DEFENCE_POINTS)
 
 
 def parry(defender: IndecisesActor, blow: Blow) -> bool:
@@ -174,6 +168,6 @@ def parry(defender: IndecisesActor, blow: Blow) -> bool:
 
 
 def land(target: IndecisesActor, blow: Blow) -> int:
-    steps = wound(target, blow.damage)
+    steps = hurt(target, blow.damage)
     suffer_located_hit(target, Zone(str(blow.traits["zone"])))
     return steps

@@ -10,7 +10,7 @@ from domain.commands.base import Command, Result
 from domain.errors import Invalid, Refused
 from domain.fields import Label, Positive, Ref, Word
 from domain.rules.indecises.pools import change_points, pay_destiny, use_allowance
-from domain.rules.indecises.sheet import IndecisesActor, IndecisesTable
+from domain.rules.indecises.state import IndecisesActor, IndecisesTable
 from domain.rules.indecises.wounds import heal, require_able, require_alive
 from domain.text import Text
 
@@ -94,7 +94,7 @@ class SpendDestiny(Command):
             raise self._misplaced("amount")
         if self.aptitude is None:
             raise Invalid(_WHICH_APTITUDE(), field="aptitude")
-        return actor.find(_AN_APTITUDE, self.aptitude, actor.sheet.traits.aptitudes)
+        return actor.find(_AN_APTITUDE, self.aptitude, actor.sheet.profile.aptitudes)
 
     def _misplaced(self, field: str) -> Invalid:
         return Invalid(_MISPLACED(field=field, purpose=self.purpose.value), field=field)
@@ -122,7 +122,7 @@ def _hasten(actor: IndecisesActor, points: int) -> DestinyResult:
 
 def _use_aptitude(actor: IndecisesActor, aptitude: str) -> DestinyResult:
     require_able(actor)
-    cost = actor.sheet.traits.aptitudes[aptitude]
+    cost = actor.sheet.profile.aptitudes[aptitude]
     pay_destiny(actor, cost)
     actor.table.tell(_USES(who=actor, aptitude=actor.own(aptitude)))
     return DestinyResult(spent=cost, healed=0)

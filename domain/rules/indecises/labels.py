@@ -1,6 +1,6 @@
 """What people call the fields, dice and house rules of les Règles Indécises."""
 
-from domain.rules.indecises.sheet import Characteristic
+from domain.rules.indecises.words import Characteristic
 from domain.text import Text
 
 _FRENCH_AND_ENGLISH = {

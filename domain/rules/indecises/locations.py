@@ -9,16 +9,8 @@ from msgspec.structs import replace
 from domain.commands.conditions import end_condition
 from domain.facts import Seen
 from domain.names import plain
-from domain.rules.indecises.sheet import (
-    Coma,
-    Condition,
-    Health,
-    IndecisesActor,
-    IndecisesFact,
-    Penalty,
-    Sheet,
-    Zone,
-)
+from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesFact, Penalty, Sheet
+from domain.rules.indecises.words import Condition, Health, Zone
 from domain.rules.indecises.wounds import WAKE_MALUS, ComaFact, WakeMalusChanged
 from domain.text import Guard, Secret, Text
 

@@ -10,13 +10,7 @@ from pydantic import AfterValidator, Field
 from domain.commands.base import Command, Result
 from domain.errors import Refused
 from domain.fields import Ref, distinct
-from domain.rules.indecises.sheet import (
-    IndecisesActor,
-    IndecisesFact,
-    IndecisesTable,
-    Melee,
-    Sheet,
-)
+from domain.rules.indecises.state import IndecisesActor, IndecisesFact, IndecisesTable, Melee, Sheet
 from domain.rules.indecises.wounds import can_act
 from domain.table import Actor
 from domain.text import Guard, Text

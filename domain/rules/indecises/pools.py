@@ -6,13 +6,8 @@ from msgspec.structs import replace
 
 from domain.errors import LimitReached, NoActionLeft, Refused
 from domain.facts import Seen
-from domain.rules.indecises.sheet import (
-    Characteristic,
-    Condition,
-    IndecisesActor,
-    IndecisesFact,
-    Sheet,
-)
+from domain.rules.indecises.state import IndecisesActor, IndecisesFact, Sheet
+from domain.rules.indecises.words import Characteristic, Condition
 from domain.text import Phrase, Text
 
 _PAYS = Text(

@@ -15,7 +15,6 @@ from domain.errors import Invalid, Refused
 from domain.facts import Seen
 from domain.fields import Flag, Number, Ref, whole
 from domain.rules.indecises.checks import (
-    Difficulty,
     GradedResult,
     ability_bonus,
     grade_of,
@@ -25,16 +24,8 @@ from domain.rules.indecises.checks import (
 from domain.rules.indecises.dice import D100
 from domain.rules.indecises.locations import JOINT_WAKE_MALUS
 from domain.rules.indecises.pools import pay_destiny, use_allowance
-from domain.rules.indecises.sheet import (
-    Characteristic,
-    Coma,
-    Condition,
-    IndecisesActor,
-    IndecisesFact,
-    IndecisesTable,
-    Sheet,
-    Zone,
-)
+from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesFact, IndecisesTable, Sheet
+from domain.rules.indecises.words import Characteristic, Condition, Difficulty, Zone
 from domain.rules.indecises.wounds import (
     WAKE_MALUS,
     ComaFact,

@@ -1,4 +1,4 @@
-"""Plugs les Règles Indécises into the shared commands."""
+"""Les Règles Indécises, as the shared commands see them."""
 
 from __future__ import annotations
 
@@ -9,23 +9,19 @@ from domain.errors import Refused
 from domain.folding import Blanks
 from domain.rules.indecises import combat, dice, locations, melee, pools, senses, wounds
 from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
-from domain.rules.indecises.checks import CheckTerms, Difficulty, IndecisesCheck, Outcome
+from domain.rules.indecises.checks import IndecisesCheck, IndecisesCheckTerms
 from domain.rules.indecises.destiny import Purpose, SpendDestiny
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.labels import LABELS
-from domain.rules.indecises.sheet import (
+from domain.rules.indecises.sheet import IndecisesSheetFields, given, view, write_sheet
+from domain.rules.indecises.state import IndecisesActor, IndecisesTable, Sheet, Spotlight
+from domain.rules.indecises.words import (
     Characteristic,
     Condition,
+    Difficulty,
     Health,
-    IndecisesActor,
-    IndecisesTable,
-    Sheet,
-    SheetFields,
-    SheetWritten,
-    Spotlight,
+    Outcome,
     Zone,
-    given,
-    view,
 )
 from domain.state import Blow, CharacterState, Json, Nothing, World
 from domain.system import Gauge, Hides, RuleSystem
@@ -36,8 +32,8 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     name = "indecises"
     title = Text(fr="Les Règles Indécises", en="Les Règles Indécises")
     blanks = Blanks(Sheet(), Spotlight(), Nothing())
-    sheet_fields = SheetFields
-    check_terms = CheckTerms
+    sheet_fields = IndecisesSheetFields
+    check_terms = IndecisesCheckTerms
     house_rules = IndecisesHouseRules
     own_commands = (
         IndecisesCheck,
@@ -58,7 +54,7 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
             LABELS["health"],
             value=lambda sheet: sheet.steps_left,
             ceiling=lambda actor: Health.COMA.wounds,
-            change=wounds.change_health,
+            change=wounds.correct_health,
             is_health=True,
         ),
         Gauge[Sheet](
@@ -80,13 +76,10 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     labels = LABELS
     words = (Characteristic, Health, Condition, Zone, Difficulty, Outcome, Purpose)
 
-    # Sheets
-
-    def write_sheet(self, actor: IndecisesActor, fields: SheetFields, created: bool) -> None:
-        traits = fields.traits()
-        if traits != actor.sheet.traits:
-            actor.emit(SheetWritten(traits))
-        pools.change_destiny(actor, fields.destiny - actor.sheet.destiny)
+    def write_sheet(
+        self, actor: IndecisesActor, fields: IndecisesSheetFields, created: bool
+    ) -> None:
+        write_sheet(actor, fields)
 
     def given(self, sheet: Sheet) -> Json:
         return given(sheet)
@@ -99,10 +92,8 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     ) -> Json:
         return view(character, hides)
 
-    # Harm
-
     def damage(self, actor: IndecisesActor, amount: int) -> int:
-        return wounds.wound(actor, amount)
+        return wounds.hurt(actor, amount)
 
     def heal(self, actor: IndecisesActor, amount: int) -> int:
         return wounds.heal(actor, amount)
@@ -123,12 +114,10 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
         elif name == Condition.HANDICAPPED:
             locations.forget_maiming(actor)
 
-    # Checks and blows
-
     def read_dice(self, entered: Entered) -> Entered:
         return dice.split_d100(entered)
 
-    def check_call(self, actor: IndecisesActor, terms: CheckTerms) -> Phrase:
+    def check_call(self, actor: IndecisesActor, terms: IndecisesCheckTerms) -> Phrase:
         return terms.worded(actor)
 
     def defence_obstacle(self, defender: IndecisesActor, blow: Blow) -> Refused | None:
@@ -140,13 +129,11 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     def land(self, target: IndecisesActor, blow: Blow) -> int:
         return combat.land(target, blow)
 
-    # Encounters
-
     def initiative_roll(self, character: str) -> Roll[int]:
         return dice.initiative_roll(character)
 
     def initiative_level(self, actor: IndecisesActor) -> int:
-        return actor.sheet.traits.initiative
+        return actor.sheet.profile.initiative
 
     def can_act(self, character: CharacterState[Sheet]) -> bool:
         return wounds.can_act(character)
@@ -166,8 +153,6 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
 
     def encounter_ending(self, table: IndecisesTable) -> None:
         set_hero(table, None)
-
-    # Time
 
     def session_started(self, table: IndecisesTable) -> None:
         set_hero(table, None)

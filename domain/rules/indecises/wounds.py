@@ -7,14 +7,8 @@ from msgspec.structs import replace
 from domain.commands.conditions import end_condition
 from domain.errors import Refused
 from domain.facts import Seen
-from domain.rules.indecises.sheet import (
-    Coma,
-    Condition,
-    Health,
-    IndecisesActor,
-    IndecisesFact,
-    Sheet,
-)
+from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesFact, Sheet
+from domain.rules.indecises.words import Condition, Health
 from domain.state import CharacterState
 from domain.text import Guard, Text
 
@@ -97,7 +91,7 @@ def set_wake_malus(actor: IndecisesActor, malus: int) -> None:
         actor.emit(WakeMalusChanged(malus - coma.malus, actor.table.secret or coma.secret))
 
 
-def wound(actor: IndecisesActor, amount: int) -> int:
+def hurt(actor: IndecisesActor, amount: int) -> int:
     """No blow goes past the coma."""
     steps = min(amount, actor.sheet.steps_left)
     if not steps:
@@ -132,9 +126,9 @@ def heal(actor: IndecisesActor, amount: int) -> int:
     return steps
 
 
-def change_health(actor: IndecisesActor, by: int) -> int:
+def correct_health(actor: IndecisesActor, by: int) -> int:
     require_alive(actor)
-    return heal(actor, by) if by > 0 else wound(actor, -by)
+    return heal(actor, by) if by > 0 else hurt(actor, -by)
 
 
 def can_act(character: CharacterState[Sheet]) -> bool:
@@ -142,7 +136,7 @@ def can_act(character: CharacterState[Sheet]) -> bool:
     return not (sheet.dead or sheet.coma or character.level(Condition.KNOCKED_OUT))
 
 
-def helplessness(actor: IndecisesActor) -> Refused | None:
+def incapacity(actor: IndecisesActor) -> Refused | None:
     """Why they cannot act, if so."""
     if actor.sheet.dead:
         return Refused(_DEAD(who=actor))
@@ -154,7 +148,7 @@ def helplessness(actor: IndecisesActor) -> Refused | None:
 
 
 def require_able(actor: IndecisesActor) -> None:
-    if refusal := helplessness(actor):
+    if refusal := incapacity(actor):
         raise refusal
 
 

@@ -49,11 +49,11 @@ class WeaponWielded(QinFact, frozen=True):
 
 
 def weapon_of(sheet: Sheet, name: str | None) -> Weapon:
-    return sheet.given.weapons.get(name or "", _BARE_HANDS)
+    return sheet.profile.weapons.get(name or "", _BARE_HANDS)
 
 
 def find_weapon(actor: QinActor, typed: str) -> str:
-    return actor.find(_A_WEAPON, typed, actor.sheet.given.weapons)
+    return actor.find(_A_WEAPON, typed, actor.sheet.profile.weapons)
 
 
 def take_in_hand(actor: QinActor, weapon: str | None) -> None:
@@ -83,7 +83,7 @@ def lack_of_action(actor: QinActor) -> NoActionLeft | None:
     return None
 
 
-def spend_action(actor: QinActor) -> None:
+def take_action(actor: QinActor) -> None:
     """Outside an encounter, it costs nothing."""
     require_able(actor)
     if refusal := lack_of_action(actor):
@@ -105,7 +105,7 @@ class Wield(Command):
     def decide(self, table: QinTable) -> Result:
         actor = table.character(self.character)
         weapon = find_weapon(actor, self.weapon) if self.weapon else None
-        spend_action(actor)
+        take_action(actor)
         take_in_hand(actor, weapon)
         table.tell(_WIELDS(who=actor, weapon=actor.own(weapon)) if weapon else _DISARMS(who=actor))
         return Result()
@@ -124,6 +124,6 @@ class QinAct(Command):
 
     def decide(self, table: QinTable) -> Result:
         actor = table.character(self.character)
-        spend_action(actor)
+        take_action(actor)
         table.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()

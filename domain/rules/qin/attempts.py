@@ -10,11 +10,11 @@ from domain.dice.rolls import Roll, Verdict
 from domain.errors import Refused
 from domain.fields import Number, Ref
 from domain.rules.qin.chi import Bill, Spending, lose_chi_to_fumble, regain_chi
+from domain.rules.qin.dice import Certainty, Throw, YinYang, YinYangTrial
 from domain.rules.qin.state import QinActor, QinTable
 from domain.rules.qin.talents import Talent
 from domain.rules.qin.words import Aspect, Basis, Outcome
 from domain.rules.qin.wounds import penalty
-from domain.rules.qin.yin_yang import Certainty, Throw, YinYang, YinYangTrial
 from domain.text import Guard, Phrase, Text
 
 OWN_DICE = YinYang()
@@ -140,7 +140,9 @@ class Effort(Spending):
 
     def attempt(self, actor: QinActor, basis: Basis, talent: Talent, bonus: int = 0) -> Attempt:
         sheet = actor.sheet
-        base = sheet.derived.resistance if basis is Basis.RESISTANCE else sheet.given.aspects[basis]
+        base = (
+            sheet.derived.resistance if basis is Basis.RESISTANCE else sheet.profile.aspects[basis]
+        )
         level = base + talent.level + bonus + self.modifier - penalty(sheet, actor.table.campaign)
         terms = TERMS(basis=basis, talent=talent.name)
         return Attempt(actor, terms, level, self.inner_force, self.bill(actor))
@@ -157,7 +159,7 @@ class Rolling(Effort, Command):
         return [OWN_DICE]
 
     def spends(self, table: QinTable) -> Iterable[Spend]:
-        earth = table.character(self.character).sheet.given.aspects[Aspect.EARTH]
+        earth = table.character(self.character).sheet.profile.aspects[Aspect.EARTH]
         return [
             Spend(_MORE_FORCE(level=level), {"inner_force": level})
             for level in range(self.inner_force + 1, earth + 1)

@@ -11,12 +11,12 @@ from domain.dice.rolls import Roll, Verdict
 from domain.errors import Invalid, Refused
 from domain.fields import Flag, Model, Number, Ref
 from domain.rules.qin.attempts import OWN_DICE, TERMS, Deed, Effort, Rolling
+from domain.rules.qin.dice import YinYang
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.state import QinActor, QinTable
 from domain.rules.qin.talents import Talents, chosen_talent, spellings
 from domain.rules.qin.words import Basis, Difficulty, Outcome, threshold
 from domain.rules.qin.wounds import require_able
-from domain.rules.qin.yin_yang import YinYang
 from domain.text import Phrase, Text
 
 _OPPONENT_DICE = YinYang("opponent.")
@@ -58,13 +58,12 @@ class QinCheckTerms(Model):
     def to_reach(self, default: int | None = None) -> int | None:
         return default if self.difficulty is None else threshold(self.difficulty)
 
-
-def word_call(actor: QinActor, terms: QinCheckTerms) -> Phrase:
-    talents = actor.own(spellings(actor, terms.talent))
-    return _CALLED(
-        terms=TERMS(basis=terms.basis(), talent=talents),
-        difficulty=actor.table.about_difficulty(terms.to_reach()),
-    )
+    def worded(self, actor: QinActor) -> Phrase:
+        talents = actor.own(spellings(actor, self.talent))
+        return _CALLED(
+            terms=TERMS(basis=self.basis(), talent=talents),
+            difficulty=actor.table.about_difficulty(self.to_reach()),
+        )
 
 
 class _Side(QinCheckTerms, Effort):

@@ -150,21 +150,21 @@ class Spending(Model):
         return Bill(actor, cost, [use for _, use in items])
 
     def _items(self, actor: QinActor) -> Iterator[tuple[int, Phrase | str]]:
-        given = actor.sheet.given
+        profile = actor.sheet.profile
         if self.inner_force:
-            earth = given.aspects[Aspect.EARTH]
+            earth = profile.aspects[Aspect.EARTH]
             if self.inner_force > earth:
                 raise Refused(_TOO_MUCH_FORCE(who=actor, earth=actor.own(earth)))
             yield _CHI_A_POINT_OF_FORCE * self.inner_force, _FORCE(level=self.inner_force)
         for typed, level in self.taos.items():
-            name = actor.find(_A_TAO, typed, given.taos)
-            if level > given.taos[name]:
-                known = actor.own(given.taos[name])
+            name = actor.find(_A_TAO, typed, profile.taos)
+            if level > profile.taos[name]:
+                known = actor.own(profile.taos[name])
                 raise Refused(_TAO_TOO_HIGH(who=actor, name=name, level=known))
             yield level, _TAO(name=name, level=level)
         for what, art, costs in (
-            (_A_TECHNIQUE, self.technique, given.techniques),
-            (_A_SPELL, self.spell, given.spells),
+            (_A_TECHNIQUE, self.technique, profile.techniques),
+            (_A_SPELL, self.spell, profile.spells),
         ):
             if art:
                 name = actor.find(what, art, costs)

@@ -12,13 +12,13 @@ from domain.commands.checks import CheckResult, verdict_fields
 from domain.dice.rolls import Roll, Verdict
 from domain.errors import Invalid, Refused
 from domain.fields import Label
-from domain.rules.qin.actions import find_weapon, lack_of_action, spend_action, weapon_of
+from domain.rules.qin.actions import find_weapon, lack_of_action, take_action, weapon_of
 from domain.rules.qin.attempts import OWN_DICE, Deed, Effort, Rolling
+from domain.rules.qin.dice import YinYang
 from domain.rules.qin.state import QinActor, QinTable
 from domain.rules.qin.talents import Talents, chosen_talent, talent_of
 from domain.rules.qin.words import Aspect, Basis
 from domain.rules.qin.wounds import hurt, incapacity
-from domain.rules.qin.yin_yang import YinYang
 from domain.state import Blow
 from domain.table import Actor
 from domain.text import Secret, Text
@@ -58,7 +58,7 @@ class QinAttack(Attack, Rolling):
         name = find_weapon(attacker, self.weapon) if self.weapon else sheet.wielding
         weapon = weapon_of(sheet, name)
         attempt = self.attempt(attacker, Basis.METAL, talent_of(sheet, weapon.talent))
-        spend_action(attacker)
+        take_action(attacker)
         blow = self.aim(target, traits={})
 
         said = {"target": target, "weapon": attacker.own(name or _BARE_HANDED)}
@@ -67,7 +67,7 @@ class QinAttack(Attack, Rolling):
         if not verdict.success:
             return AttackResult(*verdict_fields(verdict), *MISSED)
         from_dice = max(0, thrown.yang - thrown.yin) + thrown.balance
-        damage = weapon.damage + sheet.given.aspects[Aspect.METAL] + from_dice + self.damage_bonus
+        damage = weapon.damage + sheet.profile.aspects[Aspect.METAL] + from_dice + self.damage_bonus
         blow = replace(blow, total=verdict.total, damage=damage, traits={_BALANCE: thrown.balance})
         return AttackResult(*verdict_fields(verdict), *self.strike(target, blow))
 
@@ -97,7 +97,7 @@ def parry(defender: QinActor, blow: Blow) -> bool:
 
 
 def land(target: QinActor, blow: Blow) -> int:
-    return hurt(target, max(0, blow.damage - target.sheet.given.armour))
+    return hurt(target, max(0, blow.damage - target.sheet.profile.armour))
 
 
 def _defend(
@@ -107,7 +107,7 @@ def _defend(
     with_weapon = talent_of(sheet, weapon_of(sheet, sheet.wielding).talent)
     talent = chosen_talent(defender, typed) if typed else with_weapon
     attempt = effort.attempt(defender, Basis.WATER, talent)
-    spend_action(defender)
+    take_action(defender)
 
     attacker = Actor(table, blow.attacker) if blow.attacker in table.world.characters else None
     said = {"attacker": Secret(attacker, blow.entry if blow.hidden else None)}

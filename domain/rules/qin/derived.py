@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from domain.rules.qin.state import Derived, Given
+from domain.rules.qin.state import Derived, Profile
 from domain.rules.qin.words import Aspect
 
 _IMBALANCE_UP_TO = (0, 2, 5)
@@ -22,16 +22,16 @@ _BOXES = {
 }
 
 
-def derive(given: Given) -> Derived:
-    metal, water, fire, wood, earth = (given.aspects[aspect] for aspect in Aspect)
+def derive(profile: Profile) -> Derived:
+    metal, water, fire, wood, earth = (profile.aspects[aspect] for aspect in Aspect)
     column = bisect_left(_IMBALANCE_UP_TO, abs(metal + water - fire - wood))
-    best_talent = max([1, *given.talents.values()])
-    resistance = _unless_given(given.resistance, metal + earth)
+    best_talent = max([1, *profile.talents.values()])
+    resistance = _unless_given(profile.resistance, metal + earth)
     breath = _BREATH[bisect_left(_RESISTANCE_UP_TO, resistance)] - 2 * column
     return Derived(
-        chi_max=_unless_given(given.chi_max, (4 - column) * earth * best_talent),
-        boxes=given.boxes or _BOXES[breath],
-        defence=_unless_given(given.defence, water + wood + 2),
+        chi_max=_unless_given(profile.chi_max, (4 - column) * earth * best_talent),
+        boxes=profile.boxes or _BOXES[breath],
+        defence=_unless_given(profile.defence, water + wood + 2),
         resistance=resistance,
     )
 

@@ -1,4 +1,4 @@
-"""Where tables differ."""
+"""What a Qin table may decide for itself."""
 
 from __future__ import annotations
 

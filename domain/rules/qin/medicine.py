@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.commands.checks import CheckResult, verdict_fields
 from domain.errors import LimitReached, Refused
 from domain.fields import Ref
-from domain.rules.qin.actions import spend_action
+from domain.rules.qin.actions import take_action
 from domain.rules.qin.attempts import Deed, Rolled, Rolling
 from domain.rules.qin.state import Needles, QinActor, QinFact, QinTable, Sheet
 from domain.rules.qin.talents import APPRENTICE, CONFIRMED, require_talent
@@ -124,7 +124,7 @@ class FirstAid(Care):
         else:
             patient.emit(FirstAidReceived())
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
-        spend_action(doctor)
+        take_action(doctor)
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
         deed = _OWN_FIRST_AID if self.on_oneself else _FIRST_AID

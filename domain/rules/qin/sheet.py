@@ -1,4 +1,4 @@
-"""A Qin sheet: the fields that people write, and the sheet that they read."""
+"""The sheet: the fields that people write, and what they read."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from domain.rules.qin.actions import take_in_hand
 from domain.rules.qin.chi import settle_mortality
 from domain.rules.qin.derived import derive
 from domain.rules.qin.house_rules import ByWound
-from domain.rules.qin.state import Derived, Given, QinActor, QinFact, Sheet, Task
+from domain.rules.qin.state import Derived, Profile, QinActor, QinFact, Sheet, Task
 from domain.rules.qin.words import Aspect
 from domain.rules.qin.wounds import penalty, tell_of_state
 from domain.state import CampaignState, Json, Nothing
@@ -70,37 +70,41 @@ class QinSheetFields(Model):
 
 
 class SheetWritten(QinFact, frozen=True):
-    given: Given
+    profile: Profile
     derived: Derived
 
     def apply(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, given=self.given, derived=self.derived)
+        return replace(sheet, profile=self.profile, derived=self.derived)
 
 
 def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:
     before = actor.sheet
-    given = msgspec.convert(fields.model_dump(mode="json"), Given)
-    if given == before.given:
+    profile = msgspec.convert(fields.model_dump(mode="json"), Profile)
+    if profile == before.profile:
         return
-    actor.emit(SheetWritten(given, derive(given)))
-    bare_handed_by_choice = before.wielding is None and before.given.weapons
-    if before.wielding not in given.weapons and not bare_handed_by_choice:
-        take_in_hand(actor, next(iter(given.weapons), None))
+    actor.emit(SheetWritten(profile, derive(profile)))
+    bare_handed_by_choice = before.wielding is None and before.profile.weapons
+    if before.wielding not in profile.weapons and not bare_handed_by_choice:
+        take_in_hand(actor, next(iter(profile.weapons), None))
     settle_mortality(actor, quietly=created)
     if not created:
         # The sheet's change is told first, and then what comes of it.
         actor.table.afterwards(lambda: tell_of_state(actor, before))
 
 
-def as_json(value: msgspec.Struct) -> Json:
+def _as_json(value: msgspec.Struct) -> Json:
     plain: Json = msgspec.json.decode(msgspec.json.encode(value))
     return plain
 
 
-def sheet_view(sheet: Sheet, campaign: CampaignState[Nothing], hides: Hides) -> Json:
+def given(sheet: Sheet) -> Json:
+    return _as_json(sheet.profile)
+
+
+def view(sheet: Sheet, campaign: CampaignState[Nothing], hides: Hides) -> Json:
     needles = sheet.needles
-    return as_json(sheet.given) | {
-        **as_json(sheet.derived),
+    return given(sheet) | {
+        **_as_json(sheet.derived),
         "chi": sheet.chi,
         "breath": sheet.breath,
         "breath_max": sheet.breath_max,

@@ -1,4 +1,4 @@
-"""What is stored of a Qin character."""
+"""What Qin keeps on a character."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Weapon(Struct, frozen=True):
     talent: str | None = None
 
 
-class Given(Struct, frozen=True):
+class Profile(Struct, frozen=True):
     """The sheet as written. The last four, when set, stand in for a derived value."""
 
     aspects: dict[str, int] = {}
@@ -78,7 +78,7 @@ class Needles(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
-    given: Given = Given()
+    profile: Profile = Profile()
     derived: Derived = Derived()
     chi_spent: int = 0
     damage: int = 0

@@ -7,15 +7,15 @@ from domain.errors import Refused
 from domain.folding import Blanks
 from domain.rules.qin import actions, chi, combat, recovery, wounds
 from domain.rules.qin.afflictions import Afflict, Diagnose, Remedy, Resist
-from domain.rules.qin.checks import OpposedCheck, QinCheck, QinCheckTerms, word_call
+from domain.rules.qin.checks import OpposedCheck, QinCheck, QinCheckTerms
+from domain.rules.qin.dice import PlainDie, YinYang
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.labels import LABELS
 from domain.rules.qin.medicine import Acupuncture, FirstAid, Treat
-from domain.rules.qin.sheet import QinSheetFields, as_json, sheet_view, write_sheet
+from domain.rules.qin.sheet import QinSheetFields, given, view, write_sheet
 from domain.rules.qin.state import QinActor, QinTable, Sheet
 from domain.rules.qin.tasks import StartTask, WorkOnTask
 from domain.rules.qin.words import Aspect, Basis, Grade, Outcome, Wound
-from domain.rules.qin.yin_yang import PlainDie, YinYang
 from domain.state import Blow, CharacterState, Json, Nothing, World
 from domain.system import Gauge, Hides, RuleSystem
 from domain.text import Phrase, Text
@@ -79,12 +79,12 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
         write_sheet(actor, fields, created)
 
     def given(self, sheet: Sheet) -> Json:
-        return as_json(sheet.given)
+        return given(sheet)
 
     def sheet_view(
         self, character: CharacterState[Sheet], world: World[Sheet, Nothing, Nothing], hides: Hides
     ) -> Json:
-        return sheet_view(character.sheet, world.campaign, hides)
+        return view(character.sheet, world.campaign, hides)
 
     def damage(self, actor: QinActor, amount: int) -> int:
         return wounds.hurt(actor, amount)
@@ -93,7 +93,7 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
         return wounds.heal(actor, amount)
 
     def check_call(self, actor: QinActor, terms: QinCheckTerms) -> Phrase:
-        return word_call(actor, terms)
+        return terms.worded(actor)
 
     def defence_obstacle(self, defender: QinActor, blow: Blow) -> Refused | None:
         return combat.defence_obstacle(defender)
@@ -108,7 +108,7 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
         return PlainDie(YinYang(f"{character}."))
 
     def initiative_level(self, actor: QinActor) -> int:
-        return actor.sheet.given.aspects[Aspect.WATER]
+        return actor.sheet.profile.aspects[Aspect.WATER]
 
     def can_act(self, character: CharacterState[Sheet]) -> bool:
         return not character.sheet.dying

@@ -39,7 +39,7 @@ def talent_of(sheet: Sheet, name: str | None) -> Talent:
     found = _spelling(sheet, name) if name else None
     if found is None:
         return UNTRAINED
-    return Talent(KnownTalent.named(found) or found, sheet.given.talents[found])
+    return Talent(KnownTalent.named(found) or found, sheet.profile.talents[found])
 
 
 def lowest(sheet: Sheet, names: Iterable[str]) -> Talent:
@@ -51,7 +51,7 @@ def spellings(actor: QinActor, typed: Talents | None) -> tuple[str, ...]:
     """Talents that somebody typed: one that is not on the sheet is taken for a mistake."""
     names = [typed] if isinstance(typed, str) else typed or []
     return tuple(
-        _spelling(actor.sheet, name) or actor.find(_A_TALENT, name, actor.sheet.given.talents)
+        _spelling(actor.sheet, name) or actor.find(_A_TALENT, name, actor.sheet.profile.talents)
         for name in names
     )
 
@@ -68,6 +68,6 @@ def require_talent(actor: QinActor, name: KnownTalent, level: int) -> Talent:
 
 
 def _spelling(sheet: Sheet, name: str) -> str | None:
-    talents, known = sheet.given.talents, KnownTalent.named(name)
+    talents, known = sheet.profile.talents, KnownTalent.named(name)
     in_either_language = (own for own in talents if known and KnownTalent.named(own) is known)
     return match(name, talents) or next(in_either_language, None)

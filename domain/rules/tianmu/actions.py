@@ -10,9 +10,9 @@ from domain.commands.base import Command, Result
 from domain.commands.pools import Damaged
 from domain.errors import Refused
 from domain.fields import Label, Positive, Prose, Ref, Word
-from domain.rules.tianmu import conditions, health
+from domain.rules.tianmu import conditions, wounds
+from domain.rules.tianmu.attempts import HELP_ACTION_BONUS, WaitingAdded, waiting
 from domain.rules.tianmu.budgets import BudgetFact, require_turn, take_action
-from domain.rules.tianmu.efforts import HELP_ACTION_BONUS, WaitingAdded, waiting
 from domain.rules.tianmu.purposes import only_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
 from domain.rules.tianmu.words import Condition, Waiting
@@ -191,4 +191,4 @@ class Purify(conditions.Sight, Action):
         told = _PURIFIES_ONESELF if target.id == actor.id else _PURIFIES
         table.tell(told(who=actor, target=target))
         conditions.shift(target, Condition.CORRUPTED, -self.level)
-        return Damaged(health.damage(target, 1 + self.level) if target.sheet.profile.demonic else 0)
+        return Damaged(wounds.hurt(target, 1 + self.level) if target.sheet.profile.demonic else 0)

@@ -138,12 +138,12 @@ def _activate(npc: TianmuActor) -> None:
         table.unless_forced(NoActionLeft(_NO_TOKEN(who=npc)))
 
 
-def lacks_reaction(actor: TianmuActor) -> NoActionLeft | None:
+def lack_of_reaction(actor: TianmuActor) -> NoActionLeft | None:
     return NoActionLeft(_NO_REACTION(who=actor)) if actor.sheet.budget.reacted else None
 
 
 def take_reaction(actor: TianmuActor) -> None:
-    if refusal := lacks_reaction(actor):
+    if refusal := lack_of_reaction(actor):
         actor.table.unless_forced(refusal)
     use_reaction(actor)
 

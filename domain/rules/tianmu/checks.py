@@ -8,11 +8,7 @@ from typing import Any
 from domain.commands.checks import Check, verdict_fields
 from domain.dice.rolls import Roll
 from domain.fields import Flag, Number, Word
-from domain.rules.tianmu.budgets import take_action
-from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
-from domain.rules.tianmu.duality import Stakes
-from domain.rules.tianmu.efforts import (
+from domain.rules.tianmu.attempts import (
     Effort,
     Near,
     Skilled,
@@ -21,6 +17,10 @@ from domain.rules.tianmu.efforts import (
     attempt,
     trial,
 )
+from domain.rules.tianmu.budgets import take_action
+from domain.rules.tianmu.conditions import strength
+from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
+from domain.rules.tianmu.duality import Stakes
 from domain.rules.tianmu.state import TianmuActor, TianmuTable
 from domain.rules.tianmu.words import Condition
 from domain.text import Phrase, Text

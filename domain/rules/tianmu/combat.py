@@ -12,10 +12,10 @@ from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Pool, Roll, Total
 from domain.errors import Refused
 from domain.fields import Label, Ref
+from domain.rules.tianmu.attempts import Effort, Skill
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.damage import Harm
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, Rehearsal, added, prefixed
-from domain.rules.tianmu.efforts import Effort, Skill
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.purposes import only_with
 from domain.rules.tianmu.sheet import amount_roll

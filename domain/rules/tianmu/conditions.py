@@ -160,7 +160,7 @@ def require_condition(actor: TianmuActor, name: str) -> str:
     return condition
 
 
-def inability(actor: TianmuActor, despite: Container[Condition] = ()) -> Refused | None:
+def incapacity(actor: TianmuActor, despite: Container[Condition] = ()) -> Refused | None:
     for condition in _DISABLING:
         if actor.level(condition) and condition not in despite:
             return Refused(_CANNOT_ACT(who=actor, condition=actor.say_condition(condition)))
@@ -168,7 +168,7 @@ def inability(actor: TianmuActor, despite: Container[Condition] = ()) -> Refused
 
 
 def require_able(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
-    if refusal := inability(actor, despite):
+    if refusal := incapacity(actor, despite):
         raise refusal
 
 

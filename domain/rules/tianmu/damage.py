@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from domain.dice.formula import FormulaRoll
 from domain.fields import Flag, Model, Number
+from domain.rules.tianmu.attempts import level_in
 from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.efforts import level_in
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.state import TianmuActor, Weapon
 from domain.rules.tianmu.words import Condition, WeaponKind

@@ -12,9 +12,9 @@ from domain.dice.rolls import Roll
 from domain.errors import Invalid, Refused
 from domain.fields import Flag, Number, Ref
 from domain.rules.tianmu import conditions
+from domain.rules.tianmu.attempts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.budgets import BudgetFact, leave_opening, sit_out, take_action
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
-from domain.rules.tianmu.efforts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.purposes import not_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
 from domain.rules.tianmu.words import Condition

@@ -10,10 +10,10 @@ from domain.commands.checks import CheckResult, verdict_fields
 from domain.dice.rolls import Roll, Verdict
 from domain.errors import Refused
 from domain.fields import Label
-from domain.rules.tianmu.budgets import lacks_reaction, leave_opening, use_reaction
-from domain.rules.tianmu.conditions import inability
+from domain.rules.tianmu.attempts import Effort, Rolling, Skill, Stance, attempt, trial
+from domain.rules.tianmu.budgets import lack_of_reaction, leave_opening, use_reaction
+from domain.rules.tianmu.conditions import incapacity
 from domain.rules.tianmu.dice import EFFORT_DICE, Rehearsal, prefixed
-from domain.rules.tianmu.efforts import Effort, Rolling, Skill, Stance, attempt, trial
 from domain.rules.tianmu.purposes import not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuTable
 from domain.rules.tianmu.weapons import in_hand
@@ -36,14 +36,14 @@ _NO_SHIELD = Text(
 )
 
 
-def obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
+def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
     if not defender.is_pc:
         return Refused(_NPC(who=defender))
     if not _blades(defender):
         return Refused(_NO_BLADE(who=defender))
     if not blow.traits.get("melee") and not defender.sheet.profile.shield:
         return Refused(_NO_SHIELD(who=defender))
-    return inability(defender) or lacks_reaction(defender)
+    return incapacity(defender) or lack_of_reaction(defender)
 
 
 def plain_rolls(defender: TianmuActor, prefix: str) -> list[Roll[Any]]:
@@ -51,7 +51,7 @@ def plain_rolls(defender: TianmuActor, prefix: str) -> list[Roll[Any]]:
     return [_effort(defender, blade, stance).score for blade in _blades(defender)[:1]]
 
 
-def plain_parry(defender: TianmuActor, blow: Blow) -> bool:
+def parry(defender: TianmuActor, blow: Blow) -> bool:
     stance = Stance(prefix=f"{blow.traits.get('prefix', '')}{DEFENCE_DICE}")
     return bool(_parry(defender, blow, _blades(defender)[0], stance).success)
 

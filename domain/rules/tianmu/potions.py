@@ -9,10 +9,10 @@ from domain.commands.base import either
 from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
 from domain.fields import Flag, Natural, Positive, Ref
-from domain.rules.tianmu import conditions, health
+from domain.rules.tianmu import conditions, wounds
+from domain.rules.tianmu.attempts import Effort, Skilled
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, Rehearsal
-from domain.rules.tianmu.efforts import Effort, Skilled
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import LOWEST_RANK
 from domain.rules.tianmu.purposes import needed, not_with, only_with
@@ -77,7 +77,7 @@ class UsePotion(Skilled, Swinging):
         told = _DRINKS if target.id == actor.id else _GIVES
         table.tell(told(who=actor, target=target, potion=self._potion))
         if swing.heals:
-            return health.cure(target, table.roll(swing.heals), swing.rank)
+            return wounds.cure(target, table.roll(swing.heals), swing.rank)
         self.require_sight(actor, target)
         conditions.require_flesh(target)
         for condition, level in swing.gives:

@@ -14,11 +14,8 @@ from domain.dice.rolls import Roll
 from domain.errors import LimitReached, Refused
 from domain.fields import Flag, Label, Number
 from domain.names import fold
-from domain.rules.tianmu import conditions, health
-from domain.rules.tianmu.budgets import BudgetFact, take_action, take_reaction
-from domain.rules.tianmu.damage import Harm, Harming
-from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
-from domain.rules.tianmu.efforts import (
+from domain.rules.tianmu import conditions, wounds
+from domain.rules.tianmu.attempts import (
     Effort,
     Skill,
     Staked,
@@ -27,6 +24,9 @@ from domain.rules.tianmu.efforts import (
     attempt,
     trial,
 )
+from domain.rules.tianmu.budgets import BudgetFact, take_action, take_reaction
+from domain.rules.tianmu.damage import Harm, Harming
+from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuTable
 from domain.text import Phrase, Text
@@ -203,9 +203,9 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
         damage = healed = 0
         for target in targets:
             if shares:
-                damage += health.damage(target, self.damage_to(target, shares))
+                damage += wounds.hurt(target, self.damage_to(target, shares))
             if used.cures:
-                healed += health.cure(target, healing, rank)
+                healed += wounds.cure(target, healing, rank)
             for condition, level in used.gives:
                 conditions.inflict(target, condition, level)
         return damage, healed

@@ -1,4 +1,4 @@
-"""The sheet, as the GM writes it and as the API shows it."""
+"""The sheet: the fields that people write, and what they read."""
 
 from __future__ import annotations
 
@@ -24,7 +24,9 @@ from domain.fields import (
     whole,
 )
 from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuFact
+from domain.rules.tianmu.weapons import rearm
 from domain.rules.tianmu.words import Condition, Waiting, WeaponKind
+from domain.rules.tianmu.wounds import follow_hp
 from domain.state import Json
 from domain.system import Hides
 from domain.text import Text
@@ -110,10 +112,14 @@ class SheetWritten(TianmuFact, frozen=True):
         return replace(sheet, profile=self.profile, coatings=coatings)
 
 
-def write_profile(actor: TianmuActor, fields: TianmuSheetFields) -> None:
+def write_sheet(actor: TianmuActor, fields: TianmuSheetFields, created: bool) -> None:
+    before = actor.sheet
     profile = msgspec.convert(fields.model_dump(mode="json"), Profile)
-    if profile != actor.sheet.profile:
+    if profile != before.profile:
         actor.emit(SheetWritten(profile))
+    rearm(actor, had_weapons=bool(before.profile.weapons))
+    if not created:
+        follow_hp(actor, before.hp)
 
 
 def given(sheet: Sheet) -> Json:

@@ -12,9 +12,9 @@ from domain.errors import Refused
 from domain.fields import Label, Positive, Ref, Word
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.actions import offer_help
+from domain.rules.tianmu.attempts import WaitingAdded, waiting
 from domain.rules.tianmu.budgets import TokensAdded, sit_out
 from domain.rules.tianmu.duality import pay_fear, pay_hope
-from domain.rules.tianmu.efforts import WaitingAdded, waiting
 from domain.rules.tianmu.phases import hand_to_gm
 from domain.rules.tianmu.purposes import needed, not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuTable

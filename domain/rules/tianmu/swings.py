@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from domain.commands.blows import MISSED, AttackResult, Defence, Landing, Striking
 from domain.dice.rolls import Pool, Roll, Verdict, WeighedRoll
 from domain.fields import Flag, Word
-from domain.rules.tianmu import conditions, health, parries
+from domain.rules.tianmu import conditions, parries, wounds
+from domain.rules.tianmu.attempts import Staked, attempt, trial, use_up, waiting
 from domain.rules.tianmu.damage import Harm, Harming
 from domain.rules.tianmu.dice import D4, Beat, added
-from domain.rules.tianmu.efforts import Staked, attempt, trial, use_up, waiting
 from domain.rules.tianmu.state import TianmuActor
 from domain.rules.tianmu.weapons import wipe
 from domain.rules.tianmu.words import Condition, Duality, Poison, Waiting
@@ -124,10 +124,10 @@ def _as_traits(gives: Sequence[tuple[str, int]]) -> dict[str, int]:
 
 def land(target: TianmuActor, blow: Blow) -> int:
     """Poison comes after the wound, which would otherwise cut its sleep short."""
-    damage = health.damage(target, blow.damage) if blow.traits.get("wounds") else 0
+    damage = wounds.hurt(target, blow.damage) if blow.traits.get("wounds") else 0
     numbers = {name: value for name, value in blow.traits.items() if isinstance(value, int)}
     if "heal" in numbers:
-        health.cure(target, numbers["heal"], numbers["rank"])
+        wounds.cure(target, numbers["heal"], numbers["rank"])
     for name, level in numbers.items():
         if name.startswith(_GIVES):
             conditions.inflict(target, name.removeprefix(_GIVES), level)

@@ -8,11 +8,10 @@ from domain.folding import Blanks
 from domain.rules.tianmu import (
     actions,
     budgets,
-    care,
     conditions,
     duality,
     grapples,
-    health,
+    medicine,
     parries,
     phases,
     powers,
@@ -20,13 +19,14 @@ from domain.rules.tianmu import (
     swings,
     tag_teams,
     weapons,
+    wounds,
 )
 from domain.rules.tianmu.checks import TianmuCheck, TianmuCheckTerms
 from domain.rules.tianmu.combat import TianmuAttack
 from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.labels import LABELS
 from domain.rules.tianmu.potions import UsePotion
-from domain.rules.tianmu.sheet import TianmuSheetFields, given, view, write_profile
+from domain.rules.tianmu.sheet import TianmuSheetFields, given, view, write_sheet
 from domain.rules.tianmu.state import Reserve, Scene, Sheet, TianmuActor, TianmuTable
 from domain.rules.tianmu.words import Condition, Duality, Outcome, Phase, Poison, WeaponKind
 from domain.state import Blow, CharacterState, Json, World
@@ -64,8 +64,8 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         grapples.Grapple,
         grapples.Escape,
         UsePotion,
-        care.TianmuTreat,
-        care.TianmuFirstAid,
+        medicine.TianmuTreat,
+        medicine.TianmuFirstAid,
     )
     conditions = Condition
     labels = LABELS
@@ -76,7 +76,7 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
             LABELS["hp"],
             value=lambda sheet: sheet.hp,
             ceiling=lambda actor: actor.sheet.profile.hp_max,
-            change=health.correct_hp,
+            change=wounds.correct_hp,
             is_health=True,
         ),
         Gauge[Sheet](
@@ -98,11 +98,7 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
     )
 
     def write_sheet(self, actor: TianmuActor, fields: TianmuSheetFields, created: bool) -> None:
-        before = actor.sheet
-        write_profile(actor, fields)
-        weapons.rearm(actor, had_weapons=bool(before.profile.weapons))
-        if not created:
-            health.follow_hp(actor, before.hp)
+        write_sheet(actor, fields, created)
 
     def given(self, sheet: Sheet) -> Json:
         return given(sheet)
@@ -119,10 +115,10 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         return {"phase": world.encounter.rules.phase, "tokens": world.encounter.rules.tokens}
 
     def damage(self, actor: TianmuActor, amount: int) -> int:
-        return health.damage(actor, amount)
+        return wounds.hurt(actor, amount)
 
     def heal(self, actor: TianmuActor, amount: int) -> int:
-        return health.heal(actor, amount)
+        return wounds.heal(actor, amount)
 
     def apply_condition(
         self, actor: TianmuActor, name: str, level: int, rounds: int | None
@@ -136,17 +132,17 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         return terms.worded(actor)
 
     def defence_obstacle(self, defender: TianmuActor, blow: Blow) -> Refused | None:
-        return parries.obstacle(defender, blow)
+        return parries.defence_obstacle(defender, blow)
 
     def parry(self, defender: TianmuActor, blow: Blow) -> bool:
-        return parries.plain_parry(defender, blow)
+        return parries.parry(defender, blow)
 
     def land(self, target: TianmuActor, blow: Blow) -> int:
         return swings.land(target, blow)
 
     def refresh(self, actor: TianmuActor) -> None:
         budgets.restore(actor)
-        health.break_rest(actor)
+        wounds.break_rest(actor)
 
     def round_started(self, table: TianmuTable) -> None:
         phases.open_round(table)
@@ -162,8 +158,8 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         tag_teams.renew_tag_teams(table)
 
     def time_passed(self, actor: TianmuActor, span: Span) -> None:
-        health.rest(actor, span)
-        care.renew_treatment(actor, span)
+        wounds.rest(actor, span)
+        medicine.renew_treatment(actor, span)
         weapons.dry_coatings(actor)
 
     def cast_changed(self, table: TianmuTable) -> None:

@@ -13,6 +13,7 @@ from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
 from domain.errors import LimitReached, Refused
 from domain.fields import Flag, Label, Number, Ref
+from domain.rules.tianmu.attempts import Effort, Skill, Skilled, Stance, attempt, trial
 from domain.rules.tianmu.budgets import count_action, require_turn, take_action
 from domain.rules.tianmu.damage import Harm
 from domain.rules.tianmu.dice import (
@@ -24,7 +25,6 @@ from domain.rules.tianmu.dice import (
     Rehearsal,
     prefixed,
 )
-from domain.rules.tianmu.efforts import Effort, Skill, Skilled, Stance, attempt, trial
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import Invocation
 from domain.rules.tianmu.purposes import not_with, only_with

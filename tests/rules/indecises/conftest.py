@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.indecises.scene import Scene
+from tests.rules.indecises.cast import Scene
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from domain.rules.indecises import SYSTEM
-from tests.rules.indecises.scene import Scene
+from tests.rules.indecises.cast import Scene
 
 CHECK = {"type": "check", "character": "garance", "characteristic": "power"}
 

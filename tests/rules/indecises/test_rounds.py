@@ -1,4 +1,4 @@
-from tests.rules.indecises.scene import spending
+from tests.rules.indecises.cast import spending
 
 ACT = {"type": "act", "character": "garance", "text": "bondir"}
 

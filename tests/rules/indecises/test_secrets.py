@@ -1,6 +1,6 @@
 import json
 
-from tests.rules.indecises.scene import spending
+from tests.rules.indecises.cast import spending
 
 
 def seen(game, entry):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.indecises.scene import spending
+from tests.rules.indecises.cast import spending
 
 RESIST = {"type": "resist", "character": "garance"}
 WAKE = {"type": "wake", "character": "garance"}

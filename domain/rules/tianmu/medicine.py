@@ -14,11 +14,11 @@ from domain.dice.rolls import Roll
 from domain.errors import LimitReached, Refused
 from domain.fields import Label, Natural, Ref
 from domain.names import match
-from domain.rules.tianmu import health
+from domain.rules.tianmu import wounds
 from domain.rules.tianmu.actions import Action
+from domain.rules.tianmu.attempts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.budgets import require_calm, take_action
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
-from domain.rules.tianmu.efforts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
 from domain.rules.tianmu.weapons import keep_only
 from domain.text import Text
@@ -87,7 +87,7 @@ class TianmuTreat(Staked):
         told = _TREATS_ONESELF if patient.id == doctor.id else _TREATS
         beat = trial(table, effort.commit(), CARE_DIFFICULTY + self.wound_penalty)
         verdict = attempt(doctor, told(who=doctor, patient=patient), beat)
-        healed = health.heal(patient, CARE_HEALS + (verdict.margin or 0)) if verdict.success else 0
+        healed = wounds.heal(patient, CARE_HEALS + (verdict.margin or 0)) if verdict.success else 0
         duality = self.conclude(doctor, not verdict.success, always_dual=False)
         return TianmuCareResult(*verdict_fields(verdict), duality, healed)
 
@@ -110,6 +110,6 @@ class TianmuFirstAid(Action):
         if not patient.sheet.dying:
             raise Refused(_NOT_DYING(patient=patient))
         take_action(actor)
-        patient.emit(health.Stabilised())
+        patient.emit(wounds.Stabilised())
         table.tell(_STABILISES(who=actor, patient=patient))
         return Result()

@@ -56,7 +56,7 @@ class RestCounted(TianmuFact, frozen=True):
         return replace(sheet, hours_rested=sheet.hours_rested + self.hours)
 
 
-def damage(actor: TianmuActor, amount: int) -> int:
+def hurt(actor: TianmuActor, amount: int) -> int:
     if amount <= 0 or actor.level(Condition.PETRIFIED):
         actor.table.tell(_UNHURT(who=actor))
         return 0

@@ -1,0 +1,87 @@
+"""What les Règles Indécises keep on a character and on the campaign."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from domain.facts import SheetFact
+from domain.rules.indecises.words import STEPS, Characteristic, Health
+from domain.state import Nothing
+from domain.table import Actor, Table
+from domain.text import Guard
+
+
+class Weapon(Struct, frozen=True):
+    wounds: int = 1
+    characteristic: str = Characteristic.POWER.value
+    skill: str | None = None
+
+
+class Profile(Struct, frozen=True):
+    """What is written on a sheet, and that play does not wear down."""
+
+    characteristics: dict[str, int] = {}
+    skills: dict[str, int] = {}
+    initiative: int = 0
+    aptitudes: dict[str, int] = {}
+    weapons: dict[str, Weapon] = {}
+
+
+class Penalty(Struct, frozen=True):
+    malus: int
+    secret: Guard = None
+
+
+class Coma(Struct, frozen=True):
+    """`restores` is the number of wounds that resisting leaves, and None once it is too late."""
+
+    malus: int
+    restores: int | None
+    zones: tuple[str, ...] = ()
+    secret: Guard = None
+
+
+class Melee(Struct, frozen=True):
+    attackers: tuple[str, ...] = ()
+    secret: Guard = None
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    profile: Profile = Profile()
+    destiny: int = 0
+    wounds: int = 0
+    dead: bool = False
+    coma: Coma | None = None
+    knock_out_malus: int = 0
+    maimed: bool = False
+    """Their handicap lasts until they are fit."""
+    next_action: tuple[Penalty, ...] = ()
+    melee: Melee = Melee()
+    action_points: int = 0
+    points_kept: bool = False
+    used_this_round: dict[str, int] = {}
+
+    @property
+    def health(self) -> Health:
+        return STEPS[max(0, min(self.wounds, len(STEPS) - 1))]
+
+    @property
+    def steps_left(self) -> int:
+        return Health.COMA.wounds - self.wounds
+
+    def level(self, characteristic: str) -> int:
+        return self.profile.characteristics.get(characteristic, 0)
+
+
+class Spotlight(Struct, frozen=True):
+    """The campaign's part: who made the last action, if it was heroic."""
+
+    hero: str | None = None
+
+
+IndecisesTable = Table[Sheet, Spotlight, Nothing]
+IndecisesActor = Actor[Sheet]
+
+
+class IndecisesFact(SheetFact[Sheet], frozen=True):
+    system = "indecises"
