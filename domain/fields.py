@@ -52,6 +52,10 @@ class Malformed(ValueError):
         self.phrase = phrase
 
 
+class NotAWord(Malformed):
+    """None of the fixed words. In a union, the value may be meant for another member."""
+
+
 class Model(BaseModel):
     # Schemas are built on first use, which keeps the command line quick to start.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -153,7 +157,7 @@ class Word(StrEnum):
     def _read(cls, name: object) -> Self:
         word = cls.named(name) if isinstance(name, str) and len(name) <= LONGEST_NAME else None
         if word is None:
-            raise Malformed(unknown(_WORD, printable(name), [word.value for word in cls]))
+            raise NotAWord(unknown(_WORD, printable(name), [word.value for word in cls]))
         return word
 
     @classmethod

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from domain.errors import Invalid
-from domain.fields import Malformed
+from domain.fields import Malformed, NotAWord
 from domain.names import nearest, printable
 from domain.text import Phrase, Text
 
@@ -72,8 +72,9 @@ def require_fields(model: type[BaseModel], names: Iterable[str]) -> None:
 
 def _vagueness(error: ErrorDetails) -> tuple[bool, bool]:
     """A misspelt field explains a missing one, and a union's closest member speaks for it."""
+    cause = error.get("ctx", {}).get("error")
     wrong_shape = error["type"].endswith("_type") or (
-        error["type"] == "value_error" and isinstance(error["input"], dict | list | int)
+        isinstance(cause, NotAWord) and isinstance(error["input"], dict | list | int)
     )
     return error["type"] != "extra_forbidden", wrong_shape
 

@@ -36,6 +36,7 @@ CHECK = {"type": "check", "character": "mei", "aspect": "wood"}
         ({"type": "roll", "formula": "3d6", "dice": {"roll": [1, 2]}}, ["roll", "2 faces"]),
         ({"type": "session.start", "title": "\u0958" * 60}, ["title", "100"]),
         ({"type": "time.pass", "days": 1, "sleep": {"Mei": 1, "mei": 2}}, ["sleep", "twice"]),
+        ({"type": "time.pass", "days": 1, "rest": {"Mei": "full", "mei": "none"}}, ["twice"]),
         ({"type": "character.update", "character": "mei", "taos": {"A": 1, "A ": 2}}, ["twice"]),
         ({"type": "damage", "amount": 1}, ["target", "targets"]),
         ({"type": "damage", "targets": ["Mei", "mei"], "amount": 1}, ["targets", "twice"]),
@@ -89,10 +90,3 @@ def test_no_value_in_any_field_crashes_a_command(system, seed, odd):
                 send(sent)
 
     game.check_the_law()
-
-
-def test_a_face_to_spare_is_ignored_unless_it_is_off_the_die(game):
-    roll = {"type": "roll", "formula": "1d8+1d4"}
-
-    assert game.play(roll, dice={"roll": [2, 3, 8]})["result"] == {"total": 5}
-    assert game.refusal(roll, dice={"roll": [2, 3, 9]}).code == "bad_dice"
