@@ -26,6 +26,7 @@ PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost")
 
 _PARRIES = Text(fr="{who} tente de parer ({weapon})", en="{who} tries to parry ({weapon})")
 _NPC = Text(fr="Seuls les PJ parent : {who} ne le peut pas.", en="Only PCs parry: {who} cannot.")
+_WELCOME = Text(fr="On ne pare pas une potion de soin.", en="Nobody parries a healing potion.")
 _NO_BLADE = Text(
     fr="Pour parer, {who} doit se servir d'une arme de mêlée en main.",
     en="To parry, {who} must use a wielded melee weapon.",
@@ -39,6 +40,8 @@ _NO_SHIELD = Text(
 def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
     if not defender.is_pc:
         return Refused(_NPC(who=defender))
+    if blow.traits.get("heals"):
+        return Refused(_WELCOME())
     if not _blades(defender):
         return Refused(_NO_BLADE(who=defender))
     if not blow.traits.get("melee") and not defender.sheet.profile.shield:

@@ -29,6 +29,7 @@ from domain.rules.tianmu.damage import Harm, Harming
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuTable
+from domain.rules.tianmu.words import Condition
 from domain.text import Phrase, Text
 
 BASE_DIFFICULTY = 8
@@ -182,9 +183,9 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
 
     def _reach(self, used: Invocation, target: TianmuActor) -> None:
         self.require_sight(used.actor, target)
+        if (used.harms() or (used.gives and not used.cures)) and not self.area:
+            conditions.require_flesh(target)
         if used.harms():
-            if not self.area:
-                conditions.require_flesh(target)
             clear_blow(target)
 
     def _told(self, used: Invocation, targets: list[TianmuActor]) -> Phrase:
@@ -206,8 +207,9 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
                 damage += wounds.hurt(target, self.damage_to(target, shares))
             if used.cures:
                 healed += wounds.cure(target, healing, rank)
-            for condition, level in used.gives:
-                conditions.inflict(target, condition, level)
+            if not target.level(Condition.PETRIFIED):
+                for condition, level in used.gives:
+                    conditions.inflict(target, condition, level)
         return damage, healed
 
 

@@ -72,7 +72,7 @@ class Swinging(conditions.Sight, Harming, Staked, Striking):
         self.require_sight(actor, swing.target)
         if not swing.heals:
             conditions.require_flesh(swing.target)
-        traits = {"melee": swing.melee, "wounds": bool(swing.harms)}
+        traits = {"melee": swing.melee, "wounds": bool(swing.harms), "heals": bool(swing.heals)}
         return self.aim(swing.target, {**traits, "prefix": swing.prefix})
 
     def deliver(

@@ -189,3 +189,12 @@ def test_a_parry_stops_the_poison_too(game, parry, conditions):
     game.do("defend", "akira", {"roll": parry})
 
     assert game.conditions("akira") == conditions
+
+
+def test_a_thrown_healing_potion_waits_for_no_parry(game):
+    game.edit("akira", shield=True)
+    game.hurt("akira", 5)
+
+    result = game.do("potion", "yuna", {"roll": [6, 6]}, target="akira", heal=3, thrown=True)
+
+    assert (result["pending"], result["healed"]) == (False, 3)

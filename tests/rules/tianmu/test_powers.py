@@ -193,3 +193,14 @@ def test_a_tag_team_has_one_goal_and_each_brings_one_thing(game, fields):
     game.set_hope("akira", 3)
 
     assert game.refusal(TAG_TEAM | fields).status == 422
+
+
+def test_no_power_gives_a_condition_to_the_petrified(game):
+    game.edit("yuna", spells={"Berceuse": {"condition": "asleep", "level": 3}})
+    game.give("oni", "petrified")
+    lullaby = {"type": "cast", "character": "yuna", "spell": "Berceuse", "dice": {"roll": [6, 6]}}
+
+    assert game.refusal(lullaby, target="oni").status == 409
+    game.play(lullaby, targets=["oni", "akira"], area=True)
+
+    assert (game.conditions("oni"), game.conditions("akira")) == ({"petrified": 1}, {"asleep": 3})
