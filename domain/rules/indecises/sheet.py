@@ -6,10 +6,9 @@ from typing import Annotated
 
 import msgspec
 from msgspec.structs import replace
-from pydantic import BeforeValidator
 
 from domain.facts import Seen
-from domain.fields import Label, Model, Named, Natural, distinct, whole
+from domain.fields import EachKeyOnce, Label, Model, Named, Natural, whole
 from domain.rules.indecises.pools import change_destiny
 from domain.rules.indecises.state import IndecisesActor, IndecisesFact, Profile, Sheet, Weapon
 from domain.rules.indecises.words import Characteristic
@@ -25,13 +24,6 @@ class SheetWritten(IndecisesFact, frozen=True):
         return replace(sheet, profile=self.profile)
 
 
-def _each_once(levels: object) -> object:
-    """« Esprit » and "mind" are one characteristic."""
-    if isinstance(levels, dict):
-        distinct([Characteristic.named(str(name)) or str(name) for name in levels])
-    return levels
-
-
 Level = Annotated[int, whole(0, 3)]
 
 
@@ -44,7 +36,7 @@ class IndecisesWeapon(Model):
 
 
 class IndecisesSheetFields(Model):
-    characteristics: Annotated[dict[Characteristic, Level], BeforeValidator(_each_once)] = {}
+    characteristics: Annotated[dict[Characteristic, Level], EachKeyOnce] = {}
     skills: Named[Natural] = {}
     initiative: Level = 0
     destiny: Natural = 0

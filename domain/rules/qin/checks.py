@@ -144,7 +144,6 @@ class OpposedCheck(_Side, Rolling):
 
         require_able(actor)
         require_able(opponent)
-        table.withhold("opponent", guard=opponent.guard)
         table.tell(_OPPOSES(who=actor, opponent=opponent))
         ours, theirs = roll(), answer()
         our_rank, their_rank = _rank(table, ours), _rank(table, theirs)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from msgspec.structs import replace
-from pydantic import BeforeValidator, field_validator
+from pydantic import field_validator
 
-from domain.fields import Label, Malformed, Model, Named, Natural, distinct, whole
+from domain.fields import EachKeyOnce, Label, Malformed, Model, Named, Natural, whole
 from domain.rules.qin.actions import take_in_hand
 from domain.rules.qin.chi import settle_mortality
 from domain.rules.qin.derived import derive
@@ -27,22 +27,13 @@ _MISSING_ASPECTS = Text(
 _NO_BOX = Text(fr="il faut au moins une case", en="there must be at least one box")
 
 
-def _each_aspect_once(aspects: Any) -> Any:
-    # « bois » and "wood" are one key once parsed, and the second would silently win.
-    if isinstance(aspects, dict):
-        distinct([Aspect.named(str(name)) or str(name) for name in aspects])
-    return aspects
-
-
 class QinWeapon(Model):
     damage: Natural
     talent: Label | None = None
 
 
 class QinSheetFields(Model):
-    aspects: Annotated[
-        dict[Aspect, Annotated[int, whole(1, 6)]], BeforeValidator(_each_aspect_once)
-    ]
+    aspects: Annotated[dict[Aspect, Annotated[int, whole(1, 6)]], EachKeyOnce]
     talents: Named[Annotated[int, whole(0, 6)]] = {}
     taos: Named[Natural] = {}
     techniques: Named[Natural] = {}

@@ -95,3 +95,10 @@ def test_a_player_finds_a_hidden_affliction_only_once_it_is_revealed(game):
     game.play(type="reveal", entry=entry["seq"])
 
     assert peng.play(resist | {"affliction": "zzsecret venin"})["result"]["outcome"]
+
+
+def test_the_table_sees_which_npc_opposes_a_pc_and_no_more(game):
+    opponent = {"character": "Bandit", "aspect": "metal", "inner_force": 1}
+    command = {"type": "check.opposed", "character": "mei", "aspect": "wood", "opponent": opponent}
+
+    assert as_the_table_sees(game, command)["command"]["opponent"] == {"character": "bandit"}
