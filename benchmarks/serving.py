@@ -7,7 +7,7 @@ import json
 import re
 import time
 from collections.abc import Callable, Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -15,6 +15,7 @@ import uvloop
 
 from benchmarks.measuring import Figure, at_least, at_most, ms, peak_megabytes
 from benchmarks.workload import EVENING, Table
+from infrastructure.moments import INTERVAL
 from rouleau.service.store import Store
 from tests.support.server import Server
 
@@ -80,6 +81,9 @@ async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figur
         return [latency for latencies in answers for latency in latencies]
 
     players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in tables]
+    # Real tables are not in step, and these would otherwise all fill a chapter at once.
+    for index, player in enumerate(players):
+        await _send(port, islice(player, index * INTERVAL // len(players)))
     await second(players)
     commands, trivial = [], []
     for _ in range(rounds):

@@ -6,8 +6,8 @@ from domain.state import Json
 from domain.text import Phrase, Text
 
 CREATED = Text(
-    fr="La campagne « {name} » commence, avec les règles : {system}.",
-    en="The campaign “{name}” begins, under the rules of {system}.",
+    fr="La campagne « {name} » commence ({system}).",
+    en="The campaign “{name}” begins ({system}).",
 )
 UNDOES = Text(fr="Le MJ annule {entries}.", en="The GM undoes {entries}.")
 REDOES = Text(fr="Le MJ rétablit {entries}.", en="The GM restores {entries}.")

@@ -28,7 +28,7 @@ from rouleau.service.store import Store, now
 _FOLDER: Final = Path(__file__).parent
 # The external ids of the two members that are the demo's own.
 _GM, _PLAYER = "demo-gm", "demo-player"
-_PLAYER_NAME: Final = "Joueur"
+_PLAYER_NAME: Final = "Table 1"
 
 
 class Seats(NamedTuple):
