@@ -8,8 +8,9 @@ from rouleau.service.store import Store
 from rouleau.web.pages import assets, commands, entrance, history, review, settings, table
 from rouleau.web.routing import routes_for
 
+PARTS = [part.pages for part in (entrance, table, commands, history, review, settings, assets)]
+
 
 def install(app: FastAPI, store: Store) -> None:
     """Adds the pages to `app`, and nothing to its OpenAPI description."""
-    parts = (entrance, table, commands, history, review, settings, assets)
-    app.router.routes.extend(routes_for(store, [part.pages for part in parts]))
+    app.router.routes.extend(routes_for(store, PARTS))

@@ -88,7 +88,9 @@ def _list(request: Request, response: Response, seats: list[Recent]) -> None:
 
 
 def _set(request: Request, response: Response, name: str, value: str, path: str) -> None:
-    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+    # Any proxy is believed here: a lie could only make the cookie stricter.
+    told = (request.headers.get(header, "") for header in ("origin", "x-forwarded-proto"))
+    secure = any(one.startswith("https") for one in (request.url.scheme, *told))
     response.set_cookie(name, value, _LONGEST_LIFE, path=path, httponly=True, secure=secure)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,8 @@ from rouleau.web.speech import Speech, capital
 
 STATIC = Path(__file__).with_name("static")
 _GENERIC = "sheets/generic.html"
+_HALVES = ("dark", "pale", "tens")
+"""The styles of dice that are read as a pair."""
 
 
 class Look(NamedTuple):
@@ -31,16 +33,36 @@ class Look(NamedTuple):
     """Fields that name something which is not yet on a sheet."""
     on_target: frozenset[str] = frozenset()
     """Fields that name something on the target's sheet."""
+    peers: frozenset[str] = frozenset()
+    """Fields that name another character of the same kind as the one who acts."""
+    hostile: frozenset[str] = frozenset()
+    """Commands that, like an attack, are aimed at the other side."""
     captions: Mapping[str, Sequence[str]] = {}
     """What each number of a list stands for, or those of a map, as the name of a label."""
     offers: Mapping[str, Mapping[str, Sequence[str]]] = {}
     """Words to suggest for a field, in each language."""
     dice: Mapping[str, str] = {}
-    """How some dice are drawn: `dark`, `bright` or `tens`."""
+    """How some dice are drawn: `bright`, or one of `_HALVES`."""
 
     @property
     def is_generic(self) -> bool:
         return self.template == _GENERIC
+
+    def style_of(self, die: str) -> str:
+        return self.dice.get(die.rpartition("/")[2].rpartition(".")[2], "")
+
+    def throws(self, dice: Iterable[str]) -> list[list[str]]:
+        """Names of dice, each on its own but for the halves of one character's pair."""
+        throws: list[list[str]] = []
+        last_owner = None
+        for name in dice:
+            owner = name.rpartition(".")[0]
+            if owner == last_owner and self.style_of(name) in _HALVES:
+                throws[-1].append(name)
+            else:
+                throws.append([name])
+            last_owner = owner
+        return throws
 
 
 @cache

@@ -36,12 +36,16 @@ V = TypeVar("V", bound=Callable[..., Response])
 
 
 class Page(NamedTuple):
-    """One that `writes` waits its turn and is metered. An `upload` is also given the body."""
+    """One that `writes` waits its turn. It counts against the rate limit, as a `costly` one does.
+
+    An `upload` is also given the body.
+    """
 
     method: str
     path: str
     view: Callable[..., Response]
     writes: bool = False
+    costly: bool = False
     upload: bool = False
 
 
@@ -51,8 +55,8 @@ class Pages(list[Page]):
     def get(self, path: str) -> Callable[[V], V]:
         return partial(self._add, "GET", path)
 
-    def post(self, path: str, *, writes: bool = False, upload: bool = False) -> Callable[[V], V]:
-        return partial(self._add, "POST", path, writes=writes, upload=upload)
+    def post(self, path: str, **options: bool) -> Callable[[V], V]:
+        return partial(self._add, "POST", path, **options)
 
     def _add(self, method: str, path: str, view: V, **options: bool) -> V:
         self.append(Page(method, path, view, **options))
@@ -117,8 +121,9 @@ async def _carry_out(page: Page, asker: Any) -> Response:
         except HTTPException:
             raise Invalid(_UNREADABLE()) from None
         asker.data = MultiDict([*asker.data.multi_items(), *form.multi_items()])
-    if page.writes:
+    if page.writes or page.costly:
         host.limiter.charge(asker.seat)
+    if page.writes:
         return await host.lanes.run(asker.seat.campaign.id, partial(page.view, asker))
     return await run_in_threadpool(page.view, asker)
 

@@ -126,16 +126,27 @@ class Speech:
     def missing(self, field: str, within: str = "") -> str:
         return self(_MISSING, field=self.path(field, within))
 
-    def refusal(self, problem: Problem, within: str = "") -> str:
-        """The problem's own sentence, with labels in place of the names of fields and commands."""
+    def refusal(self, problem: Problem, within: str = "", words: Mapping[str, str] = {}) -> str:
+        """The problem's own sentence, with labels in place of the names of fields and commands.
+
+        `words` gives the labels of other names that it may quote.
+        """
         field = problem.extra.get("field")
         if field and problem.phrase.say("en").endswith("” is missing."):
             return self.missing(field, within)
-        return self.labelled(problem.detail, field, within)
+        return self.labelled(problem.detail, field, within, words)
 
-    def labelled(self, sentence: str, field: str | None = None, within: str = "") -> str:
+    def labelled(
+        self,
+        sentence: str,
+        field: str | None = None,
+        within: str = "",
+        words: Mapping[str, str] = {},
+    ) -> str:
         def label(quoted: re.Match[str]) -> str:
             name = quoted[0]
+            if name in words and (name != field or "." in name):
+                return words[name]
             if name == field:
                 return self.path(name, within)
             known = self._label(name, within) or self.caption(name)

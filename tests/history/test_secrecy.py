@@ -10,10 +10,13 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from domain.errors import Problem
+from rouleau.web import PARTS
+from rouleau.web.routing import SEAT
 from tests.support.dice import seed_dice
 from tests.support.game import Game, shared_store
 from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of
 from tests.support.server import Server
+from tests.web.pages import Html, Reader
 
 WORD, NEAR_MISS, DIFFICULTY = "zzsecret", "zzsecre", 987_500
 # The difficulty, or a margin against it, as a number of its own and not part of a hash.
@@ -124,6 +127,52 @@ def what_a_player_can_read(http, game):
                 break
 
 
+def what_a_player_is_prompted(browser, rng):
+    """The table in mid-game, and a few of its forms, each sent back for its odds and dice."""
+    board = browser.get("/board").text
+    yield "/board", board
+    forms = [address for address in Html(board).buttons() if "/form/" in address]
+    prompts = [address for address in forms if re.search("/defend|answer=", address)]
+    for address in (*prompts, *rng.sample(forms, 2)):
+        opened = browser.get(address).text
+        form, path = Html(opened), address.removeprefix(browser.base).partition("?")[0]
+        radios = [one for _, one in form.tags if one.get("type") == "radio"]
+        picked = {one["name"]: one["value"] for one in radios if rng.random() < 0.2}
+        redrawn = browser.post(path, form, **picked)
+        assert redrawn.status_code < 500
+        yield "/form/{type}", opened + redrawn.text
+
+
+def what_a_player_can_browse(browser, game, pcs):
+    last = game.state()["seq"]
+    moments = range(last, 0, -40)
+    ids = [one for one in game.state()["characters"] if WORD not in one]
+    pages = {
+        "": [""],
+        "/": [""],
+        "/history": [*(f"?at={at}&before={at}" for at in moments), f"?q={NEAR_MISS}"],
+        "/entry": [f"?seq={seq}" for seq in range(1, last + 1, 9)],
+        "/sheet": [f"?character={id_}" for id_ in (*ids, NEAR_MISS)],
+        "/why": [
+            f"?character={id_}&field={field}&at={at}"
+            for id_ in pcs
+            for field in (game.seat.system.gauges[0].name, "conditions")
+            for at in ("", last // 2)
+        ],
+        "/menu": ["", f"?character={pcs[0]}"],
+        "/review": ["", f"?character={NEAR_MISS}"],
+        "/recap": ["?format=html"],
+        **{route: [""] for route in ("/settings", "/member", "/fork", "/archive")},
+    }
+    for route, endings in pages.items():
+        for ending in endings:
+            answer = browser.get(route + ending)
+            assert answer.status_code < 500, route + ending
+            yield route, answer.text
+    with browser.client.stream("GET", f"{browser.base}/live") as stream:
+        yield "/live", next(line for line in stream.iter_lines() if line.startswith("data:"))
+
+
 @pytest.mark.parametrize("system", SYSTEMS)
 @settings(max_examples=settings().max_examples // 16, phases=[Phase.generate])
 @given(seed=st.integers(0, 2**32))
@@ -132,22 +181,31 @@ def test_no_marker_reaches_a_player(server, system, seed):
     gm = SecretiveGm(system, Random(seed))
     game = gm.game
     pcs = [id_ for id_, sheet in game.state()["characters"].items() if sheet["kind"] == "pc"]
-    player, fetched = game.player(*pcs), []
+    player, fetched, shown = game.player(*pcs), [], []
 
-    with server.client(player.token, CAMPAIGN.format(campaign=game.id)) as http:
+    with (
+        server.client(player.token, CAMPAIGN.format(campaign=game.id)) as http,
+        server.client() as with_cookies,
+    ):
+        browser, clicks = Reader(with_cookies, player), Random(seed)
         for turn in range(200):
             gm.change_the_past() if turn % 6 == 5 else gm.play()
             if turn % 4 == 0:
                 fetched += what_a_player_is_answered(http, gm, pcs)
+            if turn % 40 == 39:
+                shown += what_a_player_is_prompted(browser, clicks)
         fetched += what_a_player_can_read(http, game)
+        shown += what_a_player_can_browse(browser, game, pcs)
 
     assert MARKER.search(json.dumps(game.entries()))
-    leaks = [(route, around(text)) for route, text in fetched if MARKER.search(text)]
+    leaks = [(route, around(text)) for route, text in fetched + shown if MARKER.search(text)]
     assert leaks == []
     assert player.entries(q=WORD) == player.entries(q=str(DIFFICULTY)) == []
     paths = server.http.get("/openapi.json").json()["paths"]
     readable = {path for path, verbs in paths.items() if "get" in verbs and CAMPAIGN in path}
     assert readable <= {CAMPAIGN + route for route, _ in fetched}
+    pages = {page.path for part in PARTS for page in part if page.method == "GET"}
+    assert {one for one in pages if one.startswith(SEAT)} == {SEAT + route for route, _ in shown}
 
 
 def around(text):

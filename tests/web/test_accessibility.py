@@ -44,6 +44,7 @@ def test_the_table_and_its_forms(system, options, demo, visit):
     field(gm, "Corriger").check()
     field(gm, "Modificateur").fill("-30")
     expect(gm.locator("#plan")).to_be_visible()
+    settle(gm)
     expect_sound(gm)
 
 

@@ -34,7 +34,7 @@ def test_pages_follow_random_play(system, site, reader):
             pages.append(gm.page("/form/amend", entry=seq))
             for member in (gm, player):
                 pages += [member.page(), member.page("/history", at=seq)]
-                pages.append(member.page("/entry", seq=last))
+                pages += [member.page("/entry", seq=last), member.page("/review")]
             assert [found for page in pages for found in page.raw_names()] == []
     assert last > 40
 
@@ -51,3 +51,32 @@ def test_a_crowd_shows_whoever_acts_and_not_everyone(new_game, reader):
     sheets = [found["aria-label"] for tag, found in tags if tag == "article"]
     assert (len(sheets), sheets[-1]) == (31, "Soldier 55")
     assert sum(found.get("href", "").startswith("#i") for _, found in tags) == 16
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_number_of_the_history_page_explains_itself(system, new_game, reader):
+    gm = reader(new_game(system))
+    numbers = [address for address in gm.page("/history").buttons() if "/why?" in address]
+    assert len(numbers) >= 4
+    assert [address for address in numbers if gm.get(address).status_code != 200] == []
+
+
+def test_a_past_number_is_explained_as_it_was_shown(new_game, reader):
+    game = new_game()
+    game.play(type="damage", target="mei", amount=3)
+    game.play(type="damage", target="bandit", amount=1, before=4)
+    gm = reader(game)
+
+    def why():
+        return gm.page("/why", character="mei", field="breath", at=4).words
+
+    assert ["Breath: 18" in why(), "−3" in why(), "changed since" in why()] == [True, True, False]
+    game.play(type="undo", entries=[4])
+    assert ["Breath: 18" in why(), "−3" in why(), "changed since" in why()] == [True, False, True]
+
+
+def test_a_player_can_review_a_session_that_began_out_of_sight(new_game, reader):
+    game = new_game()
+    game.play(type="session.start", title="The trap", hidden=True)
+    words = reader(game.player("mei")).page("/review").words
+    assert ["Session 1" in words, "The trap" in words] == [True, False]

@@ -98,9 +98,8 @@ def test_a_name_typed_twice_or_left_without_its_value_is_refused(new_game, reade
 def test_one_value_for_all_takes_exceptions(new_game, reader):
     game = new_game()
     gm = reader(game)
-    gm.post(
-        "/do/time.pass", gm.page("/form/time.pass"), nights=1, rest="full", **{"rest:mei": "light"}
-    )
+    redrawn = Html(gm.post("/form/time.pass", gm.page("/form/time.pass"), rest="full").text)
+    gm.post("/do/time.pass", redrawn, nights=1, **{"rest:mei": "light"})
     assert game.entry(4)["command"]["rest"] == {"mei": "light", "bandit": "full"}
 
 
@@ -126,3 +125,45 @@ def test_indecises_says_which_numbers_are_house_defaults(new_game, reader):
         "/settings",
     ):
         assert "house defaults" in gm.page(path).words
+
+
+@pytest.mark.parametrize(
+    ("system", "address", "said"),
+    [
+        ("indecises", "check?character=mei", "À compléter : Caractéristique."),
+        ("indecises", "destiny.spend?character=mei&for=action&aptitude=x", "« Points d'action »"),
+        ("tianmu", "hope.spend?character=mei&for=relief", "Avec « Soulagement »"),
+    ],
+)
+def test_a_refusal_words_an_option_as_its_form_does(system, address, said, new_game, reader):
+    assert said in reader(new_game(system, language="fr")).page(f"/form/{address}").words
+
+
+def test_a_refusal_names_the_box_of_a_list(new_game, reader):
+    gm = reader(new_game())
+    penalties = {"changes.wound_penalties": [0, -1, 1, 3, 5]}
+    answer = gm.post("/do/house_rules.set", gm.page("/form/house_rules.set"), **penalties)
+    assert "“Wound penalties › Bruised”" in Html(answer.text).words
+
+
+def test_forms_offer_the_likeliest_characters_first(new_game, reader):
+    game = new_game("tianmu")
+    for name, kind in (("Hermit", "npc"), ("Peng", "pc"), ("Oni", "npc")):
+        game.play(type="character.create", name=name, kind=kind, hp_max=9)
+    game.play(type="encounter.start", characters=["mei", "peng", "oni"])
+    player = reader(game.player("mei"))
+
+    def offered(type_, field):
+        tags = player.page(f"/form/{type_}").tags
+        return [one["value"] for _, one in tags if one.get("name") == field and one["value"]]
+
+    assert offered("tag_team", "partner") == ["peng"]
+    assert offered("tag_team", "target") == ["oni", "peng", "bandit", "hermit"]
+    assert offered("cast", "targets") == ["mei", "peng", "oni", "bandit", "hermit"]
+
+
+def test_a_defence_says_what_it_is_up_against(new_game, reader):
+    game = new_game()
+    game.play(type="attack", character="bandit", target="mei", dice={"yin": 1, "yang": 8})
+    total = game.entry(4)["result"]["total"]
+    assert f"Bandit's attack is at {total}" in reader(game.player("mei")).page("/form/defend").words

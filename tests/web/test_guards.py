@@ -45,6 +45,14 @@ def test_the_cookie_is_for_one_seat_and_opens_no_api(site, new_game, reader):
     assert site.http.get(f"/v1/campaigns/{game.id}", headers=cookie).status_code == 401
 
 
+def test_a_cookie_stays_secure_behind_any_proxy(new_game, reader):
+    gm = reader(new_game())
+    plain = gm.client.get(gm.base)
+    # The server itself heeds this header only when it says exactly one scheme, from a known proxy.
+    proxied = gm.client.get(gm.base, headers={"x-forwarded-proto": "https, http"})
+    assert ["Secure" in one.headers["set-cookie"] for one in (plain, proxied)] == [False, True]
+
+
 def test_openapi_holds_no_page(site):
     paths = site.http.get("/openapi.json").json()["paths"]
     assert [
@@ -158,10 +166,11 @@ def test_a_bad_form_comes_back_with_its_refusal(fields, new_game, reader):
     assert 'id="refusal"' in answer.text
 
 
-def test_commands_count_against_the_rate_limit(tmp_path, new_game):
+def test_costly_requests_count_against_the_rate_limit(tmp_path, new_game):
     database = str(tmp_path / "slow.db")
     with Store(database) as store, Server(database, rate_limit=0.001) as server:
         gm = Reader(server.http, new_game(store=store))
         first, second = (gm.post("/do/note", text="Hello") for _ in range(2))
+        assert [gm.post(path).status_code for path in ("/verify", "/fork")] == [429, 429]
     assert (first.status_code, second.status_code) == (204, 429)
     assert "Too many commands" in second.text

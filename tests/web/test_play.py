@@ -59,7 +59,7 @@ def test_a_hidden_roll_never_reaches_the_player(system, new_game, visit):
     game = new_game(system)
     gm, player = visit(game), visit(game.player("mei"))
     answers = []
-    player.on("response", lambda answer: "/live" in answer.url or answers.append(answer))
+    player.on("response", lambda answer: "/board" in answer.url and answers.append(answer))
 
     sheet(gm, "Mei").get_by_role("button", name=ON_THE_SHEET[system]).click()
     gm.get_by_text("More options").click()
@@ -176,6 +176,20 @@ def test_a_gm_can_force_what_is_out_of_turn(new_game, visit):
     button(gm, "Force and roll").click()
 
     expect(entry(gm, 5)).to_contain_text("Forced by the GM")
+
+
+def test_in_the_gms_phase_a_foe_attacks_from_the_toolbar(new_game, visit):
+    game = new_game("tianmu")
+    game.play(type="encounter.start", characters=["mei", "bandit"])
+    game.play(type="act", character="mei", text="Draws breath")
+    game.play(type="turn.end")
+    gm = visit(game)
+
+    button(gm, "Attack with Bandit").click()
+    gm.get_by_role("radio", name="Mei").check()
+    send(gm)
+
+    assert game.entry(7)["command"] == {"type": "attack", "character": "bandit", "target": "mei"}
 
 
 def test_live_updates_leave_typing_alone(new_game, visit):

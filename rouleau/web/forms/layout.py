@@ -9,7 +9,16 @@ from domain.commands.base import either
 from domain.errors import Invalid, Problem
 from domain.state import Json
 from domain.text import Text
-from rouleau.web.forms.controls import Characters, Choice, Control, Group, Rows, filled, within
+from rouleau.web.forms.controls import (
+    Characters,
+    Choice,
+    Control,
+    Group,
+    Keyed,
+    Rows,
+    filled,
+    within,
+)
 from rouleau.web.forms.form import Form
 from rouleau.web.speech import capital
 
@@ -72,21 +81,37 @@ class Layout:
         )
 
     def refusal(self, problem: Problem) -> str:
-        """One list stands for both `target` and `targets`: the choice between them is no one's."""
-        for control in (self.form.edited or self.form.own).controls:
-            singular = control.singular if isinstance(control, Characters) else None
-            if singular and problem.phrase == either(singular, control.name).phrase:
-                return self.say.missing(control.name)
+        """In the form's own words, where the problem speaks of the command's."""
+        controls = (self.form.edited or self.form.own).controls
+        for control in controls:
+            if _asks_for(problem, control):
+                return self.say.missing(control.name, self.type)
         touched = any(map(self.form.whole().get, ("changes", "dice")))
         if self.form.amends and not touched and isinstance(problem, Invalid):
             return self.say(_UNTOUCHED)
-        return self.say.refusal(problem, self.type)
+        return self.say.refusal(problem, self.type, self._quotable(controls, problem))
+
+    def _quotable(self, controls: Iterable[Control], problem: Problem) -> Options:
+        """Labels for what only a form can word: its options, and the places of a list."""
+        words: Options = {}
+        for control in controls:
+            if isinstance(control, Choice):
+                for value, label in self.words(control).items():
+                    words[value] = words[f"{control.name}: {value}"] = label
+        field = problem.extra.get("field") or ""
+        path, _, place = field.rpartition(".")
+        captions = dict(enumerate(self.look.captions.get(path.rpartition(".")[2], ())))
+        if len(captions) > 1 and place.isdecimal() and int(place) in captions:
+            words[field] = f"{self.say.path(path)} › {self.say.label(captions[int(place)])}"
+        return words
 
     def words(self, control: Choice) -> Options:
         return {value: capital(self.say(text)) for value, text in control.options}
 
     def characters(self, control: Control, path: str) -> Options:
-        state, chosen = self.visitor.state, filled(self.data, path)
+        state = self.visitor.state
+        # Where characters are the keys, what is at `path` is the value for them all.
+        chosen = [] if isinstance(control, Keyed) else filled(self.data, path)
         everyone = [
             sheet
             for sheet in state["characters"].values()
@@ -98,9 +123,13 @@ class Layout:
         if self.type == "encounter.join" and not self.form.changes_the_past:
             everyone = [sheet for sheet in everyone if sheet["id"] not in fighting]
         actor = self._sheet(path, "character")
-        if actor and self.type == "attack" and control.name != "character":
-            everyone = [sheet for sheet in everyone if sheet is not actor]
-            everyone.sort(key=lambda one: (one["id"] not in fighting, one["kind"] == actor["kind"]))
+        if actor and control.name != "character":
+            others = [sheet for sheet in everyone if sheet is not actor]
+            if control.name in self.look.peers:
+                everyone = [sheet for sheet in others if sheet["kind"] == actor["kind"]]
+            elif self.type in ("attack", *self.look.hostile):
+                everyone = sorted(others, key=lambda sheet: sheet["kind"] == actor["kind"])
+        everyone.sort(key=lambda sheet: sheet["id"] not in fighting)
         ids = [*(sheet["id"] for sheet in everyone), *chosen]
         return {id_: self.say.name(id_) for id_ in ids}
 
@@ -171,6 +200,15 @@ class Layout:
 
     def _sheet(self, path: str, field: str) -> Json | None:
         return next(iter(self._sheets(path, field)), None)
+
+
+def _asks_for(problem: Problem, control: Control) -> bool:
+    """Whether it only lists ways to fill in a control, which shows them already."""
+    if isinstance(control, Characters) and control.singular:
+        return problem.phrase == either(control.singular, control.name).phrase
+    if isinstance(control, Choice) and problem.extra.get("field") == control.name:
+        return ", ".join(value for value, _ in control.options) in problem.detail
+    return False
 
 
 def _plain(names: Iterable[str]) -> Options:

@@ -63,7 +63,7 @@ def ask_to_fork(visitor: Visitor) -> Response:
     return visitor.show("dialogs/fork.html", line=line_of(visitor, at))
 
 
-@pages.post(f"{SEAT}/fork")
+@pages.post(f"{SEAT}/fork", costly=True)
 def fork(visitor: Visitor) -> Response:
     forked = archives.fork(visitor.seat, {"at": visitor.number("at"), "name": visitor.text("name")})
     return let_in(visitor, forked["id"], forked["gm_token"])

@@ -40,6 +40,6 @@ def recap(visitor: Visitor) -> Response:
     return response
 
 
-@pages.post(f"{SEAT}/verify")
+@pages.post(f"{SEAT}/verify", costly=True)
 def verify(visitor: Visitor) -> Response:
     return visitor.show("parts/verdict.html", verdict=verifying.verify_campaign(visitor.seat))

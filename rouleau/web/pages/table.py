@@ -8,6 +8,7 @@ from contextlib import aclosing
 from starlette.responses import RedirectResponse, Response
 
 from infrastructure.journal import Filter
+from projections.explanations import dig
 from rouleau.api.host import host_of
 from rouleau.api.streaming import event_stream
 from rouleau.service import explaining, reading
@@ -77,9 +78,18 @@ def sheet(visitor: Visitor) -> Response:
 @pages.get(f"{SEAT}/why")
 def why(visitor: Visitor) -> Response:
     at = visitor.number("at")
-    before = visitor.number("before") or (at + 1 if at else None)
+    before = visitor.number("before") or (_played_after(visitor, at) if at else None)
     character, field = visitor.text("character") or "", visitor.text("field") or ""
     explained = explaining.explain(
         visitor.seat, character, field, limit=_LATEST, before=before, latest=before is None
     )
-    return visitor.show("dialogs/why.html", explained=explained, at=at)
+    # The number that was clicked, which a later change to the past does not alter.
+    then = reading.sheet(visitor.seat, explained["character"], at) if at else None
+    value = dig(then, tuple(explained["field"].split(".", 1))) if then else explained["value"]
+    return visitor.show("dialogs/why.html", explained=explained, value=value, at=at)
+
+
+def _played_after(visitor: Visitor, seq: int) -> int | None:
+    """The next entry in the order of play: not one that was slipped in further back."""
+    following, _ = reading.entries(visitor.seat, Filter(after=seq, limit=_LATEST))
+    return next((one["seq"] for one in following if not one.get("before")), None)
