@@ -55,8 +55,10 @@ class Pages(list[Page]):
     def get(self, path: str) -> Callable[[V], V]:
         return partial(self._add, "GET", path)
 
-    def post(self, path: str, **options: bool) -> Callable[[V], V]:
-        return partial(self._add, "POST", path, **options)
+    def post(
+        self, path: str, *, writes: bool = False, costly: bool = False, upload: bool = False
+    ) -> Callable[[V], V]:
+        return partial(self._add, "POST", path, writes=writes, costly=costly, upload=upload)
 
     def _add(self, method: str, path: str, view: V, **options: bool) -> V:
         self.append(Page(method, path, view, **options))

@@ -136,6 +136,10 @@ class Speech:
             return self.missing(field, within)
         return self.labelled(problem.detail, field, within, words)
 
+    def conflict(self, detail: str) -> str:
+        """One with a character who would not exist can only quote their id."""
+        return self.labelled(detail, words={id_: self.name(id_) for id_ in self._sheets()})
+
     def labelled(
         self,
         sentence: str,

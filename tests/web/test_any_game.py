@@ -80,3 +80,12 @@ def test_a_player_can_review_a_session_that_began_out_of_sight(new_game, reader)
     game.play(type="session.start", title="The trap", hidden=True)
     words = reader(game.player("mei")).page("/review").words
     assert ["Session 1" in words, "The trap" in words] == [True, False]
+
+
+def test_a_plan_speaks_of_names_and_of_real_changes(new_game, reader):
+    game = new_game("tianmu")
+    game.play(type="encounter.start", characters=["mei", "bandit"])
+    words = " ".join(reader(game).page("/form/undo", entries=3).words.split())
+    assert "“Bandit” does not exist" in words
+    assert "— → —" not in words
+    assert words.index("Undo them too") < words.index("1 entry in conflict")
