@@ -65,20 +65,16 @@ class Campaign(RuleBasedStateMachine):
 
     def send(self, command):
         """The entry, or None for a refusal, which a preview foresees and which draws no die."""
-        try:
-            foreseen = self.game.preview(command)["result"]
-        except Problem as refusal:
-            foreseen = refusal
+        foreseen = answer_to(lambda: self.game.preview(command)["result"])
         with patch.object(Dealer, "draw", autospec=True, side_effect=Dealer.draw) as draw:
-            try:
-                entry = self.game.play(command)
-            except Problem as refusal:
-                assert not draw.called
-                if isinstance(refusal, Conflicting):
-                    assert refusal.extra["plan"] == foreseen
-                else:
-                    assert (type(refusal), refusal.detail) == (type(foreseen), foreseen.detail)
-                return None
+            entry = answer_to(lambda: self.game.play(command))
+        if isinstance(entry, Problem):
+            assert not draw.called
+            if isinstance(entry, Conflicting):
+                assert entry.extra["plan"] == foreseen
+            else:
+                assert (type(entry), entry.detail) == (type(foreseen), foreseen.detail)
+            return None
         assert not isinstance(foreseen, Problem)
         if foreseen and not draw.called:
             assert entry.get("plan", entry["result"]) == foreseen
@@ -97,6 +93,13 @@ class Campaign(RuleBasedStateMachine):
                 assert as_recorded(entry) == as_recorded(self.answers[entry["seq"]])
         for seq in list(self.states)[::7]:
             assert self.game.state(seq) == self.states[seq]
+
+
+def answer_to(request):
+    try:
+        return request()
+    except Problem as refusal:
+        return refusal
 
 
 def as_recorded(entry):
