@@ -98,7 +98,7 @@ class ArchiveReader:
         try:
             first = next(self._texts, None)
         except BadArchive as problem:
-            raise BadArchive(problem.phrase, cause="unreadable", **problem.extra) from None
+            raise BadArchive(problem.phrase, **{"cause": "unreadable"} | problem.extra) from None
         if first is None:
             raise BadArchive(_EMPTY(), cause="not_an_archive")
         self.header = self._header(first)

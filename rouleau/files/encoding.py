@@ -18,6 +18,7 @@ MAX_LINE_MIB: Final = 64
 
 _BLOCK: Final = 2**20
 _GZIP_MAGIC: Final = b"\x1f\x8b"
+_ZIP_MAGIC: Final = b"PK\x03\x04"
 # UTF-32 comes first, as one of its marks starts with one of UTF-16's.
 _MARKS: Final = (
     (codecs.BOM_UTF32_LE, "UTF-32-LE"),
@@ -39,6 +40,10 @@ _GZIP_CUT = Text(
 _GZIP_BROKEN = Text(
     fr="Le fichier gzip est endommagé, à la ligne {line} ou avant.",
     en="The gzip file is damaged, at line {line} or before.",
+)
+_ZIP = Text(
+    fr="C'est un fichier zip ou un document de bureautique : il faut du texte, ou son gzip.",
+    en="This is a zip file or an office document: it takes plain text, or gzip of it.",
 )
 _UNDECODABLE = Text(
     fr="La ligne {line} n'est pas du texte en {encoding} : "
@@ -118,6 +123,8 @@ def _blocks(stream: BinaryIO) -> Iterator[bytes]:
 
 def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
     block = next(blocks)
+    if block.startswith(_ZIP_MAGIC):
+        raise BadArchive(_ZIP(), cause="not_an_archive", line=1)
     encoding, block = _evident_encoding(block)
     # ASCII reads alike in UTF-8 and Windows-1252, so the choice waits for something else.
     while encoding is None and block.isascii():

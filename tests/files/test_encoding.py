@@ -99,3 +99,9 @@ def test_any_bytes_are_read_or_refused(start, rest):
         return
 
     assert not {"\r", "\n"} & set("".join(lines))
+
+
+@pytest.mark.parametrize("checksum", [b"abcd", b"\x81\x8d\x90\x00"])
+def test_a_zip_is_named_as_one_whatever_its_bytes(checksum):
+    with pytest.raises(BadArchive, match="zip file"):
+        list(read_lines(io.BytesIO(b"PK\x03\x04" + checksum)))
