@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -22,12 +23,12 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     with Store(url) as store:
         for system in SYSTEMS:
             demos.install(store, system)
-    # As an installer leaves them: compiling would otherwise be most of the time.
-    python("-m", "compileall", "-q", "domain", "projections", "infrastructure", "rouleau")
+    # The first turn then leaves bytecode, or compiling would be most of the time on both sides.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     programs = {name: ("-c", code) for name, code in _BASELINES.items()}
     programs |= {s: ("-m", "rouleau", "sheet", demos.id_of(s), "--db", url) for s in SYSTEMS}
     seconds = side_by_side(
-        max(5, int(21 * scale)),
+        max(5, int(31 * scale)),
         {name: partial(timed, partial(python, *program)) for name, program in programs.items()},
     )
     for system in SYSTEMS:
