@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from domain.history.entries import HISTORY_TYPES
+from tests.support.picks import sometimes
 
 SYSTEMS = ["qin", "tianmu", "indecises"]
 POLICIES = ["stop", "cascade", "cascade", "recompute", "recompute"]
@@ -21,13 +22,9 @@ def moves_of(system):
     def create(rng, state):
         name = rng.choice(["Éloïse", "梅", "Garde", cast[0]["name"]])
         model = {field: value for field, value in rng.choice(cast).items() if field != "id"}
-        return model | {"name": name} | _sometimes(rng, 0.2, count=2)
+        return model | {"name": name} | sometimes(rng, 0.2, count=2)
 
     return _SHARED | {"character.create": create} | rules_of(system).MOVES
-
-
-def _sometimes(rng, chance, **fields):
-    return fields if rng.random() < chance else {}
 
 
 def _in_play(state):
@@ -45,12 +42,12 @@ def _some(rng, ids):
 def _pass_time(rng, state):
     span = rng.choice([{"hours": rng.randint(1, 30)}, {"days": 8}, {"nights": 1}])
     rest = rng.choice(["full", "light", "none", {_in_play(state)[0]: "full"}])
-    return {"type": "time.pass", "rest": rest, **span, **_sometimes(rng, 0.3, sleep=3)}
+    return {"type": "time.pass", "rest": rest, **span, **sometimes(rng, 0.3, sleep=3)}
 
 
 def _roll(rng, state):
     formula = rng.choice(["2d6+3", "4d6kh3", "d6!", "d% <= 40", "(d8 + d4) * 2 >= 12"])
-    who = _sometimes(rng, 0.7, character=rng.choice(_in_play(state)))
+    who = sometimes(rng, 0.7, character=rng.choice(_in_play(state)))
     return {"type": "roll", "formula": formula, **who}
 
 
@@ -74,8 +71,8 @@ def _start_encounter(rng, state):
     return {
         "type": "encounter.start",
         "characters": _some(rng, _in_play(state)),
-        **_sometimes(rng, 0.5, name="Le gué"),
-        **_sometimes(rng, 0.2, ambush=True),
+        **sometimes(rng, 0.5, name="Le gué"),
+        **sometimes(rng, 0.2, ambush=True),
     }
 
 
@@ -142,7 +139,7 @@ class PastMoves:
     def redo(self):
         undone = [entry["seq"] for entry in self.played if entry["status"] == "undone"]
         undoers = [entry["seq"] for entry in self.log if entry["type"] == "undo"]
-        which = _sometimes(self.rng, 0.7, entries=[self.rng.choice(undone + undoers or [1])])
+        which = sometimes(self.rng, 0.7, entries=[self.rng.choice(undone + undoers or [1])])
         return {"type": "redo", **which, **self._policy()}
 
     def amend(self):
@@ -175,7 +172,7 @@ class PastMoves:
         return self.rng.choice(effective[self.rng.choice([0, -20, -20]) :] or self.log)
 
     def _policy(self):
-        return _sometimes(self.rng, 0.9, on_conflict=self.rng.choice(POLICIES))
+        return sometimes(self.rng, 0.9, on_conflict=self.rng.choice(POLICIES))
 
     def _amendment(self, entry):
         rng, now = self.rng, entry | entry.get("now", {})

@@ -1,5 +1,7 @@
 """Random Qin commands, usually legal, and a sensible way to fight."""
 
+from tests.support.picks import one_of, open_names, sometimes
+
 ASPECTS = ["metal", "water", "fire", "wood", "earth"]
 DIFFICULTIES = [3, 5, 7, 9, 11, "moyen", "hard"]
 TASKS = ["épée", "carte"]
@@ -80,45 +82,32 @@ def _other(rng, state, sheet):
     return _anyone(rng, state, lambda other: other["id"] != sheet["id"])
 
 
-def _names(sheet, field):
-    """The names that a move may spell out."""
-    return [name for name in sheet.get(field, {}) if "zzsecret" not in name]
-
-
-def _sometimes(rng, chance, **fields):
-    return fields if rng.random() < chance else {}
-
-
-def _one_of(rng, chance, field, names):
-    return _sometimes(rng, chance, **{field: rng.choice(names)}) if names else {}
-
-
 def _spends(rng, sheet):
     if sheet.get("mortal", True):
         return {}
-    taos = [{name: rng.randint(1, sheet["taos"][name] or 1)} for name in _names(sheet, "taos")]
+    taos = [{name: rng.randint(1, sheet["taos"][name] or 1)} for name in open_names(sheet, "taos")]
     return {
-        **_sometimes(rng, 0.25, inner_force=rng.randint(1, sheet["aspects"]["earth"])),
-        **_one_of(rng, 0.15, "taos", taos),
-        **_one_of(rng, 0.1, "technique", _names(sheet, "techniques")),
-        **_one_of(rng, 0.1, "spell", _names(sheet, "spells")),
-        **_sometimes(rng, 0.3, overdraw=True),
+        **sometimes(rng, 0.25, inner_force=rng.randint(1, sheet["aspects"]["earth"])),
+        **one_of(rng, 0.15, "taos", taos),
+        **one_of(rng, 0.1, "technique", open_names(sheet, "techniques")),
+        **one_of(rng, 0.1, "spell", open_names(sheet, "spells")),
+        **sometimes(rng, 0.3, overdraw=True),
     }
 
 
 def _effort(rng, sheet):
-    modifier = _sometimes(rng, 0.2, modifier=rng.randint(-2, 3))
+    modifier = sometimes(rng, 0.2, modifier=rng.randint(-2, 3))
     return {"character": sheet["id"], **_spends(rng, sheet), **modifier}
 
 
 def _terms(rng, sheet):
-    talents = _names(sheet, "talents")
+    talents = open_names(sheet, "talents")
     choices = [*talents, talents[:2]] if talents else []
-    return {"aspect": rng.choice([*ASPECTS, "resistance"]), **_one_of(rng, 0.7, "talent", choices)}
+    return {"aspect": rng.choice([*ASPECTS, "resistance"]), **one_of(rng, 0.7, "talent", choices)}
 
 
 def _difficulty(rng, chance=1.0):
-    return _one_of(rng, chance, "difficulty", DIFFICULTIES)
+    return one_of(rng, chance, "difficulty", DIFFICULTIES)
 
 
 def check(rng, state):
@@ -126,7 +115,7 @@ def check(rng, state):
         sheet = state["characters"].get(rng.choice(state["calls"])["character"], _NOBODY)
         return {"type": "check", "answer": True, **_effort(rng, sheet)}
     sheet = _able(rng, state)
-    auto = {} if state["encounter"] else _sometimes(rng, 0.1, auto=True, difficulty=3)
+    auto = {} if state["encounter"] else sometimes(rng, 0.1, auto=True, difficulty=3)
     terms = _terms(rng, sheet) | _difficulty(rng, 0.85) | auto
     return {"type": "check", **_effort(rng, sheet), **terms}
 
@@ -138,9 +127,9 @@ def call_check(rng, state):
         "character": sheet["id"],
         **_terms(rng, sheet),
         **_difficulty(rng, 0.9),
-        **_sometimes(rng, 0.2, modifier=-1),
-        **_sometimes(rng, 0.3, secret=True),
-        **_sometimes(rng, 0.15, blind=True),
+        **sometimes(rng, 0.2, modifier=-1),
+        **sometimes(rng, 0.3, secret=True),
+        **sometimes(rng, 0.15, blind=True),
     }
 
 
@@ -168,9 +157,9 @@ def attack(rng, state):
         "type": "attack",
         **_effort(rng, sheet),
         "target": _other(rng, state, sheet)["id"],
-        **_one_of(rng, 0.2, "weapon", _names(sheet, "weapons")),
-        **_sometimes(rng, 0.15, damage_bonus=rng.randint(-2, 3)),
-        **_one_of(rng, 0.3, "defence", ["passive", "active"]),
+        **one_of(rng, 0.2, "weapon", open_names(sheet, "weapons")),
+        **sometimes(rng, 0.15, damage_bonus=rng.randint(-2, 3)),
+        **one_of(rng, 0.3, "defence", ["passive", "active"]),
     }
 
 
@@ -179,18 +168,18 @@ def defend(rng, state):
     sheet = _anyone(rng, state, lambda one: one["id"] in waiting)
     if rng.random() < 0.25:
         return {"type": "defend", "character": sheet["id"], "decline": True}
-    talent = _one_of(rng, 0.2, "talent", _names(sheet, "talents"))
+    talent = one_of(rng, 0.2, "talent", open_names(sheet, "talents"))
     return {"type": "defend", **_effort(rng, sheet), **talent}
 
 
 def wield(rng, state):
     sheet = _ready(rng, state, lambda one: one["kind"] == "pc")
-    weapon = _one_of(rng, 0.8, "weapon", _names(sheet, "weapons"))
+    weapon = one_of(rng, 0.8, "weapon", open_names(sheet, "weapons"))
     return {"type": "wield", "character": sheet["id"], **weapon}
 
 
 def act(rng, state):
-    text = _sometimes(rng, 0.8, text="Renverser la table")
+    text = sometimes(rng, 0.8, text="Renverser la table")
     return {"type": "act", "character": _ready(rng, state)["id"], **text}
 
 
@@ -239,13 +228,13 @@ def afflict(rng, state):
         "target": _anyone(rng, state)["id"],
         "affliction": rng.choice(AFFLICTIONS),
         "virulence": rng.randint(5, 13),
-        **_sometimes(rng, 0.7, damage=rng.randint(1, 4)),
+        **sometimes(rng, 0.7, damage=rng.randint(1, 4)),
     }
 
 
 def _sufferer(rng, state):
     sheet = _anyone(rng, state, lambda one: one["afflictions"])
-    return sheet, rng.choice(_names(sheet, "afflictions") or AFFLICTIONS)
+    return sheet, rng.choice(open_names(sheet, "afflictions") or AFFLICTIONS)
 
 
 def diagnose(rng, state):
@@ -295,7 +284,7 @@ def set_house_rules(rng, state):
 
 def adjust(rng, state):
     sheet = _anyone(rng, state)
-    counters = [f"counters.{name}" for name in _names(sheet, "counters")]
+    counters = [f"counters.{name}" for name in open_names(sheet, "counters")]
     field = rng.choice(["chi", "breath", "actions", *counters])
     change = rng.choice([{"by": rng.randint(-6, 6)}, {"to": rng.randint(0, 20)}])
     return {"type": "adjust", "character": sheet["id"], "field": field, **change}
@@ -306,8 +295,8 @@ def apply_condition(rng, state):
         "type": "condition.apply",
         "target": _anyone(rng, state)["id"],
         "condition": rng.choice(["à terre", "effroi"]),
-        **_sometimes(rng, 0.3, level=2),
-        **_sometimes(rng, 0.5, rounds=rng.randint(1, 2)),
+        **sometimes(rng, 0.3, level=2),
+        **sometimes(rng, 0.5, rounds=rng.randint(1, 2)),
     }
 
 
@@ -342,7 +331,7 @@ def fight(rng, state):
     encounter, sheets = state["encounter"], state["characters"]
     if state["pending"]:
         defender = state["pending"][0]["character"]
-        return {"type": "defend", "character": defender, **_sometimes(rng, 0.25, decline=True)}
+        return {"type": "defend", "character": defender, **sometimes(rng, 0.25, decline=True)}
     standing = [sheets[id_] for id_ in encounter["characters"] if not sheets[id_]["dying"]]
     if len({sheet["kind"] for sheet in standing}) < 2:
         return None
@@ -354,5 +343,5 @@ def fight(rng, state):
         return {"type": "turn.end", "character": sheet["id"]}
     target = rng.choice([other for other in standing if other["kind"] != sheet["kind"]])
     can_spend = sheet["chi"] >= 2 and not sheet["mortal"]
-    spend = _sometimes(rng, 0.2, inner_force=1) if can_spend else {}
+    spend = sometimes(rng, 0.2, inner_force=1) if can_spend else {}
     return {"type": "attack", "character": sheet["id"], "target": target["id"], **spend}

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from tests.support.picks import one_of, open_names, sometimes
+
 CONDITIONS = [
     "purification",
     "corrupted",
@@ -128,19 +130,6 @@ def _other(rng, state, sheet, *wishes):
     return _anyone(rng, state, lambda other: other["id"] != sheet["id"], *wishes)
 
 
-def _names(sheet, field):
-    """The names that a move may spell out."""
-    return [name for name in sheet.get(field, {}) if "zzsecret" not in name]
-
-
-def _sometimes(rng, chance, **fields):
-    return fields if rng.random() < chance else {}
-
-
-def _one_of(rng, chance, field, names):
-    return _sometimes(rng, chance, **{field: rng.choice(names)}) if names else {}
-
-
 def _flags(rng, *names):
     return {name: True for name in names if rng.random() < 0.15}
 
@@ -148,23 +137,23 @@ def _flags(rng, *names):
 def _effort(rng, state, sheet):
     return {
         "character": sheet["id"],
-        **_sometimes(rng, 0.25 if sheet.get("hope") else 0, advantage=True),
-        **_sometimes(rng, 0.2, modifier=rng.randint(-2, 3)),
-        **_sometimes(rng, 0.15, near=[_other(rng, state, sheet, _has("fearsome", "light"))["id"]]),
+        **sometimes(rng, 0.25 if sheet.get("hope") else 0, advantage=True),
+        **sometimes(rng, 0.2, modifier=rng.randint(-2, 3)),
+        **sometimes(rng, 0.15, near=[_other(rng, state, sheet, _has("fearsome", "light"))["id"]]),
     }
 
 
 def _skill(rng, sheet):
-    field = _one_of(rng, 0.8, "field", _names(sheet, "fields"))
-    return field | _one_of(rng, 0.6, "specialisation", _names(sheet, "specialisations"))
+    field = one_of(rng, 0.8, "field", open_names(sheet, "fields"))
+    return field | one_of(rng, 0.6, "specialisation", open_names(sheet, "specialisations"))
 
 
 def _terms(rng, sheet):
     return {
         **_skill(rng, sheet),
-        **_sometimes(rng, 0.9, difficulty=rng.randint(6, 13)),
+        **sometimes(rng, 0.9, difficulty=rng.randint(6, 13)),
         **_flags(rng, "important", "tense", "group", "physical", "stealth"),
-        **_sometimes(rng, 0.1, against="corruption"),
+        **sometimes(rng, 0.1, against="corruption"),
     }
 
 
@@ -188,7 +177,7 @@ def call_check(rng, state):
 
 def attack(rng, state):
     sheet = _ready(rng, state, lambda one: one["wielding"])
-    aim, second = _aim(rng, state, sheet), _names(sheet, "wielding")[1:]
+    aim, second = _aim(rng, state, sheet), open_names(sheet, "wielding")[1:]
     if second and rng.random() < 0.7:
         aim["second_weapon"] = second[0]
         if len({sheet["weapons"][name]["kind"] for name in sheet["wielding"]}) > 1:
@@ -199,9 +188,9 @@ def attack(rng, state):
         **_effort(rng, state, sheet),
         **aim,
         **_flags(rng, "surprise", "flanking", "engaged"),
-        **_sometimes(rng, 0.15, vulnerable="damage"),
-        **_sometimes(rng, 0.15, damage_bonus=rng.randint(-2, 3)),
-        **_one_of(rng, 0.25, "defence", ["passive", "active"]),
+        **sometimes(rng, 0.15, vulnerable="damage"),
+        **sometimes(rng, 0.15, damage_bonus=rng.randint(-2, 3)),
+        **one_of(rng, 0.25, "defence", ["passive", "active"]),
     }
 
 
@@ -215,8 +204,8 @@ def defend(rng, state):
 
 def _power(type_, field, shelf):
     def move(rng, state):
-        sheet = _ready(rng, state, lambda one: _names(one, shelf))
-        name = rng.choice(_names(sheet, shelf) or ["Iai"])
+        sheet = _ready(rng, state, lambda one: open_names(one, shelf))
+        name = rng.choice(open_names(sheet, shelf) or ["Iai"])
         reacts = sheet.get(shelf, {}).get(name, {}).get("reaction")
         crowd = {"targets": list({_anyone(rng, state)["id"]: None for _ in range(2)})}
         return {
@@ -224,7 +213,7 @@ def _power(type_, field, shelf):
             **_effort(rng, state, sheet),
             field: name,
             **(crowd if rng.random() < 0.2 else _aim(rng, state, sheet)),
-            **_sometimes(rng, 0.5 if reacts else 0, reaction=True),
+            **sometimes(rng, 0.5 if reacts else 0, reaction=True),
         }
 
     return move
@@ -237,7 +226,7 @@ def tag_team(rng, state):
     if rng.random() < 0.3:
         return command | _skill(rng, sheet) | {"difficulty": rng.randint(8, 14)}
     foe = _anyone(rng, state, lambda one: not _is_pc(one))
-    spell = _one_of(rng, 0.4, "partner_spell", _names(partner, "spells"))
+    spell = one_of(rng, 0.4, "partner_spell", open_names(partner, "spells"))
     return command | {"target": foe["id"]} | spell
 
 
@@ -266,15 +255,15 @@ def spend_fear(rng, state):
 
 
 def end_phase(rng, state):
-    return {"type": "turn.end", **_one_of(rng, 0.2, "phase", ["players", "gm"])}
+    return {"type": "turn.end", **one_of(rng, 0.2, "phase", ["players", "gm"])}
 
 
 def take_turn(rng, state):
-    return {"type": "turn.take", **_sometimes(rng, 0.3, force=True)}
+    return {"type": "turn.take", **sometimes(rng, 0.3, force=True)}
 
 
 def act(rng, state):
-    text = _sometimes(rng, 0.8, text="Renverser la lanterne")
+    text = sometimes(rng, 0.8, text="Renverser la lanterne")
     return {"type": "act", "character": _ready(rng, state)["id"], **text}
 
 
@@ -290,13 +279,13 @@ def _towards(type_, *wishes):
 def use_familiar(rng, state):
     sheet = _ready(rng, state, lambda one: one["familiar"])
     action = rng.choice(["run", "hide", "watch", "help", "help", "mordre"])
-    to = _sometimes(rng, 0.5 if action == "help" else 0, to="evasion")
+    to = sometimes(rng, 0.5 if action == "help" else 0, to="evasion")
     return {"type": "familiar", "character": sheet["id"], "action": action, **to}
 
 
 def wake(rng, state):
     command = _towards("wake", _has("asleep"))(rng, state)
-    return command | _sometimes(rng, 0.5, character=command["target"])
+    return command | sometimes(rng, 0.5, character=command["target"])
 
 
 def purify(rng, state):
@@ -305,7 +294,7 @@ def purify(rng, state):
 
 def wield(rng, state):
     sheet = _ready(rng, state, _is_pc)
-    names = _names(sheet, "weapons")
+    names = open_names(sheet, "weapons")
     weapons = rng.sample(names, min(len(names), rng.choice([0, 1, 1, 2, 2, 2])))
     return {"type": "wield", "character": sheet["id"], "weapons": weapons}
 
@@ -328,8 +317,8 @@ def escape(rng, state):
     sheet = _anyone(rng, state, _has("grappled", "paralysed"))
     if "paralysed" in sheet["conditions"] and rng.random() < 0.3:
         return {"type": "escape", "character": sheet["id"], "rest": True}
-    difficulty = _sometimes(rng, 0.5, difficulty=rng.randint(4, 10))
-    holder = _sometimes(rng, 0.3, target=_anyone(rng, state, _has("grappled"))["id"])
+    difficulty = sometimes(rng, 0.5, difficulty=rng.randint(4, 10))
+    holder = sometimes(rng, 0.3, target=_anyone(rng, state, _has("grappled"))["id"])
     return {"type": "escape", **_effort(rng, state, sheet), **difficulty, **holder}
 
 
@@ -339,7 +328,7 @@ def use_potion(rng, state):
     command = {"type": "potion", "character": sheet["id"], **rng.choice([healing, _poison(rng)])}
     if rng.random() < 0.4:
         return command | {"thrown": True} | _skill(rng, sheet) | _aim(rng, state, sheet)
-    return command | _sometimes(rng, 0.6, target=_anyone(rng, state, _has("unconscious"))["id"])
+    return command | sometimes(rng, 0.6, target=_anyone(rng, state, _has("unconscious"))["id"])
 
 
 def treat(rng, state):
@@ -372,7 +361,7 @@ def set_house_rules(rng, state):
 
 def adjust(rng, state):
     sheet = _anyone(rng, state, _is_pc)
-    counters = [f"counters.{name}" for name in _names(sheet, "counters")]
+    counters = [f"counters.{name}" for name in open_names(sheet, "counters")]
     field = rng.choice(["hope", "hope", "fear", "hp", *counters])
     whose = {} if field == "fear" else {"character": sheet["id"]}
     change = rng.choice([{"by": rng.randint(-3, 6)}, {"to": rng.randint(0, 8)}])
@@ -385,7 +374,7 @@ def apply_condition(rng, state):
         "target": _anyone(rng, state)["id"],
         "condition": rng.choice([*CONDITIONS, "trempé"]),
         "level": rng.randint(1, 3),
-        **_sometimes(rng, 0.5, rounds=rng.randint(1, 2)),
+        **sometimes(rng, 0.5, rounds=rng.randint(1, 2)),
     }
 
 
@@ -424,7 +413,7 @@ def fight(rng, state):
     """The next command of a table that plays in order, or None once a side is down."""
     if state["pending"]:
         defender = state["pending"][0]["character"]
-        return {"type": "defend", "character": defender, **_sometimes(rng, 0.25, decline=True)}
+        return {"type": "defend", "character": defender, **sometimes(rng, 0.25, decline=True)}
     encounter = state["encounter"]
     fighters = [state["characters"][id_] for id_ in encounter["characters"]]
     pcs = [sheet for sheet in fighters if _can_act(sheet) and _is_pc(sheet)]
@@ -438,7 +427,7 @@ def fight(rng, state):
         if not ready and rng.random() < 0.7:
             return {"type": "turn.end"}
         sheet = rng.choice(ready or pcs)
-        spend = _sometimes(rng, 0.2 if sheet["hope"] else 0, advantage=True)
+        spend = sometimes(rng, 0.2 if sheet["hope"] else 0, advantage=True)
         return _blow(sheet, rng.choice(npcs)) | spend
 
     ready = [sheet for sheet in npcs if sheet["actions_taken"] < sheet["activations"]]
