@@ -22,7 +22,7 @@ from pydantic import (
     WrapValidator,
     create_model,
 )
-from pydantic_core import core_schema
+from pydantic_core import PydanticKnownError, core_schema
 
 from domain.names import fold, printable, unknown
 from domain.text import Phrase, Text
@@ -38,7 +38,6 @@ _BAD_CHARACTER = Text(
     en="this text holds a NUL or a badly encoded character",
 )
 _BLANK = Text(fr="ce nom est vide", en="this name is blank")
-_TOO_LONG = Text(fr="il faut au plus {most} caractères", en="it takes {most} characters at most")
 _TWICE = Text(fr="« {name} » y figure deux fois", en="“{name}” is there twice")
 _WORD = Text(fr="mot", en="word")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -73,7 +72,7 @@ def _tidy(name: str) -> str:
         raise Malformed(_BLANK())
     if len(name) > LONGEST_NAME:
         # Normalising can lengthen it, and what is recorded must parse again.
-        raise Malformed(_TOO_LONG(most=LONGEST_NAME))
+        raise PydanticKnownError("string_too_long", {"max_length": LONGEST_NAME})
     return name
 
 

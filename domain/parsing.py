@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from domain.commands.base import Request
 from domain.errors import Invalid, UnknownName
+from domain.labels import LABELS
 from domain.names import fold, printable, unknown
 from domain.state import AnyCharacter
 from domain.system import AnySystem
@@ -18,7 +19,6 @@ _NOT_A_COMMAND = Text(
     fr="Une commande est un objet JSON dont le champ « type » dit quoi faire.",
     en="A command is a JSON object whose “type” field says what to do.",
 )
-_A_CHARACTER = Text(fr="Personnage", en="Character")
 _A_COMMAND = Text(fr="Commande", en="Command")
 
 
@@ -62,7 +62,7 @@ class Roster:
         folded = fold(name)
         if folded not in self._by_spelling:
             names = [character.name for character in self._by_id.values()]
-            raise UnknownName(unknown(_A_CHARACTER, name, names))
+            raise UnknownName(unknown(LABELS["character"], name, names))
         latest_first = reversed(self._by_spelling[folded])
         return max(latest_first, key=lambda character: _closeness(character, name, folded))
 
@@ -77,7 +77,7 @@ class Roster:
 
 def _closeness(character: AnyCharacter, name: str, folded: str) -> int:
     if character.id == name:
-        return 6 if not character.retired else 4
+        return 4
     if fold(character.name) == folded:
         return 1 if character.retired else 5 if character.name == name else 3
     return 2

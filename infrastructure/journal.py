@@ -89,7 +89,7 @@ class Journal:
 
     def __init__(self, connection: Connection, campaign: str, last: int) -> None:
         self._connection, self.campaign, self.last = connection, campaign, last
-        self._batch: Batch | None = None
+        self._batch = Batch(connection)
 
     def store(self, record: Record) -> None:
         self.add(events, dict(zip(_RECORD_COLUMNS, record, strict=True)))
@@ -97,17 +97,15 @@ class Journal:
 
     def add(self, table: Table, row: Json) -> None:
         """The row is sent before the next statement, or by `flush` or `advance`."""
-        self._batch = self._batch or Batch(self._connection)
         self._batch.add(table, row | {"campaign": self.campaign})
 
-    def flush(self, then: str | None = None, **values: object) -> None:
-        batch, self._batch = self._batch, None
-        if batch or then:
-            (batch or Batch(self._connection)).flush(then, **values)
+    def flush(self) -> None:
+        self._batch.flush()
 
     def advance(self, last_hash: str, dice_secret: str) -> None:
         """Moves the campaign's head to the last record stored."""
-        self.flush(_ADVANCE, id=self.campaign, seq=self.last, hash=last_hash, secret=dice_secret)
+        head = {"seq": self.last, "hash": last_hash, "secret": dice_secret}
+        self._batch.flush(_ADVANCE, id=self.campaign, **head)
 
     def run(self, statement: Executable, values: Json | list[Json] | None = None) -> Result[Any]:
         self.flush()

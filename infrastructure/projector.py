@@ -30,16 +30,13 @@ from projections.chapters import sum_up
 _UPDATE_LOG = update(log).where(
     log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
 )
-_UPDATE_STREAM = update(streams).where(
+_THAT_MENTION = (
     streams.c.campaign == bindparam("of_campaign"),
     streams.c.stream == bindparam("of_stream"),
     streams.c.seq == bindparam("of_seq"),
 )
-_DELETE_STREAM = delete(streams).where(
-    streams.c.campaign == bindparam("of_campaign"),
-    streams.c.stream == bindparam("of_stream"),
-    streams.c.seq == bindparam("of_seq"),
-)
+_UPDATE_STREAM = update(streams).where(*_THAT_MENTION)
+_DELETE_STREAM = delete(streams).where(*_THAT_MENTION)
 _THAT_CHECKPOINT = (
     checkpoints.c.campaign == bindparam("of_campaign"),
     checkpoints.c.anchor == bindparam("of_anchor"),

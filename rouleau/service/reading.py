@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 from domain.errors import NotFound, UnknownName
 from domain.history.wording import no_entry
+from domain.labels import LABELS
 from domain.names import match, unknown
 from domain.parsing import Roster
 from domain.state import AnyCharacter, Json
-from domain.text import Text
 from infrastructure.journal import Filter
 from infrastructure.moments import Moment, moment_at
 from projections.audit_log import as_it_counts, entry_view
 from projections.sheets import View
 from rouleau.service.seats import Seat, Visit
-
-_AN_ENCOUNTER = Text(fr="Rencontre", en="Encounter")
 
 
 class Page(NamedTuple):
@@ -90,7 +88,7 @@ def encounter_called(seat: Seat, name: str) -> int:
                 if match(name, [called]):
                     return int(opening["seq"])
                 names.append(called)
-    raise seat.addressed(UnknownName(unknown(_AN_ENCOUNTER, name, names), field="encounter"))
+    raise seat.addressed(UnknownName(unknown(LABELS["encounter"], name, names), field="encounter"))
 
 
 def _id_of(visit: Visit, name: str) -> str:
