@@ -9,7 +9,7 @@ from benchmarks.measuring import Figure, at_least, at_most, ms, side_by_side, ti
 from benchmarks.workload import EVENING, Table
 from domain.dice.chances import chances
 from rouleau.service.store import Store
-from tests.rules.tianmu.moves import HEAVIEST
+from tests.rules.tianmu import heaviest
 from tests.support.game import Game
 from tests.support.moves import rules_of
 
@@ -47,11 +47,11 @@ def _undoes_cleanly(game: Game) -> list[bool]:
 
 def _heaviest_odds(store: Store) -> Figure:
     game, table = Game("tianmu", store=store), Table(store)
-    game.play_all([*rules_of("tianmu").CAST, *HEAVIEST.setup])
+    game.play_all(heaviest.SETUP)
 
     def odds() -> float:
         chances.cache_clear()
-        return timed(lambda: game.odds(HEAVIEST.command))
+        return timed(lambda: game.odds(heaviest.ATTACK))
 
     seconds = side_by_side(9, {"odds": odds, "evening": lambda: timed(table.play)})
     cost = seconds["odds"] / seconds["evening"] * len(EVENING)

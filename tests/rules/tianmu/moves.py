@@ -1,6 +1,4 @@
-"""Random Tianmu commands, usually legal, a sensible way to fight, and the heaviest attack."""
-
-from typing import NamedTuple
+"""Random Tianmu commands, usually legal, and a sensible way to fight."""
 
 from tests.support.picks import one_of, open_names, sometimes
 
@@ -443,45 +441,3 @@ def fight(rng, state):
 
 def _blow(attacker, target):
     return {"type": "attack", "character": attacker["id"], "target": target["id"]}
-
-
-class Heaviest(NamedTuple):
-    """`setup` is played after `CAST`. Nothing has odds that take more work than `command`."""
-
-    setup: list
-    command: dict
-
-
-def _laden(pc, ally):
-    """All that can wait for a PC's roll, with Hope left for a tag team and an advantage."""
-    return [
-        {"type": "character.update", "character": pc, "familiar": "Kitsune"},
-        {"type": "familiar", "character": pc, "action": "help"},
-        {"type": "adjust", "character": ally, "field": "hope", "to": 5},
-        *[{"type": "hope.spend", "character": ally, "for": "help", "target": pc}] * 5,
-        {"type": "adjust", "character": ally, "field": "hope", "to": 5},
-        {"type": "adjust", "field": "fear", "to": 3},
-        {"type": "fear.spend", "for": "hinder", "target": pc, "amount": 3},
-        {"type": "condition.apply", "target": pc, "condition": "corrupted"},
-    ]
-
-
-HEAVIEST = Heaviest(
-    setup=[
-        *_laden("akira", "yuna"),
-        *_laden("yuna", "akira"),
-        {"type": "familiar", "character": "kappa", "action": "help", "to": "evasion"},
-        *(
-            {"type": "condition.apply", "target": "kappa", "condition": name}
-            for name in ("fearsome", "grappled", "vulnerable", "light")
-        ),
-        {"type": "encounter.start", "characters": ["akira", "yuna", "oni", "kappa"]},
-    ],
-    command={
-        "type": "tag_team",
-        "character": "akira",
-        "partner": "yuna",
-        "target": "kappa",
-        "near": ["kappa"],
-    },
-)

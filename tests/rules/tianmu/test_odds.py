@@ -7,8 +7,8 @@ import pytest
 from domain.deciding import decide, set_table
 from domain.dice.cup import Cup
 from domain.parsing import parse
+from tests.rules.tianmu import heaviest
 from tests.rules.tianmu.cast import AIM, fear_for, hope_for
-from tests.rules.tianmu.moves import CAST, HEAVIEST
 from tests.support.game import Game
 
 CHECK = {"type": "check", "character": "akira", "difficulty": 11, **AIM}
@@ -97,10 +97,10 @@ def test_odds_with_advantage_are_offered_to_whoever_has_hope(game):
 
 def test_the_heaviest_attack_is_legal_and_has_odds_for_both_advantages():
     game = Game("tianmu")
-    game.play_all([*CAST, *HEAVIEST.setup])
+    game.play_all(heaviest.SETUP)
 
-    odds = game.odds(HEAVIEST.command)
-    entry = game.play(HEAVIEST.command, advantage=True, partner_advantage=True)
+    odds = game.odds(heaviest.ATTACK)
+    entry = game.play(heaviest.ATTACK, advantage=True, partner_advantage=True)
 
     assert sum(map(Fraction, odds["totals"].values())) == 1
     assert [list(one["spend"]) for one in odds["options"]] == [["advantage"], ["partner_advantage"]]
