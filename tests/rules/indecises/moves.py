@@ -1,5 +1,7 @@
 """A cast, a random command of each type, and a sensible fight, for the tests of every system."""
 
+from tests.support.picks import open_names
+
 CHARACTERISTICS = ["mind", "finesse", "power", "vitality"]
 DIFFICULTIES = ["easy", "normal", "hard", "extreme"]
 CONDITIONS = ["knocked_out", "stunned", "handicapped"]
@@ -85,10 +87,6 @@ def _sometimes(rng, chance=0.3, **choices):
     }
 
 
-def _open_names(sheet, field):
-    return [name for name in sheet.get(field, ()) if "zzsecret" not in name]
-
-
 def _action(rng, state):
     """Who acts and what they pay: mostly whoever has the turn, and sometimes a hero."""
     if rng.random() < 0.15:
@@ -107,7 +105,7 @@ def _terms(rng, sheet):
     return {
         "characteristic": rng.choice(CHARACTERISTICS),
         **_sometimes(
-            rng, skill=_open_names(sheet, "skills"), difficulty=DIFFICULTIES, modifier=[-15, 5, 20]
+            rng, skill=open_names(sheet, "skills"), difficulty=DIFFICULTIES, modifier=[-15, 5, 20]
         ),
     }
 
@@ -130,7 +128,7 @@ def _attack(rng, state):
         **_sometimes(
             rng,
             0.2,
-            weapon=[*_open_names(actor, "weapons"), "unarmed"],
+            weapon=[*open_names(actor, "weapons"), "unarmed"],
             difficulty=DIFFICULTIES,
             zone=["vital", "joint", "other"],
             modifier=[-10, 30],
@@ -146,7 +144,7 @@ def _defend(rng, state):
     command = {"type": "defend", "character": defender["id"]}
     if rng.random() < 0.2:
         return command | {"decline": True}
-    skills = _open_names(defender, "skills")
+    skills = open_names(defender, "skills")
     return command | _sometimes(rng, characteristic=CHARACTERISTICS, skill=skills, modifier=[10])
 
 
@@ -170,7 +168,7 @@ def _engage(rng, state):
 
 def _spend_destiny(rng, state):
     spender = _pick(rng, state, lambda sheet: sheet["destiny"] and sheet["state"] != "coma")
-    choices = [{"for": "aptitude", "aptitude": name} for name in _open_names(spender, "aptitudes")]
+    choices = [{"for": "aptitude", "aptitude": name} for name in open_names(spender, "aptitudes")]
     if state["encounter"]:
         choices.append({"for": "action", **_sometimes(rng, amount=[1, 2, 3])})
     if spender.get("state") != "fit" or not choices:
