@@ -6,7 +6,7 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from domain.commands.conditions import CONDITION_ENDS, condition_name
+from domain.commands.conditions import condition_name, end_condition
 from domain.errors import Refused
 from domain.events import ConditionApplied
 from domain.facts import Seen, without
@@ -130,8 +130,7 @@ def shift(actor: TianmuActor, condition: str, by: int) -> None:
 
 def end(actor: TianmuActor, condition: str) -> None:
     if actor.level(condition):
-        actor.table.tell(CONDITION_ENDS(who=actor, condition=actor.say_condition(condition)))
-        remove(actor, condition)
+        end_condition(actor, condition)
 
 
 def remove(actor: TianmuActor, condition: str) -> None:
