@@ -98,5 +98,11 @@ def disengage(actor: IndecisesActor) -> None:
 
 
 def disengage_retired(table: IndecisesTable) -> None:
-    for id_ in [id_ for id_, character in table.world.characters.items() if character.retired]:
+    """Only those still in a melee: a long campaign has retired hundreds of others."""
+    characters = table.world.characters
+    engaged: set[str] = set()
+    for id_, character in characters.items():
+        if attackers := character.sheet.melee.attackers:
+            engaged.update((id_, *attackers))
+    for id_ in [id_ for id_, one in characters.items() if one.retired and id_ in engaged]:
         disengage(Actor(table, id_))
