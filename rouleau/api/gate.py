@@ -18,11 +18,11 @@ from domain.text import Text
 from rouleau.api.logs import log
 from rouleau.api.metrics import Metrics
 from rouleau.api.problems import Bug, asked_language, problem_response
+from rouleau.service.archives import LARGEST_ARCHIVE
 from rouleau.service.seats import is_id
 
 MEBIBYTE = 2**20
 LARGEST_BODY = MEBIBYTE
-LARGEST_ARCHIVE = 1024 * MEBIBYTE
 _LIMIT = "rouleau.body_limit"
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 _ROUTINE = ("/healthz", "/metrics")

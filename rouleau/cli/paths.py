@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import BinaryIO, Final
 from domain.errors import Invalid
 from domain.text import Text
 from rouleau.cli.streams import as_path
+from rouleau.files.compression import gzipped
 
 STANDARD: Final = "-"
 """Stands for standard input or output."""
@@ -61,7 +61,7 @@ def reading(name: str) -> Iterator[BinaryIO]:
 def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> None:
     """A name that ends in .gz gets gzip."""
     if name.lower().endswith(".gz"):
-        chunks = _gzipped(chunks)
+        chunks = gzipped(chunks)
     if name in _OUTPUT:
         sys.stdout.buffer.writelines(chunks)
         return
@@ -96,12 +96,6 @@ def _replace(path: Path, chunks: Iterable[bytes], overwrite: bool) -> None:
     finally:
         Path(draft).unlink(missing_ok=True)
         signal.signal(signal.SIGTERM, on_term)
-
-
-def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
-    yield from map(packer.compress, chunks)
-    yield packer.flush()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from domain.errors import BadArchive, TooLarge
 from domain.history.entries import FORMAT
 from domain.history.records import NO_HASH, Record, chain, digest
-from domain.names import printable
+from domain.names import printable, slug
 from domain.state import Json
 from domain.text import Language, Text
 from infrastructure.archives.auditing import OpenRecord
@@ -22,6 +22,7 @@ from infrastructure.archives.faults import Cause, Fault
 from rouleau.files.encoding import read_lines
 
 MARK = "rouleau"
+MEDIA_TYPE = "application/x-ndjson"
 _MOST_BLANK_LINES = 1000
 
 _EMPTY = Text(fr="Ce fichier est vide.", en="This file is empty.")
@@ -74,6 +75,10 @@ class _Line(Struct, forbid_unknown_fields=True):
 
 
 _lines = msgspec.json.Decoder(_Line)
+
+
+def filename(campaign_name: str) -> str:
+    return f"{slug(campaign_name)}.jsonl"
 
 
 def header_line(header: Header) -> bytes:

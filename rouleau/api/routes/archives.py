@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Iterator
 from typing import Literal
 
 from starlette.responses import Response
 
 from domain.fields import Model
-from domain.names import slug
 from domain.state import Json
 from rouleau.api.operations import ARCHIVE, CAMPAIGN, Call, Operations
 from rouleau.api.routes.campaigns import founded
 from rouleau.api.streaming import download
+from rouleau.files import archive
+from rouleau.files.compression import gzipped
 from rouleau.service import archives, verifying
 
 route = Operations("Archives")
-LINES, GZIP = "application/x-ndjson", "application/gzip"
-_GZIP_FRAMING = 31
+LINES, GZIP = archive.MEDIA_TYPE, "application/gzip"
 
 
 class Packing(Model):
@@ -28,9 +26,9 @@ class Packing(Model):
 @route(f"GET {CAMPAIGN}/archive", "member", query=Packing, answers={200: (LINES, GZIP)})
 def export_campaign(call: Call) -> Response:
     """Download the archive: all of it for a GM, and the table's part for anyone else."""
-    lines, name = archives.export(call.seat), f"{slug(call.seat.campaign.name)}.jsonl"
+    lines, name = archives.export(call.seat), archive.filename(call.seat.campaign.name)
     if call.query.format == "gzip":
-        return download(_compressed(lines), GZIP, f"{name}.gz")
+        return download(gzipped(lines), GZIP, f"{name}.gz")
     return download(lines, LINES, name)
 
 
@@ -56,9 +54,3 @@ def fork_campaign(call: Call) -> Response:
 def verify_campaign(call: Call) -> Json:
     """Check the hash chain, and every server die that you may see."""
     return verifying.verify_campaign(call.seat)
-
-
-def _compressed(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    compressor = zlib.compressobj(wbits=_GZIP_FRAMING)
-    yield from map(compressor.compress, chunks)
-    yield compressor.flush()

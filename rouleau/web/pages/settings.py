@@ -5,10 +5,11 @@ from __future__ import annotations
 from starlette.responses import Response
 
 from domain.errors import NotFound
-from domain.names import printable, slug
+from domain.names import printable
 from domain.state import Json
 from rouleau.api.host import is_local
 from rouleau.api.streaming import download
+from rouleau.files.archive import MEDIA_TYPE, filename
 from rouleau.links import join_link
 from rouleau.service import archives, campaigns, members
 from rouleau.service.seats import NO_MEMBER
@@ -84,8 +85,7 @@ def _link(visitor: Visitor, name: str, token: str, *, own: bool = False) -> Resp
 @pages.get(f"{SEAT}/archive")
 def archive(visitor: Visitor) -> Response:
     seat = visitor.seat
-    name = f"{slug(seat.campaign.name)}.jsonl"
-    return download(archives.export(seat), "application/x-ndjson", name)
+    return download(archives.export(seat), MEDIA_TYPE, filename(seat.campaign.name))
 
 
 @pages.post(f"{SEAT}/erase", writes=True)
