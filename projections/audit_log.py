@@ -99,8 +99,9 @@ def searchable(logged: Logged) -> tuple[str, str]:
     """The words that `q` finds an entry by: for a GM, then for whoever else may see it."""
     note = logged.form.command.get("note") or ""
     texts = {logged.entry.text: None, logged.form.text: None}
-    seen = {sight["text"]: None for sight in _table_sights(logged)}
-    seen_note = _table_sights(logged)[-1]["command"].get("note") or ""
+    sights = _table_sights(logged)
+    seen = {sight["text"]: None for sight in sights}
+    seen_note = sights[-1]["command"].get("note") or ""
     return plain(" ".join([*texts, note])), plain(" ".join([*seen, seen_note]))
 
 

@@ -58,6 +58,6 @@ def sum_up(system: AnySystem, start: AnyWorld, entries: Iterable[Logged], veil: 
             fold(system.blanks, world, event.stream, fact)
             shifts.append(Shift(fact, was, state_of(world, event.stream)))
         tracker.follow(logged.entry.position, form, before, world)
-        counting.count(Played(logged, form, shifts, world))
+        counting.count(Played(logged, shifts, world))
     gm, table = Side(counting.gm, tracker.gm), Side(counting.table, tracker.table)
     return Chapter(gm, table, guards, world)

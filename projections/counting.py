@@ -37,10 +37,9 @@ class Shift(NamedTuple):
 
 
 class Played(NamedTuple):
-    """An entry with its form, which is dear to work out, and the world as it left it."""
+    """An entry, what its facts did, and the world as it left it."""
 
     logged: Logged
-    form: Form
     shifts: list[Shift]
     world: AnyWorld
 
@@ -69,7 +68,7 @@ class Counting:
         self._count_for_table(played, moves)
 
     def _count_for_gm(self, played: Played, moves: list[_Move]) -> None:
-        _, form, shifts, _ = played
+        form, shifts = played.logged.form, played.shifts
         tally = _note_entry(self.gm, played, seen=True)
         self._count_moves(tally, _unedited(form, moves))
         if form.dice:
@@ -81,7 +80,7 @@ class Counting:
             tally.add(who, "damage_dealt", amount)
 
     def _count_for_table(self, played: Played, moves: list[_Move]) -> None:
-        logged, form, shifts, world = played
+        logged, shifts, world = played
         tally = _note_entry(self.table, played, seen=not logged.is_hidden)
         npcs = {
             state.id
@@ -93,7 +92,7 @@ class Counting:
         if logged.is_hidden:
             self._count_moves(tally, _net(open_moves))
             return
-        if counted := _unedited(form, open_moves):
+        if counted := _unedited(logged.form, open_moves):
             in_sight = all(self._shows(shifts[move.at].fact) for move in counted)
             self._count_moves(tally, counted if in_sight else _net(counted))
 
@@ -179,7 +178,7 @@ def _net(moves: list[_Move]) -> list[_Move]:
 
 def _note_entry(tallies: Tallies, played: Played, seen: bool) -> Tally:
     """The state tells everyone where a session starts and ends, but not its title."""
-    entry, form = played.logged.entry, played.form
+    entry, form = played.logged.entry, played.logged.form
     for fact, _, _ in played.shifts:
         if isinstance(fact, SessionStarted):
             tally_of(tallies, fact.number).first = entry.position.anchor

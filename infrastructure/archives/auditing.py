@@ -99,7 +99,7 @@ class Auditor:
 
         entry = record.entry() if isinstance(record, Record) else None
         memo = self._of_table(table, cover) if entry is None else self._of_sealed(table, entry)
-        self._memory[record.seq] = msgspec.msgpack.encode(memo)
+        self._remember(record.seq, memo)
         if entry:
             self._check_revisions(entry)
         for text in cover.uncovers:
