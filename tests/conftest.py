@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from domain.rules import PACKAGES
 from rouleau.service.store import Store
+from tests.rules.qin.cast import new_game
 from tests.support.dice import seed_dice
 from tests.support.postgres import NoPostgres, any_postgres
 
@@ -55,6 +56,14 @@ def database_url(request, tmp_path):
 def store(database_url):
     with Store(database_url) as store:
         yield store
+
+
+@pytest.fixture
+def game():
+    """Of Qin: Mei has 24 Chi and 21 breath, Peng 18 and 19, and the Bandit 8 and 19."""
+    game = new_game()
+    yield game
+    game.check_the_law()
 
 
 @pytest.fixture

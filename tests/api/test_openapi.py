@@ -14,7 +14,7 @@ from tests.api.spec import check, fits, published
 from tests.api.table import Table, expect
 from tests.support.game import as_sent, demo_game
 from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of
-from tests.support.server import Server
+from tests.support.server import FOURTH_SYSTEM, Server
 
 
 def test_it_is_served_and_every_schema_is_one(server):
@@ -72,8 +72,7 @@ def test_a_whole_campaign_fits_it_in_both_views(system):
 
 
 def test_a_fourth_system_is_served_and_described(tmp_path):
-    prelude = "from domain.rules import PACKAGES; PACKAGES['knuckles'] = 'tests.tiny.system'"
-    with Server(str(tmp_path / "rouleau.db"), prelude=prelude) as server:
+    with Server(str(tmp_path / "rouleau.db"), prelude=FOURTH_SYSTEM) as server:
         gm = Table.new(server, "knuckles")
         with server.client(gm.token, gm.path) as http:
             jo = {"type": "character.create", "name": "Jo", "nerve": 1}

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from domain.rules import PACKAGES
 from tests.cli.shell import MEI
 
 SCRIPT = """\
@@ -123,8 +122,7 @@ def test_a_script_is_all_or_nothing(ford, last, cause):
     assert ford("log Ford --json") == before
 
 
-def test_a_fourth_system_needs_nothing_here(shell, monkeypatch):
-    monkeypatch.setitem(PACKAGES, "knuckles", "tests.tiny.system")
+def test_a_fourth_system_needs_nothing_here(shell, knuckles):
     shell("new Bar --system knuckles")
     shell("do Bar character.create name=Jo nerve=2")
     shell("do Bar check character=Jo push=oui dice.d6=3")

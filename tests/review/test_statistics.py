@@ -3,7 +3,6 @@ from fractions import Fraction
 import pytest
 
 from domain.errors import NotFound
-from domain.rules import PACKAGES
 from projections.fairness import chi_square_tail, fairness
 from rouleau.service.charts import series
 from rouleau.service.explaining import explain
@@ -176,8 +175,7 @@ def test_in_the_demos_every_blow_that_a_result_states_has_an_attacker(system):
     assert sum(one["damage_dealt"] for one in found) <= sum(one["damage_taken"] for one in found)
 
 
-def test_a_fourth_system_is_reviewed_with_no_code_of_its_own(monkeypatch):
-    monkeypatch.setitem(PACKAGES, "knuckles", "tests.tiny.system")
+def test_a_fourth_system_is_reviewed_with_no_code_of_its_own(knuckles):
     game = Game("knuckles")
     game.play_all([{"type": "character.create", "name": name, "nerve": 1} for name in "AB"])
     game.play(type="attack", character="a", target="b", modifier=9)

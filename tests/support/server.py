@@ -13,6 +13,8 @@ import httpx
 
 PATIENCE = 90
 ROOT = Path(__file__).parents[2]
+FOURTH_SYSTEM = "from domain.rules import PACKAGES; PACKAGES['knuckles'] = 'tests.tiny.system'"
+"""The `prelude` that does in a server what the `knuckles` fixture does in a test."""
 # Compiling every library again is half of the time that a server takes to start.
 _KEEP_BYTECODE = {
     "PYTHONDONTWRITEBYTECODE": "",

@@ -4,15 +4,13 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from domain.rules import PACKAGES
 from rouleau.links import join_link
 from rouleau.service.store import Store
 from tests.support.game import Game, demo_game
-from tests.support.server import PATIENCE, Server
+from tests.support.server import FOURTH_SYSTEM, PATIENCE, Server
 from tests.web.pages import Reader
 from tests.web.scenes import CASTS
 
-_FOURTH_SYSTEM = "from domain.rules import PACKAGES; PACKAGES['knuckles'] = 'tests.tiny.system'"
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -27,7 +25,7 @@ _QUIET = [
 def site(tmp_path_factory):
     """A real server. Tests set the scene through `site.store`, from this other process."""
     database = str(tmp_path_factory.mktemp("web") / "rouleau.db")
-    with Store(database) as store, Server(database, prelude=_FOURTH_SYSTEM) as server:
+    with Store(database) as store, Server(database, prelude=FOURTH_SYSTEM) as server:
         server.store = store
         yield server
         assert not (faults := [one for one in server.log.split("\n") if "Traceback" in one]), (
@@ -36,9 +34,8 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def new_game(site, monkeypatch):
+def new_game(site, knuckles):
     """A campaign in English, with the PC Mei and the NPC Bandit."""
-    monkeypatch.setitem(PACKAGES, "knuckles", "tests.tiny.system")
 
     def make(system="qin", store=site.store, **settings):
         game = Game(system, **{"language": "en", "store": store} | settings)

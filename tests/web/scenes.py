@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-SYSTEMS = ["qin", "tianmu", "indecises"]
 CASTS = {
     "qin": {
         "aspects": {"metal": 2, "water": 3, "fire": 2, "wood": 3, "earth": 3},

@@ -9,8 +9,8 @@ from domain.labels import label_of
 from domain.rules import rule_system
 from rouleau.web.forms.controls import Group
 from rouleau.web.forms.shapes import shape_of
+from tests.support.moves import SYSTEMS
 from tests.web.pages import Html
-from tests.web.scenes import SYSTEMS
 
 each_system = pytest.mark.parametrize("system", SYSTEMS)
 

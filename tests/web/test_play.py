@@ -6,9 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from rouleau.service.store import Store
+from tests.support.moves import SYSTEMS
 from tests.support.server import Server
 from tests.web.pages import button, dialog, entry, field, pool, send, settle, sheet
-from tests.web.scenes import BLOWS, CHECKS, ON_THE_SHEET, SYSTEMS
+from tests.web.scenes import BLOWS, CHECKS, ON_THE_SHEET
 
 each_system = pytest.mark.parametrize("system", SYSTEMS)
 
