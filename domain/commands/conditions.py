@@ -18,7 +18,7 @@ _APPLIED = Text(
 _NO_EFFECT = Text(
     fr="L'état « {condition} » ne reste pas sur {who}.", en="“{condition}” does not stay on {who}."
 )
-CONDITION_ENDS = Text(
+_CONDITION_ENDS = Text(
     fr="L'état « {condition} » prend fin pour {who}.", en="{who} is no longer “{condition}”."
 )
 _NOT_HELD = Text(
@@ -100,7 +100,7 @@ class RemoveCondition(Targeted):
 
 
 def end_condition(actor: AnyActor, name: str) -> None:
-    actor.table.tell(CONDITION_ENDS(who=actor, condition=actor.say_condition(name)))
+    actor.table.tell(_CONDITION_ENDS(who=actor, condition=actor.say_condition(name)))
     actor.table.system.remove_condition(actor, name)
 
 
