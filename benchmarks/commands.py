@@ -8,7 +8,7 @@ from contextlib import closing
 from benchmarks.baselines import Floor, Stock
 from benchmarks.measuring import Figure, at_least, side_by_side, timed
 from benchmarks.workload import EVENING, Table
-from rouleau.service.store import Store
+from rouleau.application.store import Store
 
 
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
@@ -19,8 +19,8 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     ):
         table = Table(store)
         table.play()
-        with table.seat.reading() as visit:
-            entries = [logged.entry for logged in visit.journal.span(table.last - len(EVENING))]
+        with table.principal.reading() as uow:
+            entries = [current.entry for current in uow.journal.span(table.last - len(EVENING))]
         seconds = side_by_side(
             max(3, int(40 * scale)),
             {

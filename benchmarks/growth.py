@@ -12,9 +12,9 @@ from random import Random
 
 from benchmarks.measuring import Figure, at_most, ms, python, side_by_side, timed
 from benchmarks.workload import EVENING, Table
-from infrastructure.journal import Filter
-from rouleau.service import reading
-from rouleau.service.store import Store
+from domain.history.filters import EntryFilter
+from rouleau.application.queries import reading
+from rouleau.application.store import Store
 
 _YOUNG, _OLD = 1_000, 100_000
 _DEPTH = 1_000
@@ -53,18 +53,18 @@ def _everyday(young: Table, old: Table, size: int) -> Iterator[Figure]:
 
 
 def _state(table: Table, _: Random) -> float:
-    table.seat.store.cache.forget(table.seat.campaign.id)
-    return timed(lambda: reading.state(table.seat))
+    table.principal.store.cache.forget(table.principal.campaign.id)
+    return timed(lambda: reading.state(table.principal))
 
 
 def _page(table: Table, rng: Random) -> float:
-    wanted = Filter(after=int(rng.random() * (table.last - 100)))
-    return timed(lambda: reading.entries(table.seat, wanted))
+    wanted = EntryFilter(after=int(rng.random() * (table.last - 100)))
+    return timed(lambda: reading.entries(table.principal, wanted))
 
 
 def _past_state(table: Table, rng: Random) -> float:
     at = 1 + int(rng.random() * (table.last - 1))
-    return timed(lambda: reading.state(table.seat, at))
+    return timed(lambda: reading.state(table.principal, at))
 
 
 def _recent_undo(table: Table, _: Random) -> float:

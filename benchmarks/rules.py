@@ -8,8 +8,8 @@ from random import Random
 from benchmarks.measuring import Figure, at_least, at_most, ms, side_by_side, timed
 from benchmarks.workload import EVENING, Table
 from domain.dice.chances import chances
-from rouleau.service.store import Store
-from tests.rules.tianmu import heaviest
+from rouleau.application.store import Store
+from tests.domain.rules.tianmu import heaviest
 from tests.support.game import Game
 from tests.support.moves import rules_of
 

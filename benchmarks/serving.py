@@ -16,7 +16,7 @@ import uvloop
 from benchmarks.measuring import Figure, at_least, at_most, ms, peak_megabytes
 from benchmarks.workload import EVENING, Table
 from infrastructure.moments import INTERVAL
-from rouleau.service.store import Store
+from rouleau.application.store import Store
 from tests.support.server import Server
 
 _CLIENTS, _STREAMS, _CAMPAIGNS = 8, 200, 1_000
@@ -49,7 +49,7 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
 
 def _head(method: str, table: Table, path: str) -> str:
     return (
-        f"{method} /v1/campaigns/{table.seat.campaign.id}/{path} HTTP/1.1\r\n"
+        f"{method} /v1/campaigns/{table.principal.campaign.id}/{path} HTTP/1.1\r\n"
         f"Host: localhost\r\nAuthorization: Bearer {table.token}\r\n"
     )
 
@@ -130,7 +130,7 @@ async def _streams(server: Server, table: Table) -> list[Figure]:
 
 
 def _connections(server: Server, table: Table) -> int:
-    database = table.seat.store.database
+    database = table.principal.store.database
     if database.is_sqlite:
         files = Path(f"/proc/{server.process.pid}/fd").iterdir()
         return sum(str(file.resolve()) == f"{database.url.database}-wal" for file in files)

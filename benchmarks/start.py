@@ -8,7 +8,7 @@ from functools import partial
 
 from benchmarks.measuring import Figure, at_most, ms, python, side_by_side, timed
 from rouleau import demos
-from rouleau.service.store import Store
+from rouleau.application.store import Store
 from tests.support.moves import SYSTEMS
 
 _BASELINES = {

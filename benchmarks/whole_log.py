@@ -7,13 +7,14 @@ import sys
 from pathlib import Path
 
 from benchmarks.measuring import peak_megabytes, timed
-from rouleau.service import archives, campaigns, rebuilding, verifying
-from rouleau.service.seats import Seat, gm_seat
-from rouleau.service.store import Store
+from rouleau.application.commands import archives, campaigns, rebuilding
+from rouleau.application.principal import Principal, host_principal
+from rouleau.application.queries import verifying
+from rouleau.application.store import Store
 
 
-def _seat(store: Store) -> Seat:
-    return gm_seat(store, campaigns.listing(store)[0])
+def _seat(store: Store) -> Principal:
+    return host_principal(store, campaigns.listing(store)[0])
 
 
 def _run(task: str, store: Store, archive: Path) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import cycle, islice
 
-from domain.state import Json
-from rouleau.service import campaigns, playing
-from rouleau.service.seats import Seat, take_seat
-from rouleau.service.sitting import sit
-from rouleau.service.store import Store
+from domain.json import Json
+from rouleau.application.commands import campaigns, playing
+from rouleau.application.commands.handler import command_handler
+from rouleau.application.principal import Principal, authenticate
+from rouleau.application.store import Store
 
 HEROES = ["mei", "peng", "lu", "tian"]
 FOES = ["bandit-1", "bandit-2", "bandit-3"]
@@ -64,10 +64,10 @@ class Table:
     def __init__(self, store: Store, name: str = "Banc d'essai") -> None:
         created = campaigns.create(store, {"name": name, "system": "qin"})
         self.token: str = created["gm_token"]
-        self.seat: Seat = take_seat(store, created["id"], self.token)
+        self.principal: Principal = authenticate(store, created["id"], self.token)
         self.commands = cycle(EVENING)
-        with sit(self.seat) as sitting:
-            self.last = [sitting.play(command).seq for command in CAST][-1]
+        with command_handler(self.principal) as handler:
+            self.last = [handler.play(command).seq for command in CAST][-1]
 
     def play(self, count: int = len(EVENING)) -> None:
         """Each in a durable transaction of its own."""
@@ -75,16 +75,16 @@ class Table:
             self.send(command)
 
     def send(self, command: Json) -> Json:
-        entry = playing.play(self.seat, command)
+        entry = playing.play(self.principal, command)
         self.last = entry["seq"]
         return entry
 
     def age(self, entries: int) -> None:
         """Plays whole evenings, each with one undo, until the log is that long."""
         while self.last < entries:
-            with sit(self.seat) as sitting:
+            with command_handler(self.principal) as handler:
                 for index, command in enumerate(EVENING):
-                    self.last = sitting.play(command).seq
+                    self.last = handler.play(command).seq
                     if index == _UNDO_AFTER:
                         undo = {"entries": [self.last - 2], "on_conflict": "recompute"}
-                        sitting.play({"type": "undo"} | undo)
+                        handler.play({"type": "undo"} | undo)

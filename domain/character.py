@@ -1,6 +1,225 @@
-from domain.aggregate import Aggregate
-from domain.state import AnyCharacter
+"""The character aggregate: an identity, conditions, what waits for them, and a sheet."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.engine.aggregate import Aggregate, InitialState, aggregate_projector, without
+from domain.engine.events import DomainEvent, Seen, stored_as
+from domain.json import Json
+from domain.language.text import Name
+from domain.visibility.markers import CONDITION, DIFFICULTY, TOTAL, CharacterId, Visibility
+
+CHARACTER = "character/"
+"""With a character's id, the name of their stream."""
+Kind = Literal["pc", "npc"]
+S = TypeVar("S")
 
 
-class Character(Aggregate[AnyCharacter]):
-    """A stream `character/<id>`. It stays, with no state, when its creation is undone."""
+class Condition(Struct, frozen=True, omit_defaults=True):
+    """While `secret` holds, the table sees `open_level`: what it knew before, 0 for nothing."""
+
+    level: int
+    last_round: int | None = None
+    secret: Visibility = None
+    open_level: int = 0
+
+
+class CalledCheck(Struct, frozen=True):
+    """A check that the GM has asked for."""
+
+    entry: int
+    terms: Json
+    secret: bool = False
+    blind: bool = False
+    hidden: bool = False
+
+
+class Blow(Struct, frozen=True):
+    """An attack that has hit, unless it is stopped. `traits` are the rule system's own."""
+
+    entry: int
+    attacker: CharacterId
+    total: int = 0
+    damage: int = 0
+    traits: dict[str, int | str | bool | None] = {}
+    hidden: bool = False
+
+
+class Character(Aggregate, Generic[S], frozen=True):
+    """`created` is the seq of the entry that made them, and `sheet` the rule system's part."""
+
+    id: str
+    name: str
+    kind: Kind
+    asks_defence: bool
+    created: int
+    sheet: S
+    hidden: bool = False
+    counters: dict[str, int] = {}
+    conditions: dict[str, Condition] = {}
+    retired: bool = False
+    dead: bool = False
+    call: CalledCheck | None = None
+    blow: Blow | None = None
+
+    @property
+    def phrase(self) -> Name:
+        unseen = self.hidden and self.kind == "npc"
+        return Name(self.id, self.name, self.created if unseen else None)
+
+    def level(self, condition: str) -> int:
+        held = self.conditions.get(condition)
+        return held.level if held else 0
+
+
+AnyCharacter = Character[Any]
+
+
+@stored_as("CharacterCreated")
+class CharacterCreated(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    entry: int
+    name: str
+    kind: Kind
+    asks_defence: bool
+    counters: dict[str, int]
+    hidden: bool
+
+
+@stored_as("CharacterUpdated")
+class CharacterUpdated(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    name: str
+    kind: Kind
+    asks_defence: bool
+    counters: dict[str, int]
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        character = replace(character, name=self.name, kind=self.kind, counters=self.counters)
+        return replace(character, asks_defence=self.asks_defence)
+
+
+@stored_as("CharacterRetired")
+class CharacterRetired(DomainEvent, frozen=True):
+    seen = Seen.BY_TABLE
+    dead: bool
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, retired=True, dead=self.dead, call=None)
+
+
+@stored_as("CounterChanged")
+class CounterChanged(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    counter: str
+    by: int
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        value = character.counters.get(self.counter, 0) + self.by
+        return replace(character, counters=character.counters | {self.counter: value})
+
+
+@stored_as("ConditionApplied")
+class ConditionApplied(DomainEvent, frozen=True):
+    seen = Seen.BY_TABLE
+    condition: Annotated[str, CONDITION]
+    level: Annotated[int, CONDITION]
+    last_round: int | None = None
+    secret: Visibility = None
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        held, open_level = character.conditions.get(self.condition), 0
+        if held and self.secret is not None:
+            open_level = held.level if held.secret is None else held.open_level
+        condition = Condition(self.level, self.last_round, self.secret, open_level)
+        return replace(character, conditions=character.conditions | {self.condition: condition})
+
+
+@stored_as("ConditionRemoved")
+class ConditionRemoved(DomainEvent, frozen=True):
+    seen = Seen.BY_TABLE
+    condition: Annotated[str, CONDITION]
+    secret: Visibility = None
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, conditions=without(character.conditions, self.condition))
+
+
+@stored_as("CheckRolled")
+class CheckRolled(DomainEvent, frozen=True):
+    """`chance` is the exact chance that it had of succeeding, for measuring luck."""
+
+    seen = Seen.ON_PC
+    total: Annotated[int, TOTAL]
+    outcome: str | None
+    success: bool | None
+    margin: Annotated[int | None, DIFFICULTY]
+    chance: Annotated[str | None, DIFFICULTY]
+
+
+@stored_as("CheckCalled")
+class CheckCalled(DomainEvent, frozen=True):
+    call: CalledCheck
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, call=self.call)
+
+
+@stored_as("CallClosed")
+class CallClosed(DomainEvent, frozen=True):
+    answered: bool
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, call=None)
+
+
+@stored_as("BlowThreatened")
+class BlowThreatened(DomainEvent, frozen=True):
+    blow: Blow
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, blow=self.blow)
+
+
+@stored_as("BlowSettled")
+class BlowSettled(DomainEvent, frozen=True):
+    seen = Seen.BY_TABLE
+    entry: int
+    hit: bool
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, blow=None)
+
+
+class SheetEvent(DomainEvent, Generic[S], frozen=True):
+    """Base of the events that change a rule system's part of a character."""
+
+    def apply(self, sheet: S) -> S:
+        return sheet
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, sheet=self.apply(character.sheet))
+
+
+def mutate_character(
+    character: AnyCharacter | None, stream: str, event: DomainEvent, initial: InitialState
+) -> AnyCharacter | None:
+    if isinstance(event, CharacterCreated):
+        return Character(
+            id=stream.removeprefix(CHARACTER),
+            name=event.name,
+            kind=event.kind,
+            asks_defence=event.asks_defence,
+            created=event.entry,
+            sheet=initial.sheet,
+            hidden=event.hidden,
+            counters=event.counters,
+        )
+    return event.mutate(character) if character else None
+
+
+project_character = aggregate_projector(mutate_character)

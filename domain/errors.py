@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from domain.text import Blindness, Language, Phrase, Text
+from domain.language.text import Conceals, Language, Phrase, Text
 
 _UNSAID = Text(
     fr="Ce n'est pas possible pour l'instant ; le MJ sait pourquoi.",
@@ -23,15 +23,15 @@ class Problem(Exception):
         self.phrase = phrase
         self.extra = extra
         self.language: Language = "en"
-        self.blind_to: Blindness | None = None
+        self.conceals: Conceals | None = None
 
-    def address(self, language: Language, blind_to: Blindness | None = None) -> None:
+    def address(self, language: Language, conceals: Conceals | None = None) -> None:
         """Sets who will read the detail."""
-        self.language, self.blind_to = language, blind_to
+        self.language, self.conceals = language, conceals
 
     @property
     def detail(self) -> str:
-        return self.phrase.say(self.language, self.blind_to) or _UNSAID.say(self.language)
+        return self.phrase.say(self.language, self.conceals) or _UNSAID.say(self.language)
 
     def __str__(self) -> str:
         return self.detail

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from heapq import merge
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from sqlalchemy import (
@@ -21,13 +21,15 @@ from sqlalchemy import (
     select,
 )
 
-from domain.history.entries import Logged, Standing
-from domain.history.minutes import Author
+from domain.character import CHARACTER
+from domain.history.entries import CurrentEntry, Standing
+from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN, Record
-from domain.names import plain
-from domain.state import CHARACTER, Json
-from infrastructure.batch import Batch
-from infrastructure.tables import events, log, streams
+from domain.json import Json
+from domain.language.names import plain
+from domain.visibility.disclosures import Author
+from infrastructure.database.batch import Batch
+from infrastructure.database.schema import events, log, streams
 
 PAGE = 200
 _standings = msgspec.json.Decoder(Standing)
@@ -69,21 +71,6 @@ _VERSION = (
 )
 
 
-class Filter(NamedTuple):
-    """Which entries of the log. `character` is an id, and `encounter` its opening seq."""
-
-    after: int | None = None
-    before: int | None = None
-    descending: bool = False
-    limit: int = 100
-    character: str | None = None
-    type: str | None = None
-    session: int | None = None
-    encounter: int | None = None
-    status: str | None = None
-    q: str | None = None
-
-
 class Journal:
     """Long reads come a page at a time, so memory does not follow history."""
 
@@ -118,23 +105,23 @@ class Journal:
         for start, end in self._pages(after, upto):
             yield from map(Record._make, self.rows(_RECORDS, after=start, upto=end))
 
-    def span(self, after: int = 0, upto: int | None = None) -> Iterator[Logged]:
+    def span(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
         """In the order of seq."""
         for start, end in self._pages(after, upto):
             yield from map(_logged, self.rows(_SPAN, after=start, upto=end))
 
-    def get(self, seqs: list[int]) -> list[Logged]:
+    def get(self, seqs: list[int]) -> list[CurrentEntry]:
         pages = (seqs[start : start + PAGE] for start in range(0, len(seqs), PAGE))
         return [_logged(row) for page in pages for row in self.rows(_SOME, seqs=page)]
 
-    def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[Logged]:
+    def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
         """Every entry, undone or not, whose place is after one seq and up to another."""
         for start, end in self._pages(after, upto):
             slipped = self.get([seq for (seq,) in self.rows(_SLIPPED, after=start, upto=end)])
-            in_place = (logged for logged in self.span(start, end) if not logged.entry.before)
+            in_place = (current for current in self.span(start, end) if not current.entry.before)
             yield from merge(sorted(slipped, key=_position), in_place, key=_position)
 
-    def effective_after(self, seq: int, limit: int) -> list[Logged]:
+    def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
         effective = self._seqs(log.c.seq > seq, log.c.is_play, log.c.undone_by.is_(None))
         return self._fetch(effective.order_by(log.c.seq.desc()).limit(limit))[::-1]
 
@@ -143,7 +130,7 @@ class Journal:
         undoer: int | None = self.rows(undoers.where(log.c.campaign == self.campaign))[0][0]
         return undoer
 
-    def hidden_with(self, seq: int) -> list[Logged]:
+    def hidden_with(self, seq: int) -> list[CurrentEntry]:
         return self._fetch(self._seqs(log.c.hidden_with == seq))
 
     def version(self, stream: str) -> int:
@@ -156,7 +143,7 @@ class Journal:
         rows = self.rows(query.where(streams.c.stream == stream).order_by(streams.c.seq))
         return [seq for (seq,) in rows]
 
-    def search(self, wanted: Filter, reader: Author) -> list[Logged]:
+    def search(self, wanted: EntryFilter, reader: Author) -> list[CurrentEntry]:
         """For a player or a spectator, filters see only what their view shows."""
         is_gm = reader.role == "gm"
         query, seq = self._seqs(*_conditions(wanted, reader)), log.c.seq
@@ -175,7 +162,7 @@ class Journal:
     def _seqs(self, *conditions: ColumnElement[bool]) -> Select[Any]:
         return select(log.c.seq).where(log.c.campaign == self.campaign, *conditions)
 
-    def _fetch(self, seqs: Select[Any]) -> list[Logged]:
+    def _fetch(self, seqs: Select[Any]) -> list[CurrentEntry]:
         found = sorted(seq for (seq,) in self.rows(seqs))
         if found and found[-1] - found[0] == len(found) - 1:
             return list(self.span(found[0] - 1, found[-1]))
@@ -186,7 +173,7 @@ class Journal:
         return ((start, min(start + PAGE, upto)) for start in range(after, upto, PAGE))
 
 
-def _conditions(wanted: Filter, reader: Author) -> list[ColumnElement[bool]]:
+def _conditions(wanted: EntryFilter, reader: Author) -> list[ColumnElement[bool]]:
     is_gm = reader.role == "gm"
     own = and_(log.c.audience == "author", log.c.author == reader.id)
     visible = or_(log.c.audience == "table", own)
@@ -209,11 +196,11 @@ def _conditions(wanted: Filter, reader: Author) -> list[ColumnElement[bool]]:
     return narrowed + conditions
 
 
-def _logged(row: Any) -> Logged:
+def _logged(row: Any) -> CurrentEntry:
     *record, standing = row
     laid_over = _standings.decode(standing) if standing else Standing()
-    return Logged(Record(*record).entry(), record[-1], laid_over)
+    return CurrentEntry(Record(*record).entry(), record[-1], laid_over)
 
 
-def _position(logged: Logged) -> tuple[int, bool, int]:
-    return logged.entry.position
+def _position(current: CurrentEntry) -> tuple[int, bool, int]:
+    return current.entry.position

@@ -9,16 +9,15 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import bindparam, select
 
+from domain.engine.system import AnySystem
 from domain.errors import Unavailable
-from domain.folding import fold_events
 from domain.history.entries import Entry
-from domain.history.minutes import Minutes
 from domain.history.records import NO_HASH
-from domain.state import AnyWorld
-from domain.system import AnySystem
-from domain.text import Text
+from domain.language.text import Text
+from domain.visibility.disclosures import Disclosures
+from domain.world import AnyWorld, World
+from infrastructure.database.schema import checkpoints, sheets
 from infrastructure.journal import Journal
-from infrastructure.tables import checkpoints, sheets
 
 INTERVAL = 100
 """Entries between two stored sets of sheets, and between two checkpoints."""
@@ -48,7 +47,7 @@ class Moment(NamedTuple):
     seq: int
     hash: str
     world: AnyWorld
-    minutes: Minutes
+    minutes: Disclosures
     versions: dict[str, int]
 
     def after(self, entry: Entry, hash_: str, world: AnyWorld) -> Moment:
@@ -59,7 +58,7 @@ class Moment(NamedTuple):
 
 
 def beginning(system: AnySystem) -> Moment:
-    return Moment(0, NO_HASH, system.blanks.world(), Minutes(), {})
+    return Moment(0, NO_HASH, World.empty(system.initial_state), Disclosures(), {})
 
 
 def changes_the_past(entry: Entry) -> bool:
@@ -68,7 +67,7 @@ def changes_the_past(entry: Entry) -> bool:
 
 def folded(system: AnySystem, world: AnyWorld, entry: Entry) -> AnyWorld:
     world = world.copy()
-    fold_events(system.blanks, world, entry.form.events)
+    world.fold(entry.outcome.events)
     return world
 
 
@@ -78,7 +77,7 @@ def moment_at(journal: Journal, system: AnySystem, seq: int, known: Moment | Non
     if known and near and (moment := _caught_up(journal, system, known, seq)):
         return moment
     for stored_at, world, minutes in journal.rows(_SHEETS, seq=seq):
-        decoded = system.world_decoder.decode(world), msgspec.json.decode(minutes, type=Minutes)
+        decoded = system.decode_world(world), msgspec.json.decode(minutes, type=Disclosures)
         if moment := _caught_up(journal, system, Moment(stored_at, "", *decoded, {}), seq):
             return moment
     raise Unavailable(_NEEDS_REBUILD())
@@ -102,7 +101,7 @@ def _caught_up(journal: Journal, system: AnySystem, start: Moment, seq: int) -> 
 def checkpoint_before(journal: Journal, system: AnySystem, anchor: int) -> tuple[int, AnyWorld]:
     """The last place in the effective history, before that one, whose world is stored."""
     for place, world in journal.rows(_CHECKPOINT, anchor=anchor):
-        return place, system.world_decoder.decode(world)
+        return place, system.decode_world(world)
     raise Unavailable(_NEEDS_REBUILD())
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
+from infrastructure.database.schema import campaigns, members
 from infrastructure.registry import CampaignRow, Member, member_from
-from infrastructure.tables import campaigns, members
 
 _AT_ONCE = 500
 _CAMPAIGNS = select(campaigns).where(campaigns.c.id.in_(bindparam("ids", expanding=True)))

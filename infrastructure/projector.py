@@ -8,11 +8,12 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import bindparam, delete, select, update
 
-from domain.folding import fold_events
-from domain.history.entries import Entry, Logged
-from domain.history.minutes import EntriesRevealed
-from domain.state import AnyWorld, Json
-from domain.system import AnySystem
+from domain.engine.system import AnySystem
+from domain.history.entries import CurrentEntry, Entry
+from domain.json import Json
+from domain.visibility.disclosures import EntriesRevealed
+from domain.world import AnyWorld
+from infrastructure.database.schema import PROJECTIONS, checkpoints, log, sheets, streams
 from infrastructure.journal import PAGE, Journal
 from infrastructure.moments import (
     INTERVAL,
@@ -23,7 +24,6 @@ from infrastructure.moments import (
     folded,
 )
 from infrastructure.shelf import chapter_of, guarded_by, read_chapter, shelve
-from infrastructure.tables import PROJECTIONS, checkpoints, log, sheets, streams
 from projections.audit_log import mentions, searchable
 from projections.chapters import sum_up
 
@@ -57,11 +57,11 @@ class Projector:
         for table in PROJECTIONS:
             self.journal.run(delete(table).where(table.c.campaign == self.journal.campaign))
 
-    def project(self, entry: Entry, hash_: str) -> Logged:
-        logged = Logged(entry, hash_).as_first_answered()
+    def project(self, entry: Entry, hash_: str) -> CurrentEntry:
+        current = CurrentEntry(entry, hash_).as_first_answered()
         versions = {event.stream: event.version for event in entry.events}
-        self.journal.add(log, _fixed_columns(entry) | _moving_columns(logged))
-        for stream, public in mentions(logged).items():
+        self.journal.add(log, _fixed_columns(entry) | _moving_columns(current))
+        for stream, public in mentions(current).items():
             self._add_mention(entry.seq, stream, public, versions.get(stream))
         self._stale_chapters |= {chapter_of(entry.position.anchor), chapter_of(entry.seq)}
         self._lay_over_earlier(entry)
@@ -76,7 +76,7 @@ class Projector:
             state = {"world": _text(world), "minutes": _text(self.present.minutes)}
             self.journal.add(sheets, {"seq": entry.seq} | state)
         self._write_chapters(entry)
-        return logged
+        return current
 
     def _write_chapters(self, entry: Entry) -> None:
         """The one that this entry fills, and the full ones that it has left stale."""
@@ -90,8 +90,8 @@ class Projector:
         revealed = [
             seq
             for event in entry.events
-            if event.type == EntriesRevealed.stored_as
-            and isinstance(fact := event.fact, EntriesRevealed)
+            if event.type == EntriesRevealed.topic
+            and isinstance(fact := event.decode(), EntriesRevealed)
             for seq in fact.entries
         ]
         seqs = sorted([*revisions, *revealed])
@@ -103,7 +103,7 @@ class Projector:
                 for was in self.journal.get(seqs[start : start + PAGE])
             )
 
-    def _update(self, changed: Iterable[tuple[Logged, Logged]]) -> None:
+    def _update(self, changed: Iterable[tuple[CurrentEntry, CurrentEntry]]) -> None:
         rows = []
         for was, now in changed:
             key = {"of_campaign": self.journal.campaign, "of_seq": now.seq}
@@ -133,9 +133,9 @@ class Projector:
             if reached < entry.seq and reached in self._stale_chapters:
                 world = self._mend_chapter(reached, world, entries)
             else:
-                for logged in entries:
-                    if logged.is_effective:
-                        fold_events(self.system.blanks, world, logged.form.events)
+                for current in entries:
+                    if current.is_effective:
+                        world.fold(current.outcome.events)
             place = reached
             if (
                 place < entry.seq
@@ -145,7 +145,9 @@ class Projector:
                 return self.present.world
         return world
 
-    def _mend_chapter(self, anchor: int, start: AnyWorld, entries: Iterable[Logged]) -> AnyWorld:
+    def _mend_chapter(
+        self, anchor: int, start: AnyWorld, entries: Iterable[CurrentEntry]
+    ) -> AnyWorld:
         """Summing a chapter up folds it too, which saves reading it twice."""
         chapter = sum_up(self.system, start, entries, self.present.minutes)
         shelve(self.journal, anchor, chapter, again=True)
@@ -178,15 +180,15 @@ def _fixed_columns(entry: Entry) -> Json:
     }
 
 
-def _moving_columns(logged: Logged) -> Json:
-    words, table_words = searchable(logged)
-    standing = _text(logged.standing)
+def _moving_columns(current: CurrentEntry) -> Json:
+    words, table_words = searchable(current)
+    standing = _text(current.standing)
     return {
-        "status": logged.status,
-        "undone_by": logged.standing.undone_by,
-        "session": logged.form.session,
-        "encounter": logged.latest.encounter,
-        "audience": logged.entry.audience if logged.is_hidden else "table",
+        "status": current.status,
+        "undone_by": current.standing.undone_by,
+        "session": current.outcome.session,
+        "encounter": current.latest.encounter,
+        "audience": current.entry.audience if current.is_hidden else "table",
         "words": words,
         "table_words": table_words,
         "standing": None if standing == "{}" else standing,
@@ -194,4 +196,10 @@ def _moving_columns(logged: Logged) -> Json:
 
 
 def _text(value: object) -> str:
+    if hasattr(value, "encounters"):
+        value = {
+            "campaign": value.campaign,
+            "characters": value.characters,
+            "encounter": value.encounter,
+        }
     return msgspec.json.encode(value).decode()

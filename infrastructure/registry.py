@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
-from domain.history.minutes import Author, Role
-from domain.text import Language
-from infrastructure.tables import campaigns, idempotency_keys, members, metadata
+from domain.language.text import Language
+from domain.visibility.disclosures import Author, Role
+from infrastructure.database.schema import campaigns, idempotency_keys, members, metadata
 
 _CAMPAIGN = select(campaigns).where(campaigns.c.id == bindparam("id"))
 _LOCKED_CAMPAIGN = _CAMPAIGN.with_for_update(key_share=True)

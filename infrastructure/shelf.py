@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 from sqlalchemy import bindparam, delete, func, select
 
-from domain.history.minutes import Minutes
-from domain.system import AnySystem
+from domain.engine.system import AnySystem
+from domain.visibility.disclosures import Disclosures
+from infrastructure.database.schema import chapters, trails
 from infrastructure.journal import PAGE, Journal
 from infrastructure.moments import INTERVAL, checkpoint_before
-from infrastructure.tables import chapters, trails
 from projections.chapters import Chapter, Side, sum_up
 from projections.tallies import Tallies
 from projections.trails import Step
@@ -35,7 +35,7 @@ def chapter_of(anchor: int) -> int:
     return -(-anchor // INTERVAL) * INTERVAL
 
 
-def read_chapter(journal: Journal, system: AnySystem, last: int, veil: Minutes) -> Chapter:
+def read_chapter(journal: Journal, system: AnySystem, last: int, veil: Disclosures) -> Chapter:
     """Sums up the entries from the checkpoint before that place, up to it."""
     place, world = checkpoint_before(journal, system, max(last, 2))
     return sum_up(system, world, journal.in_order_of_play(place, last), veil)
@@ -45,7 +45,7 @@ def shelve(journal: Journal, anchor: int, chapter: Chapter, *, again: bool) -> N
     key = {"anchor": anchor}
     for statement in _DELETES if again else ():
         journal.run(statement, key | {"campaign": journal.campaign})
-    guards = "".join(f" {guard} " for guard in sorted(chapter.guards))
+    guards = "".join(f" {visibility} " for visibility in sorted(chapter.guards))
     sides = _sides(chapter.gm.tallies, chapter.table.tallies)
     journal.add(chapters, key | sides | {"guards": guards})
     gm, table = chapter.gm.trails, chapter.table.trails
@@ -71,7 +71,7 @@ def _sides(gm: object, table: object) -> dict[str, str | None]:
 class Shelf:
     """One reader's side of every chapter. The one still being played is summed up afresh."""
 
-    def __init__(self, journal: Journal, system: AnySystem, veil: Minutes, is_gm: bool) -> None:
+    def __init__(self, journal: Journal, system: AnySystem, veil: Disclosures, is_gm: bool) -> None:
         self.journal, self.system, self.veil, self.is_gm = journal, system, veil, is_gm
 
     def tallies(self) -> Iterator[Tallies]:

@@ -8,12 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from domain.folding import fold, state_of
-from domain.history.entries import Logged
-from domain.history.minutes import Minutes
-from domain.state import AnyWorld
-from domain.system import AnySystem
-from domain.text import Guard
+from domain.engine.system import AnySystem
+from domain.history.entries import CurrentEntry
+from domain.visibility.disclosures import Disclosures
+from domain.visibility.markers import Visibility
+from domain.world import AnyWorld
 from projections.counting import Counting, Played, Shift
 from projections.tallies import Tallies
 from projections.trails import Tracker, Trails
@@ -36,28 +35,30 @@ class Chapter(NamedTuple):
     world: AnyWorld
 
 
-def sum_up(system: AnySystem, start: AnyWorld, entries: Iterable[Logged], veil: Minutes) -> Chapter:
+def sum_up(
+    system: AnySystem, start: AnyWorld, entries: Iterable[CurrentEntry], veil: Disclosures
+) -> Chapter:
     """`entries` are those that follow `start`, in the order of play."""
     guards: set[int] = set()
 
-    def hides(guard: Guard) -> bool:
-        if guard and veil.hides(guard):
-            guards.add(guard)
-        return veil.hides(guard)
+    def hides(visibility: Visibility) -> bool:
+        if visibility and veil.hides(visibility):
+            guards.add(visibility)
+        return veil.hides(visibility)
 
     tracker, counting = Tracker(system, veil, hides), Counting(system, hides)
     world = start
-    for logged in entries:
-        if not logged.is_effective:
+    for current in entries:
+        if not current.is_effective:
             continue
         before, world = world, world.copy()
-        form, shifts = logged.form, []
-        for event in form.events:
-            fact = event.fact
-            was = state_of(world, event.stream)
-            fold(system.blanks, world, event.stream, fact)
-            shifts.append(Shift(fact, was, state_of(world, event.stream)))
-        tracker.follow(logged.entry.position, form, before, world)
-        counting.count(Played(logged, shifts, world))
+        outcome, shifts = current.outcome, []
+        for event in outcome.events:
+            fact = event.decode()
+            was = world.get(event.stream)
+            world.apply(event.stream, fact)
+            shifts.append(Shift(fact, was, world.get(event.stream)))
+        tracker.follow(current.entry.position, outcome, before, world)
+        counting.count(Played(current, shifts, world))
     gm, table = Side(counting.gm, tracker.gm), Side(counting.table, tracker.table)
     return Chapter(gm, table, guards, world)

@@ -7,18 +7,15 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.deciding import Form
-from domain.events import (
-    BlowSettled,
-    CheckRolled,
-    FormulaRolled,
-    SessionEnded,
-    SessionStarted,
-)
-from domain.facts import Fact, Seen
-from domain.history.entries import Logged
-from domain.state import AnyWorld, CampaignState, CharacterState, Json
-from domain.system import AnySystem, Hides
+from domain.campaign import Campaign, FormulaRolled, SessionEnded, SessionStarted
+from domain.character import BlowSettled, Character, CheckRolled
+from domain.engine.decide import Outcome
+from domain.engine.events import DomainEvent, Seen
+from domain.engine.system import AnySystem
+from domain.history.entries import CurrentEntry
+from domain.json import Json
+from domain.visibility.viewer import Hides
+from domain.world import AnyWorld
 from projections.audit_log import table_sight
 from projections.tallies import Tallies, Tally, tally_of
 from projections.trails import THE_TABLE
@@ -31,7 +28,7 @@ MOST_SIDES = 100
 class Shift(NamedTuple):
     """A fact, with its aggregate's state before and after."""
 
-    fact: Fact
+    fact: DomainEvent
     was: Any
     now: Any
 
@@ -39,7 +36,7 @@ class Shift(NamedTuple):
 class Played(NamedTuple):
     """An entry, what its facts did, and the world as it left it."""
 
-    logged: Logged
+    current: CurrentEntry
     shifts: list[Shift]
     world: AnyWorld
 
@@ -68,35 +65,35 @@ class Counting:
         self._count_for_table(played, moves)
 
     def _count_for_gm(self, played: Played, moves: list[_Move]) -> None:
-        form, shifts = played.logged.form, played.shifts
+        outcome, shifts = played.current.outcome, played.shifts
         tally = _note_entry(self.gm, played, seen=True)
-        self._count_moves(tally, _unedited(form, moves))
-        if form.dice:
-            _count_faces(tally, msgspec.to_builtins(form.dice))
+        self._count_moves(tally, _unedited(outcome, moves))
+        if outcome.dice:
+            _count_faces(tally, msgspec.to_builtins(outcome.dice))
             for fact, _, now in shifts:
-                if isinstance(fact, _ROLLS) and isinstance(now, CharacterState):
+                if isinstance(fact, _ROLLS) and isinstance(now, Character):
                     _count_roll(tally, now.id, msgspec.structs.asdict(fact))
-        for who, amount, _, _ in self._blows(form.command, form.result, shifts, moves):
+        for who, amount, _, _ in self._blows(outcome.command, outcome.result, shifts, moves):
             tally.add(who, "damage_dealt", amount)
 
     def _count_for_table(self, played: Played, moves: list[_Move]) -> None:
-        logged, shifts, world = played
-        tally = _note_entry(self.table, played, seen=not logged.is_hidden)
+        current, shifts, world = played
+        tally = _note_entry(self.table, played, seen=not current.is_hidden)
         npcs = {
             state.id
             for shift in shifts
             for state in (shift.was, shift.now)
-            if isinstance(state, CharacterState) and state.kind == "npc"
+            if isinstance(state, Character) and state.kind == "npc"
         }
         open_moves = [move for move in moves if move.who not in npcs]
-        if logged.is_hidden:
+        if current.is_hidden:
             self._count_moves(tally, _net(open_moves))
             return
-        if counted := _unedited(logged.form, open_moves):
+        if counted := _unedited(current.outcome, open_moves):
             in_sight = all(self._shows(shifts[move.at].fact) for move in counted)
             self._count_moves(tally, counted if in_sight else _net(counted))
 
-        sight = table_sight(logged, logged.latest.sights)
+        sight = table_sight(current, current.latest.sights)
         _count_faces(tally, sight["dice"])
         for event in sight["events"] if sight["dice"] else ():
             who = event.get("character")
@@ -108,16 +105,16 @@ class Counting:
             if attacker and attacker.kind == "pc" and not (hidden and self.hides(entry)):
                 tally.add(who, "damage_dealt", amount)
 
-    def _shows(self, fact: Fact) -> bool:
+    def _shows(self, fact: DomainEvent) -> bool:
         return fact.seen is not Seen.BY_GM and not self.hides(getattr(fact, "secret", None))
 
     def _moves(self, shifts: list[Shift]) -> Iterator[_Move]:
         for index, (_, was, now) in enumerate(shifts):
-            if isinstance(was, CharacterState) and was.sheet is not now.sheet:
+            if isinstance(was, Character) and was.sheet is not now.sheet:
                 for gauge in self.gauges:
                     if by := gauge.value(now.sheet) - gauge.value(was.sheet):
                         yield _Move(index, now.id, gauge.name, by)
-            elif isinstance(was, CampaignState) and was.rules is not now.rules:
+            elif isinstance(was, Campaign) and was.rules is not now.rules:
                 for shared in self.shared_gauges:
                     if by := shared.value(now.rules) - shared.value(was.rules):
                         yield _Move(index, THE_TABLE, shared.name, by)
@@ -157,15 +154,15 @@ class Counting:
 
 
 def _after_creation(shifts: list[Shift], moves: list[_Move]) -> list[_Move]:
-    new = {now.id for _, was, now in shifts if was is None and isinstance(now, CharacterState)}
+    new = {now.id for _, was, now in shifts if was is None and isinstance(now, Character)}
     return [move for move in moves if move.who not in new] if new else moves
 
 
-def _unedited(form: Form, moves: list[_Move]) -> list[_Move]:
+def _unedited(outcome: Outcome, moves: list[_Move]) -> list[_Move]:
     """Editing a sheet moves its pools too, but nobody is hurt or healed by it."""
-    if form.command["type"] != "character.update":
+    if outcome.command["type"] != "character.update":
         return moves
-    return [move for move in moves if move.who != form.command["character"]]
+    return [move for move in moves if move.who != outcome.command["character"]]
 
 
 def _net(moves: list[_Move]) -> list[_Move]:
@@ -178,18 +175,18 @@ def _net(moves: list[_Move]) -> list[_Move]:
 
 def _note_entry(tallies: Tallies, played: Played, seen: bool) -> Tally:
     """The state tells everyone where a session starts and ends, but not its title."""
-    entry, form = played.logged.entry, played.logged.form
+    entry, outcome = played.current.entry, played.current.outcome
     for fact, _, _ in played.shifts:
         if isinstance(fact, SessionStarted):
             tally_of(tallies, fact.number).first = entry.position.anchor
         elif isinstance(fact, SessionEnded):
             tally_of(tallies, fact.number).last = entry.position.anchor
-    tally = tally_of(tallies, form.session)
+    tally = tally_of(tallies, outcome.session)
     if not seen:
         return tally
     tally.entries += 1
     if entry.type in ("session.start", "session.end"):
-        tally.title = tally.title or form.command.get("title")
+        tally.title = tally.title or outcome.command.get("title")
     # An entry that was slipped in bears the time of a later day.
     if not entry.before:
         tally.started_at, tally.ended_at = tally.started_at or entry.at, entry.at

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from operator import attrgetter
 
-from domain.state import Json
+from domain.json import Json
 from projections.trails import Step
 
 _A_BUCKET = 3

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from domain.engine.system import AnySystem
 from domain.errors import UnknownName
-from domain.labels import label_of
-from domain.names import fold, unknown
-from domain.state import Json
-from domain.system import AnySystem
-from domain.text import Language, Text
+from domain.json import Json
+from domain.language.labels import label_of
+from domain.language.names import name_key, unknown
+from domain.language.text import Language, Text
 from projections.sheets import View
-from projections.table_view import hidden_ids, scrub
 from projections.trails import Step
 
 _A_FIELD = Text(fr="Champ", en="Field")
@@ -75,7 +74,7 @@ class FieldFinder:
         known += [
             text.fr.lower()
             for field in self.sheet
-            if (text := self._text((field,))) and fold(text.fr) != field
+            if (text := self._text((field,))) and name_key(text.fr) != field
         ]
         raise UnknownName(unknown(_A_FIELD, typed, known, self.sheet["name"]), field="field")
 
@@ -84,11 +83,11 @@ class FieldFinder:
         if not isinstance(value, dict):
             return None
         ends = [len(typed), *(index for index, c in enumerate(typed) if c == ".")]
-        own = {fold(key): key for key in value}
+        own = {name_key(key): key for key in value}
         others = {name: key for key in reversed(value) for name in self._spellings((*above, key))}
         for end in ends:
             name = typed[:end]
-            key = name if name in value else own.get(fold(name)) or others.get(fold(name))
+            key = name if name in value else own.get(name_key(name)) or others.get(name_key(name))
             if key is None:
                 continue
             if end == len(typed):
@@ -105,7 +104,7 @@ class FieldFinder:
         for words in self.system.words:
             if path[-1] in list(words):
                 names += words(path[-1]).spellings
-        return [fold(name) for name in names]
+        return [name_key(name) for name in names]
 
     def _text(self, path: Path) -> Text | None:
         if path[0] == "counters" and len(path) > 1:
@@ -132,10 +131,11 @@ def dig(value: Any, path: Path) -> Any:
 
 def as_seen(view: View, field: str, steps: Iterable[Step]) -> Iterable[Step]:
     """Takes from a trail of the table's the NPCs that it has not met by now."""
-    if view.veil is None or field in _NAMES_NOBODY:
+    if field != "engaged_by":
         return steps
-    ids = hidden_ids(view.world, view.veil)
-    return (step._replace(value=scrub({field: step.value}, ids).get(field)) for step in steps)
+    return (
+        step._replace(value=step.value and list(filter(view.sees, step.value))) for step in steps
+    )
 
 
 def changes_of(steps: Iterable[Step], inner: Path) -> Iterator[Change]:

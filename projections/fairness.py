@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import erfc, exp, fsum, lgamma, log, sqrt
 
-from domain.state import Json
-from domain.text import Language, Text
+from domain.json import Json
+from domain.language.text import Language, Text
 
 ROLLS_A_FACE = 5
 """With fewer, the statistic does not follow the chi-square law closely enough."""

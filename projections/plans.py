@@ -6,18 +6,18 @@ from collections.abc import Collection
 
 import msgspec
 
-from domain.dice.cup import Faces
+from domain.dice.source import Faces
+from domain.engine.system import AnySystem
 from domain.history import wording
-from domain.history.minutes import Minutes
-from domain.history.planning import Plan
-from domain.state import AnyWorld, Json
-from domain.system import AnySystem
+from domain.history.planner import Plan
+from domain.json import Json
+from domain.visibility.disclosures import Disclosures, HiddenCharacters
+from domain.world import AnyWorld
 from projections.sheets import View, changes
-from projections.table_view import hidden_ids, visible_dice
 
 
 def plan_view(
-    system: AnySystem, present: AnyWorld, plan: Plan, veil: Minutes | None = None
+    system: AnySystem, present: AnyWorld, plan: Plan, veil: Disclosures | None = None
 ) -> Json:
     unseen = unseen_entries(plan, veil)
     language = present.campaign.language
@@ -35,17 +35,17 @@ def plan_view(
     return view | ({"partial": True} if plan.partial else {})
 
 
-def unseen_entries(plan: Plan, veil: Minutes | None) -> Collection[int]:
+def unseen_entries(plan: Plan, veil: Disclosures | None) -> Collection[int]:
     return {seq for seq in plan.hidden if veil.hides(seq)} if veil else ()
 
 
-def dice_given(dice: Faces, present: AnyWorld, plan: Plan, veil: Minutes) -> Json:
+def dice_given(dice: Faces, present: AnyWorld, plan: Plan, veil: Disclosures) -> Json:
     """Those of the dice named `k/name` that the table may see."""
     unseen = unseen_entries(plan, veil)
-    ids = hidden_ids(present, veil) | (hidden_ids(plan.world, veil) if plan.world else set())
-    shown: Json = {}
-    for full_name, faces in dice.items():
-        seq, _, name = full_name.partition("/")
-        if name and int(seq) not in unseen and (seen := visible_dice({name: faces}, ids)):
-            shown[full_name] = seen[name]
-    return shown
+    worlds = [HiddenCharacters(world, veil) for world in (present, plan.world) if world]
+    return {
+        name: msgspec.to_builtins(faces)
+        for name, faces in dice.items()
+        if int(name.partition("/")[0]) not in unseen
+        and not any(plan.dice_owners.get(name) in hidden for hidden in worlds)
+    }

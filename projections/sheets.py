@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.history.minutes import Minutes, OpenContest
-from domain.state import HOURS_A_DAY, AnyCharacter, AnyWorld, Json
-from domain.system import AnySystem
-from domain.text import Guard
-from projections.table_view import hidden_ids, scrub
+from domain.campaign import HOURS_A_DAY
+from domain.character import AnyCharacter
+from domain.engine.system import AnySystem
+from domain.json import Json
+from domain.visibility.disclosures import Disclosures, OpenContest
+from domain.visibility.markers import Visibility
+from domain.world import AnyWorld
 
 
 class View(NamedTuple):
@@ -19,10 +21,14 @@ class View(NamedTuple):
 
     system: AnySystem
     world: AnyWorld
-    veil: Minutes | None = None
+    veil: Disclosures | None = None
 
-    def hides(self, guard: Guard) -> bool:
-        return self.veil is not None and self.veil.hides(guard)
+    def hides(self, visibility: Visibility) -> bool:
+        return self.veil is not None and self.veil.hides(visibility)
+
+    def sees(self, character: str) -> bool:
+        found = self.world.characters.get(character)
+        return not (found and self.veil and self.veil.hides_character(found))
 
     @property
     def characters(self) -> list[AnyCharacter]:
@@ -42,9 +48,7 @@ class View(NamedTuple):
         }
         if self.veil and character.kind == "npc":
             return sheet
-        own = self.system.sheet_view(character, self.world, self.hides)
-        if self.veil:
-            own = scrub(own, hidden_ids(self.world, self.veil))
+        own = self.system.sheet_view(character, self.world, self)
         shared = {
             "retired": character.retired,
             "asks_defence": character.asks_defence,
@@ -64,7 +68,7 @@ class View(NamedTuple):
             "characters": {one.id: self.sheet(one) for one in self.characters},
         }
 
-    def state(self, seq: int, minutes: Minutes, member: str) -> Json:
+    def state(self, seq: int, minutes: Disclosures, member: str) -> Json:
         contests = [self._contest(one) for one in minutes.contests if self._sees(one, member)]
         waiting = {"calls": list(self._calls()), "pending": list(self._blows())}
         return {"seq": seq} | self.game() | waiting | {"contests": contests}
@@ -74,15 +78,14 @@ class View(NamedTuple):
         if encounter is None:
             return None
         unnamed = encounter.hidden and self.hides(encounter.opened)
-        view = {
+        turn = self.system.turn(self.world)
+        return {
             "name": None if unnamed else encounter.name,
             "round": encounter.round,
-            "characters": list(encounter.characters),
-            "order": list(encounter.order),
-            "turn": self.system.turn(self.world),
+            "characters": list(filter(self.sees, encounter.characters)),
+            "order": list(filter(self.sees, encounter.order)),
+            "turn": turn if turn and self.sees(turn) else None,
         } | self.system.encounter_view(self.world)
-        seen: Json = scrub(view, hidden_ids(self.world, self.veil)) if self.veil else view
-        return seen
 
     def _calls(self) -> Iterator[Json]:
         for character in self.characters:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import sqrt
 
 from domain.dice.chances import ratio
-from domain.state import Json
+from domain.json import Json
 from projections.fairness import fairness
 from projections.sheets import View
 from projections.tallies import OUTSIDE, Counts, Tallies, Tally, tally_of

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from domain.history.entries import Logged
-from domain.history.minutes import Author
-from domain.labels import label_of
-from domain.state import Json
-from domain.system import AnySystem
-from domain.text import Language, Text
+from domain.engine.system import AnySystem
+from domain.history.entries import CurrentEntry
+from domain.json import Json
+from domain.language.labels import label_of
+from domain.language.text import Language, Text
+from domain.visibility.disclosures import Author
 from projections.audit_log import as_it_counts, can_see, entry_view
 from projections.sheets import View
 
@@ -56,14 +56,14 @@ class Passage(NamedTuple):
         return self.dice if self.kind == "deed" else []
 
 
-def passages(view: View, entries: Iterable[Logged], reader: Author) -> Iterator[Passage]:
+def passages(view: View, entries: Iterable[CurrentEntry], reader: Author) -> Iterator[Passage]:
     """`entries` come in the order of play. What is hidden from the reader leaves no trace."""
     language = view.world.campaign.language
     names = {one.id: one.name for one in view.characters}
-    for logged in entries:
-        if not (logged.is_effective and can_see(logged, reader)):
+    for current in entries:
+        if not (current.is_effective and can_see(current, reader)):
             continue
-        entry = as_it_counts(entry_view(logged, reader))
+        entry = as_it_counts(entry_view(current, reader))
         remarks = [
             _AMENDED if entry["status"] == "amended" else None,
             _SLIPPED if entry.get("before") else None,

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from domain.deciding import Form
+from domain.character import CHARACTER, AnyCharacter
+from domain.engine.decide import Outcome
+from domain.engine.system import AnySystem
 from domain.history.entries import Position
-from domain.history.minutes import Minutes
-from domain.state import CHARACTER, AnyCharacter, AnyWorld, Json
-from domain.system import AnySystem, Hides
-from domain.text import Guard
+from domain.json import Json
+from domain.visibility.disclosures import Disclosures
+from domain.visibility.markers import Visibility
+from domain.visibility.viewer import Hides
+from domain.world import AnyWorld
 from projections.sheets import View
 
 THE_TABLE = ""
@@ -43,8 +46,8 @@ class _Watched(View):
     veils: Hides
     hid = False
 
-    def hides(self, guard: Guard) -> bool:
-        hidden = self.veils(guard)
+    def hides(self, visibility: Visibility) -> bool:
+        hidden = self.veils(visibility)
         self.hid |= hidden
         return hidden
 
@@ -57,15 +60,17 @@ class _Sheets(NamedTuple):
 class Tracker:
     """The table's trails may still hold a hidden NPC's id: that is scrubbed on reading."""
 
-    def __init__(self, system: AnySystem, veil: Minutes, hides: Hides) -> None:
+    def __init__(self, system: AnySystem, veil: Disclosures, hides: Hides) -> None:
         self.system, self.veil, self.hides = system, veil, hides
         self.gm: Trails = defaultdict(lambda: defaultdict(list))
         self.table: Trails = defaultdict(lambda: defaultdict(list))
         self._latest: dict[str, _Sheets] = {}
 
-    def follow(self, position: Position, form: Form, before: AnyWorld, after: AnyWorld) -> None:
-        place = (position.anchor, position.seq, form.session)
-        for id_ in _touched(form, before, after):
+    def follow(
+        self, position: Position, outcome: Outcome, before: AnyWorld, after: AnyWorld
+    ) -> None:
+        place = (position.anchor, position.seq, outcome.session)
+        for id_ in _touched(outcome, before, after):
             was = self._latest.get(id_) or self._sheets(before, id_)
             now = self._latest[id_] = self._sheets(after, id_)
             changed = _changed(was.gm, now.gm)
@@ -111,12 +116,12 @@ def _changed(old: Json, new: Json) -> list[str]:
     return [field for field, value in new.items() if value != old.get(field)] + gone
 
 
-def _touched(form: Form, before: AnyWorld, after: AnyWorld) -> list[str]:
+def _touched(outcome: Outcome, before: AnyWorld, after: AnyWorld) -> list[str]:
     was, now = before.campaign, after.campaign
     pools = [THE_TABLE] if was.rules is not now.rules else []
     # A sheet may show what follows from the house rules or the hour.
     if was.house_rules is not now.house_rules or was.hours != now.hours:
         return [*pools, *after.characters]
-    streams = dict.fromkeys(event.stream for event in form.events)
+    streams = dict.fromkeys(event.stream for event in outcome.events)
     ids = (stream.removeprefix(CHARACTER) for stream in streams if stream.startswith(CHARACTER))
     return pools + [i for i in ids if before.characters.get(i) is not after.characters.get(i)]

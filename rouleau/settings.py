@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from domain.errors import Invalid
-from domain.names import printable
-from domain.text import Text
+from domain.language.names import printable
+from domain.language.text import Text
 
 _WRONG = Text(
     fr="Le réglage {name} ne peut pas valoir « {value} » : il faut {expected}.",

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from domain.rules import PACKAGES
-from rouleau.service.store import Store
-from tests.rules.qin.cast import new_game
+from rouleau.application.store import Store
+from tests.domain.rules.qin.cast import new_game
 from tests.support.dice import seed_dice
 from tests.support.postgres import NoPostgres, any_postgres
 

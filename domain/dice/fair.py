@@ -6,8 +6,8 @@ import hashlib
 import hmac
 from itertools import count
 
-from domain.dice.cup import Face, Faces
 from domain.dice.rolls import Die
+from domain.dice.source import Face, Faces
 
 _RANGE = 2**32
 
@@ -24,7 +24,7 @@ def fair_face(secret: bytes, nonce: str, name: str, position: int, die: Die) -> 
     return die.first + next(value for value in values if value < limit) % die.sides
 
 
-class Dealer:
+class FairDice:
     """Draws one entry's dice, and remembers them."""
 
     def __init__(self, secret: bytes, nonce: str) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from domain.dice.formula_parser import parse
 from domain.dice.formula_terms import Term
-from domain.dice.rolls import Hand
+from domain.dice.rolls import NextFace
 
 _COMPARISONS: Final[dict[str, Callable[[int, int], bool]]] = {
     ">=": operator.ge,
@@ -38,13 +38,13 @@ class Formula(Struct, frozen=True):
     def compares(self) -> bool:
         return self.comparison is not None
 
-    def throw(self, name: str, hand: Hand) -> Thrown:
+    def throw(self, name: str, next_face: NextFace) -> Thrown:
         """Asks for faces in the order written, an exploding die's extra faces right after it."""
-        total = self.term.throw(name, hand)
+        total = self.term.throw(name, next_face)
         if self.comparison is None:
             return Thrown(total)
         symbol, goal = self.comparison
-        return Thrown(total, _COMPARISONS[symbol](total, goal.throw(name, hand)))
+        return Thrown(total, _COMPARISONS[symbol](total, goal.throw(name, next_face)))
 
 
 class FormulaRoll(Struct, frozen=True):
@@ -57,8 +57,8 @@ class FormulaRoll(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return (self.name,)
 
-    def throw(self, hand: Hand) -> int:
-        return self.formula.throw(self.name, hand).total
+    def throw(self, next_face: NextFace) -> int:
+        return self.formula.throw(self.name, next_face).total
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ from typing import Final, NamedTuple, NoReturn
 from domain.dice.formula_terms import MAX_EXPLOSIONS, Dice, Number, Term, combine
 from domain.dice.rolls import Die
 from domain.errors import BadFormula
-from domain.text import Phrase, Text
+from domain.language.text import Phrase, Text
 
 MAX_LENGTH: Final = 200
 MAX_DICE: Final = 1_000

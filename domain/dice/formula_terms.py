@@ -8,7 +8,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, Hand
+from domain.dice.rolls import Die, NextFace
 
 MAX_EXPLOSIONS: Final = 100
 
@@ -27,7 +27,7 @@ class Number(Struct, frozen=True):
     def bound(self) -> int:
         return abs(self.value)
 
-    def throw(self, name: str, hand: Hand) -> int:
+    def throw(self, name: str, next_face: NextFace) -> int:
         return self.value
 
 
@@ -47,14 +47,14 @@ class Dice(Struct, frozen=True):
     def bound(self) -> int:
         return self.count * self.die.sides * (1 + MAX_EXPLOSIONS * self.explodes)
 
-    def throw(self, name: str, hand: Hand) -> int:
-        values = sorted(self._throw_one(name, hand) for _ in range(self.count))
+    def throw(self, name: str, next_face: NextFace) -> int:
+        values = sorted(self._throw_one(name, next_face) for _ in range(self.count))
         return sum(values[self.lowest_dropped : self.count - self.highest_dropped])
 
-    def _throw_one(self, name: str, hand: Hand) -> int:
-        faces = [hand(name, self.die)]
+    def _throw_one(self, name: str, next_face: NextFace) -> int:
+        faces = [next_face(name, self.die)]
         while self.explodes and faces[-1] == self.die.sides and len(faces) <= MAX_EXPLOSIONS:
-            faces.append(hand(name, self.die))
+            faces.append(next_face(name, self.die))
         return sum(faces)
 
 
@@ -73,8 +73,10 @@ class Operation(Struct, frozen=True):
             return -(-self.left.bound // self.right.bound)
         return self.left.bound + self.right.bound
 
-    def throw(self, name: str, hand: Hand) -> int:
-        return OPERATIONS[self.symbol](self.left.throw(name, hand), self.right.throw(name, hand))
+    def throw(self, name: str, next_face: NextFace) -> int:
+        return OPERATIONS[self.symbol](
+            self.left.throw(name, next_face), self.right.throw(name, next_face)
+        )
 
 
 Term = Number | Dice | Operation

@@ -24,7 +24,7 @@ class Die(Struct, frozen=True):
         return range(self.first, self.first + self.sides)
 
 
-Hand = Callable[[str, Die], int]
+NextFace = Callable[[str, Die], int]
 """Gives the next face of the dice of that name."""
 
 T_co = TypeVar("T_co", covariant=True)
@@ -35,7 +35,7 @@ class Roll(Protocol[T_co]):
     def names(self) -> tuple[str, ...]:
         """The names of its dice, as a command's `dice` gives them."""
 
-    def throw(self, hand: Hand) -> T_co: ...
+    def throw(self, next_face: NextFace) -> T_co: ...
 
 
 class WeighedRoll(Roll[T], Protocol[T]):
@@ -57,8 +57,8 @@ class Pool(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return (self.name,)
 
-    def throw(self, hand: Hand) -> int:
-        faces = [hand(self.name, self.die) for _ in range(self.count)]
+    def throw(self, next_face: NextFace) -> int:
+        faces = [next_face(self.name, self.die) for _ in range(self.count)]
         if not faces:
             return 0
         return self.sign * ((max(faces) if self.best else sum(faces)) + self.bonus)
@@ -85,8 +85,8 @@ class Total(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return tuple(name for roll in self.rolls for name in roll.names)
 
-    def throw(self, hand: Hand) -> int:
-        return sum(roll.throw(hand) for roll in self.rolls)
+    def throw(self, next_face: NextFace) -> int:
+        return sum(roll.throw(next_face) for roll in self.rolls)
 
     def distribution(self) -> Mapping[int, int]:
         return _convolve(roll.distribution() for roll in self.rolls)

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from domain.commands.base import Request
-from domain.fields import Flag, Named, Prose, Seq, Word
-from domain.text import Text
+from domain.engine.commands import Request
+from domain.engine.fields import Flag, FreeText, Named, Seq, Word
+from domain.language.text import Text
 
 FURTHEST_REACH = 20_000
 Seqs = Annotated[list[Seq], Field(min_length=1, max_length=FURTHEST_REACH)]
@@ -62,7 +62,7 @@ class Contest(Request):
 
     type: Literal["contest"]
     entry: Seq
-    reason: Prose | None = None
+    reason: FreeText | None = None
 
 
 class Ruling(Amending):
@@ -72,7 +72,7 @@ class Ruling(Amending):
 
     type: Literal["ruling"]
     decision: Decision
-    reason: Prose | None = None
+    reason: FreeText | None = None
 
 
 class Reveal(Request):

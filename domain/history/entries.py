@@ -6,15 +6,15 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
-from domain.deciding import Form
-from domain.dice.cup import Faces, Kept, keep
-from domain.events import BlowThreatened
-from domain.facts import Event, Fact
-from domain.history.minutes import MINUTES, Author
-from domain.state import Json
+from domain.character import BlowThreatened
+from domain.dice.source import Faces, Kept, keep
+from domain.engine.decide import Outcome
+from domain.engine.events import DomainEvent, StoredEvent, stored_as
+from domain.json import Json
+from domain.visibility.disclosures import DISCLOSURE_EVENTS, Author
 
 FORMAT = 1
 CREATION = "campaign.create"
@@ -41,21 +41,21 @@ class Proof(Struct, frozen=True):
     nonce: str
 
 
-class Sights(Struct, frozen=True, omit_defaults=True):
+class RedactedViews(Struct, frozen=True, omit_defaults=True):
     """What the table may see of a form: at once, and once it is revealed, if that is more."""
 
     shown: Json = {}
     uncovered: Json | None = None
 
 
-class Version(Struct, frozen=True, omit_defaults=True):
+class RevisedOutcome(Struct, frozen=True, omit_defaults=True):
     """An entry decided again. `asked` is its command as sent or amended, before any waiver."""
 
     rules_version: int
     asked: Json
     kept: Kept
-    form: Form
-    sights: Sights
+    outcome: Outcome = field(name="form")
+    sights: RedactedViews
     named: tuple[str, ...] = ()
     answers: int | None = None
     encounter: int | None = None
@@ -66,11 +66,11 @@ class Revision(Struct, frozen=True, omit_defaults=True):
 
     seq: int
     anchor: int
-    version: Version | None = None
+    version: RevisedOutcome | None = None
     amended: bool = False
 
 
-class RevisedFact(Struct, frozen=True):
+class RevisedEvent(Struct, frozen=True):
     index: int
     type: str
     data: Raw
@@ -79,10 +79,11 @@ class RevisedFact(Struct, frozen=True):
 class RevisedEntry(Struct, frozen=True):
     seq: int
     anchor: int
-    facts: tuple[RevisedFact, ...]
+    facts: tuple[RevisedEvent, ...]
 
 
-class Revised(Fact, frozen=True):
+@stored_as("Revised")
+class Revised(DomainEvent, frozen=True):
     """The facts that count from now on, on one aggregate, for some earlier entries."""
 
     entries: tuple[RevisedEntry, ...]
@@ -102,7 +103,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     result: Json
     session: int | None
     text: str
-    events: tuple[Event, ...]
+    events: tuple[StoredEvent, ...]
     next_commitment: str
     salt: str
     proof: Proof | None = None
@@ -115,7 +116,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     audience: Audience = "table"
     hidden_with: int | None = None
     """Revealing that entry reveals this one."""
-    sights: Sights = Sights()
+    sights: RedactedViews = RedactedViews()
 
     @property
     def position(self) -> Position:
@@ -127,14 +128,14 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
         return self.type != CREATION and self.type not in HISTORY_TYPES
 
     @cached_property
-    def form(self) -> Form:
+    def outcome(self) -> Outcome:
         own = {name: faces for name, faces in self.dice.items() if "/" not in name}
         in_game = tuple(
-            Event(event.stream, event.type, event.data)
+            StoredEvent(event.stream, event.type, event.data)
             for event in self.events
-            if event.type not in MINUTES and event.type != Revised.stored_as
+            if event.type not in DISCLOSURE_EVENTS and event.type != Revised.topic
         )
-        return Form(self.command, own, self.result, self.session, self.text, in_game)
+        return Outcome(self.command, own, self.result, self.session, self.text, in_game)
 
     @property
     def undid(self) -> list[int]:
@@ -142,23 +143,25 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
 
     def whole_revisions(self) -> list[Revision]:
         """Its revisions with their facts, which are stored once, in the `Revised` events."""
-        events: defaultdict[int, dict[int, Event]] = defaultdict(dict)
+        events: defaultdict[int, dict[int, StoredEvent]] = defaultdict(dict)
         for event in self.events:
-            if event.type == Revised.stored_as and isinstance(revised := event.fact, Revised):
+            if event.type == Revised.topic and isinstance(revised := event.decode(), Revised):
                 for entry in revised.entries:
                     for fact in entry.facts:
-                        events[entry.seq][fact.index] = Event(event.stream, fact.type, fact.data)
+                        events[entry.seq][fact.index] = StoredEvent(
+                            event.stream, fact.type, fact.data
+                        )
         return [
             with_events(revision, tuple(event for _, event in sorted(events[revision.seq].items())))
             for revision in self.revisions
         ]
 
 
-def with_events(revision: Revision, events: tuple[Event, ...]) -> Revision:
+def with_events(revision: Revision, events: tuple[StoredEvent, ...]) -> Revision:
     if revision.version is None:
         return revision
-    form = replace(revision.version.form, events=events)
-    return replace(revision, version=replace(revision.version, form=form))
+    outcome = replace(revision.version.outcome, events=events)
+    return replace(revision, version=replace(revision.version, outcome=outcome))
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
@@ -168,7 +171,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     amended: bool = False
     revealed: bool = False
     changed_by: tuple[int, ...] = ()
-    version: Version | None = None
+    version: RevisedOutcome | None = None
 
     def revised(self, revision: Revision, by: int) -> Standing:
         return replace(
@@ -180,7 +183,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class Logged(Struct, frozen=True):
+class CurrentEntry(Struct, frozen=True):
     """An entry as it counts today."""
 
     entry: Entry
@@ -210,12 +213,12 @@ class Logged(Struct, frozen=True):
         return self.entry.audience != "table" and not self.standing.revealed
 
     @property
-    def latest(self) -> Version | Entry:
+    def latest(self) -> RevisedOutcome | Entry:
         return self.standing.version or self.entry
 
     @property
-    def form(self) -> Form:
-        return self.latest.form
+    def outcome(self) -> Outcome:
+        return self.latest.outcome
 
     @property
     def asked(self) -> Json:
@@ -223,13 +226,17 @@ class Logged(Struct, frozen=True):
 
     @property
     def kept(self) -> Kept:
-        return self.standing.version.kept if self.standing.version else keep(self.entry.form.dice)
+        return (
+            self.standing.version.kept if self.standing.version else keep(self.entry.outcome.dice)
+        )
 
     @property
     def waited(self) -> bool:
         """Whether it left a blow waiting when it was first recorded."""
-        return any(event.type == BlowThreatened.stored_as for event in self.entry.events)
+        return any(event.type == BlowThreatened.topic for event in self.entry.events)
 
-    def as_first_answered(self) -> Logged:
+    def as_first_answered(self) -> CurrentEntry:
         own = [revision for revision in self.entry.whole_revisions() if revision.seq == self.seq]
-        return Logged(self.entry, self.hash, Standing(version=own[0].version if own else None))
+        return CurrentEntry(
+            self.entry, self.hash, Standing(version=own[0].version if own else None)
+        )

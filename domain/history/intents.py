@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from domain.commands.base import TRANSIENT, Request, either
+from domain.engine.commands import TRANSIENT, Request, either
+from domain.engine.parsing import Parsed
+from domain.engine.validation import require_fields
 from domain.errors import BadDice, Invalid, Refused, TooFarBack, UnknownName
 from domain.history import wording
 from domain.history.commands import FURTHEST_REACH, Amending, Decision, Redo, Ruling, Undo
-from domain.history.entries import Logged
-from domain.history.planning import Change, order_for
-from domain.history.replay import Order
-from domain.parsing import Parsed
-from domain.state import Json
-from domain.text import Text
-from domain.validation import require_fields
+from domain.history.entries import CurrentEntry
+from domain.history.planner import Change, replay_input
+from domain.history.replay import ReplayInput
+from domain.json import Json
+from domain.language.text import Text
 
 _NOT_PLAY = Text(
     fr="L'entrée {seq} ({type}) ne s'annule pas et ne se corrige pas.[ {hint}]",
@@ -63,9 +63,9 @@ Parser = Callable[[Json, tuple[str, ...]], Parsed]
 class Log(Protocol):
     last: int
 
-    def get(self, seqs: list[int]) -> list[Logged]: ...
+    def get(self, seqs: list[int]) -> list[CurrentEntry]: ...
 
-    def effective_after(self, seq: int, limit: int) -> list[Logged]:
+    def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
         """The latest first."""
 
     def last_undoer(self) -> int | None:
@@ -76,13 +76,13 @@ class Intent(NamedTuple):
     """`targets` are the entries that it is about, and `sentence` tells of them."""
 
     change: Change
-    targets: list[Logged]
+    targets: list[CurrentEntry]
     sentence: Text = wording.AMENDS
     named: tuple[str, ...] = ()
     rerolls: bool = False
 
 
-def existing(log: Log, seqs: list[int]) -> list[Logged]:
+def existing(log: Log, seqs: list[int]) -> list[CurrentEntry]:
     _require_seqs(log, seqs)
     return log.get(sorted(set(seqs)))
 
@@ -123,11 +123,11 @@ def to_redo(log: Log, redo: Redo) -> Intent:
         asked = _still_undone(log, log.get([undoer])[0])
     else:
         raise Refused(_NOTHING_TO_REDO())
-    targets: dict[int, Logged] = {}
-    for logged in asked:
-        meant = [logged] if logged.status == "undone" else _still_undone(log, logged)
+    targets: dict[int, CurrentEntry] = {}
+    for current in asked:
+        meant = [current] if current.status == "undone" else _still_undone(log, current)
         if not meant:
-            raise Refused(_NOT_UNDONE(seq=logged.seq))
+            raise Refused(_NOT_UNDONE(seq=current.seq))
         targets |= {one.seq: one for one in meant}
     return Intent(Change(redo=frozenset(targets)), list(targets.values()), wording.REDOES)
 
@@ -148,7 +148,7 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     parsed = parse(untouched | changes, ids)
     require_fields(type(parsed.request), amend.changes)
     named = tuple(id_ for id_ in parsed.named if id_ not in ids)
-    order = order_for(target)._replace(asked=parsed.request.recorded(), entered=amend.entered)
+    order = replay_input(target)._replace(asked=parsed.request.recorded(), entered=amend.entered)
     if reroll:
         order = order._replace(kept={})
     sentence = wording.REROLLS if reroll else wording.AMENDS
@@ -173,7 +173,9 @@ def to_slip_in(log: Log, parsed: Parsed) -> Intent:
     [place] = existing(log, [before])
     if before == 1 or place.entry.before:
         raise Invalid(_BAD_PLACE(seq=before, anchor=place.entry.before), field="before")
-    order = Order(log.last + 1, request.recorded(), {}, may_wait=False, entered=request.entered)
+    order = ReplayInput(
+        log.last + 1, request.recorded(), {}, may_wait=False, entered=request.entered
+    )
     return Intent(Change(slip=order, slip_before=before), [], named=parsed.named)
 
 
@@ -182,19 +184,19 @@ def _require_seqs(log: Log, seqs: list[int]) -> None:
         raise UnknownName(wording.no_entry(max(seqs), log.last))
 
 
-def _undoing(targets: list[Logged]) -> Intent:
+def _undoing(targets: list[CurrentEntry]) -> Intent:
     for target in targets:
         _require_effective(target)
     return Intent(Change(undo=frozenset(one.seq for one in targets)), targets, wording.UNDOES)
 
 
-def _require_effective(logged: Logged) -> None:
-    if not logged.entry.is_play:
-        hint = _USE_REDO if logged.entry.undid else None
-        raise Refused(_NOT_PLAY(seq=logged.seq, type=logged.entry.type, hint=hint))
-    if not logged.is_effective:
-        raise Refused(_ALREADY_UNDONE(seq=logged.seq))
+def _require_effective(current: CurrentEntry) -> None:
+    if not current.entry.is_play:
+        hint = _USE_REDO if current.entry.undid else None
+        raise Refused(_NOT_PLAY(seq=current.seq, type=current.entry.type, hint=hint))
+    if not current.is_effective:
+        raise Refused(_ALREADY_UNDONE(seq=current.seq))
 
 
-def _still_undone(log: Log, undoer: Logged) -> list[Logged]:
-    return [logged for logged in log.get(undoer.entry.undid) if logged.status == "undone"]
+def _still_undone(log: Log, undoer: CurrentEntry) -> list[CurrentEntry]:
+    return [current for current in log.get(undoer.entry.undid) if current.status == "undone"]

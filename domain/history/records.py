@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from domain.history.entries import Entry, Sights
-from domain.state import Json
+from domain.history.entries import Entry, RedactedViews
+from domain.json import Json
 
 NO_HASH = "0" * 64
 HIDDEN = "hidden"
@@ -33,7 +33,7 @@ class Record(NamedTuple):
             return entry
         table = msgspec.json.decode(self.table)
         shown = {name: table[name] for name in SIGHT if name in table}
-        return replace(entry, sights=Sights(shown, entry.sights.uncovered))
+        return replace(entry, sights=RedactedViews(shown, entry.sights.uncovered))
 
 
 def digest(text: str) -> str:
@@ -66,7 +66,7 @@ def seal(entry: Entry, previous: str, uncovers: list[str]) -> Record:
     """`uncovers` are the entries that a `reveal` shows, so that a player's archive has them."""
     if entry.audience == "table":
         table = heading(entry) | entry.sights.shown
-        entry = replace(entry, sights=Sights(uncovered=entry.sights.uncovered))
+        entry = replace(entry, sights=RedactedViews(uncovered=entry.sights.uncovered))
     else:
         # An open entry gets no pledge, which would betray that it holds a secret.
         table = placeholder(entry) | {"pledge": digest(uncovering(entry))}

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from domain.commands.base import Command
-from domain.deciding import Decided, decide, set_table
-from domain.dice.cup import Cup, Draw, Entered, Kept, keep, no_draw
+from domain.character import BlowThreatened
+from domain.dice.source import DiceSource, Draw, Entered, Kept, keep, no_draw
+from domain.engine.commands import Command
+from domain.engine.decide import Decided, decide, new_context
+from domain.engine.parsing import Parsed, parse
+from domain.engine.system import AnySystem
 from domain.errors import Bookkeeping
-from domain.events import BlowThreatened
-from domain.parsing import Parsed, parse
-from domain.state import AnyWorld, Json
-from domain.system import AnySystem
+from domain.json import Json
+from domain.world import AnyWorld
 
 
-class Order(NamedTuple):
+class ReplayInput(NamedTuple):
     """An entry to decide again: its command as sent or amended, and its dice."""
 
     seq: int
@@ -30,8 +31,15 @@ class Replayed(NamedTuple):
     asked: Json
     kept: Kept
 
+    @property
+    def command(self) -> Command:
+        assert isinstance(self.parsed.request, Command)
+        return self.parsed.request
 
-def replay(system: AnySystem, world: AnyWorld, order: Order, draw: Draw = no_draw) -> Replayed:
+
+def replay(
+    system: AnySystem, world: AnyWorld, order: ReplayInput, draw: Draw = no_draw
+) -> Replayed:
     """Bookkeeping must not wreck a fight that was played, so it is put right unasked."""
     waivers: Json = {}
     kept = order.kept
@@ -39,18 +47,20 @@ def replay(system: AnySystem, world: AnyWorld, order: Order, draw: Draw = no_dra
         parsed = parse(system, order.asked | waivers)
         command = parsed.request
         assert isinstance(command, Command)
-        table = set_table(system, world, order.seq, command, Cup(order.entered, kept, draw))
+        context = new_context(
+            system, world, order.seq, command, DiceSource(order.entered, kept, draw)
+        )
         # Only a `force` that the GM sent waives a once-per limit.
-        table.waives_limits = command.force and "force" not in waivers
+        context.waives_limits = command.force and "force" not in waivers
         try:
-            decided = decide(table, command)
+            decided = decide(context, command)
         except Bookkeeping:
             if command.force:
                 raise
             waivers["force"] = True
             continue
-        kept = kept | keep(decided.form.dice)
-        waits = any(isinstance(fact, BlowThreatened) for _, fact in table.facts)
+        kept = kept | keep(decided.outcome.dice)
+        waits = any(isinstance(fact, BlowThreatened) for _, fact in context.events)
         if order.may_wait or not waits or "defence" in waivers:
-            return Replayed(parsed, decided, order.asked | table.stored, kept)
+            return Replayed(parsed, decided, order.asked | context.stored, kept)
         waivers["defence"] = "passive"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from domain.state import Json
-from domain.text import Phrase, Text
+from domain.json import Json
+from domain.language.text import Phrase, Text
 
 CREATED = Text(
     fr="La campagne « {name} » commence ({system}).",

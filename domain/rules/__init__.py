@@ -5,11 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from domain.names import find
-from domain.text import Text
+from domain.language.names import find
+from domain.language.text import Text
 
 if TYPE_CHECKING:
-    from domain.system import AnySystem
+    from domain.engine.system import AnySystem
 
 PACKAGES = {
     "qin": "domain.rules.qin",

@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from domain.deciding import Form
-from domain.dice.cup import Faces
-from domain.history.entries import Entry, Proof, Revised, Sights
+from domain.dice.source import Faces
+from domain.engine.decide import Outcome
+from domain.history.entries import Entry, Proof, RedactedViews, Revised
 from domain.history.records import digest, heading, placeholder, uncovering
-from domain.state import Json
+from domain.json import Json
+from domain.visibility.decisions import event_view
 from infrastructure.archives.faults import Cause, require
-from projections.table_view import flat
 
 
 class Sight(Struct):
@@ -40,30 +40,30 @@ def check_agreement(table: Json, entry: Entry) -> None:
         require(table.get(name) == value, Cause.TWO_FACED, name)
 
     # What a change to the past did is worked out anew for the table, in words of its own.
-    events = tuple(event for event in entry.events if event.type != Revised.stored_as)
-    form = Form(entry.command, entry.dice, entry.result, entry.session, entry.text, events)
+    events = tuple(event for event in entry.events if event.type != Revised.topic)
+    outcome = Outcome(entry.command, entry.dice, entry.result, entry.session, entry.text, events)
     for sight in sights_in(entry.sights):
-        _check_sight(sight, form, has_result=entry.is_play, has_command=not entry.before)
+        _check_sight(sight, outcome, has_result=entry.is_play, has_command=not entry.before)
         require(sight.proof in (None, entry.proof), Cause.TWO_FACED, "proof")
     for revision in entry.whole_revisions() if entry.revisions else ():
         if version := revision.version:
             for sight in sights_in(version.sights):
-                _check_sight(sight, version.form, has_result=True, has_command=True)
+                _check_sight(sight, version.outcome, has_result=True, has_command=True)
 
 
-def sights_in(sights: Sights) -> list[Sight]:
+def sights_in(sights: RedactedViews) -> list[Sight]:
     held = [sights.shown] if sights.uncovered is None else [sights.shown, sights.uncovered]
     return msgspec.convert(held, list[Sight])
 
 
-def _check_sight(sight: Sight, form: Form, *, has_result: bool, has_command: bool) -> None:
-    require(sight.session == form.session, Cause.TWO_FACED, "session")
-    require(dice_are_among(sight.dice, form.dice), Cause.TWO_FACED, "dice")
-    require(not has_result or is_part(sight.result, form.result), Cause.TWO_FACED, "result")
-    require(not has_command or is_part(sight.command, form.command), Cause.TWO_FACED, "command")
-    for event in form.events:
+def _check_sight(sight: Sight, outcome: Outcome, *, has_result: bool, has_command: bool) -> None:
+    require(sight.session == outcome.session, Cause.TWO_FACED, "session")
+    require(dice_are_among(sight.dice, outcome.dice), Cause.TWO_FACED, "dice")
+    require(not has_result or is_part(sight.result, outcome.result), Cause.TWO_FACED, "result")
+    require(not has_command or is_part(sight.command, outcome.command), Cause.TWO_FACED, "command")
+    for event in outcome.events:
         require(bytes(event.data).startswith(b"{"), Cause.SENSELESS, "events.data")
-    require(is_part(sight.events, [*map(flat, form.events)]), Cause.TWO_FACED, "events")
+    require(is_part(sight.events, [*map(event_view, outcome.events)]), Cause.TWO_FACED, "events")
 
 
 def dice_are_among(some: Faces, whole: Faces) -> bool:

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.dice.cup import Faces, Kept, keep
+from domain.dice.source import Faces, Kept, keep
 from domain.history.entries import FORMAT, Entry
 from domain.history.records import HIDDEN, NO_HASH, Record, chain, digest, uncovering
-from domain.names import printable
-from domain.state import Json
+from domain.json import Json
+from domain.language.names import printable
 from infrastructure.archives.agreement import Sight, check_agreement, dice_are_among
 from infrastructure.archives.dice_audit import Tally, check_drawn, check_kept
 from infrastructure.archives.faults import Cause, Fault, require

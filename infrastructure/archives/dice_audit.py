@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from domain.dice.cup import Face, Faces, Kept, keep
 from domain.dice.fair import commitment, fair_face
 from domain.dice.rolls import Die
-from domain.fields import LARGEST
+from domain.dice.source import Face, Faces, Kept, keep
+from domain.engine.fields import LARGEST
 from domain.history.entries import Entry, Proof, Revision
-from domain.names import printable
+from domain.language.names import printable
 from infrastructure.archives.faults import Cause, Fault, require
 
 _SECRET = re.compile("[0-9a-f]{64}")
@@ -58,7 +58,7 @@ def check_kept(entry: Entry, revision: Revision, before: Kept) -> None:
     before = {} if _rerolls(entry, revision) else before
     for slot in before.keys() - version.kept.keys():
         raise Fault(Cause.DIE, printable(prefix + slot))
-    for slot, face in keep(version.form.dice).items():
+    for slot, face in keep(version.outcome.dice).items():
         require(version.kept.get(slot) == face, Cause.DIE, printable(prefix + slot))
 
     new: defaultdict[str, list[tuple[int, Face]]] = defaultdict(list)
@@ -78,7 +78,7 @@ def check_kept(entry: Entry, revision: Revision, before: Kept) -> None:
         given = entry.dice.get(name, [])
         if given and given[0].source == "entered":
             # Entering a face again leaves its slot as it was.
-            sound = version.form.dice.get(name.removeprefix(prefix)) == given
+            sound = version.outcome.dice.get(name.removeprefix(prefix)) == given
             sound = sound and all(face in given for face in faces)
         else:
             sound = faces == given

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum
 
 from domain.errors import BadArchive
-from domain.text import Phrase, Text
+from domain.language.text import Phrase, Text
 
 _AT = Text(
     fr="Entrée {seq}[, ligne {line}] : {why}.",

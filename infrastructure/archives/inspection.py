@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from pydantic import ValidationError
 
+from domain.campaign import CAMPAIGN
+from domain.character import CHARACTER, AnyCharacter
+from domain.engine.system import AnySystem
+from domain.engine.validation import validate
 from domain.errors import Problem
 from domain.history.entries import Entry
-from domain.names import printable
-from domain.state import CAMPAIGN, CHARACTER, AnyCharacter, AnyWorld
-from domain.system import AnySystem
-from domain.validation import validate
+from domain.language.names import printable
+from domain.world import AnyWorld
 from infrastructure.archives.faults import Cause, Fault, require
 from infrastructure.journal import Journal
 from infrastructure.moments import Moment, beginning, changes_the_past
@@ -40,7 +42,7 @@ class Inspector:
         read_chapter(journal, self.system, self.last.seq, self.last.minutes)
 
     def _inspect(self, entry: Entry, was: AnyWorld, world: AnyWorld) -> None:
-        streams = {event.stream for event in entry.form.events}
+        streams = {event.stream for event in entry.outcome.events}
         touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
         cast = touched | set(entry.named)
         if encounter := world.encounter:

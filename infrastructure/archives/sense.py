@@ -15,18 +15,25 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from domain.campaign import CAMPAIGN, CampaignCreated
+from domain.character import CHARACTER, CharacterCreated, CheckRolled
+from domain.encounter import ENCOUNTER, EncounterStarted
+from domain.engine.events import EVENT_TYPES, StoredEvent
+from domain.engine.fields import LONGEST_NAME
+from domain.engine.parsing import parse
+from domain.engine.system import AnySystem
 from domain.errors import Problem
-from domain.events import CampaignCreated, CharacterCreated, CheckRolled, EncounterStarted
-from domain.facts import FACTS, Event
-from domain.fields import LONGEST_NAME
 from domain.history.commands import FURTHEST_REACH
-from domain.history.entries import CREATION, Entry, Revised, Revision, Version
-from domain.history.minutes import MINUTES, ContestClosed, ContestOpened, EntriesRevealed
+from domain.history.entries import CREATION, Entry, Revised, RevisedOutcome, Revision
 from domain.history.records import Record
-from domain.names import printable
-from domain.parsing import parse
-from domain.state import CAMPAIGN, CHARACTER, ENCOUNTER, Json
-from domain.system import AnySystem
+from domain.json import Json
+from domain.language.names import printable
+from domain.visibility.disclosures import (
+    DISCLOSURE_EVENTS,
+    ContestClosed,
+    ContestOpened,
+    EntriesRevealed,
+)
 from infrastructure.archives.agreement import sights_in
 from infrastructure.archives.faults import Cause, Fault, require
 
@@ -124,8 +131,8 @@ class Sense:
     def _check_own_events(self, entry: Entry) -> None:
         """Those that are about the log, not the game."""
         for event in entry.events:
-            if event.type in MINUTES:
-                fact = event.fact
+            if event.type in DISCLOSURE_EVENTS:
+                fact = event.decode()
                 about: Iterable[int] = fact.entries if isinstance(fact, EntriesRevealed) else ()
                 if isinstance(fact, ContestOpened | ContestClosed):
                     about = [fact.entry]
@@ -133,31 +140,33 @@ class Sense:
                 _sound(all(1 <= seq < entry.seq for seq in about), event.type)
         if entry.seq == 1:
             first = [(event.stream, event.type) for event in entry.events]
-            _sound(first == [(CAMPAIGN, CampaignCreated.stored_as)], "events")
+            _sound(first == [(CAMPAIGN, CampaignCreated.topic)], "events")
             _sound(entry.audience == "table", "audience")
         elif not entry.is_play:
-            _sound(not entry.form.events, "events")
+            _sound(not entry.outcome.events, "events")
 
-    def _check_form(self, by: Entry, decided: Entry | Version, seq: int | None = None) -> None:
+    def _check_form(
+        self, by: Entry, decided: Entry | RevisedOutcome, seq: int | None = None
+    ) -> None:
         """An entry as first decided, or entry `seq` as `by` decided it again."""
-        form, seq = decided.form, seq or by.seq
+        outcome, seq = decided.outcome, seq or by.seq
         if decided.rules_version > self.system.rules_version:
             raise Fault(Cause.NEWER, printable(f"rules_version {decided.rules_version}"))
         _sound(decided.rules_version > 0, "rules_version")
         for name in ("answers", "encounter"):
             _sound(getattr(decided, name) is None or 1 < getattr(decided, name) <= by.seq, name)
-        _sound(form.session is None or 0 < form.session <= by.seq, "session")
+        _sound(outcome.session is None or 0 < outcome.session <= by.seq, "session")
         _sound(all(_STREAM.fullmatch(CHARACTER + id_) for id_ in decided.named), "named")
-        self._check_command(form.command, self._types[seq])
-        if isinstance(decided, Version):
+        self._check_command(outcome.command, self._types[seq])
+        if isinstance(decided, RevisedOutcome):
             self._check_command(decided.asked, self._types[seq])
-            _sound(not any("/" in name for name in form.dice), "dice")
-        msgspec.convert(form.result, _Result)
+            _sound(not any("/" in name for name in outcome.dice), "dice")
+        msgspec.convert(outcome.result, _Result)
         for sight in sights_in(decided.sights):
             msgspec.convert(sight.events, list[_ShownEvent])
             msgspec.convert(sight.result, _Result)
-            _sound(sight.command.get("type") == form.command["type"], "command")
-        for event in form.events:
+            _sound(sight.command.get("type") == outcome.command["type"], "command")
+        for event in outcome.events:
             self._check_game_event(event, seq)
 
     def _check_command(self, command: Json, type_: str) -> None:
@@ -171,12 +180,15 @@ class Sense:
             raise Fault(Cause.SENSELESS, f"command.{problem.extra.get('field')}") from None
         _sound(all(CHARACTER + id_ in self._versions for id_ in named), "command")
 
-    def _check_game_event(self, event: Event, seq: int) -> None:
-        known = event.type in FACTS and FACTS[event.type].system in ("", self.system.name)
+    def _check_game_event(self, event: StoredEvent, seq: int) -> None:
+        known = event.type in EVENT_TYPES and event.type.rpartition(".")[0] in (
+            "",
+            self.system.name,
+        )
         require(known, Cause.UNKNOWN, printable(event.type))
         _sound(_STREAM.fullmatch(event.stream), "events.stream")
-        _sound(event.type not in MINUTES and event.type != Revised.stored_as, event.type)
-        fact = event.fact
+        _sound(event.type not in DISCLOSURE_EVENTS and event.type != Revised.topic, event.type)
+        fact = event.decode()
         if isinstance(fact, CampaignCreated):
             _sound(seq == 1, event.type)
         elif isinstance(fact, CharacterCreated):
@@ -191,7 +203,7 @@ class Sense:
         _sound(len(anchors) == len(entry.revisions), "revisions")
         _sound(not anchors or entry.before or entry.type in _CHANGING, "revisions")
         for event in entry.events:
-            if event.type == Revised.stored_as and isinstance(fact := event.fact, Revised):
+            if event.type == Revised.topic and isinstance(fact := event.decode(), Revised):
                 _sound(_STREAM.fullmatch(event.stream), "events.stream")
                 _sound(all(anchors.get(one.seq) == one.anchor for one in fact.entries), event.type)
         for revision in entry.whole_revisions() if anchors else ():

@@ -9,7 +9,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from domain.errors import Unavailable
-from domain.text import Text
+from domain.language.text import Text
 
 _IN_MEMORY = 4 * 2**20
 _NO_ROOM = Text(

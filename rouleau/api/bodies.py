@@ -14,10 +14,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from domain.errors import Invalid, Unavailable
-from domain.names import printable
-from domain.text import Phrase, Text
-from rouleau.api.gate import allow_archive
-from rouleau.files.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP
+from domain.language.names import printable
+from domain.language.text import Phrase, Text
+from rouleau.formats.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP
+from rouleau.server.middleware import allow_archive
 
 _UNREADABLE = Text(
     fr="Le corps de la demande est illisible : {why}.", en="The body cannot be read: {why}."

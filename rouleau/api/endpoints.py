@@ -13,14 +13,14 @@ from starlette.types import Receive, Scope, Send
 
 from domain.errors import NotFound, Problem, TooLarge
 from rouleau.api.bodies import uploaded
-from rouleau.api.host import Host
 from rouleau.api.operations import ARCHIVE, PRIVATE, Call, Operation, Operations, json_response
-from rouleau.api.problems import NO_ROUTE, WrongMethod, asked_language, problem_response
 from rouleau.api.queries import read_query
-from rouleau.service.seats import take_seat
+from rouleau.application.principal import authenticate
+from rouleau.server.context import AppContext
+from rouleau.server.problems import NO_ROUTE, WrongMethod, asked_language, problem_response
 
 
-def routes_for(host: Host, groups: Iterable[Operations]) -> list[Route]:
+def routes_for(host: AppContext, groups: Iterable[Operations]) -> list[Route]:
     paths: dict[str, dict[str, Operation]] = {}
     for group in groups:
         for operation in group.declared:
@@ -31,7 +31,7 @@ def routes_for(host: Host, groups: Iterable[Operations]) -> list[Route]:
 
 
 class _Endpoint:
-    def __init__(self, host: Host, methods: dict[str, Operation]) -> None:
+    def __init__(self, host: AppContext, methods: dict[str, Operation]) -> None:
         self._host = host
         self._methods = methods | ({"HEAD": methods["GET"]} if "GET" in methods else {})
 
@@ -40,8 +40,8 @@ class _Endpoint:
         try:
             response = await self._answer(call)
         except Problem as problem:
-            if hasattr(call, "seat"):
-                call.seat.addressed(problem)
+            if hasattr(call, "principal"):
+                call.principal.addressed(problem)
             elif problem.language == "en":
                 problem.address(asked_language(call.request))
             response = problem_response(problem)
@@ -67,18 +67,18 @@ class _Endpoint:
                 # Raised once the sender is known, to be told in their campaign's language.
                 call.body = refusal
         if operation.in_turn and operation.in_turn(call):
-            return await self._host.lanes.run(call.path["campaign"], work)
+            return await self._host.write_queue.run(call.path["campaign"], work)
         return await run_in_threadpool(work)
 
 
 def _carry_out(operation: Operation, call: Call) -> Response:
     if operation.is_seated:
         member = call.header("On-Behalf-Of")
-        call.seat = take_seat(call.host.store, call.path["campaign"], call.token, member)
+        call.principal = authenticate(call.host.store, call.path["campaign"], call.token, member)
     if operation.access == "gm":
-        call.seat.require_gm()
+        call.principal.require_gm()
     if operation.metered:
-        call.host.limiter.charge(call.seat)
+        call.host.limiter.charge(call.principal)
     # Probes and crawlers add what they like to the addresses that are open to all.
     if operation.access != "anyone":
         call.query = read_query(operation.query, call.request.scope["query_string"])

@@ -14,9 +14,9 @@ from starlette.responses import Response
 
 from domain.errors import Problem
 from rouleau.api.bodies import parse_json
-from rouleau.api.host import Host
 from rouleau.api.queries import NoQuery, given_twice
-from rouleau.service.seats import Seat
+from rouleau.application.principal import Principal
+from rouleau.server.context import AppContext
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
 JSON = "application/json"
@@ -30,11 +30,11 @@ Access = Literal["anyone", "host", "member", "gm"]
 class Call:
     """One request, as a route's function sees it. `seat` is set on a campaign's routes."""
 
-    seat: Seat
+    principal: Principal
     file: BinaryIO
     query: Any
 
-    def __init__(self, host: Host, request: Request) -> None:
+    def __init__(self, host: AppContext, request: Request) -> None:
         self.host, self.request = host, request
         self.path: dict[str, str] = request.path_params
         self.body: bytes | Problem = b""

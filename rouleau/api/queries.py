@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl
 
 from pydantic import BeforeValidator, Field
 
+from domain.engine.fields import Flag, Model, whole
+from domain.engine.validation import M, validate
 from domain.errors import Invalid
-from domain.fields import Flag, Model, whole
-from domain.names import printable
-from domain.text import Text
-from domain.validation import M, validate
+from domain.language.names import printable
+from domain.language.text import Text
 
 _TWICE = Text(fr="« {name} » est donné deux fois.", en="“{name}” is given twice.")
 _NOT_UTF8 = Text(

@@ -10,11 +10,11 @@ from dataclasses import replace
 from sqlalchemy.exc import DBAPIError
 
 from domain.errors import Problem, Unavailable
-from domain.text import Text
+from domain.language.text import Text
+from rouleau.application.commands import campaigns
+from rouleau.application.principal import Principal, host_principal
+from rouleau.application.store import Store
 from rouleau.cli.options import address
-from rouleau.service import campaigns
-from rouleau.service.seats import Seat, gm_seat
-from rouleau.service.store import Store
 
 _CANNOT_USE = Text(
     fr="Impossible d'utiliser la base de données[ {file}] : {cause}",
@@ -45,14 +45,16 @@ def opened(db: str | None) -> Iterator[Store]:
 
 
 @contextmanager
-def seated(db: str | None, campaign: str, *, as_table: bool = False) -> Iterator[Seat]:
+def seated(db: str | None, campaign: str, *, as_table: bool = False) -> Iterator[Principal]:
     """Whatever is refused within is said in the campaign's language."""
     with opened(db) as store:
-        seat = gm_seat(store, campaigns.find(store, campaign))
+        principal = host_principal(store, campaigns.find(store, campaign))
         if as_table:
-            seat = replace(seat, member=seat.member._replace(id="table", role="spectator"))
+            principal = replace(
+                principal, member=principal.member._replace(id="table", role="spectator")
+            )
         try:
-            yield seat
+            yield principal
         except Problem as problem:
-            seat.addressed(problem)
+            principal.addressed(problem)
             raise

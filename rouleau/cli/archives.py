@@ -9,8 +9,10 @@ from typing import Annotated, Final
 import typer
 
 from domain.errors import NotFound
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.commands import archives
+from rouleau.application.queries import verifying
 from rouleau.cli import paths
 from rouleau.cli.access import opened, seated
 from rouleau.cli.campaigns import announce
@@ -27,7 +29,6 @@ from rouleau.cli.options import (
 from rouleau.cli.progress import Progress, progress_bar
 from rouleau.cli.streams import print_json, warn
 from rouleau.cli.terminal import show, styled
-from rouleau.service import archives, verifying
 
 _EXPORTED = Text(fr="L'archive est dans « {file} ».", en="The archive is in “{file}”.")
 _NEITHER = Text(
@@ -50,11 +51,11 @@ def export_command(
     db: Database = None,
 ) -> None:
     """Write a campaign's whole history to an archive."""
-    with seated(db, campaign, as_table=table) as seat, progress_bar(file) as progress:
-        chunks = _counted(archives.export(seat), seat.campaign.last_seq + 1, progress)
+    with seated(db, campaign, as_table=table) as principal, progress_bar(file) as progress:
+        chunks = _counted(archives.export(principal), principal.campaign.last_seq + 1, progress)
         paths.write(file, chunks, overwrite=force)
     if paths.is_plain_file(file):
-        show(_EXPORTED.say(seat.language, file=file))
+        show(_EXPORTED.say(principal.language, file=file))
 
 
 def _counted(chunks: Iterable[bytes], lines: int, progress: Progress | None) -> Iterator[bytes]:
@@ -91,10 +92,10 @@ def fork_command(
     db: Database = None,
 ) -> None:
     """Start a new campaign from some point of this one."""
-    with seated(db, campaign) as seat:
-        with progress_bar(seat.campaign.name):
-            created = archives.fork(seat, given(at=at, name=name))
-        announce(seat.store, created, url, json)
+    with seated(db, campaign) as principal:
+        with progress_bar(principal.campaign.name):
+            created = archives.fork(principal, given(at=at, name=name))
+        announce(principal.store, created, url, json)
 
 
 def verify_command(
@@ -121,8 +122,8 @@ def _verify(subject: str, db: str | None, progress: Progress | None) -> Json:
     is_file = subject == paths.STANDARD or (os.path.exists(path) and not os.path.isdir(path))
     if not is_file and not subject.lower().endswith(_ARCHIVE_ENDINGS):
         try:
-            with seated(db, subject) as seat:
-                return verifying.verify_campaign(seat, progress)
+            with seated(db, subject) as principal:
+                return verifying.verify_campaign(principal, progress)
         except NotFound as refusal:
             if not os.path.isdir(path):
                 raise NotFound(_NEITHER(name=subject, sentence=refusal.phrase)) from None

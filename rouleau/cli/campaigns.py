@@ -6,21 +6,21 @@ from typing import Annotated
 
 import typer
 
-from domain.names import fold
+from domain.json import Json
+from domain.language.names import name_key
+from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
-from domain.state import Json
-from domain.text import Text
+from rouleau.application.commands import campaigns
+from rouleau.application.store import Store
 from rouleau.cli.access import opened, seated
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl
 from rouleau.cli.sheets import house_rules_block
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import Cell, grid, show, show_whole, styled
 from rouleau.cli.wording import Wording
-from rouleau.files.assignments import parse_assignments
-from rouleau.files.shapes import Shape
+from rouleau.formats.assignments import parse_assignments
+from rouleau.formats.shapes import Shape
 from rouleau.links import join_link
-from rouleau.service import campaigns
-from rouleau.service.store import Store
 
 _READY = Text(
     fr="La campagne « {name} » est prête ({system}, identifiant {id}).",
@@ -65,7 +65,9 @@ def announce(store: Store, created: Json, url: str, json: bool) -> None:
     ready = _READY.say(language, name=created["name"], system=system.title, id=created["id"])
     show(styled(ready, "green"))
     show(house_rules_block(Wording(system, language), created["house_rules"]))
-    if [fold(one.name) for one in campaigns.listing(store)].count(fold(created["name"])) > 1:
+    if [name_key(one.name) for one in campaigns.listing(store)].count(
+        name_key(created["name"])
+    ) > 1:
         show(styled(_NAMESAKE.say(language), "yellow"))
     show(_GM_LINK.say(language))
     show_whole(join_link(url, created["id"], created["gm_token"]))
@@ -95,6 +97,6 @@ def erase_command(
     db: Database = None,
 ) -> None:
     """Erase a campaign for good."""
-    with seated(db, campaign) as seat:
-        campaigns.erase(seat, confirm)
-    show(_ERASED.say(seat.language, name=seat.campaign.name))
+    with seated(db, campaign) as principal:
+        campaigns.erase(principal, confirm)
+    show(_ERASED.say(principal.language, name=principal.campaign.name))

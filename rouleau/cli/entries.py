@@ -7,14 +7,14 @@ from typing import Final
 
 from domain.history import wording as history
 from domain.history.entries import HISTORY_TYPES
-from domain.state import Json
-from domain.text import Text
-from infrastructure.journal import Filter
+from domain.history.filters import EntryFilter
+from domain.json import Json
+from domain.language.text import Text
 from projections.audit_log import as_it_counts
+from rouleau.application.principal import Principal
+from rouleau.application.queries import reading
 from rouleau.cli.terminal import Block, Styled, grid, joined, styled
 from rouleau.cli.wording import Wording
-from rouleau.service import reading
-from rouleau.service.seats import Seat
 
 _UNDONE_BY = Text(fr="annulée par l'entrée {seq}", en="undone by entry {seq}")
 _CHANGED_BY = Text(fr="modifiée par {entries}", en="changed by {entries}")
@@ -31,17 +31,17 @@ _VISIBILITY: Final = {
 _PAGE: Final = 200
 
 
-def wording_for(seat: Seat) -> Wording:
-    with seat.reading() as visit:
-        names = {one.id: one.name for one in seat.view(visit.present).characters}
-    return Wording(seat.system, seat.language, names)
+def wording_for(principal: Principal) -> Wording:
+    with principal.reading() as uow:
+        names = {one.id: one.name for one in principal.view(uow.present).characters}
+    return Wording(principal.system, principal.language, names)
 
 
-def pages(seat: Seat, wanted: Filter) -> Iterator[list[Json]]:
+def pages(principal: Principal, wanted: EntryFilter) -> Iterator[list[Json]]:
     """All that the filter finds, whatever its limit, without holding it all at once."""
-    following: Filter | None = wanted._replace(limit=_PAGE)
+    following: EntryFilter | None = wanted._replace(limit=_PAGE)
     while following:
-        page, following = reading.entries(seat, following)
+        page, following = reading.entries(principal, following)
         yield page
 
 

@@ -49,7 +49,7 @@ def _serve(
     db: str | None, host: str, port: int, workers: int, on_ready: Callable[[str], None]
 ) -> None:
     # The server is slow to import, and `--help` has no use for it.
-    from rouleau.server import serve
+    from rouleau.server.serve import serve
 
     # Ctrl-C is how a server is meant to end.
     with telling_faults(db), suppress(KeyboardInterrupt):

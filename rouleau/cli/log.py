@@ -9,20 +9,20 @@ from urllib.parse import urlencode
 
 import typer
 
-from domain.fields import Model, Natural, Prose, Seq, Word, whole
+from domain.engine.fields import Model, Natural, Prose, Seq, Word, whole
+from domain.engine.validation import validate
 from domain.history.entries import CREATION
-from domain.names import find
-from domain.state import Json
-from domain.text import Text
-from domain.validation import validate
-from infrastructure.journal import Filter
+from domain.history.filters import EntryFilter
+from domain.json import Json
+from domain.language.names import find
+from domain.language.text import Text
+from rouleau.application.principal import Principal
+from rouleau.application.queries import reading
 from rouleau.cli.access import seated
 from rouleau.cli.entries import entries_block, pages, wording_for
 from rouleau.cli.options import AsJson, Campaign, Database, Session, given
 from rouleau.cli.streams import as_json
 from rouleau.cli.terminal import show, styled
-from rouleau.service import reading
-from rouleau.service.seats import Seat
 
 _A_COMMAND = Text(fr="Commande", en="Command")
 _NONE = Text(fr="Aucune entrée ne correspond.", en="No entry matches.")
@@ -84,28 +84,33 @@ def log_command(
     db: Database = None,
 ) -> None:
     """Show the latest entries, or those that match."""
-    with seated(db, campaign) as seat:
+    with seated(db, campaign) as principal:
         flags = given(after=after, before=before, character=character, session=session)
         flags |= given(encounter=encounter, status=status, q=search, limit=limit)
-        wanted = Filter(**validate(_Wanted, flags).model_dump(mode="json"))
+        wanted = EntryFilter(**validate(_Wanted, flags).model_dump(mode="json"))
         if type_ is not None:
-            types = [CREATION, *seat.system.commands]
+            types = [CREATION, *principal.system.commands]
             wanted = wanted._replace(type=find(_A_COMMAND, type_, types))
         if everything:
-            print_log(seat, pages(seat, wanted._replace(descending=order is Order.DESC)), json)
+            print_log(
+                principal, pages(principal, wanted._replace(descending=order is Order.DESC)), json
+            )
             return
-        found, following = reading.entries(seat, wanted._replace(descending=after is None))
+        found, following = reading.entries(principal, wanted._replace(descending=after is None))
         found.sort(key=lambda entry: entry["seq"], reverse=order is Order.DESC)
-        print_log(seat, [found], json, following)
+        print_log(principal, [found], json, following)
 
 
 def print_log(
-    seat: Seat, found: Iterable[list[Json]], json: bool, following: Filter | None = None
+    principal: Principal,
+    found: Iterable[list[Json]],
+    json: bool,
+    following: EntryFilter | None = None,
 ) -> None:
     if json:
-        _print_json(found, following and _path_of(seat, following))
+        _print_json(found, following and _path_of(principal, following))
         return
-    say, width = wording_for(seat), len(str(seat.campaign.last_seq))
+    say, width = wording_for(principal), len(str(principal.campaign.last_seq))
     for page in found:
         show(entries_block(say, page, width) if page else say(_NONE))
     if following:
@@ -125,7 +130,7 @@ def _print_json(found: Iterable[list[Json]], following: str | None) -> None:
     print(f'\n], "next": {as_json(following)}}}')
 
 
-def _path_of(seat: Seat, following: Filter) -> str:
+def _path_of(principal: Principal, following: EntryFilter) -> str:
     query = given(**following._asdict())
     query["order"] = Order.DESC if query.pop("descending") else Order.ASC
-    return f"/v1/campaigns/{seat.campaign.id}/entries?{urlencode(query)}"
+    return f"/v1/campaigns/{principal.campaign.id}/entries?{urlencode(query)}"

@@ -7,17 +7,17 @@ from typing import Annotated, Final
 import typer
 
 from domain.errors import Invalid, NotFound
-from domain.names import fold, unknown
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.names import name_key, unknown
+from domain.language.text import Text
+from rouleau.application.commands import members
+from rouleau.application.commands.members import RoleName
 from rouleau.cli.access import seated
 from rouleau.cli.entries import wording_for
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import grid, show, show_whole
 from rouleau.links import join_link
-from rouleau.service import members
-from rouleau.service.members import RoleName
 
 _LINK = Text(
     fr="Lien pour {name} ({role}[ : {characters}]). Il ne sera plus affiché :",
@@ -60,21 +60,21 @@ def invite_command(
 ) -> None:
     """Give someone a seat, and print their link and token."""
     wanted = given(name=name, role=role, characters=characters, external_id=external_id)
-    with seated(db, campaign) as seat:
-        member, say = members.invite(seat, wanted), wording_for(seat)
+    with seated(db, campaign) as principal:
+        member, say = members.invite(principal, wanted), wording_for(principal)
     if json:
         print_json(member)
         return
     played = [say.name(id_) for id_ in member["characters"]]
     show(say(_LINK, name=member["name"], role=RoleName(member["role"]), characters=played))
-    show_whole(join_link(url, seat.campaign.id, member["token"]))
+    show_whole(join_link(url, principal.campaign.id, member["token"]))
     show_whole(say(_TOKEN, token=member["token"]))
 
 
 def members_command(campaign: Campaign, json: AsJson = False, db: Database = None) -> None:
     """List who has a seat."""
-    with seated(db, campaign) as seat:
-        found, say = members.listing(seat), wording_for(seat)
+    with seated(db, campaign) as principal:
+        found, say = members.listing(principal), wording_for(principal)
     if json:
         print_json({"members": found})
         return
@@ -91,15 +91,15 @@ def revoke_command(
     db: Database = None,
 ) -> None:
     """Take a member's seat away."""
-    with seated(db, campaign) as seat:
-        found = _find(members.listing(seat), member)
-        members.revoke(seat, found["id"])
-    show(_REVOKED.say(seat.language, name=found["name"]))
+    with seated(db, campaign) as principal:
+        found = _find(members.listing(principal), member)
+        members.revoke(principal, found["id"])
+    show(_REVOKED.say(principal.language, name=found["name"]))
 
 
 def _find(known: list[Json], name_or_id: str) -> Json:
     found = [one for one in known if one["id"] == name_or_id.strip()]
-    found = found or [one for one in known if fold(one["name"]) == fold(name_or_id)]
+    found = found or [one for one in known if name_key(one["name"]) == name_key(name_or_id)]
     if not found:
         raise NotFound(unknown(_A_MEMBER, name_or_id, [one["name"] for one in known]))
     if len(found) > 1:

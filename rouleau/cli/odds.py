@@ -9,8 +9,9 @@ from typing import Annotated, Any, Final
 
 import typer
 
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.queries import previews
 from rouleau.cli.access import seated
 from rouleau.cli.entries import wording_for
 from rouleau.cli.options import AsJson, Campaign, Database, Fields
@@ -18,7 +19,6 @@ from rouleau.cli.playing import typed
 from rouleau.cli.streams import as_json, print_json
 from rouleau.cli.terminal import Block, Cell, bar, grid, heading, show, styled
 from rouleau.cli.wording import Wording
-from rouleau.service import playing
 
 _SUCCESS = Text(fr="Chances de réussite : {percent}", en="Chance of success: {percent}")
 _TOTALS = Text(fr="Chances de chaque total", en="Chance of each total")
@@ -34,9 +34,9 @@ def odds_command(
     db: Database = None,
 ) -> None:
     """Give the exact odds of a check or an attack, and with each spend."""
-    with seated(db, campaign) as seat:
-        command = typed(seat, type_, fields or [])
-        odds, say = playing.odds(seat, command), wording_for(seat)
+    with seated(db, campaign) as principal:
+        command = typed(principal, type_, fields or [])
+        odds, say = previews.odds(principal, command), wording_for(principal)
     if json:
         print_json(odds)
         return
@@ -45,7 +45,7 @@ def odds_command(
         for field, value in command.items()
         if field != "type"
     )
-    caption = seat.system.commands[command["type"]].caption
+    caption = principal.system.commands[command["type"]].caption
     show(heading(say(caption)), grid(asked, indent=2), "", *_blocks(say, odds))
 
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import BinaryIO, Final
 
 from domain.errors import Invalid
-from domain.text import Text
+from domain.language.text import Text
 from rouleau.cli.streams import as_path
-from rouleau.files.compression import gzipped
+from rouleau.formats.compression import gzipped
 
 STANDARD: Final = "-"
 """Stands for standard input or output."""

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Final
 
 from domain.history import wording as history
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
 from projections.audit_log import as_it_counts
+from rouleau.application.principal import Principal
+from rouleau.application.queries import reading
 from rouleau.cli.terminal import Block, Cell, grid, joined, styled
 from rouleau.cli.wording import Wording
-from rouleau.service import reading
-from rouleau.service.seats import Seat
 
 _SECTIONS: Final = {
     "undone": Text(fr="Entrées annulées", en="Undone"),
@@ -36,12 +36,12 @@ def plan_of(entry: Json) -> Json | None:
     return plan if "conflicts" in plan else None
 
 
-def plan_blocks(seat: Seat, say: Wording, plan: Json) -> Iterator[Block]:
+def plan_blocks(principal: Principal, say: Wording, plan: Json) -> Iterator[Block]:
     """Each entry reads as it counts now: before the change in a preview, and after it otherwise."""
     why = {conflict["seq"]: conflict["detail"] for conflict in plan["conflicts"]}
 
     def row(seq: int) -> list[Cell]:
-        text = as_it_counts(reading.entry(seat, seq))["text"]
+        text = as_it_counts(reading.entry(principal, seq))["text"]
         return [styled(str(seq), "cyan"), joined([text, styled(why.get(seq, ""), "red")], "\n")]
 
     for key, title in _SECTIONS.items():

@@ -8,18 +8,19 @@ from typing import Annotated, Any
 import typer
 
 from domain.errors import Conflicting
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.commands import playing
+from rouleau.application.principal import Principal
+from rouleau.application.queries import previews
 from rouleau.cli.access import seated
 from rouleau.cli.entries import entries_block, wording_for
 from rouleau.cli.options import AsJson, Campaign, Database, Fields, Preview, given
 from rouleau.cli.plans import plan_blocks, plan_of
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import show, styled
-from rouleau.files.assignments import parse_assignments
-from rouleau.files.shapes import command_shape, command_type
-from rouleau.service import playing
-from rouleau.service.seats import Seat
+from rouleau.formats.assignments import parse_assignments
+from rouleau.formats.shapes import command_shape, command_type
 
 _ACCEPTED = Text(
     fr="Aperçu : cette commande serait acceptée. Rien n'est enregistré.",
@@ -60,9 +61,9 @@ def do_command(
     db: Database = None,
 ) -> None:
     """Play one command."""
-    with seated(db, campaign) as seat:
-        command = typed(seat, type_, fields or []) | given(on_conflict=on_conflict)
-        _send(seat, command, preview, json)
+    with seated(db, campaign) as principal:
+        command = typed(principal, type_, fields or []) | given(on_conflict=on_conflict)
+        _send(principal, command, preview, json)
 
 
 def roll_command(
@@ -78,8 +79,8 @@ def roll_command(
     fields = [word for word in words if _FIELD.match(word)]
     if formula := [word for word in words if word not in fields]:
         fields.insert(0, "formula=" + " ".join(formula))
-    with seated(db, campaign) as seat:
-        _send(seat, typed(seat, "roll", fields), False, json)
+    with seated(db, campaign) as principal:
+        _send(principal, typed(principal, "roll", fields), False, json)
 
 
 def undo_command(
@@ -96,8 +97,8 @@ def undo_command(
 ) -> None:
     """Take entries back, however old, and follow the consequences."""
     fields = given(entries=seqs or None, since=since, on_conflict=on_conflict, note=note)
-    with seated(db, campaign) as seat:
-        _send(seat, {"type": "undo"} | fields, preview, json)
+    with seated(db, campaign) as principal:
+        _send(principal, {"type": "undo"} | fields, preview, json)
 
 
 def redo_command(
@@ -111,28 +112,28 @@ def redo_command(
 ) -> None:
     """Put undone entries back, with their dice."""
     fields = given(entries=seqs or None, on_conflict=on_conflict, note=note)
-    with seated(db, campaign) as seat:
-        _send(seat, {"type": "redo"} | fields, preview, json)
+    with seated(db, campaign) as principal:
+        _send(principal, {"type": "redo"} | fields, preview, json)
 
 
-def typed(seat: Seat, type_: str, fields: list[str]) -> dict[str, Any]:
-    type_ = command_type(seat.system, type_)
-    return parse_assignments([f"type={type_}", *fields], command_shape(seat.system, type_))
+def typed(principal: Principal, type_: str, fields: list[str]) -> dict[str, Any]:
+    type_ = command_type(principal.system, type_)
+    return parse_assignments([f"type={type_}", *fields], command_shape(principal.system, type_))
 
 
-def _send(seat: Seat, command: Json, preview: bool, json: bool) -> None:
+def _send(principal: Principal, command: Json, preview: bool, json: bool) -> None:
     # Read first, since an undone character takes their name with them.
-    earlier = wording_for(seat)
+    earlier = wording_for(principal)
     try:
-        answer = (playing.preview if preview else playing.play)(seat, command)
+        answer = (previews.preview if preview else playing.play)(principal, command)
     except Conflicting as refusal:
         if not json:
-            show(earlier(_IF_CASCADED), *plan_blocks(seat, earlier, refusal.extra["plan"]), "")
+            show(earlier(_IF_CASCADED), *plan_blocks(principal, earlier, refusal.extra["plan"]), "")
         raise
     if json:
         print_json(answer)
         return
-    say = wording_for(seat)
+    say = wording_for(principal)
     say.names = {**earlier.names, **say.names}
     if preview:
         plan = answer["result"]
@@ -141,6 +142,6 @@ def _send(seat: Seat, command: Json, preview: bool, json: bool) -> None:
         plan = plan_of(answer)
         show(entries_block(say, [answer]))
     if plan:
-        show(*plan_blocks(seat, say, plan))
+        show(*plan_blocks(principal, say, plan))
         if preview and plan["conflicts"] and "on_conflict" not in command:
             show("", say(_CHOOSE))

@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.commands import campaigns, rebuilding
+from rouleau.application.principal import Principal, host_principal
 from rouleau.cli.access import opened
 from rouleau.cli.options import AsJson, Database
 from rouleau.cli.progress import progress_bar
 from rouleau.cli.streams import print_json, warn
 from rouleau.cli.terminal import show
-from rouleau.service import campaigns, rebuilding
-from rouleau.service.seats import Seat, gm_seat
 
 _REBUILT = Text(
     fr="« {name} » : reconstruite à partir de {seq} {seq|entrée|entrées}.",
@@ -43,7 +43,7 @@ def rebuild_command(
     """Make sheets and the log again from the events alone."""
     with opened(db) as store:
         rows = campaigns.listing(store) if campaign is None else [campaigns.find(store, campaign)]
-        reports = [_rebuild(gm_seat(store, row), check, quiet=json) for row in rows]
+        reports = [_rebuild(host_principal(store, row), check, quiet=json) for row in rows]
     if json:
         print_json(reports)
     elif not reports:
@@ -52,16 +52,16 @@ def rebuild_command(
         raise typer.Exit(1)
 
 
-def _rebuild(seat: Seat, check: bool, quiet: bool) -> Json:
+def _rebuild(principal: Principal, check: bool, quiet: bool) -> Json:
     faults: list[str] = []
-    with progress_bar(seat.campaign.name) as progress:
+    with progress_bar(principal.campaign.name) as progress:
         if check:
-            faults = rebuilding.check(seat, progress)
+            faults = rebuilding.check(principal, progress)
         else:
-            rebuilding.rebuild(seat, progress)
-    report = campaigns.summary(seat.campaign) | {"faults": faults}
+            rebuilding.rebuild(principal, progress)
+    report = campaigns.summary(principal.campaign) | {"faults": faults}
     if faults:
-        warn(_ASTRAY(**report).say(seat.language))
+        warn(_ASTRAY(**report).say(principal.language))
     elif not quiet:
-        show((_SOUND if check else _REBUILT)(**report).say(seat.language))
+        show((_SOUND if check else _REBUILT)(**report).say(principal.language))
     return report

@@ -10,8 +10,9 @@ from urllib.parse import quote, urlencode
 
 import typer
 
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.queries import explaining, recaps
 from rouleau.cli import paths
 from rouleau.cli.access import seated
 from rouleau.cli.entries import wording_for
@@ -19,7 +20,6 @@ from rouleau.cli.options import AsJson, Campaign, Database, ForTable, Overwrite,
 from rouleau.cli.streams import harmless, print_json
 from rouleau.cli.terminal import Cell, grid, heading, show, styled
 from rouleau.cli.wording import Wording
-from rouleau.service import explaining, recaps
 
 _IS = Text(fr="{who} · {field} : {value}", en="{who} · {field}: {value}")
 _MORE = Text(fr="Il y en a d'autres : --{side} {seq}.", en="There are more: --{side} {seq}.")
@@ -45,15 +45,17 @@ def explain_command(
     db: Database = None,
 ) -> None:
     """Show the entries that made a number what it is."""
-    with seated(db, campaign) as seat:
+    with seated(db, campaign) as principal:
         latest = after is None and before is None
         told = explaining.explain(
-            seat, character, field, after, limit, before=before, latest=latest
+            principal, character, field, after, limit, before=before, latest=latest
         )
-        say = wording_for(seat)
+        say = wording_for(principal)
     sides = {"after": "next", "before": "previous"}
     if json:
-        path = f"/v1/campaigns/{seat.campaign.id}/characters/{quote(told['character'])}/explain"
+        path = (
+            f"/v1/campaigns/{principal.campaign.id}/characters/{quote(told['character'])}/explain"
+        )
         for side, key in sides.items():
             query = {"field": told["field"], side: told[key], "limit": limit}
             told[key] = told[key] and f"{path}?{urlencode(query)}"
@@ -91,12 +93,12 @@ def recap_command(
 ) -> None:
     """Tell the story so far, as Markdown, printable HTML or CSV."""
     ending = PurePath(output).suffix.lower().removeprefix(".")
-    with seated(db, campaign, as_table=table) as seat:
+    with seated(db, campaign, as_table=table) as principal:
         format_ = format_ or (ending if ending in recaps.MEDIA_TYPES else "md")
-        chunks = recaps.recap(seat, format_, session)
+        chunks = recaps.recap(principal, format_, session)
         if output == paths.STANDARD:
             texts = codecs.iterdecode(chunks, "utf-8")
             sys.stdout.buffer.writelines(harmless(text).encode() for text in texts)
         else:
             paths.write(output, chunks, overwrite=force)
-            show(_WRITTEN.say(seat.language, file=output))
+            show(_WRITTEN.say(principal.language, file=output))

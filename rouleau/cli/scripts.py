@@ -6,8 +6,9 @@ from typing import Annotated, Final
 
 import typer
 
-from domain.text import Text
-from infrastructure.journal import Filter
+from domain.history.filters import EntryFilter
+from domain.language.text import Text
+from rouleau.application.commands.handler import command_handler
 from rouleau.cli import paths
 from rouleau.cli.access import seated
 from rouleau.cli.entries import pages
@@ -15,9 +16,8 @@ from rouleau.cli.log import print_log
 from rouleau.cli.options import AsJson, Campaign, Database
 from rouleau.cli.progress import progress_bar
 from rouleau.cli.terminal import show, styled
-from rouleau.files.playback import play_steps
-from rouleau.files.script import read_script
-from rouleau.service.sitting import sit
+from rouleau.formats.playback import play_steps
+from rouleau.formats.script import read_script
 
 _PLAYED = Text(
     fr="{count} {count|commande jouée|commandes jouées}, jusqu'à l'entrée {last}.",
@@ -35,12 +35,16 @@ def play_command(
     db: Database = None,
 ) -> None:
     """Play a file of commands: all of them, or none."""
-    with seated(db, campaign) as seat:
+    with seated(db, campaign) as principal:
         with paths.reading(script) as file:
             steps = read_script(file.read(), "" if script == paths.STANDARD else script)
-        with progress_bar(script) as progress, sit(seat) as sitting:
-            last = play_steps(sitting, steps, progress)
+        with progress_bar(script) as progress, command_handler(principal) as handler:
+            last = play_steps(handler, steps, progress)
         if json or len(steps) <= _LONGEST_TOLD:
-            print_log(seat, pages(seat, Filter(after=last - len(steps), before=last + 1)), json)
+            print_log(
+                principal,
+                pages(principal, EntryFilter(after=last - len(steps), before=last + 1)),
+                json,
+            )
         if not json:
-            show(styled(_PLAYED.say(seat.language, count=len(steps), last=last), "green"))
+            show(styled(_PLAYED.say(principal.language, count=len(steps), last=last), "green"))

@@ -7,16 +7,16 @@ from typing import Annotated, Final
 
 import typer
 
-from domain.dice.cup import Cup
-from domain.state import Json
-from domain.table import Actor, AnyTable, Table
-from domain.text import Text
+from domain.dice.source import DiceSource
+from domain.engine.context import Actor, AnyContext, DecisionContext
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.queries import reading
 from rouleau.cli.access import seated
 from rouleau.cli.options import AsJson, Campaign, Database
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import DOT, Block, Cell, bar, grid, heading, joined, show, styled
 from rouleau.cli.wording import Wording, is_blank
-from rouleau.service import reading
 
 _AT_ENTRY = Text(fr="à l'entrée {seq}", en="at entry {seq}")
 _TIME = Text(
@@ -48,31 +48,35 @@ def sheet_command(
     db: Database = None,
 ) -> None:
     """Show a character's sheet, or the whole state."""
-    with seated(db, campaign) as seat, seat.reading() as visit:
-        then = reading.moment(visit, at)
-        view = seat.view(then)
+    with seated(db, campaign) as principal, principal.reading() as uow:
+        then = reading.moment(uow, at)
+        view = principal.view(then)
         if character is None:
-            data = view.state(then.seq, then.minutes, seat.member.id)
+            data = view.state(then.seq, then.minutes, principal.member.id)
         else:
             data = view.sheet(reading.character_in(view, character))
     if json:
         print_json(data)
         return
-    say = Wording(seat.system, seat.language, {one.id: one.name for one in view.characters})
+    say = Wording(
+        principal.system, principal.language, {one.id: one.name for one in view.characters}
+    )
     # Ceilings are worked out by the rules, which see only a table.
-    table = Table(seat.system, then.world, then.seq, Cup({}))
+    context = DecisionContext(principal.system, then.world, then.seq, DiceSource({}))
     if character is None:
-        title = heading(seat.campaign.name, say(seat.system.title), say(_AT_ENTRY, seq=then.seq))
-        show(title, *_state(say, table, data))
+        title = heading(
+            principal.campaign.name, say(principal.system.title), say(_AT_ENTRY, seq=then.seq)
+        )
+        show(title, *_state(say, context, data))
     else:
-        show(*_sheet(say, table, data))
+        show(*_sheet(say, context, data))
 
 
-def _state(say: Wording, table: AnyTable, state: Json) -> Iterator[Block]:
+def _state(say: Wording, context: AnyContext, state: Json) -> Iterator[Block]:
     yield say(_TIME, session=state["session"] or None, **state["clock"])
     rows: list[list[Cell]] = []
     for gauge in say.system.campaign_gauges:
-        level = _level(gauge.value(table.campaign.rules), gauge.ceiling(table), "magenta")
+        level = _level(gauge.value(context.campaign.rules), gauge.ceiling(context), "magenta")
         rows.append([styled(say(gauge.label), "dim"), level])
     told = _FRAME | {gauge.name for gauge in say.system.campaign_gauges}
     rows += _details(say, {field: value for field, value in state.items() if field not in told})
@@ -88,7 +92,7 @@ def _state(say: Wording, table: AnyTable, state: Json) -> Iterator[Block]:
     in_play = [sheet for sheet in state["characters"].values() if not sheet["retired"]]
     for sheet in sorted(in_play, key=lambda sheet: sheet["kind"] != "pc"):
         yield ""
-        yield from _sheet(say, table, sheet)
+        yield from _sheet(say, context, sheet)
     if retired := [sheet["name"] for sheet in state["characters"].values() if sheet["retired"]]:
         yield ""
         yield grid([[styled(say.label("retired"), "dim"), ", ".join(retired)]])
@@ -111,9 +115,9 @@ def _waiting(say: Wording, item: Json) -> str:
     )
 
 
-def _sheet(say: Wording, table: AnyTable, sheet: Json) -> Iterator[Block]:
+def _sheet(say: Wording, context: AnyContext, sheet: Json) -> Iterator[Block]:
     yield heading(sheet["name"], say.word(sheet["kind"]), sheet["id"])
-    actor, told = Actor(table, sheet["id"]), set(_IDENTITY)
+    actor, told = Actor(context, sheet["id"]), set(_IDENTITY)
     rows: list[list[Cell]] = []
     for gauge in say.system.gauges:
         told |= {gauge.name, f"{gauge.name}_max"}

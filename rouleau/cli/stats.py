@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Final
 
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from rouleau.application.queries import statistics
 from rouleau.cli.access import seated
 from rouleau.cli.options import AsJson, Campaign, Database, Session
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
 from rouleau.cli.wording import NOTHING, Wording
-from rouleau.service import statistics
 
 _COLUMNS: Final = (
     Text(fr="Personnage", en="Character"),
@@ -45,13 +45,13 @@ def stats_command(
     campaign: Campaign, session: Session = None, json: AsJson = False, db: Database = None
 ) -> None:
     """Count rolls, luck, spending and damage, and test the dice."""
-    with seated(db, campaign) as seat:
-        stats = statistics.stats(seat, session)
+    with seated(db, campaign) as principal:
+        stats = statistics.stats(principal, session)
     if json:
         print_json(stats)
         return
     names = {id_: tally["name"] for id_, tally in stats["characters"].items()}
-    show(*_blocks(Wording(seat.system, seat.language, names), stats))
+    show(*_blocks(Wording(principal.system, principal.language, names), stats))
 
 
 def _blocks(say: Wording, stats: Json) -> Iterator[Block]:

@@ -8,18 +8,18 @@ from typing import Annotated, Final
 import typer
 from pydantic import BaseModel
 
-from domain.commands.base import Request
-from domain.fields import LARGEST, Model
-from domain.parsing import command_class
+from domain.engine.commands import Request
+from domain.engine.fields import LARGEST, Model
+from domain.engine.parsing import command_class
+from domain.engine.validation import validate
+from domain.json import Json
+from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
-from domain.state import Json
-from domain.text import Text
-from domain.validation import validate
+from rouleau.application.commands.campaigns import Tongue
 from rouleau.cli.options import AsJson
 from rouleau.cli.streams import as_json, print_json
 from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
 from rouleau.cli.wording import Wording, is_blank
-from rouleau.service.campaigns import Tongue
 
 _HOUSE_RULES = Text(fr="Règles maison (new --rule)", en="House rules (new --rule)")
 _SHARED = Text(

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, Final
 
-from domain.commands.characters import Kind
-from domain.fields import Word
-from domain.labels import NO, YES, label_of
-from domain.odds import percent
-from domain.system import AnySystem
-from domain.text import Language, Text
+from domain.engine.fields import Word
+from domain.engine.odds import percent
+from domain.engine.system import AnySystem
+from domain.language.labels import NO, YES, label_of
+from domain.language.text import Language, Text
+from domain.mechanics.characters import Kind
 
 NOTHING: Final = "—"
 _PERCENT = Text(fr="{number} %", en="{number}%")

@@ -11,19 +11,19 @@ from typing import Final, NamedTuple
 
 from sqlalchemy.exc import IntegrityError
 
-from domain.names import fold
+from domain.json import Json
+from domain.language.names import name_key
 from domain.rules import PACKAGES
-from domain.state import Json
 from infrastructure import registry
 from infrastructure.registry import CampaignRow, Member
-from rouleau.files.playback import play_steps
-from rouleau.files.script import Step, read_script
-from rouleau.service import campaigns, members
-from rouleau.service.founding import found
-from rouleau.service.rebuilding import Progress
-from rouleau.service.seats import Seat, Visit, gm_seat
-from rouleau.service.sitting import Sitting
-from rouleau.service.store import Store, now
+from rouleau.application.commands import campaigns, members
+from rouleau.application.commands.creation import found
+from rouleau.application.commands.handler import CommandHandler
+from rouleau.application.commands.rebuilding import Progress
+from rouleau.application.principal import Principal, UnitOfWork, host_principal
+from rouleau.application.store import Store, now
+from rouleau.formats.playback import play_steps
+from rouleau.formats.script import Step, read_script
 
 _FOLDER: Final = Path(__file__).parent
 # The external ids of the two members that are the demo's own.
@@ -58,51 +58,56 @@ def install(store: Store, system: str, progress: Progress | None = None) -> None
     written = script.read_bytes()
     steps = read_script(written, script.name)
     name = _free_name(store, written.splitlines()[0].decode().removeprefix("#").strip())
-    seat = campaigns.new_seat(store, name, system, "fr")
-    seat = replace(
-        seat,
-        campaign=seat.campaign._replace(id=id_of(system)),
-        member=seat.member._replace(external_id=_GM),
+    principal = campaigns.new_principal(store, name, system, "fr")
+    principal = replace(
+        principal,
+        campaign=principal.campaign._replace(id=id_of(system)),
+        member=principal.member._replace(external_id=_GM),
     )
-    house_rules = seat.system.house_rules().model_dump(mode="json")
+    house_rules = principal.system.house_rules().model_dump(mode="json")
     try:
-        found(seat, {"name": name, "system": system}, house_rules, partial(_play, steps, progress))
+        found(
+            principal,
+            {"name": name, "system": system},
+            house_rules,
+            partial(_play, steps, progress),
+        )
     except IntegrityError:
         # Another run may have got there first.
         if not _stored(store, system):
             raise
 
 
-def _play(steps: list[Step], progress: Progress | None, sitting: Sitting) -> None:
+def _play(steps: list[Step], progress: Progress | None, handler: CommandHandler) -> None:
     """The player sends the contests, and then takes a character."""
-    visit = sitting.visit
+    uow = handler.uow
     player = Member(registry.new_id(), _PLAYER_NAME, "player", external_id=_PLAYER)
-    play_steps(sitting, steps, progress, replace(visit.seat, member=player, holder=player.id))
-    player = player._replace(characters=_first_hero(visit))
-    registry.add_member(visit.connection, visit.campaign.id, player, now())
+    play_steps(handler, steps, progress, replace(uow.principal, member=player, holder=player.id))
+    player = player._replace(characters=_first_hero(uow))
+    registry.add_member(uow.connection, uow.campaign.id, player, now())
 
 
-def _first_hero(visit: Visit) -> dict[str, int]:
-    everyone = visit.present.world.characters.values()
+def _first_hero(uow: UnitOfWork) -> dict[str, int]:
+    everyone = uow.present.world.characters.values()
     heroes = [one for one in everyone if one.kind == "pc" and not one.retired]
     return {hero.id: hero.created for hero in heroes[:1]}
 
 
 def hand_out_seats(store: Store, system: str) -> Seats:
     """Tokens are not kept, so the demo's two members get new ones. Nobody else's changes."""
-    seat = gm_seat(store, campaigns.find(store, id_of(system)))
-    with seat.reading() as visit:
-        hero = list(_first_hero(visit))
-    gm = {"external_id": _GM, "role": "gm", "name": seat.member.name}
+    principal = host_principal(store, campaigns.find(store, id_of(system)))
+    with principal.reading() as uow:
+        hero = list(_first_hero(uow))
+    gm = {"external_id": _GM, "role": "gm", "name": principal.member.name}
     player = {"external_id": _PLAYER, "role": "player", "name": _PLAYER_NAME, "characters": hero}
-    return Seats(seat.campaign, _new_token(seat, gm), _new_token(seat, player))
+    return Seats(principal.campaign, _new_token(principal, gm), _new_token(principal, player))
 
 
-def _new_token(seat: Seat, wanted: Json) -> str:
-    for member in members.listing(seat):
+def _new_token(principal: Principal, wanted: Json) -> str:
+    for member in members.listing(principal):
         if all(member[key] == wanted[key] for key in ("external_id", "role")):
-            return str(members.change(seat, member["id"], {"new_token": True})["token"])
-    return str(members.invite(seat, wanted)["token"])
+            return str(members.change(principal, member["id"], {"new_token": True})["token"])
+    return str(members.invite(principal, wanted)["token"])
 
 
 def _stored(store: Store, system: str) -> bool:
@@ -112,6 +117,6 @@ def _stored(store: Store, system: str) -> bool:
 
 def _free_name(store: Store, name: str) -> str:
     """A namesake would keep the user from calling their own campaign by its name."""
-    taken = {fold(one.name) for one in campaigns.listing(store)}
+    taken = {name_key(one.name) for one in campaigns.listing(store)}
     names = chain([name, f"{name} (démo)"], (f"{name} (démo {n})" for n in count(2)))
-    return next(one for one in names if fold(one) not in taken)
+    return next(one for one in names if name_key(one) not in taken)

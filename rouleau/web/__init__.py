@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fastapi import FastAPI
 
-from rouleau.service.store import Store
+from rouleau.application.store import Store
 from rouleau.web.pages import assets, commands, entrance, history, review, settings, table
 from rouleau.web.routing import routes_for
 

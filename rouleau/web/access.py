@@ -17,8 +17,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from domain.errors import Forbidden
-from domain.text import Text
-from rouleau.service.seats import Seat, is_id
+from domain.language.text import Text
+from rouleau.application.principal import Principal, is_id
 
 SEAT_COOKIE = "rouleau_seat"
 _RECENT_COOKIE = "rouleau_recent"
@@ -52,22 +52,28 @@ class Recent(NamedTuple):
         return f"/c/{self.campaign}/{self.member}"
 
 
-def recent_of(seat: Seat) -> Recent:
-    campaign, member = seat.campaign, seat.member
+def recent_of(principal: Principal) -> Recent:
+    campaign, member = principal.campaign, principal.member
     return Recent(campaign.id, member.id, campaign.name[:60], member.name[:30], campaign.system)
 
 
 def recent_seats(request: Request) -> list[Recent]:
     try:
         listed = json.loads(urlsafe_b64decode(request.cookies.get(_RECENT_COOKIE, "") + "=="))
-        seats = [Recent(*(str(part).encode().decode() for part in seat)) for seat in listed]
+        principals = [
+            Recent(*(str(part).encode().decode() for part in principal)) for principal in listed
+        ]
     except (ValueError, TypeError, RecursionError):
         return []
-    return [seat for seat in seats if is_id(seat.campaign) and is_id(seat.member)]
+    return [
+        principal
+        for principal in principals
+        if is_id(principal.campaign) and is_id(principal.member)
+    ]
 
 
-def remember(request: Request, response: Response, seat: Seat, token: str) -> None:
-    recent = recent_of(seat)
+def remember(request: Request, response: Response, principal: Principal, token: str) -> None:
+    recent = recent_of(principal)
     others = [one for one in recent_seats(request) if one.address != recent.address]
     _set(request, response, SEAT_COOKIE, token, recent.address)
     _list(request, response, [recent, *others])
@@ -79,10 +85,10 @@ def forget(request: Request, response: Response, address: str, *, token: bool) -
     _list(request, response, [one for one in recent_seats(request) if one.address != address])
 
 
-def _list(request: Request, response: Response, seats: list[Recent]) -> None:
-    packed = urlsafe_b64encode(json.dumps(seats, ensure_ascii=False).encode()).decode()
+def _list(request: Request, response: Response, principals: list[Recent]) -> None:
+    packed = urlsafe_b64encode(json.dumps(principals, ensure_ascii=False).encode()).decode()
     if len(packed) > _LONGEST_COOKIE:
-        _list(request, response, seats[:-1])
+        _list(request, response, principals[:-1])
     else:
         _set(request, response, _RECENT_COOKIE, packed.rstrip("="), "/")
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from domain.history.entries import HISTORY_TYPES
 from domain.history.records import HIDDEN
-from domain.state import Json
+from domain.json import Json
 from projections.audit_log import as_it_counts
-from rouleau.service import reading, rehearsing
+from rouleau.application.queries import previews, reading
 from rouleau.web.visitors import Visitor
 
 _MOST_SHEETS = 30
@@ -19,7 +19,7 @@ class Board(NamedTuple):
     """`sheets` are laid out whole, `faces` are NPCs as players see them, the rest only named."""
 
     state: Json
-    pools: rehearsing.Pools
+    pools: previews.Pools
     sheets: list[Json]
     faces: list[Json]
     offstage: list[Json]
@@ -28,8 +28,8 @@ class Board(NamedTuple):
 
 
 def board_of(visitor: Visitor, at: int | None = None) -> Board:
-    state = visitor.state if at is None else reading.state(visitor.seat, at)
-    pools = rehearsing.pools(visitor.seat, state["seq"])
+    state = visitor.state if at is None else reading.state(visitor.principal, at)
+    pools = previews.pools(visitor.principal, state["seq"])
     fighting = state["encounter"]["characters"] if state["encounter"] else []
     everyone = sorted(
         state["characters"].values(),
@@ -74,11 +74,11 @@ def lines_of(visitor: Visitor, entries: list[Json]) -> list[Line]:
     lines = []
     for entry in entries:
         seqs = entry.get("changed_by", [])[-_MOST_CHANGES:]
-        known |= {seq: reading.entry(visitor.seat, seq) for seq in seqs if seq not in known}
+        known |= {seq: reading.entry(visitor.principal, seq) for seq in seqs if seq not in known}
         changers = [known[seq] for seq in seqs if known[seq]["type"] != HIDDEN]
         lines.append(Line(as_it_counts(entry), entry, changers))
     return lines
 
 
 def line_of(visitor: Visitor, seq: int) -> Line:
-    return lines_of(visitor, [reading.entry(visitor.seat, seq)])[0]
+    return lines_of(visitor, [reading.entry(visitor.principal, seq)])[0]

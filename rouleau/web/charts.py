@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from domain.state import Json
+from domain.json import Json
 
 WIDTH, HEIGHT = 300, 80
 

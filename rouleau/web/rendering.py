@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, TemplateNotFound, Undefined
 
-from domain.text import Text
+from domain.language.text import Text
 from rouleau.web.speech import Speech, capital
 
 STATIC = Path(__file__).with_name("static")

@@ -14,12 +14,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from domain.errors import Invalid, Problem, Unauthorized, Unavailable
-from domain.text import Text
+from domain.language.text import Text
 from rouleau.api.bodies import uploaded
-from rouleau.api.host import host_of
-from rouleau.api.logs import log_outage
-from rouleau.service.seats import take_seat
-from rouleau.service.store import Store
+from rouleau.application.principal import authenticate
+from rouleau.application.store import Store
+from rouleau.server.context import app_context
+from rouleau.server.logs import log_outage
 from rouleau.web import access
 from rouleau.web.visitors import Stranger, Visitor
 
@@ -103,16 +103,16 @@ def _seated(stranger: Stranger) -> Visitor:
     request = stranger.request
     token = request.cookies.get(access.SEAT_COOKIE, "")
     try:
-        seat = take_seat(stranger.store, request.path_params["campaign"], token)
+        principal = authenticate(stranger.store, request.path_params["campaign"], token)
     except Unauthorized:
         raise Unauthorized(_NO_SEAT()) from None
-    if seat.member.id != request.path_params["member"]:
+    if principal.member.id != request.path_params["member"]:
         raise Unauthorized(_NO_SEAT())
-    return Visitor(stranger, seat, token)
+    return Visitor(stranger, principal, token)
 
 
 async def _carry_out(page: Page, asker: Any) -> Response:
-    request, host = asker.request, host_of(asker.request)
+    request, host = asker.request, app_context(asker.request)
     if page.upload:
         host.require_host(request, access.host_token(request))
         async with uploaded(request) as file:
@@ -124,9 +124,9 @@ async def _carry_out(page: Page, asker: Any) -> Response:
             raise Invalid(_UNREADABLE()) from None
         asker.data = MultiDict([*asker.data.multi_items(), *form.multi_items()])
     if page.writes or page.costly:
-        host.limiter.charge(asker.seat)
+        host.limiter.charge(asker.principal)
     if page.writes:
-        return await host.lanes.run(asker.seat.campaign.id, partial(page.view, asker))
+        return await host.write_queue.run(asker.principal.campaign.id, partial(page.view, asker))
     return await run_in_threadpool(page.view, asker)
 
 
@@ -134,7 +134,7 @@ def _refusal(asker: Stranger, problem: Problem) -> Response:
     request = asker.request
     unseated = problem.status == 401 and "member" in request.path_params
     if isinstance(asker, Visitor):
-        asker.seat.addressed(problem)
+        asker.principal.addressed(problem)
     else:
         problem.address(asker.say.language)
     if isinstance(problem, Unavailable):

@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from domain.commands.characters import Kind
+from domain.engine.odds import percent
+from domain.engine.system import AnySystem
 from domain.errors import Problem
-from domain.labels import LABELS, NO, YES, label_of
-from domain.odds import percent
-from domain.state import Json
-from domain.system import AnySystem
-from domain.text import Language, Text
+from domain.json import Json
+from domain.language.labels import LABELS, NO, YES, label_of
+from domain.language.text import Language, Text
+from domain.mechanics.characters import Kind
 
 _QUOTED = re.compile("(?<=« )[^«»]+(?= »)|(?<=“)[^“”]+(?=”)")
 _FRENCH_SPACE = re.compile("(?<=«) | (?=[:;!?»%])")

@@ -9,12 +9,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from domain.errors import Invalid
-from domain.names import printable
-from domain.state import Json
-from domain.text import Language, Text
-from rouleau.service import campaigns, reading
-from rouleau.service.seats import Seat
-from rouleau.service.store import Store
+from domain.json import Json
+from domain.language.names import printable
+from domain.language.text import Language, Text
+from rouleau.application.commands import campaigns
+from rouleau.application.principal import Principal
+from rouleau.application.queries import reading
+from rouleau.application.store import Store
 from rouleau.web import access
 from rouleau.web.rendering import look_of, render
 from rouleau.web.speech import Speech
@@ -53,34 +54,36 @@ class Stranger:
 
 
 class Visitor(Stranger):
-    def __init__(self, stranger: Stranger, seat: Seat, token: str) -> None:
+    def __init__(self, stranger: Stranger, principal: Principal, token: str) -> None:
         super().__init__(stranger.request, stranger.store, stranger.data)
-        self.seat, self.token = seat, token
-        self.base = access.recent_of(seat).address
-        self.look = look_of(seat.system.name)
-        self.say = Speech(seat.language, seat.system, lambda: self.state["characters"])
+        self.principal, self.token = principal, token
+        self.base = access.recent_of(principal).address
+        self.look = look_of(principal.system.name)
+        self.say = Speech(principal.language, principal.system, lambda: self.state["characters"])
 
     @cached_property
     def state(self) -> Json:
-        return reading.state(self.seat)
+        return reading.state(self.principal)
 
     @cached_property
     def own(self) -> list[str]:
-        characters: list[str] = campaigns.describe(self.seat)["you"]["characters"]
+        characters: list[str] = campaigns.describe(self.principal)["you"]["characters"]
         return characters
 
     def plays(self, character: str) -> bool:
-        return self.seat.is_gm or (self.seat.member.role == "player" and character in self.own)
+        return self.principal.is_gm or (
+            self.principal.member.role == "player" and character in self.own
+        )
 
     def may_send(self, type_: str) -> bool:
-        command = self.seat.system.commands.get(type_)
-        if command is None or self.seat.is_gm:
+        command = self.principal.system.commands.get(type_)
+        if command is None or self.principal.is_gm:
             return command is not None
         if type_ == "character.update" and not self.state["house_rules"]["players_edit_sheets"]:
             return False
-        return self.seat.member.role == "player" and command.for_players
+        return self.principal.member.role == "player" and command.for_players
 
     def show(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
-        seat = self.seat
-        mine = {"visitor": self, "seat": seat, "gm": seat.is_gm, "base": self.base}
+        principal = self.principal
+        mine = {"visitor": self, "principal": principal, "gm": principal.is_gm, "base": self.base}
         return super().show(template, status, look=self.look, **mine, **values)

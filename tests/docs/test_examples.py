@@ -8,7 +8,7 @@ import yaml
 
 from domain.history.entries import HISTORY_TYPES
 from domain.rules import rule_system
-from rouleau.files.script import read_script
+from rouleau.formats.script import read_script
 from tests.support.game import Game
 from tests.support.moves import SYSTEMS
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.shell import Shell
+from tests.rouleau.cli.shell import Shell
 
 ROOT = Path(__file__).parents[2]
 README = ROOT / "README.md"

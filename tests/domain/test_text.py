@@ -9,9 +9,9 @@ from typing import get_args
 import pytest
 from pydantic import BaseModel
 
-from domain.labels import label_of
+from domain.language.labels import label_of
+from domain.language.text import Name, Secret, Text, slots
 from domain.rules import rule_system
-from domain.text import Name, Secret, Text, slots
 from tests.support.moves import SYSTEMS
 
 
@@ -41,7 +41,7 @@ def test_a_secret_takes_its_brackets_or_else_its_whole_sentence():
     phrase = same("{who} rolls[ against {goal}].")
 
     def for_the_table(**values):
-        return phrase(**values).say("en", blind_to=lambda value: True)
+        return phrase(**values).say("en", conceals=lambda value: True)
 
     assert for_the_table(who=Name("mei", "Mei"), goal=Secret(9)) == "Mei rolls."
     assert for_the_table(who=Name("ghost", "Ghost", guard=4), goal=9) == ""

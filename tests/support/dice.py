@@ -3,7 +3,7 @@
 from random import Random
 from types import SimpleNamespace
 
-from rouleau.service import sitting
+from rouleau.application.commands import handler
 
 _chance = Random()
 _secrets = SimpleNamespace(
@@ -13,4 +13,4 @@ _secrets = SimpleNamespace(
 
 def seed_dice(seed):
     _chance.seed(seed)
-    sitting.secrets = _secrets
+    handler.secrets = _secrets

@@ -10,12 +10,13 @@ import pytest
 
 from domain.errors import Problem
 from domain.history.entries import HISTORY_TYPES
-from infrastructure.journal import Filter
-from rouleau.files.script import read_script
-from rouleau.service import campaigns, members, playing, reading
-from rouleau.service.seats import take_seat
-from rouleau.service.sitting import sit
-from rouleau.service.store import Store
+from domain.history.filters import EntryFilter
+from rouleau.application.commands import campaigns, members, playing
+from rouleau.application.commands.handler import command_handler
+from rouleau.application.principal import authenticate
+from rouleau.application.queries import previews, reading
+from rouleau.application.store import Store
+from rouleau.formats.script import read_script
 
 
 @cache
@@ -38,20 +39,20 @@ class Chair:
 
     def __init__(self, store, campaign, token):
         self.store, self.id, self.token = store, campaign, token
-        self.seat = take_seat(store, campaign, token)
+        self.principal = authenticate(store, campaign, token)
 
     def play(self, command=None, /, **fields):
-        return as_sent(playing.play(self.seat, (command or {}) | fields))
+        return as_sent(playing.play(self.principal, (command or {}) | fields))
 
     def play_all(self, commands):
-        with sit(self.seat) as sitting:
-            return [sitting.play(command).seq for command in commands]
+        with command_handler(self.principal) as handler:
+            return [handler.play(command).seq for command in commands]
 
     def play_script(self, steps):
         labels = {}
-        with sit(self.seat) as sitting:
+        with command_handler(self.principal) as handler:
             for step in steps:
-                labels[step.label] = sitting.play(step.resolved(labels)).seq
+                labels[step.label] = handler.play(step.resolved(labels)).seq
                 labels.pop(None, None)
         return labels
 
@@ -63,24 +64,24 @@ class Chair:
         return refused.value
 
     def preview(self, command=None, /, **fields):
-        return as_sent(playing.preview(self.seat, (command or {}) | fields))
+        return as_sent(previews.preview(self.principal, (command or {}) | fields))
 
     def odds(self, command=None, /, **fields):
-        return as_sent(playing.odds(self.seat, (command or {}) | fields))
+        return as_sent(previews.odds(self.principal, (command or {}) | fields))
 
     def state(self, at=None):
-        return as_sent(reading.state(self.seat, at))
+        return as_sent(reading.state(self.principal, at))
 
     def sheet(self, character, at=None):
-        return as_sent(reading.sheet(self.seat, character, at))
+        return as_sent(reading.sheet(self.principal, character, at))
 
     def entry(self, seq):
-        return as_sent(reading.entry(self.seat, seq))
+        return as_sent(reading.entry(self.principal, seq))
 
     def entries(self, **wanted):
-        found, page = [], Filter(**{"limit": 1000} | wanted)
+        found, page = [], EntryFilter(**{"limit": 1000} | wanted)
         while page:
-            entries, page = reading.entries(self.seat, page)
+            entries, page = reading.entries(self.principal, page)
             found += entries
         return as_sent(found)
 
@@ -96,7 +97,7 @@ class Game(Chair):
 
     def player(self, *characters, role="player"):
         member = {"name": "Joueur", "role": role, "characters": list(characters)}
-        return Chair(self.store, self.id, members.invite(self.seat, member)["token"])
+        return Chair(self.store, self.id, members.invite(self.principal, member)["token"])
 
     def check_the_law(self):
         """The state is that of a fresh campaign that plays only the effective history."""
@@ -106,14 +107,14 @@ class Game(Chair):
             for entry in sorted(self.entries()[1:], key=order_of_play)
             if entry["status"] != "undone" and entry["type"] not in HISTORY_TYPES
         ]
-        with sit(fresh.seat) as sitting:
+        with command_handler(fresh.principal) as handler:
             for entry in effective:
                 dice = {
                     name: [die["face"] for die in dice]
                     for name, dice in entry["dice"].items()
                     if "/" not in name
                 }
-                again = sitting.play(entry["command"] | {"dice": dice}).entry
+                again = handler.play(entry["command"] | {"dice": dice}).entry
                 assert (again.result, again.text) == (entry["result"], entry["text"]), entry
         # As text, so that the order of maps counts too.
         assert json.dumps(without_seqs(self.state()), indent=1) == json.dumps(

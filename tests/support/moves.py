@@ -12,7 +12,7 @@ _NOT_AMENDABLE = {"type", "id", "hidden", "secret", "blind"}
 
 def rules_of(system):
     """The module that holds a system's `CAST`, `MOVES` and `fight`."""
-    return import_module(f"tests.rules.{system}.moves")
+    return import_module(f"tests.domain.rules.{system}.moves")
 
 
 def moves_of(system):

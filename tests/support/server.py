@@ -23,7 +23,7 @@ _KEEP_BYTECODE = {
 _PROGRAM = """
 import sys
 {prelude}
-from rouleau.server import serve
+from rouleau.server.serve import serve
 database, port, workers = sys.argv[1:]
 serve(database, "127.0.0.1", int(port), int(workers), lambda url: print(url, flush=True))
 """

@@ -5,17 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.commands.base import Spend
-from domain.commands.blows import MISSED, Attack, AttackResult
-from domain.commands.checks import Check, CheckResult, verdict_fields
+from domain.character import SheetEvent
 from domain.dice.rolls import Die, Pool, Trial, Verdict
+from domain.engine.aggregate import InitialState, Nothing
+from domain.engine.commands import Spend
+from domain.engine.events import Seen, stored_as
+from domain.engine.fields import Flag, Model, Number, whole
+from domain.engine.system import Gauge, RuleSystem
 from domain.errors import Refused
-from domain.facts import Seen, SheetFact
-from domain.fields import Flag, Model, Number, whole
-from domain.folding import Blanks
-from domain.state import Nothing
-from domain.system import Gauge, RuleSystem
-from domain.text import Text
+from domain.language.text import Text
+from domain.mechanics.blows import MISSED, Attack, AttackResult
+from domain.mechanics.checks import Check, CheckResult, check_fields
+from domain.visibility.markers import DIFFICULTY
 
 GRIT = 10
 D6 = Pool("d6", 1, Die(6))
@@ -33,19 +34,20 @@ class Sheet(Struct, frozen=True):
     lost: int = 0
 
 
-class KnucklesFact(SheetFact[Sheet], frozen=True):
-    system = "knuckles"
+class KnucklesEvent(SheetEvent[Sheet], frozen=True):
     seen = Seen.ON_PC
 
 
-class NerveSet(KnucklesFact, frozen=True):
+@stored_as("knuckles.NerveSet")
+class NerveSet(KnucklesEvent, frozen=True):
     nerve: int
 
     def apply(self, sheet):
         return replace(sheet, nerve=self.nerve)
 
 
-class GritChanged(KnucklesFact, frozen=True):
+@stored_as("knuckles.GritChanged")
+class GritChanged(KnucklesEvent, frozen=True):
     by: int
 
     def apply(self, sheet):
@@ -57,7 +59,7 @@ class SheetFields(Model):
 
 
 class CheckTerms(Model):
-    difficulty: Number | None = None
+    difficulty: Annotated[Number | None, DIFFICULTY] = None
     modifier: Number = 0
 
 
@@ -77,18 +79,18 @@ class NerveTrial(Trial[int], frozen=True):
         return Verdict(total, "success" if success else "failure", success, total - self.difficulty)
 
 
-def roll_nerve(actor, bonus, difficulty, guard=None):
-    table = actor.table
-    _, verdict = table.test(actor, NerveTrial(actor.sheet.nerve + bonus, difficulty), guard)
-    against = table.about_difficulty(difficulty)
-    table.tell(ROLLED(who=actor, total=verdict.total, difficulty=against))
+def roll_nerve(actor, bonus, difficulty, visibility=None):
+    context = actor.context
+    _, verdict = context.test(actor, NerveTrial(actor.sheet.nerve + bonus, difficulty), visibility)
+    against = context.about_difficulty(difficulty)
+    context.tell(ROLLED(who=actor, total=verdict.total, difficulty=against))
     return verdict
 
 
 def change_grit(actor, by):
     by = max(actor.sheet.lost - GRIT, min(by, actor.sheet.lost))
     actor.emit(GritChanged(by))
-    actor.table.tell(GRIT_MOVED(who=actor, by=by))
+    actor.context.tell(GRIT_MOVED(who=actor, by=by))
     return abs(by)
 
 
@@ -97,20 +99,20 @@ class NerveCheck(CheckTerms, Check):
 
     push: Flag = False
 
-    def rolls(self, table):
+    def rolls(self, context):
         return [D6]
 
-    def spends(self, table):
+    def spends(self, context):
         return [Spend(Text(fr="forcer la chance", en="pushing")(), {"push": True})]
 
-    def decide(self, table) -> CheckResult:
-        check, actor = self.take_call(table), table.character(self.character)
+    def decide(self, context) -> CheckResult:
+        check, actor = self.take_call(context), context.character(self.character)
         if check.push:
             if actor.sheet.lost == GRIT:
                 raise Refused(NO_GRIT(who=actor))
             change_grit(actor, -1)
         verdict = roll_nerve(actor, check.modifier + 2 * check.push, check.difficulty)
-        return CheckResult(*verdict_fields(verdict))
+        return CheckResult(*check_fields(verdict))
 
 
 class Punch(Attack):
@@ -118,22 +120,22 @@ class Punch(Attack):
 
     type: Literal["attack"]
 
-    def rolls(self, table):
+    def rolls(self, context):
         return [D6]
 
-    def decide(self, table) -> AttackResult:
-        actor, target = table.character(self.character), table.character(self.target)
+    def decide(self, context) -> AttackResult:
+        actor, target = context.character(self.character), context.character(self.target)
         blow = self.aim(target, traits={})
-        verdict = roll_nerve(actor, self.modifier, 4 + target.sheet.nerve, target.guard)
+        verdict = roll_nerve(actor, self.modifier, 4 + target.sheet.nerve, target.visibility)
         blow = replace(blow, total=verdict.total, damage=max(0, 2 + self.damage_bonus))
         landing = self.strike(target, blow) if verdict.success else MISSED
-        return AttackResult(*verdict_fields(verdict), *landing)
+        return AttackResult(*check_fields(verdict), *landing)
 
 
 class Knuckles(RuleSystem[Sheet, Nothing, Nothing]):
     name = "knuckles"
     title = Text(fr="Bourre-pif", en="Knuckles")
-    blanks = Blanks(Sheet(), Nothing(), Nothing())
+    initial_state = InitialState(Sheet(), Nothing(), Nothing())
     sheet_fields = SheetFields
     check_terms = CheckTerms
     own_commands = (NerveCheck, Punch)
@@ -159,7 +161,7 @@ class Knuckles(RuleSystem[Sheet, Nothing, Nothing]):
     def given(self, sheet):
         return {"nerve": sheet.nerve}
 
-    def sheet_view(self, character, world, hides):
+    def sheet_view(self, character, world, viewer):
         return {"nerve": character.sheet.nerve, "grit": GRIT - character.sheet.lost}
 
     def damage(self, actor, amount):

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import pytest
 
-from rouleau.service import archives, rebuilding
+from rouleau.application.commands import archives, rebuilding
 from tests.support.game import Chair, Game
 
 CHECK = {"type": "check", "character": "lou", "difficulty": 7}
@@ -29,7 +29,7 @@ def test_an_undo_follows_its_consequences(game):
     plan = game.play(type="undo", entries=[punch["seq"]])["result"]
 
     assert (plan["adjusted"], game.sheet("lou")["grit"]) == ([heal["seq"]], 9)
-    assert rebuilding.check(game.seat) == []
+    assert rebuilding.check(game.principal) == []
     game.check_the_law()
 
 
@@ -49,6 +49,6 @@ def test_an_npcs_defence_stays_secret(game):
 def test_it_travels_in_an_archive(game):
     game.play(CHECK, push=True)
 
-    copy = archives.import_archive(game.store, BytesIO(b"".join(archives.export(game.seat))))
+    copy = archives.import_archive(game.store, BytesIO(b"".join(archives.export(game.principal))))
 
     assert Chair(game.store, copy["id"], copy["gm_token"]).sheet("lou") == game.sheet("lou")

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from typing import Literal
 
-from domain.commands.base import Command, Result
-from domain.commands.encounters import EndTurn, require_turn
+from domain.campaign import CampaignRulesEvent
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Flag, FreeText, Natural, Ref
 from domain.errors import Refused
-from domain.facts import CampaignFact
-from domain.fields import Flag, Natural, Prose, Ref
+from domain.language.text import Text
+from domain.mechanics.encounters import EndTurn, require_turn
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.pools import change_points, keep_points, pay_destiny, pay_points
-from domain.rules.indecises.state import IndecisesActor, IndecisesTable, Spotlight
+from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Spotlight
 from domain.rules.indecises.wounds import require_able
-from domain.text import Text
+from domain.visibility.markers import CharacterId
 
 _HEROIC = Text(
     fr="Action héroïque : {who} s'élance[ pour sauver {saved}].",
@@ -34,19 +36,19 @@ _KEEPS = Text(
 )
 
 
-class HeroChanged(CampaignFact[Spotlight], frozen=True):
+@stored_as("indecises.HeroChanged")
+class HeroChanged(CampaignRulesEvent[Spotlight], frozen=True):
     """A run of heroic actions begins or, with no hero, ends."""
 
-    system = "indecises"
-    hero: str | None
+    hero: CharacterId | None
 
     def apply(self, rules: Spotlight) -> Spotlight:
         return Spotlight(self.hero)
 
 
-def set_hero(table: IndecisesTable, hero: str | None) -> None:
-    if table.campaign.rules.hero != hero:
-        table.emit_on_campaign(HeroChanged(hero))
+def set_hero(context: IndecisesContext, hero: str | None) -> None:
+    if context.campaign.rules.hero != hero:
+        context.emit_on_campaign(HeroChanged(hero))
 
 
 class Action(Command):
@@ -61,21 +63,21 @@ class Action(Command):
     def take_action(self, actor: IndecisesActor) -> None:
         require_able(actor)
         if self.heroic:
-            self._leap_in(actor, actor.table.character(self.heroic))
+            self._leap_in(actor, actor.context.character(self.heroic))
         else:
             if actor.in_encounter and not actor.sheet.points_kept:
                 require_turn(actor)
             pay_points(actor, self.points)
-        set_hero(actor.table, actor.id if self.heroic else None)
+        set_hero(actor.context, actor.id if self.heroic else None)
 
     def _leap_in(self, hero: IndecisesActor, saved: IndecisesActor) -> None:
         if saved.id == hero.id:
             raise Refused(_ONLY_OTHERS())
-        if hero.table.campaign.rules.hero == hero.id:
-            hero.table.tell(_STILL_HEROIC(who=hero, saved=saved))
+        if hero.context.campaign.rules.hero == hero.id:
+            hero.context.tell(_STILL_HEROIC(who=hero, saved=saved))
             pay_points(hero, self.points)
         else:
-            hero.table.tell(_HEROIC(who=hero, saved=saved))
+            hero.context.tell(_HEROIC(who=hero, saved=saved))
             pay_destiny(hero, 1)
 
 
@@ -86,13 +88,13 @@ class Act(Action):
     open_fields = ("text", "heroic")
 
     type: Literal["act"]
-    text: Prose = ""
+    text: FreeText = ""
 
-    def decide(self, table: IndecisesTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: IndecisesContext) -> Result:
+        actor = context.character(self.character)
         self.take_action(actor)
         spend_hindrance(actor)
-        table.tell(_ACTS(who=actor, text=self.text.strip()))
+        context.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()
 
 
@@ -103,12 +105,12 @@ class IndecisesEndTurn(EndTurn):
 
     keep: Flag = False
 
-    def decide(self, table: IndecisesTable) -> Result:
-        actor = self.end_turn(table)
+    def decide(self, context: IndecisesContext) -> Result:
+        actor = self.end_turn(context)
         keep_points(actor, self.keep)
         if self.keep:
-            table.tell(_KEEPS())
+            context.tell(_KEEPS())
         else:
             change_points(actor, -actor.sheet.action_points)
-        set_hero(table, None)
+        set_hero(context, None)
         return Result()

@@ -7,19 +7,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from domain.commands.checks import Check, CheckResult, verdict_fields
 from domain.dice.rolls import Roll, Trial, Verdict
+from domain.engine.fields import Label, Model, Number
 from domain.errors import Invalid
-from domain.fields import Label, Model, Number
+from domain.language.text import Phrase, Secret, Text
+from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.rules.indecises.actions import Action
 from domain.rules.indecises.dice import D100, Percentile
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.melee import CROWD_MALUS, crowd_around
-from domain.rules.indecises.state import IndecisesActor, IndecisesTable
-from domain.rules.indecises.words import Characteristic, Condition, Difficulty, Outcome
+from domain.rules.indecises.state import IndecisesActor, IndecisesContext
+from domain.rules.indecises.words import Characteristic, CheckOutcome, Condition, Difficulty
 from domain.rules.indecises.wounds import require_alive
-from domain.text import Phrase, Secret, Text
+from domain.visibility.markers import DIFFICULTY, TOTAL
 
 STUNNED_MALUS = 10
 GRADES = (
@@ -71,6 +72,7 @@ DifficultyField = Annotated[
         description="Adds +20, 0, −10 or −20, and asks for grade 1, 2, 3 or 4. The totals that "
         "reach those grades are house defaults: 40, 50, 70 and 90."
     ),
+    DIFFICULTY,
 ]
 
 
@@ -87,18 +89,18 @@ class PercentileTrial(Trial[int], frozen=True):
     def judge(self, thrown: int) -> Verdict:
         total = thrown + self.bonus
         success = total >= self.needed and not (self.fails_on_01 and thrown == 1)
-        outcome = Outcome.SUCCESS if success else Outcome.FAILURE
+        outcome = CheckOutcome.SUCCESS if success else CheckOutcome.FAILURE
         return Verdict(total, outcome.value, success, total - self.needed)
 
 
 class GradedResult(CheckResult, frozen=True):
     """`grade` runs from 0 to 4, by the campaign's thresholds, which are house defaults."""
 
-    grade: int
+    grade: Annotated[int, TOTAL]
 
 
-def grade_of(table: IndecisesTable, total: int) -> int:
-    thresholds = IndecisesHouseRules.of(table.campaign).thresholds
+def grade_of(context: IndecisesContext, total: int) -> int:
+    thresholds = IndecisesHouseRules.of(context.campaign).thresholds
     return sum(total >= threshold for threshold in thresholds)
 
 
@@ -107,7 +109,7 @@ def find_skill(actor: IndecisesActor, name: str | None) -> str | None:
 
 
 def ability_bonus(actor: IndecisesActor, characteristic: str, skill: str | None = None) -> int:
-    rules, sheet = IndecisesHouseRules.of(actor.table.campaign), actor.sheet
+    rules, sheet = IndecisesHouseRules.of(actor.context.campaign), actor.sheet
     training = sheet.profile.skills[skill] if skill else 0
     return (
         rules.points_per_characteristic * sheet.level(characteristic)
@@ -115,9 +117,9 @@ def ability_bonus(actor: IndecisesActor, characteristic: str, skill: str | None 
     )
 
 
-def trial_at(table: IndecisesTable, difficulty: Difficulty, bonus: int) -> PercentileTrial:
+def trial_at(context: IndecisesContext, difficulty: Difficulty, bonus: int) -> PercentileTrial:
     modifier, grade = _MODIFIER_AND_GRADE[difficulty]
-    thresholds = IndecisesHouseRules.of(table.campaign).thresholds
+    thresholds = IndecisesHouseRules.of(context.campaign).thresholds
     return PercentileTrial(bonus + modifier, thresholds[grade - 1])
 
 
@@ -132,28 +134,28 @@ def take_penalties(actor: IndecisesActor) -> int:
         causes.append((CROWD_MALUS, Secret(_THREE_ON_ONE, melee.secret)))
     if causes:
         said = [_CAUSE(malus=malus, cause=cause) for malus, cause in causes]
-        actor.table.tell(_HINDERED(who=actor, causes=said))
+        actor.context.tell(_HINDERED(who=actor, causes=said))
     spend_hindrance(actor)
     return sum(malus for malus, _ in causes)
 
 
-def score(table: IndecisesTable, trial: PercentileTrial, verdict: Verdict) -> Phrase:
+def score(context: IndecisesContext, trial: PercentileTrial, verdict: Verdict) -> Phrase:
     return _SCORE(
-        total=Secret(verdict.total, table.withheld.get("total")),
-        needed=table.about_difficulty(trial.needed),
-        grade=GRADES[grade_of(table, verdict.total)] if verdict.success else None,
+        total=Secret(verdict.total, context.withheld.get(TOTAL)),
+        needed=context.about_difficulty(trial.needed),
+        grade=GRADES[grade_of(context, verdict.total)] if verdict.success else None,
     )
 
 
-def say_difficulty(table: IndecisesTable, difficulty: Difficulty) -> Secret:
-    return table.about_difficulty(None if difficulty is Difficulty.NORMAL else difficulty)
+def say_difficulty(context: IndecisesContext, difficulty: Difficulty) -> Secret:
+    return context.about_difficulty(None if difficulty is Difficulty.NORMAL else difficulty)
 
 
 def tell_check(
     actor: IndecisesActor, terms: object, trial: PercentileTrial, verdict: Verdict
 ) -> None:
     said = _PASSES if verdict.success else _FAILS
-    actor.table.tell(said(who=actor, terms=terms, score=score(actor.table, trial, verdict)))
+    actor.context.tell(said(who=actor, terms=terms, score=score(actor.context, trial, verdict)))
 
 
 class IndecisesCheckTerms(Model):
@@ -166,7 +168,7 @@ class IndecisesCheckTerms(Model):
         """Refuses a skill that they do not have."""
         skill = actor.own(find_skill(actor, self.skill))
         ability = _ABILITY(characteristic=self.characteristic or _ANY_CHARACTERISTIC, skill=skill)
-        return _TERMS(ability=ability, difficulty=say_difficulty(actor.table, self.difficulty))
+        return _TERMS(ability=ability, difficulty=say_difficulty(actor.context, self.difficulty))
 
 
 class IndecisesCheck(IndecisesCheckTerms, Action, Check):
@@ -176,11 +178,11 @@ class IndecisesCheck(IndecisesCheckTerms, Action, Check):
 
     type: Literal["check"]
 
-    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100]
 
-    def decide(self, table: IndecisesTable) -> GradedResult:
-        check, actor = self.take_call(table), table.character(self.character)
+    def decide(self, context: IndecisesContext) -> GradedResult:
+        check, actor = self.take_call(context), context.character(self.character)
         if check.characteristic is None:
             raise Invalid(_WHICH(choices=", ".join(Characteristic)), field="characteristic")
         bonus = ability_bonus(actor, check.characteristic, find_skill(actor, check.skill))
@@ -189,14 +191,14 @@ class IndecisesCheck(IndecisesCheckTerms, Action, Check):
         else:
             self.take_action(actor)
 
-        trial = trial_at(table, check.difficulty, bonus + check.modifier - take_penalties(actor))
-        _, verdict = table.test(actor, trial)
+        trial = trial_at(context, check.difficulty, bonus + check.modifier - take_penalties(actor))
+        _, verdict = context.test(actor, trial)
         tell_check(actor, check.worded(actor), trial, verdict)
-        return GradedResult(*verdict_fields(verdict), grade_of(table, verdict.total))
+        return GradedResult(*check_fields(verdict), grade_of(context, verdict.total))
 
     def _answer(self, actor: IndecisesActor) -> None:
         if self.heroic or self.points > 1:
             raise Invalid(_ANSWER_IS_FREE())
         require_alive(actor)
         # The total holds the difficulty's modifier: less the dice, it would give a secret away.
-        actor.table.withhold("total", "grade", guard=actor.table.withheld.get("difficulty"))
+        actor.context.withhold(TOTAL, actor.context.withheld.get(DIFFICULTY))

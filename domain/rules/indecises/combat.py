@@ -7,12 +7,14 @@ from typing import Any, Literal
 
 from msgspec.structs import astuple, replace
 
-from domain.commands.blows import MISSED, Attack, AttackResult, DefenceResult, Defend
-from domain.commands.checks import CheckResult, verdict_fields
+from domain.character import Blow
 from domain.dice.rolls import Roll, Verdict
+from domain.engine.fields import FreeText, Label
 from domain.errors import Refused
-from domain.fields import Label, Prose
-from domain.names import match
+from domain.language.names import match
+from domain.language.text import Text
+from domain.mechanics.blows import MISSED, Attack, AttackResult, DefenceResult, Defend
+from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.indecises.actions import Action
 from domain.rules.indecises.checks import (
     GRADES,
@@ -29,11 +31,9 @@ from domain.rules.indecises.checks import (
 from domain.rules.indecises.dice import D100, DEFENCE_D100, Percentile
 from domain.rules.indecises.locations import guess_zone, suffer_located_hit
 from domain.rules.indecises.pools import lack_of_points, pay_points
-from domain.rules.indecises.state import IndecisesActor, IndecisesTable, Weapon
+from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Weapon
 from domain.rules.indecises.words import Characteristic, Difficulty, Zone
 from domain.rules.indecises.wounds import hurt, incapacity
-from domain.state import Blow
-from domain.text import Text
 
 PERFECT = len(GRADES) - 1
 DEFENCE_POINTS = 1
@@ -83,36 +83,36 @@ class IndecisesAttack(Action, Attack):
     type: Literal["attack"]
     weapon: Label | None = None
     difficulty: DifficultyField = Difficulty.NORMAL
-    location: Prose | None = None
+    location: FreeText | None = None
     zone: Zone | None = None
 
-    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100, DEFENCE_D100]
 
-    def decide(self, table: IndecisesTable) -> GradedAttackResult:
-        actor, target = table.character(self.character), table.character(self.target)
+    def decide(self, context: IndecisesContext) -> GradedAttackResult:
+        actor, target = context.character(self.character), context.character(self.target)
         name, weapon = self._weapon(actor)
         zone = self.zone or (guess_zone(self.location) if self.location else None)
         blow = self.aim(target, traits={"zone": (zone or Zone.OTHER).value})
         self.take_action(actor)
         aimed = self.location or self.zone
-        table.tell(_ATTACKS(who=actor, target=target, weapon=actor.own(name), location=aimed))
+        context.tell(_ATTACKS(who=actor, target=target, weapon=actor.own(name), location=aimed))
 
         # A weapon may call for a skill that its bearer has never learnt.
         skill = match(weapon.skill, actor.sheet.profile.skills) if weapon.skill else None
         bonus = ability_bonus(actor, weapon.characteristic, skill) + self.modifier
-        trial = trial_at(table, self.difficulty, bonus - take_penalties(actor))
-        _, verdict = table.test(actor, trial)
+        trial = trial_at(context, self.difficulty, bonus - take_penalties(actor))
+        _, verdict = context.test(actor, trial)
         said = _ON_TARGET if verdict.success else _WIDE
-        difficulty = say_difficulty(table, self.difficulty)
-        table.tell(said(difficulty=difficulty, score=score(table, trial, verdict)))
+        difficulty = say_difficulty(context, self.difficulty)
+        context.tell(said(difficulty=difficulty, score=score(context, trial, verdict)))
 
-        grade = grade_of(table, verdict.total)
+        grade = grade_of(context, verdict.total)
         wounds = weapon.wounds + (1 if grade == PERFECT else 0) + self.damage_bonus
         blow = replace(blow, total=verdict.total, damage=max(0, wounds))
         landing = self.strike(target, blow) if verdict.success else MISSED
         located = zone.value if zone else None
-        return GradedAttackResult(*verdict_fields(verdict), *landing, grade, located)
+        return GradedAttackResult(*check_fields(verdict), *landing, grade, located)
 
     def _weapon(self, actor: IndecisesActor) -> tuple[str | Text, Weapon]:
         weapons = actor.sheet.profile.weapons
@@ -131,30 +131,30 @@ class IndecisesDefend(Defend):
     characteristic: Characteristic = Characteristic.FINESSE
     skill: Label | None = None
 
-    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100]
 
-    def decide(self, table: IndecisesTable) -> GradedDefenceResult:
-        result = super().decide(table)
-        grade = None if result.total is None else grade_of(table, result.total)
+    def decide(self, context: IndecisesContext) -> GradedDefenceResult:
+        result = super().decide(context)
+        grade = None if result.total is None else grade_of(context, result.total)
         return GradedDefenceResult(*astuple(result), grade=grade)  # type: ignore[misc]
 
     def roll_defence(self, defender: IndecisesActor, blow: Blow) -> CheckResult:
         skill = find_skill(defender, self.skill)
         bonus = ability_bonus(defender, self.characteristic, skill) + self.modifier
-        return CheckResult(*verdict_fields(_defend(defender, blow, D100, bonus, skill)))
+        return CheckResult(*check_fields(_defend(defender, blow, D100, bonus, skill)))
 
 
 def _defend(
     defender: IndecisesActor, blow: Blow, dice: Percentile, bonus: int, skill: str | None = None
 ) -> Verdict:
-    table = defender.table
+    context = defender.context
     pay_points(defender, DEFENCE_POINTS)
     trial = PercentileTrial(bonus - take_penalties(defender), blow.total, dice)
-    _, verdict = table.test(defender, trial)
+    _, verdict = context.test(defender, trial)
     said = _PARRIES if verdict.success else _TOO_SLOW
-    needed = table.about_difficulty(blow.total)
-    table.tell(said(who=defender, skill=defender.own(skill), total=verdict.total, needed=needed))
+    needed = context.about_difficulty(blow.total)
+    context.tell(said(who=defender, skill=defender.own(skill), total=verdict.total, needed=needed))
     return verdict
 
 

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from domain.commands.base import Command, Result
+from domain.engine.commands import Command, Result
+from domain.engine.fields import Label, Positive, Ref, Word
 from domain.errors import Invalid, Refused
-from domain.fields import Label, Positive, Ref, Word
+from domain.language.text import Text
 from domain.rules.indecises.pools import change_points, pay_destiny, use_allowance
-from domain.rules.indecises.state import IndecisesActor, IndecisesTable
+from domain.rules.indecises.state import IndecisesActor, IndecisesContext
 from domain.rules.indecises.wounds import heal, require_able, require_alive
-from domain.text import Text
+from domain.visibility.markers import NPC_SHEET
 
 MOST_POINTS_A_ROUND = 3
 
@@ -58,7 +59,7 @@ class Purpose(Word):
 
 
 class DestinyResult(Result, frozen=True):
-    spent: int
+    spent: Annotated[int, NPC_SHEET]
     healed: int
 
 
@@ -74,13 +75,13 @@ class SpendDestiny(Command):
     amount: Positive = 1
     aptitude: Label | None = None
 
-    def decide(self, table: IndecisesTable) -> DestinyResult:
-        actor = table.character(self.character)
+    def decide(self, context: IndecisesContext) -> DestinyResult:
+        actor = context.character(self.character)
         aptitude = self._aptitude(actor)
         require_alive(actor)
         if actor.sheet.coma:
             raise Refused(_NOT_IN_COMA(who=actor))
-        table.withhold("spent", guard=actor.guard)
+        context.withhold(NPC_SHEET, actor.visibility)
         if aptitude:
             return _use_aptitude(actor, aptitude)
         return (_mend if self.purpose is Purpose.HEAL else _hasten)(actor, self.amount)
@@ -116,7 +117,7 @@ def _hasten(actor: IndecisesActor, points: int) -> DestinyResult:
     use_allowance(actor, "action", refusal, points, MOST_POINTS_A_ROUND)
     pay_destiny(actor, points)
     change_points(actor, points)
-    actor.table.tell(_GAINS(who=actor, points=actor.own(points)))
+    actor.context.tell(_GAINS(who=actor, points=actor.own(points)))
     return DestinyResult(spent=points, healed=0)
 
 
@@ -124,5 +125,5 @@ def _use_aptitude(actor: IndecisesActor, aptitude: str) -> DestinyResult:
     require_able(actor)
     cost = actor.sheet.profile.aptitudes[aptitude]
     pay_destiny(actor, cost)
-    actor.table.tell(_USES(who=actor, aptitude=actor.own(aptitude)))
+    actor.context.tell(_USES(who=actor, aptitude=actor.own(aptitude)))
     return DestinyResult(spent=cost, healed=0)

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from domain.commands.blows import DEFENCE_DICE
-from domain.dice.cup import Entered
-from domain.dice.rolls import Die, Hand, Pool
+from domain.dice.rolls import Die, NextFace, Pool
+from domain.dice.source import Entered
 from domain.errors import BadDice
-from domain.text import Text
+from domain.language.text import Text
+from domain.mechanics.blows import DEFENCE_DICE
 
 _TENS = Die(10, first=0, aliases=tuple((10 * face, face) for face in range(1, 10)))
 _UNITS = Die(10, first=0)
@@ -36,9 +36,9 @@ class Percentile(Struct, frozen=True):
     def names(self) -> tuple[str, str]:
         return f"{self.prefix}tens", f"{self.prefix}units"
 
-    def throw(self, hand: Hand) -> int:
+    def throw(self, next_face: NextFace) -> int:
         tens, units = self.names
-        return 10 * hand(tens, _TENS) + hand(units, _UNITS) or 100
+        return 10 * next_face(tens, _TENS) + next_face(units, _UNITS) or 100
 
     def distribution(self) -> Mapping[int, int]:
         return dict.fromkeys(_FACES, 1)

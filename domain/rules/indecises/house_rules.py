@@ -7,9 +7,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from domain.commands.base import HouseRules
-from domain.fields import Malformed, Natural, Number
-from domain.text import Text
+from domain.engine.commands import HouseRules
+from domain.engine.fields import Malformed, Natural, Number
+from domain.language.text import Text
 
 _NOT_RISING = Text(
     fr="chaque seuil doit dépasser le précédent",

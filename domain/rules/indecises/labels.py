@@ -1,7 +1,7 @@
 """What people call the fields, dice and house rules of les Règles Indécises."""
 
+from domain.language.text import Text
 from domain.rules.indecises.words import Characteristic
-from domain.text import Text
 
 _FRENCH_AND_ENGLISH = {
     "action_points": ("Points d'action", "Action points"),

@@ -6,13 +6,14 @@ import re
 
 from msgspec.structs import replace
 
-from domain.commands.conditions import end_condition
-from domain.facts import Seen
-from domain.names import plain
-from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesFact, Penalty, Sheet
+from domain.engine.events import Seen, stored_as
+from domain.language.names import plain
+from domain.language.text import Secret, Text
+from domain.mechanics.conditions import end_condition
+from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesEvent, Penalty, Sheet
 from domain.rules.indecises.words import Condition, Health, Zone
-from domain.rules.indecises.wounds import WAKE_MALUS, ComaFact, WakeMalusChanged
-from domain.text import Guard, Secret, Text
+from domain.rules.indecises.wounds import WAKE_MALUS, ComaEvent, WakeMalusChanged
+from domain.visibility.markers import Visibility
 
 JOINT_WAKE_MALUS = 10
 
@@ -60,30 +61,34 @@ _MORTAL = Text(
 )
 
 
-class NextActionHindered(IndecisesFact, frozen=True):
+@stored_as("indecises.NextActionHindered")
+class NextActionHindered(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     malus: int
-    secret: Guard = None
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, next_action=(*sheet.next_action, Penalty(self.malus, self.secret)))
 
 
-class HindranceSpent(IndecisesFact, frozen=True):
+@stored_as("indecises.HindranceSpent")
+class HindranceSpent(IndecisesEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, next_action=())
 
 
-class ComaComplicated(ComaFact, frozen=True):
+@stored_as("indecises.ComaComplicated")
+class ComaComplicated(ComaEvent, frozen=True):
     seen = Seen.ON_PC
     zone: str
-    secret: Guard = None
+    secret: Visibility = None
 
     def alter(self, coma: Coma) -> Coma:
         return replace(coma, zones=(*coma.zones, self.zone), secret=self.secret)
 
 
-class Maimed(IndecisesFact, frozen=True):
+@stored_as("indecises.Maimed")
+class Maimed(IndecisesEvent, frozen=True):
     maimed: bool
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -98,43 +103,43 @@ def guess_zone(location: str) -> Zone:
 
 def suffer_located_hit(target: IndecisesActor, zone: Zone) -> None:
     """The effect goes by the state that the hit has left."""
-    sheet, secret = target.sheet, target.table.secret
+    sheet, secret = target.sheet, target.context.secret
     if zone is Zone.OTHER or sheet.health is Health.FIT or sheet.dead:
         return
     if sheet.coma:
         _complicate(target, sheet.coma, zone)
     elif malus := _NEXT_ACTION_MALUS.get((zone, sheet.health)):
         target.emit(NextActionHindered(malus, secret))
-        target.table.tell(_SHAKEN(malus=target.own(Secret(malus, secret))))
+        target.context.tell(_SHAKEN(malus=target.own(Secret(malus, secret))))
     else:
         _linger(target, _LINGERING[zone])
 
 
 def _linger(target: IndecisesActor, condition: Condition) -> None:
-    encounter, held = target.table.encounter, target.state.conditions.get(condition)
+    encounter, held = target.context.encounter, target.state.conditions.get(condition)
     next_round = (encounter.round if encounter else 0) + 1
     # A new hit never shortens what the target already suffers.
     if held and (held.last_round is None or held.last_round >= next_round):
         return
     target.give_condition(condition, rounds=1)
-    said = Secret(condition, target.table.secret)
-    target.table.tell(_FOR_A_ROUND(who=target, condition=said))
+    said = Secret(condition, target.context.secret)
+    target.context.tell(_FOR_A_ROUND(who=target, condition=said))
 
 
 def _complicate(target: IndecisesActor, coma: Coma, zone: Zone) -> None:
-    secret = target.table.secret
-    guard = secret or coma.secret
+    secret = target.context.secret
+    visibility = secret or coma.secret
     if zone not in coma.zones:
-        target.emit(ComaComplicated(zone.value, guard))
+        target.emit(ComaComplicated(zone.value, visibility))
     if zone is Zone.VITAL:
-        target.table.tell(_MORTAL(who=target.own(Secret(target, secret))))
+        target.context.tell(_MORTAL(who=target.own(Secret(target, secret))))
         return
     if coma.malus == WAKE_MALUS:
-        target.emit(WakeMalusChanged(JOINT_WAKE_MALUS - WAKE_MALUS, guard))
+        target.emit(WakeMalusChanged(JOINT_WAKE_MALUS - WAKE_MALUS, visibility))
     if not target.sheet.maimed:
         target.give_condition(Condition.HANDICAPPED)
         target.emit(Maimed(maimed=True))
-        target.table.tell(_UNTIL_FIT(who=target, condition=Secret(Condition.HANDICAPPED, secret)))
+        target.context.tell(_UNTIL_FIT(who=target, condition=Secret(Condition.HANDICAPPED, secret)))
 
 
 def spend_hindrance(actor: IndecisesActor) -> None:

@@ -7,13 +7,21 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
-from domain.commands.base import Command, Result
+from domain.engine.commands import Command, Result
+from domain.engine.context import Actor
+from domain.engine.events import stored_as
+from domain.engine.fields import Ref, distinct
 from domain.errors import Refused
-from domain.fields import Ref, distinct
-from domain.rules.indecises.state import IndecisesActor, IndecisesFact, IndecisesTable, Melee, Sheet
+from domain.language.text import Text
+from domain.rules.indecises.state import (
+    IndecisesActor,
+    IndecisesContext,
+    IndecisesEvent,
+    Melee,
+    Sheet,
+)
 from domain.rules.indecises.wounds import can_act
-from domain.table import Actor
-from domain.text import Guard, Text
+from domain.visibility.markers import CharacterId, Visibility
 
 CROWD = 3
 CROWD_MALUS = 5
@@ -35,9 +43,10 @@ _ONESELF = Text(
 )
 
 
-class Engaged(IndecisesFact, frozen=True):
-    attackers: tuple[str, ...]
-    secret: Guard = None
+@stored_as("indecises.Engaged")
+class Engaged(IndecisesEvent, frozen=True):
+    attackers: tuple[CharacterId, ...]
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, melee=Melee(self.attackers, self.secret))
@@ -53,20 +62,20 @@ class Engage(Command):
     target: Ref
     attackers: Annotated[list[Ref], Field(max_length=CROWD), AfterValidator(distinct)]
 
-    def decide(self, table: IndecisesTable) -> Result:
-        target = table.character(self.target)
-        attackers = [table.character(id_) for id_ in self.attackers]
+    def decide(self, context: IndecisesContext) -> Result:
+        target = context.character(self.target)
+        attackers = [context.character(id_) for id_ in self.attackers]
         if target.id in self.attackers:
             raise Refused(_ONESELF(target=target))
-        _set_melee(target, tuple(self.attackers), table.secret)
+        _set_melee(target, tuple(self.attackers), context.secret)
         said = _ENGAGED if attackers else _FREE
-        table.tell(said(attackers=attackers, count=len(attackers), target=target))
+        context.tell(said(attackers=attackers, count=len(attackers), target=target))
         if len(attackers) == CROWD:
-            table.tell(_CROWDED(malus=CROWD_MALUS))
+            context.tell(_CROWDED(malus=CROWD_MALUS))
         return Result()
 
 
-def _set_melee(target: IndecisesActor, attackers: tuple[str, ...], secret: Guard) -> None:
+def _set_melee(target: IndecisesActor, attackers: tuple[str, ...], secret: Visibility) -> None:
     melee = Melee(attackers, secret if attackers else None)
     if melee != target.sheet.melee:
         target.emit(Engaged(melee.attackers, melee.secret))
@@ -74,7 +83,7 @@ def _set_melee(target: IndecisesActor, attackers: tuple[str, ...], secret: Guard
 
 def crowd_around(actor: IndecisesActor) -> Melee | None:
     """The melee in which they are one of three who can still fight."""
-    characters = actor.table.world.characters
+    characters = actor.context.world.characters
     for character in characters.values():
         melee = character.sheet.melee
         one_of_three = len(melee.attackers) == CROWD and actor.id in melee.attackers
@@ -90,19 +99,19 @@ def release(target: IndecisesActor) -> None:
 def disengage(actor: IndecisesActor) -> None:
     """Takes them out of every melee, as target or as attacker."""
     release(actor)
-    for id_, character in list(actor.table.world.characters.items()):
+    for id_, character in list(actor.context.world.characters.items()):
         melee = character.sheet.melee
         if actor.id in melee.attackers:
             others = tuple(other for other in melee.attackers if other != actor.id)
-            _set_melee(Actor(actor.table, id_), others, melee.secret)
+            _set_melee(Actor(actor.context, id_), others, melee.secret)
 
 
-def disengage_retired(table: IndecisesTable) -> None:
+def disengage_retired(context: IndecisesContext) -> None:
     """Only those still in a melee: a long campaign has retired hundreds of others."""
-    characters = table.world.characters
+    characters = context.world.characters
     engaged: set[str] = set()
     for id_, character in characters.items():
         if attackers := character.sheet.melee.attackers:
             engaged.update((id_, *attackers))
     for id_ in [id_ for id_, one in characters.items() if one.retired and id_ in engaged]:
-        disengage(Actor(table, id_))
+        disengage(Actor(context, id_))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from domain.engine.events import Seen, stored_as
 from domain.errors import LimitReached, NoActionLeft, Refused
-from domain.facts import Seen
-from domain.rules.indecises.state import IndecisesActor, IndecisesFact, Sheet
+from domain.language.text import Phrase, Text
+from domain.rules.indecises.state import IndecisesActor, IndecisesEvent, Sheet
 from domain.rules.indecises.words import Characteristic, Condition
-from domain.text import Phrase, Text
 
 _PAYS = Text(
     fr="{who} dépense {cost} {cost|point|points} de Destin[{last}].",
@@ -25,7 +25,8 @@ _LACKS_POINTS = Text(
 )
 
 
-class DestinyChanged(IndecisesFact, frozen=True):
+@stored_as("indecises.DestinyChanged")
+class DestinyChanged(IndecisesEvent, frozen=True):
     """Given or taken by the GM."""
 
     seen = Seen.ON_PC
@@ -35,7 +36,8 @@ class DestinyChanged(IndecisesFact, frozen=True):
         return replace(sheet, destiny=sheet.destiny + self.by)
 
 
-class DestinySpent(IndecisesFact, frozen=True):
+@stored_as("indecises.DestinySpent")
+class DestinySpent(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     amount: int
 
@@ -43,7 +45,8 @@ class DestinySpent(IndecisesFact, frozen=True):
         return replace(sheet, destiny=sheet.destiny - self.amount)
 
 
-class ActionPointsChanged(IndecisesFact, frozen=True):
+@stored_as("indecises.ActionPointsChanged")
+class ActionPointsChanged(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     by: int
 
@@ -51,7 +54,8 @@ class ActionPointsChanged(IndecisesFact, frozen=True):
         return replace(sheet, action_points=sheet.action_points + self.by)
 
 
-class PointsKept(IndecisesFact, frozen=True):
+@stored_as("indecises.PointsKept")
+class PointsKept(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     kept: bool
 
@@ -59,7 +63,8 @@ class PointsKept(IndecisesFact, frozen=True):
         return replace(sheet, points_kept=self.kept)
 
 
-class AllowanceUsed(IndecisesFact, frozen=True):
+@stored_as("indecises.AllowanceUsed")
+class AllowanceUsed(IndecisesEvent, frozen=True):
     allowance: str
     amount: int
 
@@ -68,7 +73,8 @@ class AllowanceUsed(IndecisesFact, frozen=True):
         return replace(sheet, used_this_round=sheet.used_this_round | {self.allowance: used})
 
 
-class AllowancesRenewed(IndecisesFact, frozen=True):
+@stored_as("indecises.AllowancesRenewed")
+class AllowancesRenewed(IndecisesEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, used_this_round={})
 
@@ -85,7 +91,7 @@ def pay_destiny(actor: IndecisesActor, cost: int) -> None:
     if cost:
         actor.emit(DestinySpent(cost))
         last = _LAST if cost == left else None
-        actor.table.tell(_PAYS(who=actor, cost=actor.own(cost), last=last))
+        actor.context.tell(_PAYS(who=actor, cost=actor.own(cost), last=last))
 
 
 def change_points(actor: IndecisesActor, by: int) -> None:
@@ -102,7 +108,7 @@ def lack_of_points(actor: IndecisesActor, cost: int) -> NoActionLeft | None:
 
 def pay_points(actor: IndecisesActor, cost: int) -> None:
     if lack := lack_of_points(actor, cost):
-        actor.table.unless_forced(lack)
+        actor.context.unless_forced(lack)
     change_points(actor, -min(cost, actor.sheet.action_points))
 
 
@@ -131,5 +137,5 @@ def use_allowance(
     if not actor.in_encounter:
         return
     if actor.sheet.used_this_round.get(allowance, 0) + amount > most:
-        actor.table.unless_forced(LimitReached(refusal))
+        actor.context.unless_forced(LimitReached(refusal))
     actor.emit(AllowanceUsed(allowance, amount))

@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
-from domain.commands.checks import verdict_fields
-from domain.commands.conditions import end_condition
 from domain.dice.rolls import Roll, Verdict
+from domain.engine.commands import Command, Result
+from domain.engine.events import Seen, stored_as
+from domain.engine.fields import Flag, Number, Ref, whole
 from domain.errors import Invalid, Refused
-from domain.facts import Seen
-from domain.fields import Flag, Number, Ref, whole
+from domain.language.text import Secret, Text
+from domain.mechanics.checks import check_fields
+from domain.mechanics.conditions import end_condition
 from domain.rules.indecises.checks import (
     GradedResult,
     ability_bonus,
@@ -24,18 +25,23 @@ from domain.rules.indecises.checks import (
 from domain.rules.indecises.dice import D100
 from domain.rules.indecises.locations import JOINT_WAKE_MALUS
 from domain.rules.indecises.pools import pay_destiny, use_allowance
-from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesFact, IndecisesTable, Sheet
+from domain.rules.indecises.state import (
+    Coma,
+    IndecisesActor,
+    IndecisesContext,
+    IndecisesEvent,
+    Sheet,
+)
 from domain.rules.indecises.words import Characteristic, Condition, Difficulty, Zone
 from domain.rules.indecises.wounds import (
     WAKE_MALUS,
-    ComaFact,
+    ComaEvent,
     Wounded,
     begin_coma,
     heal,
     require_alive,
     set_wake_malus,
 )
-from domain.text import Secret, Text
 
 RESIST_MALUS = 20
 EASING = 10
@@ -71,21 +77,24 @@ _ONCE_A_ROUND = Text(
 )
 
 
-class KnockOutMalusChanged(IndecisesFact, frozen=True):
+@stored_as("indecises.KnockOutMalusChanged")
+class KnockOutMalusChanged(IndecisesEvent, frozen=True):
     by: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, knock_out_malus=sheet.knock_out_malus + self.by)
 
 
-class ComaTookHold(ComaFact, frozen=True):
+@stored_as("indecises.ComaTookHold")
+class ComaTookHold(ComaEvent, frozen=True):
     """The round in which it could be resisted is over."""
 
     def alter(self, coma: Coma) -> Coma:
         return replace(coma, restores=None)
 
 
-class Died(IndecisesFact, frozen=True):
+@stored_as("indecises.Died")
+class Died(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -123,16 +132,16 @@ class KnockOut(Command):
     coma: Flag = False
     malus: Annotated[int, whole(WAKE_MALUS)] | None = None
 
-    def decide(self, table: IndecisesTable) -> Result:
+    def decide(self, context: IndecisesContext) -> Result:
         if self.malus and not self.coma:
             raise Invalid(_MALUS_NEEDS_COMA(), field="malus")
-        target = table.character(self.target)
+        target = context.character(self.target)
         require_alive(target)
         if self.coma:
             self._put_in_coma(target)
         else:
-            table.system.apply_condition(target, Condition.KNOCKED_OUT, 1, None)
-            table.tell(_KNOCKED_OUT(who=target))
+            context.system.apply_condition(target, Condition.KNOCKED_OUT, 1, None)
+            context.tell(_KNOCKED_OUT(who=target))
         return Result()
 
     def _put_in_coma(self, target: IndecisesActor) -> None:
@@ -145,7 +154,7 @@ class KnockOut(Command):
         else:
             raise Refused(_ALREADY_IN_COMA(who=target))
         if self.malus:
-            target.table.tell(_DEEP(who=target, malus=target.own(self.malus)))
+            target.context.tell(_DEEP(who=target, malus=target.own(self.malus)))
 
 
 class VitalityTest(Command):
@@ -156,15 +165,15 @@ class VitalityTest(Command):
     character: Ref
     modifier: Number = 0
 
-    def rolls(self, table: IndecisesTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100]
 
     def test(
         self, actor: IndecisesActor, malus: int, told: Secret, fails_on_01: bool = False
     ) -> tuple[int, Verdict]:
         bonus = ability_bonus(actor, Characteristic.VITALITY) + self.modifier - malus
-        trial = replace(trial_at(actor.table, Difficulty.NORMAL, bonus), fails_on_01=fails_on_01)
-        thrown, verdict = actor.table.test(actor, trial)
+        trial = replace(trial_at(actor.context, Difficulty.NORMAL, bonus), fails_on_01=fails_on_01)
+        thrown, verdict = actor.context.test(actor, trial)
         tell_check(actor, _VITALITY_TEST(malus=actor.own(told)), trial, verdict)
         if not actor.in_encounter:
             let_a_round_pass(actor)
@@ -188,17 +197,17 @@ class Resist(VitalityTest):
 
     type: Literal["resist"]
 
-    def decide(self, table: IndecisesTable) -> GradedResult:
-        actor = table.character(self.character)
+    def decide(self, context: IndecisesContext) -> GradedResult:
+        actor = context.character(self.character)
         require_alive(actor)
         malus, steps = self._stakes(actor)
         use_allowance(actor, "resist", _ONCE_A_ROUND(who=actor))
-        table.tell(_RESISTS(who=actor))
+        context.tell(_RESISTS(who=actor))
         pay_destiny(actor, 1)
         _, verdict = self.test(actor, malus, Secret(malus or None, None))
         if verdict.success:
             _come_round(actor, steps)
-        return GradedResult(*verdict_fields(verdict), grade_of(table, verdict.total))
+        return GradedResult(*check_fields(verdict), grade_of(context, verdict.total))
 
     def _stakes(self, actor: IndecisesActor) -> tuple[int, int]:
         """The malus, and the steps that a success gives back."""
@@ -228,8 +237,8 @@ class Wake(VitalityTest):
 
     type: Literal["wake"]
 
-    def decide(self, table: IndecisesTable) -> WakeResult:
-        actor = table.character(self.character)
+    def decide(self, context: IndecisesContext) -> WakeResult:
+        actor = context.character(self.character)
         require_alive(actor)
         coma = actor.sheet.coma
         if coma is None:
@@ -238,14 +247,14 @@ class Wake(VitalityTest):
             raise Refused(_TOO_SOON(who=actor))
         use_allowance(actor, "wake", _ONCE_A_ROUND(who=actor))
         let_coma_take_hold(actor)
-        table.tell(_STIRS(who=actor))
+        context.tell(_STIRS(who=actor))
 
         mortal = Zone.VITAL in coma.zones
         thrown, verdict = self.test(actor, coma.malus, Secret(coma.malus, coma.secret), mortal)
         died = mortal and thrown == 1
         if died:
             actor.emit(Died())
-            table.tell(_DIES(who=actor))
+            context.tell(_DIES(who=actor))
         elif verdict.success:
             _come_round(actor, steps=1)
-        return WakeResult(*verdict_fields(verdict), grade_of(table, verdict.total), died)
+        return WakeResult(*check_fields(verdict), grade_of(context, verdict.total), died)

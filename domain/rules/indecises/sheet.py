@@ -7,16 +7,18 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
-from domain.facts import Seen
-from domain.fields import EachKeyOnce, Label, Model, Named, Natural, whole
+from domain.character import Character
+from domain.engine.events import Seen, stored_as
+from domain.engine.fields import EachKeyOnce, Label, Model, Named, Natural, whole
+from domain.json import Json
 from domain.rules.indecises.pools import change_destiny
-from domain.rules.indecises.state import IndecisesActor, IndecisesFact, Profile, Sheet, Weapon
+from domain.rules.indecises.state import IndecisesActor, IndecisesEvent, Profile, Sheet, Weapon
 from domain.rules.indecises.words import Characteristic
-from domain.state import CharacterState, Json
-from domain.system import Hides
+from domain.visibility.viewer import Viewer
 
 
-class SheetWritten(IndecisesFact, frozen=True):
+@stored_as("indecises.SheetWritten")
+class SheetWritten(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     profile: Profile
 
@@ -64,8 +66,9 @@ def given(sheet: Sheet) -> Json:
     return fields | {"destiny": sheet.destiny}
 
 
-def view(character: CharacterState[Sheet], hides: Hides) -> Json:
-    sheet = character.sheet
+def view(character: Character[Sheet], viewer: Viewer) -> Json:
+    sheet, hides = character.sheet, viewer.hides
+    attackers = () if hides(sheet.melee.secret) else sheet.melee.attackers
     coma = sheet.coma if sheet.coma and not hides(sheet.coma.secret) else None
     return given(sheet) | {
         "state": sheet.health.value,
@@ -74,7 +77,7 @@ def view(character: CharacterState[Sheet], hides: Hides) -> Json:
         "action_points": sheet.action_points,
         "points_kept": sheet.points_kept,
         "next_action_malus": sum(one.malus for one in sheet.next_action if not hides(one.secret)),
-        "engaged_by": [] if hides(sheet.melee.secret) else list(sheet.melee.attackers),
+        "engaged_by": [id_ for id_ in attackers if viewer.sees(id_)],
         "wake_malus": coma.malus if coma else None,
         "coma_zones": list(coma.zones) if coma else [],
     }

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from domain.facts import SheetFact
+from domain.character import SheetEvent
+from domain.engine.aggregate import Nothing
+from domain.engine.context import Actor, DecisionContext
 from domain.rules.indecises.words import STEPS, Characteristic, Health
-from domain.state import Nothing
-from domain.table import Actor, Table
-from domain.text import Guard
+from domain.visibility.markers import Visibility
 
 
 class Weapon(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Profile(Struct, frozen=True):
 
 class Penalty(Struct, frozen=True):
     malus: int
-    secret: Guard = None
+    secret: Visibility = None
 
 
 class Coma(Struct, frozen=True):
@@ -38,12 +38,12 @@ class Coma(Struct, frozen=True):
     malus: int
     restores: int | None
     zones: tuple[str, ...] = ()
-    secret: Guard = None
+    secret: Visibility = None
 
 
 class Melee(Struct, frozen=True):
     attackers: tuple[str, ...] = ()
-    secret: Guard = None
+    secret: Visibility = None
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -79,9 +79,9 @@ class Spotlight(Struct, frozen=True):
     hero: str | None = None
 
 
-IndecisesTable = Table[Sheet, Spotlight, Nothing]
+IndecisesContext = DecisionContext[Sheet, Spotlight, Nothing]
 IndecisesActor = Actor[Sheet]
 
 
-class IndecisesFact(SheetFact[Sheet], frozen=True):
-    system = "indecises"
+class IndecisesEvent(SheetEvent[Sheet], frozen=True):
+    """Base of the events that change a sheet. Only the GM sees one, unless it says otherwise."""

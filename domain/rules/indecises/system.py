@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from domain.commands.time import Span
-from domain.dice.cup import Entered
+from domain.character import Blow, Character
 from domain.dice.rolls import Roll
+from domain.dice.source import Entered
+from domain.engine.aggregate import InitialState, Nothing
+from domain.engine.system import Gauge, RuleSystem
 from domain.errors import Refused
-from domain.folding import Blanks
+from domain.json import Json
+from domain.language.text import Phrase, Text
+from domain.mechanics.time import Span
 from domain.rules.indecises import combat, dice, locations, melee, pools, senses, wounds
 from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
 from domain.rules.indecises.checks import IndecisesCheck, IndecisesCheckTerms
@@ -14,24 +18,23 @@ from domain.rules.indecises.destiny import Purpose, SpendDestiny
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.labels import LABELS
 from domain.rules.indecises.sheet import IndecisesSheetFields, given, view, write_sheet
-from domain.rules.indecises.state import IndecisesActor, IndecisesTable, Sheet, Spotlight
+from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Sheet, Spotlight
 from domain.rules.indecises.words import (
     Characteristic,
+    CheckOutcome,
     Condition,
     Difficulty,
     Health,
-    Outcome,
     Zone,
 )
-from domain.state import Blow, CharacterState, Json, Nothing, World
-from domain.system import Gauge, Hides, RuleSystem
-from domain.text import Phrase, Text
+from domain.visibility.viewer import Viewer
+from domain.world import World
 
 
 class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     name = "indecises"
     title = Text(fr="Les Règles Indécises", en="Les Règles Indécises")
-    blanks = Blanks(Sheet(), Spotlight(), Nothing())
+    initial_state = InitialState(Sheet(), Spotlight(), Nothing())
     sheet_fields = IndecisesSheetFields
     check_terms = IndecisesCheckTerms
     house_rules = IndecisesHouseRules
@@ -74,7 +77,7 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
         ),
     )
     labels = LABELS
-    words = (Characteristic, Health, Condition, Zone, Difficulty, Outcome, Purpose)
+    words = (Characteristic, Health, Condition, Zone, Difficulty, CheckOutcome, Purpose)
 
     def write_sheet(
         self, actor: IndecisesActor, fields: IndecisesSheetFields, created: bool
@@ -86,11 +89,11 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
 
     def sheet_view(
         self,
-        character: CharacterState[Sheet],
+        character: Character[Sheet],
         world: World[Sheet, Spotlight, Nothing],
-        hides: Hides,
+        viewer: Viewer,
     ) -> Json:
-        return view(character, hides)
+        return view(character, viewer)
 
     def damage(self, actor: IndecisesActor, amount: int) -> int:
         return wounds.hurt(actor, amount)
@@ -135,15 +138,15 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     def initiative_level(self, actor: IndecisesActor) -> int:
         return actor.sheet.profile.initiative
 
-    def can_act(self, character: CharacterState[Sheet]) -> bool:
+    def can_act(self, character: Character[Sheet]) -> bool:
         return wounds.can_act(character)
 
     def refresh(self, actor: IndecisesActor) -> None:
         pools.reset_budget(actor, pools.full_budget(actor))
 
-    def round_started(self, table: IndecisesTable) -> None:
-        set_hero(table, None)
-        for actor in table.in_encounter():
+    def round_started(self, context: IndecisesContext) -> None:
+        set_hero(context, None)
+        for actor in context.in_encounter():
             senses.let_a_round_pass(actor)
 
     def leaving(self, actor: IndecisesActor) -> None:
@@ -151,18 +154,18 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
         melee.disengage(actor)
         senses.let_a_round_pass(actor)
 
-    def encounter_ending(self, table: IndecisesTable) -> None:
-        set_hero(table, None)
+    def encounter_ending(self, context: IndecisesContext) -> None:
+        set_hero(context, None)
 
-    def session_started(self, table: IndecisesTable) -> None:
-        set_hero(table, None)
+    def session_started(self, context: IndecisesContext) -> None:
+        set_hero(context, None)
 
     def time_passed(self, actor: IndecisesActor, span: Span) -> None:
         """Time heals nothing, but what belongs to the moment is over."""
-        set_hero(actor.table, None)
+        set_hero(actor.context, None)
         melee.release(actor)
         locations.shake_off(actor)
         senses.let_coma_take_hold(actor)
 
-    def cast_changed(self, table: IndecisesTable) -> None:
-        melee.disengage_retired(table)
+    def cast_changed(self, context: IndecisesContext) -> None:
+        melee.disengage_retired(context)

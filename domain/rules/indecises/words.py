@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from domain.fields import Word
+from domain.engine.fields import Word
 
 
 class Characteristic(Word):
@@ -43,7 +43,7 @@ class Zone(Word):
     OTHER = "other", "autre", "other"
 
 
-class Outcome(Word):
+class CheckOutcome(Word):
     SUCCESS = "success", "réussite"
     FAILURE = "failure", "échec"
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from domain.commands.conditions import end_condition
+from domain.character import Character
+from domain.engine.events import Seen, stored_as
 from domain.errors import Refused
-from domain.facts import Seen
-from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesFact, Sheet
+from domain.language.text import Text
+from domain.mechanics.conditions import end_condition
+from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesEvent, Sheet
 from domain.rules.indecises.words import Condition, Health
-from domain.state import CharacterState
-from domain.text import Guard, Text
+from domain.visibility.markers import Visibility
 
 WAKE_MALUS = 20
 
@@ -33,7 +34,8 @@ _CANNOT_ACT = Text(
 )
 
 
-class Wounded(IndecisesFact, frozen=True):
+@stored_as("indecises.Wounded")
+class Wounded(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     steps: int
 
@@ -41,7 +43,8 @@ class Wounded(IndecisesFact, frozen=True):
         return replace(sheet, wounds=sheet.wounds + self.steps)
 
 
-class Healed(IndecisesFact, frozen=True):
+@stored_as("indecises.Healed")
+class Healed(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     steps: int
 
@@ -49,24 +52,26 @@ class Healed(IndecisesFact, frozen=True):
         return replace(sheet, wounds=sheet.wounds - self.steps)
 
 
-class ComaBegan(IndecisesFact, frozen=True):
+@stored_as("indecises.ComaBegan")
+class ComaBegan(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
     malus: int
     restores: int
-    secret: Guard = None
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, coma=Coma(self.malus, self.restores, secret=self.secret))
 
 
-class ComaEnded(IndecisesFact, frozen=True):
+@stored_as("indecises.ComaEnded")
+class ComaEnded(IndecisesEvent, frozen=True):
     seen = Seen.ON_PC
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, coma=None)
 
 
-class ComaFact(IndecisesFact, frozen=True):
+class ComaEvent(IndecisesEvent, frozen=True):
     """Changes a coma under way."""
 
     def alter(self, coma: Coma) -> Coma:
@@ -76,10 +81,11 @@ class ComaFact(IndecisesFact, frozen=True):
         return replace(sheet, coma=self.alter(sheet.coma)) if sheet.coma else sheet
 
 
-class WakeMalusChanged(ComaFact, frozen=True):
+@stored_as("indecises.WakeMalusChanged")
+class WakeMalusChanged(ComaEvent, frozen=True):
     seen = Seen.ON_PC
     by: int
-    secret: Guard = None
+    secret: Visibility = None
 
     def alter(self, coma: Coma) -> Coma:
         return replace(coma, malus=coma.malus + self.by, secret=self.secret)
@@ -88,39 +94,39 @@ class WakeMalusChanged(ComaFact, frozen=True):
 def set_wake_malus(actor: IndecisesActor, malus: int) -> None:
     coma = actor.sheet.coma
     if coma and malus != coma.malus:
-        actor.emit(WakeMalusChanged(malus - coma.malus, actor.table.secret or coma.secret))
+        actor.emit(WakeMalusChanged(malus - coma.malus, actor.context.secret or coma.secret))
 
 
 def hurt(actor: IndecisesActor, amount: int) -> int:
     """No blow goes past the coma."""
     steps = min(amount, actor.sheet.steps_left)
     if not steps:
-        actor.table.tell(_NO_WORSE(who=actor))
+        actor.context.tell(_NO_WORSE(who=actor))
         return 0
     actor.emit(Wounded(steps))
     in_coma = actor.sheet.health is Health.COMA
     state = None if in_coma else actor.own(actor.sheet.health)
-    actor.table.tell(_WOUNDED(who=actor, steps=steps, state=state))
+    actor.context.tell(_WOUNDED(who=actor, steps=steps, state=state))
     if in_coma:
         begin_coma(actor, WAKE_MALUS, restores=Health.NEAR_DEATH.wounds)
     return steps
 
 
 def begin_coma(actor: IndecisesActor, malus: int, restores: int) -> None:
-    actor.emit(ComaBegan(malus, restores, actor.table.secret))
-    actor.table.tell(_FALLS(who=actor))
+    actor.emit(ComaBegan(malus, restores, actor.context.secret))
+    actor.context.tell(_FALLS(who=actor))
 
 
 def heal(actor: IndecisesActor, amount: int) -> int:
     steps = 0 if actor.sheet.dead else min(amount, actor.sheet.wounds)
     if not steps:
-        actor.table.tell(_NO_BETTER(who=actor))
+        actor.context.tell(_NO_BETTER(who=actor))
         return 0
     if actor.sheet.coma:
         actor.emit(ComaEnded())
-        actor.table.tell(_COMES_ROUND(who=actor))
+        actor.context.tell(_COMES_ROUND(who=actor))
     actor.emit(Healed(steps))
-    actor.table.tell(_HEALED(who=actor, steps=steps, state=actor.own(actor.sheet.health)))
+    actor.context.tell(_HEALED(who=actor, steps=steps, state=actor.own(actor.sheet.health)))
     if actor.sheet.maimed and actor.sheet.health is Health.FIT:
         end_condition(actor, Condition.HANDICAPPED)
     return steps
@@ -131,7 +137,7 @@ def correct_health(actor: IndecisesActor, by: int) -> int:
     return heal(actor, by) if by > 0 else hurt(actor, -by)
 
 
-def can_act(character: CharacterState[Sheet]) -> bool:
+def can_act(character: Character[Sheet]) -> bool:
     sheet = character.sheet
     return not (sheet.dead or sheet.coma or character.level(Condition.KNOCKED_OUT))
 

@@ -6,13 +6,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import FreeText, Label, Ref
 from domain.errors import NoActionLeft
-from domain.fields import Label, Prose, Ref
-from domain.rules.qin.state import QinActor, QinFact, QinTable, Sheet, Weapon
+from domain.language.text import Text
+from domain.rules.qin.state import QinActor, QinContext, QinEvent, Sheet, Weapon
 from domain.rules.qin.talents import talent_of
 from domain.rules.qin.wounds import require_able
-from domain.text import Text
 
 _BARE_HANDS = Weapon()
 
@@ -25,14 +26,16 @@ _DISARMS = Text(fr="{who} se bat désormais à mains nues.", en="{who} now fight
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 
 
-class ActionsChanged(QinFact, frozen=True):
+@stored_as("qin.ActionsChanged")
+class ActionsChanged(QinEvent, frozen=True):
     by: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, actions=max(0, sheet.actions + self.by))
 
 
-class ActionsSet(QinFact, frozen=True):
+@stored_as("qin.ActionsSet")
+class ActionsSet(QinEvent, frozen=True):
     """A new round's budget, whatever was left of the last."""
 
     actions: int
@@ -41,7 +44,8 @@ class ActionsSet(QinFact, frozen=True):
         return replace(sheet, actions=self.actions)
 
 
-class WeaponWielded(QinFact, frozen=True):
+@stored_as("qin.WeaponWielded")
+class WeaponWielded(QinEvent, frozen=True):
     weapon: str | None
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -87,7 +91,7 @@ def take_action(actor: QinActor) -> None:
     """Outside an encounter, it costs nothing."""
     require_able(actor)
     if refusal := lack_of_action(actor):
-        actor.table.unless_forced(refusal)
+        actor.context.unless_forced(refusal)
     elif actor.in_encounter:
         change_actions(actor, -1)
 
@@ -102,12 +106,14 @@ class Wield(Command):
     character: Ref
     weapon: Label | None = None
 
-    def decide(self, table: QinTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: QinContext) -> Result:
+        actor = context.character(self.character)
         weapon = find_weapon(actor, self.weapon) if self.weapon else None
         take_action(actor)
         take_in_hand(actor, weapon)
-        table.tell(_WIELDS(who=actor, weapon=actor.own(weapon)) if weapon else _DISARMS(who=actor))
+        context.tell(
+            _WIELDS(who=actor, weapon=actor.own(weapon)) if weapon else _DISARMS(who=actor)
+        )
         return Result()
 
 
@@ -120,10 +126,10 @@ class QinAct(Command):
 
     type: Literal["act"]
     character: Ref
-    text: Prose = ""
+    text: FreeText = ""
 
-    def decide(self, table: QinTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: QinContext) -> Result:
+        actor = context.character(self.character)
         take_action(actor)
-        table.tell(_ACTS(who=actor, text=self.text.strip()))
+        context.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()

@@ -6,19 +6,22 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
-from domain.commands.checks import CheckResult, verdict_fields
-from domain.facts import without
-from domain.fields import Label, Natural, Ref, whole
-from domain.names import match
+from domain.engine.aggregate import without
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Label, Natural, Ref, whole
+from domain.language.names import match
+from domain.language.text import Secret, Text
+from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.attempts import Deed, Rolling
 from domain.rules.qin.medicine import Care
-from domain.rules.qin.state import Affliction, QinActor, QinFact, QinTable, Sheet, find_kept
+from domain.rules.qin.state import Affliction, QinActor, QinContext, QinEvent, Sheet, find_kept
 from domain.rules.qin.talents import UNTRAINED, talent_of
 from domain.rules.qin.words import Basis, KnownTalent
 from domain.rules.qin.wounds import hurt
-from domain.text import Guard, Secret, Text
+from domain.visibility.markers import Sensitive, Visibility
 
+_AFFLICTION = Sensitive("an affliction that the table does not know of")
 _AN_AFFLICTION = Text(fr="Mal", en="Affliction")
 _AFFLICTED = Text(
     fr="Un mal frappe {who}[ : « {name} », virulence {virulence}].",
@@ -57,9 +60,10 @@ _RESISTANCE = Deed(
 )
 
 
-class Afflicted(QinFact, frozen=True):
-    affliction: str
-    secret: Guard
+@stored_as("qin.Afflicted")
+class Afflicted(QinEvent, frozen=True):
+    affliction: Annotated[str, _AFFLICTION]
+    secret: Visibility
     virulence: int
     damage: int
 
@@ -68,9 +72,9 @@ class Afflicted(QinFact, frozen=True):
         return replace(sheet, afflictions=sheet.afflictions | {self.affliction: caught})
 
 
-class AfflictionFact(QinFact, frozen=True):
-    affliction: str
-    secret: Guard
+class AfflictionEvent(QinEvent, frozen=True):
+    affliction: Annotated[str, _AFFLICTION]
+    secret: Visibility
 
     def changed(self, sheet: Sheet, **changes: int) -> Sheet:
         if self.affliction not in sheet.afflictions:
@@ -79,29 +83,32 @@ class AfflictionFact(QinFact, frozen=True):
         return replace(sheet, afflictions=sheet.afflictions | {self.affliction: now})
 
 
-class Diagnosed(AfflictionFact, frozen=True):
-    bonus: int
+@stored_as("qin.Diagnosed")
+class Diagnosed(AfflictionEvent, frozen=True):
+    bonus: Annotated[int, _AFFLICTION]
 
     def apply(self, sheet: Sheet) -> Sheet:
         return self.changed(sheet, diagnosis=self.bonus)
 
 
-class RemedyTaken(AfflictionFact, frozen=True):
-    bonus: int
+@stored_as("qin.RemedyTaken")
+class RemedyTaken(AfflictionEvent, frozen=True):
+    bonus: Annotated[int, _AFFLICTION]
 
     def apply(self, sheet: Sheet) -> Sheet:
         return self.changed(sheet, remedy=self.bonus)
 
 
-class AfflictionEnded(AfflictionFact, frozen=True):
+@stored_as("qin.AfflictionEnded")
+class AfflictionEnded(AfflictionEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, afflictions=without(sheet.afflictions, self.affliction))
 
 
-def _suffered(patient: QinActor, typed: str) -> tuple[str, Affliction, Guard]:
-    name, guard = find_kept(patient, _AN_AFFLICTION, typed, patient.sheet.afflictions)
-    patient.table.withhold("affliction", "bonus", guard=guard)
-    return name, patient.sheet.afflictions[name], guard
+def _suffered(patient: QinActor, typed: str) -> tuple[str, Affliction, Visibility]:
+    name, visibility = find_kept(patient, _AN_AFFLICTION, typed, patient.sheet.afflictions)
+    patient.context.withhold(_AFFLICTION, visibility)
+    return name, patient.sheet.afflictions[name], visibility
 
 
 class Afflict(Command):
@@ -111,18 +118,20 @@ class Afflict(Command):
 
     type: Literal["afflict"]
     target: Ref
-    affliction: Label
+    affliction: Annotated[Label, _AFFLICTION]
     virulence: Natural
     damage: Natural = 0
 
-    def decide(self, table: QinTable) -> Result:
-        patient = table.character(self.target)
+    def decide(self, context: QinContext) -> Result:
+        patient = context.character(self.target)
         afflictions = patient.sheet.afflictions
         name = match(self.affliction, afflictions) or self.affliction
         # A hidden dose must not make one that the table knows of vanish from the sheet.
-        secret = afflictions[name].secret if table.hidden and name in afflictions else table.secret
+        secret = (
+            afflictions[name].secret if context.hidden and name in afflictions else context.secret
+        )
         patient.emit(Afflicted(name, secret, self.virulence, self.damage))
-        table.tell(_AFFLICTED(who=patient, name=patient.own(name), virulence=self.virulence))
+        context.tell(_AFFLICTED(who=patient, name=patient.own(name), virulence=self.virulence))
         return Result()
 
 
@@ -132,20 +141,20 @@ class Diagnose(Care):
     caption = Text(fr="Diagnostiquer", en="Diagnose")
 
     type: Literal["diagnose"]
-    affliction: Label
+    affliction: Annotated[Label, _AFFLICTION]
 
-    def decide(self, table: QinTable) -> CheckResult:
-        doctor, patient = self.doctor_and_patient(table)
-        name, affliction, guard = _suffered(patient, self.affliction)
+    def decide(self, context: QinContext) -> CheckResult:
+        doctor, patient = self.doctor_and_patient(context)
+        name, affliction, visibility = _suffered(patient, self.affliction)
         attempt = self.attempt(doctor, Basis.WOOD, talent_of(doctor.sheet, KnownTalent.MEDICINE))
 
-        said = {"patient": patient, "name": Secret(name, guard)}
+        said = {"patient": patient, "name": Secret(name, visibility)}
         deed = _OWN_DIAGNOSIS if self.on_oneself else _DIAGNOSIS
-        rolled = attempt.roll(affliction.virulence, deed, said, guard=guard)
+        rolled = attempt.roll(affliction.virulence, deed, said, visibility=visibility)
         if rolled.gain > affliction.diagnosis:
             patient.emit(Diagnosed(name, affliction.secret, rolled.gain))
-            table.tell(_BONUS(who=patient, bonus=Secret(rolled.gain, guard)))
-        return CheckResult(*verdict_fields(rolled.verdict))
+            context.tell(_BONUS(who=patient, bonus=Secret(rolled.gain, visibility)))
+        return CheckResult(*check_fields(rolled.verdict))
 
 
 class Remedy(Command):
@@ -155,17 +164,17 @@ class Remedy(Command):
 
     type: Literal["remedy"]
     target: Ref
-    affliction: Label
-    bonus: Annotated[int, whole(1, 4)]
+    affliction: Annotated[Label, _AFFLICTION]
+    bonus: Annotated[Annotated[int, whole(1, 4)], _AFFLICTION]
 
-    def decide(self, table: QinTable) -> Result:
-        patient = table.character(self.target)
-        name, affliction, guard = _suffered(patient, self.affliction)
+    def decide(self, context: QinContext) -> Result:
+        patient = context.character(self.target)
+        name, affliction, visibility = _suffered(patient, self.affliction)
         better = self.bonus > affliction.remedy
         if better:
             patient.emit(RemedyTaken(name, affliction.secret, self.bonus))
         sentence = _REMEDY if better else _NO_BETTER
-        table.tell(sentence(who=patient, name=Secret(name, guard), bonus=self.bonus))
+        context.tell(sentence(who=patient, name=Secret(name, visibility), bonus=self.bonus))
         return Result()
 
 
@@ -179,19 +188,21 @@ class Resist(Rolling):
     caption = Text(fr="Résister", en="Resist")
 
     type: Literal["resist"]
-    affliction: Label
+    affliction: Annotated[Label, _AFFLICTION]
 
-    def decide(self, table: QinTable) -> ResistanceResult:
-        patient = table.character(self.character)
-        name, affliction, guard = _suffered(patient, self.affliction)
+    def decide(self, context: QinContext) -> ResistanceResult:
+        patient = context.character(self.character)
+        name, affliction, visibility = _suffered(patient, self.affliction)
         bonus = affliction.diagnosis + affliction.remedy
         attempt = self.attempt(patient, Basis.RESISTANCE, UNTRAINED, bonus)
 
-        said = {"name": Secret(name, guard)}
-        verdict = attempt.roll(affliction.virulence, _RESISTANCE, said, guard=guard).verdict
+        said = {"name": Secret(name, visibility)}
+        verdict = attempt.roll(
+            affliction.virulence, _RESISTANCE, said, visibility=visibility
+        ).verdict
         damage = 0
         if verdict.success:
             patient.emit(AfflictionEnded(name, affliction.secret))
         elif affliction.damage:
             damage = hurt(patient, affliction.damage)
-        return ResistanceResult(*verdict_fields(verdict), damage)
+        return ResistanceResult(*check_fields(verdict), damage)

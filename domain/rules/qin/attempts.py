@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from domain.commands.base import Command, Spend
 from domain.dice.rolls import Roll, Verdict
+from domain.engine.commands import Command, Spend
+from domain.engine.fields import Number, Ref
 from domain.errors import Refused
-from domain.fields import Number, Ref
+from domain.language.text import Phrase, Text
 from domain.rules.qin.chi import Bill, Spending, lose_chi_to_fumble, regain_chi
 from domain.rules.qin.dice import Certainty, Throw, YinYang, YinYangTrial
-from domain.rules.qin.state import QinActor, QinTable
+from domain.rules.qin.state import QinActor, QinContext
 from domain.rules.qin.talents import Talent
-from domain.rules.qin.words import Aspect, Basis, Outcome
+from domain.rules.qin.words import Aspect, Basis, CheckOutcome
 from domain.rules.qin.wounds import penalty
-from domain.text import Guard, Phrase, Text
+from domain.visibility.markers import Visibility
 
 OWN_DICE = YinYang()
 
@@ -78,18 +79,18 @@ class Attempt(NamedTuple):
         deed: Deed,
         said: Mapping[str, object] | None = None,
         *,
-        guard: Guard = None,
+        visibility: Visibility = None,
         dice: YinYang = OWN_DICE,
         balance_to_beat: int = 0,
         balance_gives: int | None = None,
     ) -> Rolled:
         """A Balance gives back its face in Chi, or `balance_gives`. `said` fills in the deed."""
-        actor, table = self.actor, self.actor.table
-        place = len(table.lines)
+        actor, context = self.actor, self.actor.context
+        place = len(context.lines)
         self.bill.pay()
         trial = YinYangTrial(dice, self.level + self.inner_force, difficulty, balance_to_beat)
-        thrown, verdict = table.test(actor, trial, guard)
-        score = _score(table, trial, thrown, verdict)
+        thrown, verdict = context.test(actor, trial, visibility)
+        score = _score(context, trial, thrown, verdict)
         self._tell(place, deed.failed if verdict.success is False else deed.done, score, said or {})
         if thrown.fumble:
             lose_chi_to_fumble(actor)
@@ -106,30 +107,30 @@ class Attempt(NamedTuple):
 
     def succeed(self, deed: Deed) -> Verdict:
         """Without dice, once `require_certain` has allowed it."""
-        table = self.actor.table
-        self._tell(len(table.lines), deed.done, _NO_DICE(), {})
+        context = self.actor.context
+        self._tell(len(context.lines), deed.done, _NO_DICE(), {})
         self.bill.pay()
-        return table.test(self.actor, Certainty(self.level + self.inner_force))[1]
+        return context.test(self.actor, Certainty(self.level + self.inner_force))[1]
 
     def _tell(self, place: int, verb: Text, score: Phrase, values: Mapping[str, object]) -> None:
         actor = self.actor
         deed = verb(terms=actor.own(self.terms), **values)
         line = _SENTENCE(who=actor, cost=self.bill.said, deed=deed, score=score)
         # The deed reads better before whatever came of paying for it.
-        actor.table.lines.insert(place, line)
+        actor.context.lines.insert(place, line)
 
 
-def _score(table: QinTable, trial: YinYangTrial, thrown: Throw, verdict: Verdict) -> Phrase:
+def _score(context: QinContext, trial: YinYangTrial, thrown: Throw, verdict: Verdict) -> Phrase:
     if thrown.fumble or (thrown.balance and verdict.success):
-        outcome = Outcome.FUMBLE if thrown.fumble else Outcome.BALANCE
+        outcome = CheckOutcome.FUMBLE if thrown.fumble else CheckOutcome.BALANCE
         return _DOUBLE(face=thrown.yin, outcome=outcome)
     if trial.balance_to_beat:
         score = _BALANCE(face=thrown.balance) if thrown.balance else verdict.total
-        return _OUTMATCHED(score=score, face=table.about_difficulty(trial.balance_to_beat))
+        return _OUTMATCHED(score=score, face=context.about_difficulty(trial.balance_to_beat))
     return _SCORE(
         total=verdict.total,
-        difficulty=table.about_difficulty(trial.difficulty),
-        margin=table.about_difficulty(verdict.margin if verdict.success else None),
+        difficulty=context.about_difficulty(trial.difficulty),
+        margin=context.about_difficulty(verdict.margin if verdict.success else None),
     )
 
 
@@ -143,7 +144,7 @@ class Effort(Spending):
         base = (
             sheet.derived.resistance if basis is Basis.RESISTANCE else sheet.profile.aspects[basis]
         )
-        level = base + talent.level + bonus + self.modifier - penalty(sheet, actor.table.campaign)
+        level = base + talent.level + bonus + self.modifier - penalty(sheet, actor.context.campaign)
         terms = TERMS(basis=basis, talent=talent.name)
         return Attempt(actor, terms, level, self.inner_force, self.bill(actor))
 
@@ -155,11 +156,11 @@ class Rolling(Effort, Command):
 
     character: Ref
 
-    def rolls(self, table: QinTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
         return [OWN_DICE]
 
-    def spends(self, table: QinTable) -> Iterable[Spend]:
-        earth = table.character(self.character).sheet.profile.aspects[Aspect.EARTH]
+    def spends(self, context: QinContext) -> Iterable[Spend]:
+        earth = context.character(self.character).sheet.profile.aspects[Aspect.EARTH]
         return [
             Spend(_MORE_FORCE(level=level), {"inner_force": level})
             for level in range(self.inner_force + 1, earth + 1)

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable
 from typing import Any, Literal
 
-from domain.commands.base import require_own
-from domain.commands.checks import Check, CheckResult, verdict_fields
 from domain.dice.rolls import Roll, Verdict
+from domain.engine.commands import require_own
+from domain.engine.fields import Flag, Model, Number, Ref
 from domain.errors import Invalid, Refused
-from domain.fields import Flag, Model, Number, Ref
+from domain.language.text import Phrase, Text
+from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.rules.qin.attempts import OWN_DICE, TERMS, Deed, Effort, Rolling
 from domain.rules.qin.dice import YinYang
 from domain.rules.qin.house_rules import QinHouseRules
-from domain.rules.qin.state import QinActor, QinTable
+from domain.rules.qin.state import QinActor, QinContext
 from domain.rules.qin.talents import Talents, chosen_talent, spellings
-from domain.rules.qin.words import Basis, Difficulty, Outcome, threshold
+from domain.rules.qin.words import Basis, CheckOutcome, Difficulty, threshold
 from domain.rules.qin.wounds import require_able
-from domain.text import Phrase, Text
+from domain.visibility.markers import CharacterId
 
 _OPPONENT_DICE = YinYang("opponent.")
 _USUAL_DIFFICULTY = 7
@@ -62,7 +63,7 @@ class QinCheckTerms(Model):
         talents = actor.own(spellings(actor, self.talent))
         return _CALLED(
             terms=TERMS(basis=self.basis(), talent=talents),
-            difficulty=actor.table.about_difficulty(self.to_reach()),
+            difficulty=actor.context.about_difficulty(self.to_reach()),
         )
 
 
@@ -89,17 +90,17 @@ class _Side(QinCheckTerms, Effort):
 class QinCheck(Check, _Side, Rolling):
     """Rolls aspect + talent + the Yin/Yang die against a difficulty, or answers the GM's call."""
 
-    def decide(self, table: QinTable) -> CheckResult:
-        call = self.call(table)
+    def decide(self, context: QinContext) -> CheckResult:
+        call = self.call(context)
         if self.auto and call and (call.secret or call.blind or call.hidden):
             raise Refused(_NO_AUTO_IN_SECRET())
-        check = self.take_call(table)
-        actor = table.character(self.character)
+        check = self.take_call(context)
+        actor = context.character(self.character)
         roll = check.prepare(actor, check.to_reach())
         # An answer is no action, so the GM may call on the dying too.
         if not self.answer:
             require_able(actor)
-        return CheckResult(*verdict_fields(roll()))
+        return CheckResult(*check_fields(roll()))
 
 
 class QinOpponent(_Side):
@@ -109,7 +110,7 @@ class QinOpponent(_Side):
 
 
 class OppositionResult(CheckResult, frozen=True):
-    winner: str | None
+    winner: CharacterId | None
     opponent_outcome: str | None
     opponent_success: bool | None
     opponent_total: int
@@ -121,21 +122,25 @@ class OpposedCheck(_Side, Rolling):
 
     caption = Text(fr="Test en opposition", en="Opposed check")
     open_fields = ("difficulty",)
+    verdict_fields = ("outcome", "winner")
 
     type: Literal["check.opposed"]
     aspect: Basis
     opponent: QinOpponent
 
-    def authorise(self, table: QinTable, own: Container[str]) -> None:
-        super().authorise(table, own)
+    def authorise(self, context: QinContext, own: Container[str]) -> None:
+        super().authorise(context, own)
         if self.opponent.uses_chi:
-            require_own(table, self.opponent.character, own)
+            require_own(context, self.opponent.character, own)
 
-    def rolls(self, table: QinTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
         return [OWN_DICE, _OPPONENT_DICE]
 
-    def decide(self, table: QinTable) -> OppositionResult:
-        actor, opponent = table.character(self.character), table.character(self.opponent.character)
+    def decide(self, context: QinContext) -> OppositionResult:
+        actor, opponent = (
+            context.character(self.character),
+            context.character(self.opponent.character),
+        )
         if actor.id == opponent.id:
             raise Refused(_ONESELF())
         difficulty = self.to_reach(_USUAL_DIFFICULTY)
@@ -144,19 +149,19 @@ class OpposedCheck(_Side, Rolling):
 
         require_able(actor)
         require_able(opponent)
-        table.tell(_OPPOSES(who=actor, opponent=opponent))
+        context.tell(_OPPOSES(who=actor, opponent=opponent))
         ours, theirs = roll(), answer()
-        our_rank, their_rank = _rank(table, ours), _rank(table, theirs)
+        our_rank, their_rank = _rank(context, ours), _rank(context, theirs)
         winner = None if our_rank == their_rank else actor if our_rank > their_rank else opponent
-        table.tell(_WINS(who=winner) if winner else _NO_WINNER())
+        context.tell(_WINS(who=winner) if winner else _NO_WINNER())
         return OppositionResult(
-            *verdict_fields(ours), winner.id if winner else None, *verdict_fields(theirs)
+            *check_fields(ours), winner.id if winner else None, *check_fields(theirs)
         )
 
 
-def _rank(table: QinTable, verdict: Verdict) -> tuple[bool, int]:
+def _rank(context: QinContext, verdict: Verdict) -> tuple[bool, int]:
     """All failures rank alike, below any success."""
     if not verdict.success:
         return False, -1
-    trumps = QinHouseRules.of(table.campaign).balance_wins_opposition
-    return trumps and verdict.outcome == Outcome.BALANCE, verdict.margin or 0
+    trumps = QinHouseRules.of(context.campaign).balance_wins_opposition
+    return trumps and verdict.outcome == CheckOutcome.BALANCE, verdict.margin or 0

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Flag, Label, Model, Named, Natural, Positive, Ref
 from domain.errors import Invalid, Refused
-from domain.fields import Flag, Label, Model, Named, Natural, Positive, Ref
+from domain.language.text import Phrase, Secret, Text
 from domain.rules.qin.house_rules import QinHouseRules
-from domain.rules.qin.state import QinActor, QinFact, QinTable, Sheet
+from domain.rules.qin.state import QinActor, QinContext, QinEvent, Sheet
 from domain.rules.qin.words import Aspect
 from domain.rules.qin.wounds import hurt, require_able
-from domain.text import Phrase, Secret, Text
+from domain.visibility.markers import NPC_SHEET
 
 _CHI_A_POINT_OF_FORCE = 2
 _FUMBLE_COST = 5
@@ -65,22 +67,25 @@ _SPEND_WHAT = Text(
 )
 
 
-class ChiDrainFact(QinFact, frozen=True):
+class ChiDrainEvent(QinEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, chi_spent=sheet.chi_spent + self.amount)
 
 
-class ChiSpent(ChiDrainFact, frozen=True):
+@stored_as("qin.ChiSpent")
+class ChiSpent(ChiDrainEvent, frozen=True):
     pass
 
 
-class ChiLost(ChiDrainFact, frozen=True):
+@stored_as("qin.ChiLost")
+class ChiLost(ChiDrainEvent, frozen=True):
     pass
 
 
-class ChiRegained(QinFact, frozen=True):
+@stored_as("qin.ChiRegained")
+class ChiRegained(QinEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -88,12 +93,14 @@ class ChiRegained(QinFact, frozen=True):
         return replace(sheet, chi_spent=max(0, sheet.derived.chi_max - sheet.chi - self.amount))
 
 
-class BecameMortal(QinFact, frozen=True):
+@stored_as("qin.BecameMortal")
+class BecameMortal(QinEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, mortal=True)
 
 
-class BecameHero(QinFact, frozen=True):
+@stored_as("qin.BecameHero")
+class BecameHero(QinEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, mortal=False)
 
@@ -117,12 +124,12 @@ class Bill(NamedTuple):
             actor.emit(ChiSpent(taken))
             settle_mortality(actor)
         if missing := self.cost - taken:
-            actor.table.afterwards(lambda: _pay_in_breath(actor, missing))
+            actor.context.afterwards(lambda: _pay_in_breath(actor, missing))
         return taken
 
 
 def _pay_in_breath(actor: QinActor, missing: int) -> None:
-    actor.table.tell(_OVERDRAWN(missing=actor.own(missing)))
+    actor.context.tell(_OVERDRAWN(missing=actor.own(missing)))
     hurt(actor, missing)
 
 
@@ -172,7 +179,7 @@ class Spending(Model):
 
 
 class ChiResult(Result, frozen=True):
-    spent: int
+    spent: Annotated[int, NPC_SHEET]
 
 
 class SpendChi(Spending, Command):
@@ -185,21 +192,21 @@ class SpendChi(Spending, Command):
     character: Ref
     amount: Natural | None = None
 
-    def decide(self, table: QinTable) -> ChiResult:
+    def decide(self, context: QinContext) -> ChiResult:
         if self.amount is None and not self.uses_chi:
             raise Invalid(_SPEND_WHAT())
-        actor = table.character(self.character)
+        actor = context.character(self.character)
         require_able(actor)
         bill = self.bill(actor, self.amount or 0)
-        table.withhold("spent", guard=actor.guard)
+        context.withhold(NPC_SHEET, actor.visibility)
         told = _SPENDS if actor.is_pc else _CALLS_ON_CHI
-        table.tell(told(who=actor, amount=actor.own(bill.cost), uses=actor.own(bill.uses)))
+        context.tell(told(who=actor, amount=actor.own(bill.cost), uses=actor.own(bill.uses)))
         return ChiResult(bill.pay())
 
 
 def regain_chi(actor: QinActor, amount: int) -> None:
     if amount := min(amount, actor.sheet.derived.chi_max - actor.sheet.chi):
-        actor.table.tell(_REGAINS(who=actor, amount=actor.own(amount)))
+        actor.context.tell(_REGAINS(who=actor, amount=actor.own(amount)))
         correct_chi(actor, amount)
 
 
@@ -207,7 +214,7 @@ def lose_chi_to_fumble(actor: QinActor) -> None:
     """It never takes the last point."""
     amount = min(_FUMBLE_COST, actor.sheet.chi - 1)
     if amount > 0:
-        actor.table.tell(_LOSES(who=actor, amount=actor.own(amount)))
+        actor.context.tell(_LOSES(who=actor, amount=actor.own(amount)))
         correct_chi(actor, -amount)
 
 
@@ -217,11 +224,11 @@ def correct_chi(actor: QinActor, by: int) -> None:
 
 
 def settle_mortality(actor: QinActor, *, quietly: bool = False) -> None:
-    sheet, table = actor.sheet, actor.table
-    for_good = sheet.mortal and QinHouseRules.of(table.campaign).mortal_is_permanent
+    sheet, context = actor.sheet, actor.context
+    for_good = sheet.mortal and QinHouseRules.of(context.campaign).mortal_is_permanent
     mortal = sheet.chi == 0 or for_good
     if mortal == sheet.mortal:
         return
     actor.emit(BecameMortal() if mortal else BecameHero())
     if not quietly:
-        table.tell((_MORTAL if mortal else _HERO)(who=actor.own(actor)))
+        context.tell((_MORTAL if mortal else _HERO)(who=actor.own(actor)))

@@ -7,21 +7,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from domain.commands.blows import DEFENCE_DICE, MISSED, Attack, AttackResult, DefenceResult, Defend
-from domain.commands.checks import CheckResult, verdict_fields
+from domain.character import Blow
 from domain.dice.rolls import Roll, Verdict
+from domain.engine.context import Actor
+from domain.engine.fields import Label
 from domain.errors import Invalid, Refused
-from domain.fields import Label
+from domain.language.text import Secret, Text
+from domain.mechanics.blows import DEFENCE_DICE, MISSED, Attack, AttackResult, DefenceResult, Defend
+from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import find_weapon, lack_of_action, take_action, weapon_of
 from domain.rules.qin.attempts import OWN_DICE, Deed, Effort, Rolling
 from domain.rules.qin.dice import YinYang
-from domain.rules.qin.state import QinActor, QinTable
+from domain.rules.qin.state import QinActor, QinContext
 from domain.rules.qin.talents import Talents, chosen_talent, talent_of
 from domain.rules.qin.words import Aspect, Basis
 from domain.rules.qin.wounds import hurt, incapacity
-from domain.state import Blow
-from domain.table import Actor
-from domain.text import Secret, Text
 
 _DEFENDERS_DICE = YinYang(DEFENCE_DICE)
 _BALANCE = "balance"
@@ -49,11 +49,11 @@ class QinAttack(Attack, Rolling):
 
     weapon: Label | None = None
 
-    def rolls(self, table: QinTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
         return [OWN_DICE, _DEFENDERS_DICE]
 
-    def decide(self, table: QinTable) -> AttackResult:
-        attacker, target = table.character(self.character), table.character(self.target)
+    def decide(self, context: QinContext) -> AttackResult:
+        attacker, target = context.character(self.character), context.character(self.target)
         sheet = attacker.sheet
         name = find_weapon(attacker, self.weapon) if self.weapon else sheet.wielding
         weapon = weapon_of(sheet, name)
@@ -63,13 +63,13 @@ class QinAttack(Attack, Rolling):
 
         said = {"target": target, "weapon": attacker.own(name or _BARE_HANDED)}
         defence = target.sheet.derived.defence
-        verdict, thrown = attempt.roll(defence, _ATTACK, said, guard=target.guard)
+        verdict, thrown = attempt.roll(defence, _ATTACK, said, visibility=target.visibility)
         if not verdict.success:
-            return AttackResult(*verdict_fields(verdict), *MISSED)
+            return AttackResult(*check_fields(verdict), *MISSED)
         from_dice = max(0, thrown.yang - thrown.yin) + thrown.balance
         damage = weapon.damage + sheet.profile.aspects[Aspect.METAL] + from_dice + self.damage_bonus
         blow = replace(blow, total=verdict.total, damage=damage, traits={_BALANCE: thrown.balance})
-        return AttackResult(*verdict_fields(verdict), *self.strike(target, blow))
+        return AttackResult(*check_fields(verdict), *self.strike(target, blow))
 
 
 class QinDefend(Defend, Rolling):
@@ -77,15 +77,15 @@ class QinDefend(Defend, Rolling):
 
     talent: Talents | None = None
 
-    def decide(self, table: QinTable) -> DefenceResult:
+    def decide(self, context: QinContext) -> DefenceResult:
         if self.decline:
             for field in ("talent", *Effort.model_fields):
                 if getattr(self, field):
                     raise Invalid(_NO_ROLL(field=field), field=field)
-        return super().decide(table)
+        return super().decide(context)
 
     def roll_defence(self, defender: QinActor, blow: Blow) -> CheckResult:
-        return CheckResult(*verdict_fields(_defend(defender, blow, self, self.talent, OWN_DICE)))
+        return CheckResult(*check_fields(_defend(defender, blow, self, self.talent, OWN_DICE)))
 
 
 def defence_obstacle(defender: QinActor) -> Refused | None:
@@ -103,13 +103,13 @@ def land(target: QinActor, blow: Blow) -> int:
 def _defend(
     defender: QinActor, blow: Blow, effort: Effort, typed: Talents | None, dice: YinYang
 ) -> Verdict:
-    table, sheet = defender.table, defender.sheet
+    context, sheet = defender.context, defender.sheet
     with_weapon = talent_of(sheet, weapon_of(sheet, sheet.wielding).talent)
     talent = chosen_talent(defender, typed) if typed else with_weapon
     attempt = effort.attempt(defender, Basis.WATER, talent)
     take_action(defender)
 
-    attacker = Actor(table, blow.attacker) if blow.attacker in table.world.characters else None
+    attacker = Actor(context, blow.attacker) if blow.attacker in context.world.characters else None
     said = {"attacker": Secret(attacker, blow.entry if blow.hidden else None)}
     balance = int(blow.traits.get(_BALANCE) or 0)
     return attempt.roll(blow.total, _DEFENCE, said, dice=dice, balance_to_beat=balance).verdict

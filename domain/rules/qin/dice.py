@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, Hand, Pool, Trial, Verdict
-from domain.rules.qin.words import Outcome
+from domain.dice.rolls import Die, NextFace, Pool, Trial, Verdict
+from domain.rules.qin.words import CheckOutcome
 
 _D10 = Die(10, first=0, aliases=((10, 0),))
 
@@ -42,8 +42,8 @@ class YinYang(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return (f"{self.prefix}yin", f"{self.prefix}yang")
 
-    def throw(self, hand: Hand) -> Throw:
-        return Throw(*(hand(name, _D10) for name in self.names))
+    def throw(self, next_face: NextFace) -> Throw:
+        return Throw(*(next_face(name, _D10) for name in self.names))
 
     def distribution(self) -> Mapping[Throw, int]:
         return _EVERY_THROW
@@ -58,8 +58,8 @@ class PlainDie(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return self.dice.names
 
-    def throw(self, hand: Hand) -> int:
-        return self.dice.throw(hand).die
+    def throw(self, next_face: NextFace) -> int:
+        return self.dice.throw(next_face).die
 
 
 class YinYangTrial(Trial[Throw], frozen=True):
@@ -77,16 +77,16 @@ class YinYangTrial(Trial[Throw], frozen=True):
     def judge(self, thrown: Throw) -> Verdict:
         total = self.bonus + thrown.die
         if thrown.fumble:
-            return Verdict(total, Outcome.FUMBLE.value, False)
+            return Verdict(total, CheckOutcome.FUMBLE.value, False)
         if thrown.balance > self.balance_to_beat:
-            return Verdict(total, Outcome.BALANCE.value, True, thrown.balance)
+            return Verdict(total, CheckOutcome.BALANCE.value, True, thrown.balance)
         if self.balance_to_beat:
-            outcome = Outcome.BALANCE if thrown.balance else Outcome.FAILURE
+            outcome = CheckOutcome.BALANCE if thrown.balance else CheckOutcome.FAILURE
             return Verdict(total, outcome.value, False)
         if self.difficulty is None:
             return Verdict(total)
         margin = total - self.difficulty
-        outcome = Outcome.SUCCESS if margin >= 0 else Outcome.FAILURE
+        outcome = CheckOutcome.SUCCESS if margin >= 0 else CheckOutcome.FAILURE
         return Verdict(total, outcome.value, margin >= 0, margin)
 
 
@@ -100,4 +100,4 @@ class Certainty(Trial[int], frozen=True):
         return Pool("yin", 0, _D10)
 
     def judge(self, thrown: int) -> Verdict:
-        return Verdict(self.total, Outcome.SUCCESS.value, True, 0)
+        return Verdict(self.total, CheckOutcome.SUCCESS.value, True, 0)

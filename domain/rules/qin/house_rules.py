@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from domain.commands.base import HouseRules
-from domain.fields import Flag, Natural
+from domain.engine.commands import HouseRules
+from domain.engine.fields import Flag, Natural
 
 ByWound = Annotated[list[Natural], Field(min_length=5, max_length=5)]
 """One number for each wound level, from normal to fatal."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from domain.language.text import Text
 from domain.rules.qin.words import Basis
-from domain.text import Text
 
 _FRENCH_AND_ENGLISH = {
     "actions": ("Actions", "Actions"),

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from domain.commands.checks import CheckResult, verdict_fields
+from domain.engine.events import stored_as
+from domain.engine.fields import Ref
 from domain.errors import LimitReached, Refused
-from domain.fields import Ref
+from domain.language.text import Text
+from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import take_action
 from domain.rules.qin.attempts import Deed, Rolled, Rolling
-from domain.rules.qin.state import Needles, QinActor, QinFact, QinTable, Sheet
+from domain.rules.qin.state import Needles, QinActor, QinContext, QinEvent, Sheet
 from domain.rules.qin.talents import APPRENTICE, CONFIRMED, require_talent
 from domain.rules.qin.words import Basis, Difficulty, KnownTalent, Wound, threshold
 from domain.rules.qin.wounds import heal, hurt, require_able
-from domain.text import Guard, Text
+from domain.visibility.markers import NPC_SHEET, CharacterId, Visibility
 
 _CARE_DIFFICULTY = dict(zip(Wound, (3, 5, 7, 9, 11), strict=True))
 
@@ -66,22 +68,25 @@ _ALREADY_SELF_TREATED = Text(
 )
 
 
-class FirstAidReceived(QinFact, frozen=True):
+@stored_as("qin.FirstAidReceived")
+class FirstAidReceived(QinEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, aided=True)
 
 
-class TreatmentReceived(QinFact, frozen=True):
-    doctor: str
+@stored_as("qin.TreatmentReceived")
+class TreatmentReceived(QinEvent, frozen=True):
+    doctor: CharacterId
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, treated_by=(*sheet.treated_by, self.doctor))
 
 
-class AcupunctureReceived(QinFact, frozen=True):
+@stored_as("qin.AcupunctureReceived")
+class AcupunctureReceived(QinEvent, frozen=True):
     boxes: int
-    dawns: int
-    secret: Guard = None
+    dawns: Annotated[int, NPC_SHEET]
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, needles=Needles(self.boxes, self.dawns, self.secret))
@@ -101,8 +106,8 @@ class Care(Rolling):
     def on_oneself(self) -> bool:
         return self.target == self.character
 
-    def doctor_and_patient(self, table: QinTable) -> tuple[QinActor, QinActor]:
-        doctor, patient = table.character(self.character), table.character(self.target)
+    def doctor_and_patient(self, context: QinContext) -> tuple[QinActor, QinActor]:
+        doctor, patient = context.character(self.character), context.character(self.target)
         require_able(doctor)
         return doctor, patient
 
@@ -114,13 +119,13 @@ class FirstAid(Care):
 
     type: Literal["first_aid"]
 
-    def decide(self, table: QinTable) -> CareResult:
-        doctor, patient = self.doctor_and_patient(table)
+    def decide(self, context: QinContext) -> CareResult:
+        doctor, patient = self.doctor_and_patient(context)
         medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
         if not patient.sheet.damage:
             raise Refused(_NOT_HURT(who=patient))
         if patient.sheet.aided:
-            table.unless_forced(LimitReached(_ALREADY_AIDED(who=patient)))
+            context.unless_forced(LimitReached(_ALREADY_AIDED(who=patient)))
         else:
             patient.emit(FirstAidReceived())
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
@@ -128,7 +133,7 @@ class FirstAid(Care):
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
         deed = _OWN_FIRST_AID if self.on_oneself else _FIRST_AID
-        rolled = attempt.roll(difficulty, deed, {"patient": patient}, guard=patient.guard)
+        rolled = attempt.roll(difficulty, deed, {"patient": patient}, visibility=patient.visibility)
         return _tend(patient, rolled, 1)
 
 
@@ -139,19 +144,19 @@ class Treat(Care):
 
     type: Literal["treat"]
 
-    def decide(self, table: QinTable) -> CareResult:
-        doctor, patient = self.doctor_and_patient(table)
+    def decide(self, context: QinContext) -> CareResult:
+        doctor, patient = self.doctor_and_patient(context)
         medicine = require_talent(doctor, KnownTalent.MEDICINE, CONFIRMED)
         if doctor.id in patient.sheet.treated_by:
             told = _ALREADY_SELF_TREATED if self.on_oneself else _ALREADY_TREATED
-            table.unless_forced(LimitReached(told(who=doctor, patient=patient)))
+            context.unless_forced(LimitReached(told(who=doctor, patient=patient)))
         else:
             patient.emit(TreatmentReceived(doctor.id))
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
         deed = _OWN_TREATMENT if self.on_oneself else _TREATMENT
-        rolled = attempt.roll(difficulty, deed, {"patient": patient}, guard=patient.guard)
+        rolled = attempt.roll(difficulty, deed, {"patient": patient}, visibility=patient.visibility)
         return _tend(patient, rolled, rolled.gain)
 
 
@@ -161,7 +166,7 @@ def _tend(patient: QinActor, rolled: Rolled, boxes: int) -> CareResult:
         damage = hurt(patient, 1, fresh=False)
     elif rolled.verdict.success:
         healed = heal(patient, 2 * boxes if rolled.thrown.balance else boxes)
-    return CareResult(*verdict_fields(rolled.verdict), healed, damage)
+    return CareResult(*check_fields(rolled.verdict), healed, damage)
 
 
 class Acupuncture(Care):
@@ -173,8 +178,8 @@ class Acupuncture(Care):
     type: Literal["acupuncture"]
     difficulty: Difficulty = 9
 
-    def decide(self, table: QinTable) -> CheckResult:
-        doctor, patient = self.doctor_and_patient(table)
+    def decide(self, context: QinContext) -> CheckResult:
+        doctor, patient = self.doctor_and_patient(context)
         medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
 
@@ -182,7 +187,7 @@ class Acupuncture(Care):
         rolled = attempt.roll(threshold(self.difficulty), deed, {"patient": patient})
         if rolled.verdict.success:
             boxes = 1 + rolled.gain
-            patient.emit(AcupunctureReceived(boxes, medicine.level, table.secret))
-            table.withhold("dawns", guard=doctor.guard)
-            table.tell(_COURSE(who=patient, boxes=boxes, dawns=doctor.own(medicine.level)))
-        return CheckResult(*verdict_fields(rolled.verdict))
+            patient.emit(AcupunctureReceived(boxes, medicine.level, context.secret))
+            context.withhold(NPC_SHEET, doctor.visibility)
+            context.tell(_COURSE(who=patient, boxes=boxes, dawns=doctor.own(medicine.level)))
+        return CheckResult(*check_fields(rolled.verdict))

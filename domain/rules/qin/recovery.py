@@ -6,18 +6,19 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from domain.commands.checks import CheckResult, verdict_fields
-from domain.commands.time import Rest, Span
+from domain.engine.events import Seen, stored_as
 from domain.errors import LimitReached, Refused
-from domain.facts import Seen
+from domain.language.text import Text
+from domain.mechanics.checks import CheckResult, check_fields
+from domain.mechanics.time import Rest, Span
 from domain.rules.qin.attempts import Deed, Rolling
 from domain.rules.qin.chi import regain_chi
-from domain.rules.qin.state import QinActor, QinFact, QinTable, Sheet
+from domain.rules.qin.state import QinActor, QinContext, QinEvent, Sheet
 from domain.rules.qin.talents import talent_of
 from domain.rules.qin.tasks import wait_on_tasks
 from domain.rules.qin.words import Basis, KnownTalent
 from domain.rules.qin.wounds import heal, require_able
-from domain.text import Guard, Text
+from domain.visibility.markers import Visibility
 
 _MEDITATION_DIFFICULTY = 7
 _A_BOX = 14
@@ -37,28 +38,32 @@ _THIS_HOUR = Text(
 )
 
 
-class Meditated(QinFact, frozen=True):
+@stored_as("qin.Meditated")
+class Meditated(QinEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, meditated=True)
 
 
-class MeditationRenewed(QinFact, frozen=True):
+@stored_as("qin.MeditationRenewed")
+class MeditationRenewed(QinEvent, frozen=True):
     seen = Seen.BY_GM
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, meditated=False)
 
 
-class TreatmentsRenewed(QinFact, frozen=True):
+@stored_as("qin.TreatmentsRenewed")
+class TreatmentsRenewed(QinEvent, frozen=True):
     seen = Seen.BY_GM
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, treated_by=())
 
 
-class AcupunctureFaded(QinFact, frozen=True):
+@stored_as("qin.AcupunctureFaded")
+class AcupunctureFaded(QinEvent, frozen=True):
     dawns: int
-    secret: Guard = None
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         needles = sheet.needles
@@ -67,7 +72,8 @@ class AcupunctureFaded(QinFact, frozen=True):
         return replace(sheet, needles=replace(needles, dawns=needles.dawns - self.dawns))
 
 
-class RestCarried(QinFact, frozen=True):
+@stored_as("qin.RestCarried")
+class RestCarried(QinEvent, frozen=True):
     """The change in the part of a box that carries over to the next dawn."""
 
     fourteenths: int
@@ -83,13 +89,13 @@ class Meditate(Rolling):
 
     type: Literal["meditate"]
 
-    def decide(self, table: QinTable) -> CheckResult:
-        actor = table.character(self.character)
+    def decide(self, context: QinContext) -> CheckResult:
+        actor = context.character(self.character)
         require_able(actor)
         if actor.in_encounter:
             raise Refused(_NO_QUIET(who=actor))
         if actor.sheet.meditated:
-            table.unless_forced(LimitReached(_THIS_HOUR(who=actor)))
+            context.unless_forced(LimitReached(_THIS_HOUR(who=actor)))
         else:
             actor.emit(Meditated())
         attempt = self.attempt(actor, Basis.EARTH, talent_of(actor.sheet, KnownTalent.MEDITATION))
@@ -98,7 +104,7 @@ class Meditate(Rolling):
         rolled = attempt.roll(_MEDITATION_DIFFICULTY, _MEDITATION, balance_gives=everything)
         if not rolled.thrown.balance:
             regain_chi(actor, rolled.gain)
-        return CheckResult(*verdict_fields(rolled.verdict))
+        return CheckResult(*check_fields(rolled.verdict))
 
 
 def pass_time(actor: QinActor, span: Span) -> None:
@@ -123,6 +129,6 @@ def _heal_at_dawns(actor: QinActor, span: Span) -> None:
     rested = sheet.fourteenths + natural_dawns * _FOURTEENTHS_A_DAWN[span.rest]
     boxes, carried = boxes + rested // _A_BOX, rested % _A_BOX
     if boxes:
-        heal(actor, boxes, guard=actor.guard)
+        heal(actor, boxes, visibility=actor.visibility)
     if actor.sheet.damage and carried != sheet.fourteenths:
         actor.emit(RestCarried(carried - sheet.fourteenths))

@@ -8,17 +8,20 @@ import msgspec
 from msgspec.structs import replace
 from pydantic import field_validator
 
-from domain.fields import EachKeyOnce, Label, Malformed, Model, Named, Natural, whole
+from domain.campaign import Campaign
+from domain.engine.aggregate import Nothing
+from domain.engine.events import stored_as
+from domain.engine.fields import EachKeyOnce, Label, Malformed, Model, Named, Natural, whole
+from domain.json import Json
+from domain.language.text import Text
 from domain.rules.qin.actions import take_in_hand
 from domain.rules.qin.chi import settle_mortality
 from domain.rules.qin.derived import derive
 from domain.rules.qin.house_rules import ByWound
-from domain.rules.qin.state import Derived, Profile, QinActor, QinFact, Sheet, Task
+from domain.rules.qin.state import Derived, Profile, QinActor, QinEvent, Sheet, Task
 from domain.rules.qin.words import Aspect
 from domain.rules.qin.wounds import penalty, tell_of_state
-from domain.state import CampaignState, Json, Nothing
-from domain.system import Hides
-from domain.text import Text
+from domain.visibility.viewer import Hides
 
 _MISSING_ASPECTS = Text(
     fr="il faut les cinq aspects, et il manque {missing}",
@@ -60,7 +63,8 @@ class QinSheetFields(Model):
         return boxes
 
 
-class SheetWritten(QinFact, frozen=True):
+@stored_as("qin.SheetWritten")
+class SheetWritten(QinEvent, frozen=True):
     profile: Profile
     derived: Derived
 
@@ -80,7 +84,7 @@ def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:
     settle_mortality(actor, quietly=created)
     if not created:
         # The sheet's change is told first, and then what comes of it.
-        actor.table.afterwards(lambda: tell_of_state(actor, before))
+        actor.context.afterwards(lambda: tell_of_state(actor, before))
 
 
 def _as_json(value: msgspec.Struct) -> Json:
@@ -92,7 +96,7 @@ def given(sheet: Sheet) -> Json:
     return _as_json(sheet.profile)
 
 
-def view(sheet: Sheet, campaign: CampaignState[Nothing], hides: Hides) -> Json:
+def view(sheet: Sheet, campaign: Campaign[Nothing], hides: Hides) -> Json:
     needles = sheet.needles
     return given(sheet) | {
         **_as_json(sheet.derived),

@@ -8,11 +8,13 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from domain.facts import Seen, SheetFact
+from domain.character import SheetEvent
+from domain.engine.aggregate import Nothing
+from domain.engine.context import Actor, DecisionContext
+from domain.engine.events import Seen
+from domain.language.text import Text
 from domain.rules.qin.words import Wound
-from domain.state import Nothing
-from domain.table import Actor, Table
-from domain.text import GM_ONLY, Guard, Text
+from domain.visibility.markers import GM_ONLY, Visibility
 
 
 class Weapon(Struct, frozen=True):
@@ -51,7 +53,7 @@ class Task(Struct, frozen=True):
     difficulty: int = 0
     goal: int = 0
     hours: int = 0
-    secret: Guard = None
+    secret: Visibility = None
     progress: int = 0
     hours_spent: int = 0
     wait: int = 0
@@ -64,7 +66,7 @@ class Task(Struct, frozen=True):
 class Affliction(Struct, frozen=True):
     virulence: int = 0
     damage: int = 0
-    secret: Guard = None
+    secret: Visibility = None
     diagnosis: int = 0
     remedy: int = 0
 
@@ -74,7 +76,7 @@ class Needles(Struct, frozen=True):
 
     boxes: int = 0
     dawns: int = 0
-    secret: Guard = None
+    secret: Visibility = None
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -125,24 +127,23 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return list(Wound)[self.wound_depth]
 
 
-QinTable = Table[Sheet, Nothing, Nothing]
+QinContext = DecisionContext[Sheet, Nothing, Nothing]
 QinActor = Actor[Sheet]
 
 
-class QinFact(SheetFact[Sheet], frozen=True):
-    system: ClassVar[str] = "qin"
+class QinEvent(SheetEvent[Sheet], frozen=True):
     seen: ClassVar[Seen] = Seen.ON_PC
 
 
 def find_kept(
     actor: QinActor, what: Text, name: str, kept: Mapping[str, Task | Affliction]
-) -> tuple[str, Guard]:
+) -> tuple[str, Visibility]:
     """The name and guard of a task or an affliction, among those that the sender knows of."""
-    known = [key for key, one in kept.items() if not actor.table.sender_misses(one.secret)]
+    known = [key for key, one in kept.items() if not actor.context.sender_misses(one.secret)]
     found = actor.find(what, name, known)
-    return found, guard_of(actor, kept[found].secret)
+    return found, visibility_of(actor, kept[found].secret)
 
 
-def guard_of(actor: QinActor, secret: Guard) -> Guard:
+def visibility_of(actor: QinActor, secret: Visibility) -> Visibility:
     """What keeps from the table a thing on this sheet, which a hidden entry may have given."""
     return secret if actor.is_pc else GM_ONLY

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from domain.commands.time import Span
+from domain.character import Blow, Character
+from domain.engine.aggregate import InitialState, Nothing
+from domain.engine.system import Gauge, RuleSystem
 from domain.errors import Refused
-from domain.folding import Blanks
+from domain.json import Json
+from domain.language.text import Phrase, Text
+from domain.mechanics.time import Span
 from domain.rules.qin import actions, chi, combat, recovery, wounds
 from domain.rules.qin.afflictions import Afflict, Diagnose, Remedy, Resist
 from domain.rules.qin.checks import OpposedCheck, QinCheck, QinCheckTerms
@@ -13,23 +17,22 @@ from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.labels import LABELS
 from domain.rules.qin.medicine import Acupuncture, FirstAid, Treat
 from domain.rules.qin.sheet import QinSheetFields, given, view, write_sheet
-from domain.rules.qin.state import QinActor, QinTable, Sheet
+from domain.rules.qin.state import QinActor, QinContext, Sheet
 from domain.rules.qin.tasks import StartTask, WorkOnTask
-from domain.rules.qin.words import Aspect, Basis, Grade, Outcome, Wound
-from domain.state import Blow, CharacterState, Json, Nothing, World
-from domain.system import Gauge, Hides, RuleSystem
-from domain.text import Phrase, Text
+from domain.rules.qin.words import Aspect, Basis, CheckOutcome, Grade, Wound
+from domain.visibility.viewer import Viewer
+from domain.world import World
 
 
 class Qin(RuleSystem[Sheet, Nothing, Nothing]):
     name = "qin"
     title = Text(fr="Qin", en="Qin")
-    blanks = Blanks(Sheet(), Nothing(), Nothing())
+    initial_state = InitialState(Sheet(), Nothing(), Nothing())
     sheet_fields = QinSheetFields
     check_terms = QinCheckTerms
     house_rules = QinHouseRules
     labels = LABELS
-    words = (Basis, Grade, Outcome, Wound)
+    words = (Basis, Grade, CheckOutcome, Wound)
     own_commands = (
         QinCheck,
         combat.QinAttack,
@@ -82,9 +85,9 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
         return given(sheet)
 
     def sheet_view(
-        self, character: CharacterState[Sheet], world: World[Sheet, Nothing, Nothing], hides: Hides
+        self, character: Character[Sheet], world: World[Sheet, Nothing, Nothing], viewer: Viewer
     ) -> Json:
-        return view(character.sheet, world.campaign, hides)
+        return view(character.sheet, world.campaign, viewer.hides)
 
     def damage(self, actor: QinActor, amount: int) -> int:
         return wounds.hurt(actor, amount)
@@ -110,7 +113,7 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
     def initiative_level(self, actor: QinActor) -> int:
         return actor.sheet.profile.aspects[Aspect.WATER]
 
-    def can_act(self, character: CharacterState[Sheet]) -> bool:
+    def can_act(self, character: Character[Sheet]) -> bool:
         return not character.sheet.dying
 
     def refresh(self, actor: QinActor) -> None:
@@ -122,6 +125,6 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
     def time_passed(self, actor: QinActor, span: Span) -> None:
         recovery.pass_time(actor, span)
 
-    def house_rules_changed(self, table: QinTable) -> None:
-        for actor in table.in_play():
+    def house_rules_changed(self, context: QinContext) -> None:
+        for actor in context.in_play():
             chi.settle_mortality(actor)

@@ -7,12 +7,12 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from domain.engine.fields import Label
 from domain.errors import Refused
-from domain.fields import Label
-from domain.names import match
+from domain.language.names import match
+from domain.language.text import Text
 from domain.rules.qin.state import QinActor, Sheet
 from domain.rules.qin.words import KnownTalent
-from domain.text import Text
 
 APPRENTICE, CONFIRMED = 1, 2
 

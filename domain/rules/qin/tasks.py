@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
-from domain.commands.checks import CheckResult, verdict_fields
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Label, Positive, Ref
 from domain.errors import LimitReached, Refused
-from domain.fields import Label, Positive, Ref
-from domain.names import match
+from domain.language.names import match
+from domain.language.text import Secret, Text
+from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.attempts import Deed, Rolling
-from domain.rules.qin.state import QinActor, QinFact, QinTable, Sheet, Task, find_kept, guard_of
+from domain.rules.qin.state import (
+    QinActor,
+    QinContext,
+    QinEvent,
+    Sheet,
+    Task,
+    find_kept,
+    visibility_of,
+)
 from domain.rules.qin.talents import Talents, lowest, spellings
 from domain.rules.qin.words import Basis, Difficulty, threshold
 from domain.rules.qin.wounds import require_able
-from domain.text import Guard, Secret, Text
+from domain.visibility.markers import Sensitive, Visibility
 
+_TASK = Sensitive("a task that the table does not know of")
 _A_TASK = Text(fr="Ouvrage", en="Task")
 _STARTED = Text(
     fr="{who} se met à l'ouvrage[ : « {task} », {goal} {goal|point|points} de marge à cumuler "
@@ -42,23 +53,24 @@ _TOO_SOON = Text(
 )
 
 
-class TaskStarted(QinFact, frozen=True):
-    task: str
+@stored_as("qin.TaskStarted")
+class TaskStarted(QinEvent, frozen=True):
+    task: Annotated[str, _TASK]
     aspect: str
     talents: tuple[str, ...]
     difficulty: int
     goal: int
     hours: int
-    secret: Guard = None
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         task = Task(self.aspect, self.talents, self.difficulty, self.goal, self.hours, self.secret)
         return replace(sheet, tasks=sheet.tasks | {self.task: task})
 
 
-class TaskFact(QinFact, frozen=True):
-    task: str
-    secret: Guard
+class TaskEvent(QinEvent, frozen=True):
+    task: Annotated[str, _TASK]
+    secret: Visibility
 
     def change(self, task: Task) -> Task:
         raise NotImplementedError
@@ -69,7 +81,8 @@ class TaskFact(QinFact, frozen=True):
         return replace(sheet, tasks=sheet.tasks | {self.task: self.change(sheet.tasks[self.task])})
 
 
-class TaskWorked(TaskFact, frozen=True):
+@stored_as("qin.TaskWorked")
+class TaskWorked(TaskEvent, frozen=True):
     progress: int
     hours: int
 
@@ -78,7 +91,8 @@ class TaskWorked(TaskFact, frozen=True):
         return replace(task, progress=progress, hours_spent=hours_spent, wait=self.hours)
 
 
-class TaskWaited(TaskFact, frozen=True):
+@stored_as("qin.TaskWaited")
+class TaskWaited(TaskEvent, frozen=True):
     hours: int
 
     def change(self, task: Task) -> Task:
@@ -93,24 +107,24 @@ class StartTask(Command):
 
     type: Literal["task.start"]
     character: Ref
-    task: Label
+    task: Annotated[Label, _TASK]
     aspect: Basis
     talent: Talents | None = None
     difficulty: Difficulty
     goal: Positive
     hours: Positive
 
-    def decide(self, table: QinTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: QinContext) -> Result:
+        actor = context.character(self.character)
         talents, tasks = spellings(actor, self.talent), actor.sheet.tasks
         require_able(actor)
         name = match(self.task, tasks) or self.task
         if name in tasks and not tasks[name].done:
-            said = Secret(name, guard_of(actor, tasks[name].secret))
+            said = Secret(name, visibility_of(actor, tasks[name].secret))
             raise Refused(_UNDER_WAY(who=actor, task=said))
         terms = {"difficulty": threshold(self.difficulty), "goal": self.goal, "hours": self.hours}
-        actor.emit(TaskStarted(name, self.aspect.value, talents, **terms, secret=table.secret))
-        table.tell(_STARTED(who=actor, task=actor.own(name), **terms))
+        actor.emit(TaskStarted(name, self.aspect.value, talents, **terms, secret=context.secret))
+        context.tell(_STARTED(who=actor, task=actor.own(name), **terms))
         return Result()
 
 
@@ -120,25 +134,25 @@ class WorkOnTask(Rolling):
     caption = Text(fr="Avancer un ouvrage", en="Work on a task")
 
     type: Literal["task.work"]
-    task: Label
+    task: Annotated[Label, _TASK]
 
-    def decide(self, table: QinTable) -> CheckResult:
-        actor = table.character(self.character)
-        name, guard = find_kept(actor, _A_TASK, self.task, actor.sheet.tasks)
-        task, said = actor.sheet.tasks[name], Secret(name, guard)
+    def decide(self, context: QinContext) -> CheckResult:
+        actor = context.character(self.character)
+        name, visibility = find_kept(actor, _A_TASK, self.task, actor.sheet.tasks)
+        task, said = actor.sheet.tasks[name], Secret(name, visibility)
         require_able(actor)
         if task.done:
             raise Refused(_ALREADY_DONE(task=said))
         if task.wait:
-            table.unless_forced(LimitReached(_TOO_SOON(who=actor, task=said, hours=task.wait)))
+            context.unless_forced(LimitReached(_TOO_SOON(who=actor, task=said, hours=task.wait)))
         attempt = self.attempt(actor, Basis(task.aspect), lowest(actor.sheet, task.talents))
 
-        table.withhold("task", guard=guard)
-        rolled = attempt.roll(task.difficulty, _WORK, {"task": said}, guard=guard)
+        context.withhold(_TASK, visibility)
+        rolled = attempt.roll(task.difficulty, _WORK, {"task": said}, visibility=visibility)
         actor.emit(TaskWorked(name, task.secret, rolled.gain, task.hours))
         if actor.sheet.tasks[name].done:
-            table.tell(_FINISHED(task=said))
-        return CheckResult(*verdict_fields(rolled.verdict))
+            context.tell(_FINISHED(task=said))
+        return CheckResult(*check_fields(rolled.verdict))
 
 
 def wait_on_tasks(actor: QinActor, hours: int) -> None:

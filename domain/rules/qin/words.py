@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from domain.fields import Number, Word
+from typing import Annotated
+
+from domain.engine.fields import Number, Word
+from domain.visibility.markers import DIFFICULTY
 
 
 class Aspect(Word):
@@ -31,7 +34,7 @@ class KnownTalent(Word):
     MEDITATION = "meditation", "Méditation", "Meditation"
 
 
-class Outcome(Word):
+class CheckOutcome(Word):
     SUCCESS = "success", "réussite"
     FAILURE = "failure", "échec"
     BALANCE = "balance", "Équilibre Yin/Yang", "Yin/Yang Balance", "équilibre"
@@ -58,7 +61,7 @@ class Grade(Word):
     LEGENDARY = "legendary", "légendaire"
 
 
-Difficulty = Number | Grade
+Difficulty = Annotated[Number | Grade, DIFFICULTY]
 
 _THRESHOLDS = dict(zip(Grade, (3, 5, 7, 9, 11, 13, 15), strict=True))
 

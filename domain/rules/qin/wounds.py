@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from domain.campaign import Campaign
+from domain.engine.aggregate import Nothing
+from domain.engine.events import stored_as
 from domain.errors import Refused
+from domain.language.text import Secret, Text
 from domain.rules.qin.house_rules import QinHouseRules
-from domain.rules.qin.state import QinActor, QinFact, Sheet
-from domain.state import CampaignState, Nothing
-from domain.text import Guard, Secret, Text
+from domain.rules.qin.state import QinActor, QinEvent, Sheet
+from domain.visibility.markers import Visibility
 
 _HURT = Text(
     fr="{who} subit {amount} {amount|point|points} de dégâts.", en="{who} takes {amount} damage."
@@ -28,14 +31,16 @@ _STATE = Text(
 _DYING = Text(fr="{who} est à l'agonie et ne peut pas agir.", en="{who} is dying and cannot act.")
 
 
-class DamageTaken(QinFact, frozen=True):
+@stored_as("qin.DamageTaken")
+class DamageTaken(QinEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, damage=sheet.damage + self.amount, aided=False)
 
 
-class WoundAggravated(QinFact, frozen=True):
+@stored_as("qin.WoundAggravated")
+class WoundAggravated(QinEvent, frozen=True):
     """A doctor's slip, which is no fresh wound."""
 
     amount: int
@@ -44,7 +49,8 @@ class WoundAggravated(QinFact, frozen=True):
         return replace(sheet, damage=sheet.damage + self.amount)
 
 
-class Healed(QinFact, frozen=True):
+@stored_as("qin.Healed")
+class Healed(QinEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -55,7 +61,7 @@ class Healed(QinFact, frozen=True):
         return replace(sheet, damage=0, fourteenths=0, aided=False)
 
 
-def penalty(sheet: Sheet, campaign: CampaignState[Nothing]) -> int:
+def penalty(sheet: Sheet, campaign: Campaign[Nothing]) -> int:
     return QinHouseRules.of(campaign).wound_penalties[sheet.wound_depth]
 
 
@@ -70,16 +76,18 @@ def require_able(actor: QinActor) -> None:
 
 def hurt(actor: QinActor, amount: int, *, fresh: bool = True) -> int:
     amount = min(amount, actor.sheet.breath)
-    actor.table.tell((_HURT if amount else _UNHURT)(who=actor, amount=amount))
+    actor.context.tell((_HURT if amount else _UNHURT)(who=actor, amount=amount))
     if amount:
         _record(actor, DamageTaken(amount) if fresh else WoundAggravated(amount))
     return amount
 
 
-def heal(actor: QinActor, amount: int, guard: Guard = None) -> int:
+def heal(actor: QinActor, amount: int, visibility: Visibility = None) -> int:
     """`guard` is for healing that happens out of the table's sight."""
     amount = min(amount, actor.sheet.breath_max - actor.sheet.breath)
-    actor.table.tell((_HEALED if amount else _NOT_HEALED)(who=actor, amount=Secret(amount, guard)))
+    actor.context.tell(
+        (_HEALED if amount else _NOT_HEALED)(who=actor, amount=Secret(amount, visibility))
+    )
     if amount:
         _record(actor, Healed(amount))
     return amount
@@ -89,7 +97,7 @@ def correct_breath(actor: QinActor, by: int) -> None:
     _record(actor, Healed(by) if by > 0 else DamageTaken(-by))
 
 
-def _record(actor: QinActor, fact: QinFact) -> None:
+def _record(actor: QinActor, fact: QinEvent) -> None:
     before = actor.sheet
     actor.emit(fact)
     tell_of_state(actor, before)
@@ -97,9 +105,9 @@ def _record(actor: QinActor, fact: QinFact) -> None:
 
 def tell_of_state(actor: QinActor, before: Sheet) -> None:
     """Anyone can see who falls or gets up, but not how badly an NPC is hurt."""
-    table, sheet = actor.table, actor.sheet
+    context, sheet = actor.context, actor.sheet
     if sheet.dying != before.dying:
-        table.tell((_COLLAPSES if sheet.dying else _COMES_ROUND)(who=actor))
+        context.tell((_COLLAPSES if sheet.dying else _COMES_ROUND)(who=actor))
     if sheet.wound is not before.wound and not sheet.dying:
-        cost = -penalty(sheet, table.campaign)
-        table.tell(_STATE(wound=actor.own(sheet.wound), penalty=cost or None))
+        cost = -penalty(sheet, context.campaign)
+        context.tell(_STATE(wound=actor.own(sheet.wound), penalty=cost or None))

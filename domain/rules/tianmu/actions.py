@@ -6,17 +6,18 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
-from domain.commands.pools import Damaged
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import FreeText, Label, Positive, Ref, Word
 from domain.errors import Refused
-from domain.fields import Label, Positive, Prose, Ref, Word
+from domain.language.text import Text
+from domain.mechanics.pools import Damaged
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attempts import HELP_ACTION_BONUS, WaitingAdded, waiting
-from domain.rules.tianmu.budgets import BudgetFact, require_turn, take_action
+from domain.rules.tianmu.budgets import BudgetEvent, require_turn, take_action
 from domain.rules.tianmu.purposes import only_with
-from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
+from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition, Waiting
-from domain.text import Text
 
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 _HELPS = Text(
@@ -65,7 +66,8 @@ _DEEDS: dict[Word, Text] = {
 }
 
 
-class FamiliarActed(BudgetFact, frozen=True):
+@stored_as("tianmu.FamiliarActed")
+class FamiliarActed(BudgetEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         return replace(budget, familiar_acted=True)
 
@@ -85,7 +87,7 @@ def offer_help(actor: TianmuActor, ally: TianmuActor, kind: Waiting) -> None:
         raise Refused(_ALREADY_HELPED(ally=ally))
     ally.emit(WaitingAdded(kind.value, 1))
     bonus = f"+{HELP_ACTION_BONUS}" if by_action else _A_HELP_DIE
-    actor.table.tell(_HELPS(who=actor, ally=ally, bonus=bonus))
+    actor.context.tell(_HELPS(who=actor, ally=ally, bonus=bonus))
 
 
 class Act(Action):
@@ -95,12 +97,12 @@ class Act(Action):
     open_fields = ("text",)
 
     type: Literal["act"]
-    text: Prose = ""
+    text: FreeText = ""
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: TianmuContext) -> Result:
+        actor = context.character(self.character)
         take_action(actor)
-        table.tell(_ACTS(who=actor, text=self.text.strip()))
+        context.tell(_ACTS(who=actor, text=self.text.strip()))
         return Result()
 
 
@@ -112,10 +114,10 @@ class Help(Action):
     type: Literal["help"]
     target: Ref
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: TianmuContext) -> Result:
+        actor = context.character(self.character)
         take_action(actor)
-        offer_help(actor, table.character(self.target), Waiting.HELP_ACTION)
+        offer_help(actor, context.character(self.target), Waiting.HELP_ACTION)
         return Result()
 
 
@@ -129,8 +131,8 @@ class UseFamiliar(Action):
     action: Label
     to: Aid = Aid.ATTACK
 
-    def decide(self, table: TianmuTable) -> Result:
-        owner, trick = table.character(self.character), Trick.named(self.action)
+    def decide(self, context: TianmuContext) -> Result:
+        owner, trick = context.character(self.character), Trick.named(self.action)
         if trick is not Trick.HELP:
             only_with(Trick.HELP.value, self, "to")
         if owner.sheet.profile.familiar is None:
@@ -144,7 +146,7 @@ class UseFamiliar(Action):
 
         deed = _DEEDS[self.to if trick is Trick.HELP else trick] if trick else _OTHER_DEED
         name = owner.own(owner.sheet.profile.familiar)
-        table.tell(_FAMILIAR(who=owner, name=name, deed=deed(action=self.action)))
+        context.tell(_FAMILIAR(who=owner, name=name, deed=deed(action=self.action)))
         aid = Waiting.FAMILIAR_ATTACK if self.to is Aid.ATTACK else Waiting.FAMILIAR_EVASION
         if trick is Trick.HELP and not waiting(owner, aid):
             owner.emit(WaitingAdded(aid.value, 1))
@@ -159,17 +161,17 @@ class Wake(Action):
     type: Literal["wake"]
     target: Ref | None = None
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor = table.character(self.character)
-        sleeper = table.character(self.target or self.character)
+    def decide(self, context: TianmuContext) -> Result:
+        actor = context.character(self.character)
+        sleeper = context.character(self.target or self.character)
         conditions.require_condition(sleeper, Condition.ASLEEP)
         if sleeper.id == actor.id:
             take_action(actor, despite=(Condition.ASLEEP, Condition.PARALYSED))
-            table.tell(_STIRS(who=actor))
+            context.tell(_STIRS(who=actor))
             conditions.shift(actor, Condition.ASLEEP, -1)
         else:
             take_action(actor)
-            table.tell(_WAKES(who=actor, sleeper=sleeper))
+            context.tell(_WAKES(who=actor, sleeper=sleeper))
             conditions.end(sleeper, Condition.ASLEEP)
         return Result()
 
@@ -184,11 +186,11 @@ class Purify(conditions.Sight, Action):
     target: Ref
     level: Positive = 1
 
-    def decide(self, table: TianmuTable) -> Damaged:
-        actor, target = table.character(self.character), table.character(self.target)
+    def decide(self, context: TianmuContext) -> Damaged:
+        actor, target = context.character(self.character), context.character(self.target)
         self.require_sight(actor, target)
         take_action(actor)
         told = _PURIFIES_ONESELF if target.id == actor.id else _PURIFIES
-        table.tell(told(who=actor, target=target))
+        context.tell(told(who=actor, target=target))
         conditions.shift(target, Condition.CORRUPTED, -self.level)
         return Damaged(wounds.hurt(target, 1 + self.level) if target.sheet.profile.demonic else 0)

@@ -9,19 +9,21 @@ from typing import Annotated, NamedTuple
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
-from domain.commands.base import Command, Spend
-from domain.commands.checks import CheckResult
 from domain.dice.rolls import Pool, Total, Verdict, WeighedRoll
-from domain.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
-from domain.names import fold, match
+from domain.engine.commands import Command, Spend
+from domain.engine.events import stored_as
+from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
+from domain.language.names import match, name_key
+from domain.language.text import Phrase, Text
+from domain.mechanics.checks import CheckResult
 from domain.rules.tianmu.budgets import leave_opening
 from domain.rules.tianmu.conditions import strength
 from domain.rules.tianmu.dice import D4, D6, D20, NO_DODGE, Beat, added
 from domain.rules.tianmu.duality import Stakes, pay_hope
 from domain.rules.tianmu.house_rules import TianmuHouseRules
-from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
-from domain.rules.tianmu.words import Condition, Duality, Outcome, Waiting
-from domain.text import Guard, Phrase, Text
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
+from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Waiting
+from domain.visibility.markers import Visibility
 
 HELP_ACTION_BONUS = 2
 _ON_ANY_ROLL = (Waiting.HELP, Waiting.HELP_ACTION, Waiting.HINDER, Waiting.BOOST)
@@ -41,7 +43,8 @@ _ADVANTAGE = Text(fr="avantage (+1d4) pour 1 point d'Espoir", en="advantage (+1d
 Near = Annotated[list[Ref], Field(max_length=MOST_IN_ENCOUNTER), AfterValidator(distinct)]
 
 
-class WaitingAdded(TianmuFact, frozen=True):
+@stored_as("tianmu.WaitingAdded")
+class WaitingAdded(TianmuEvent, frozen=True):
     kind: str
     count: int
 
@@ -50,7 +53,8 @@ class WaitingAdded(TianmuFact, frozen=True):
         return replace(sheet, waiting=sheet.waiting | {self.kind: count})
 
 
-class WaitingUsed(TianmuFact, frozen=True):
+@stored_as("tianmu.WaitingUsed")
+class WaitingUsed(TianmuEvent, frozen=True):
     kinds: tuple[str, ...]
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -95,7 +99,7 @@ class Skill(NamedTuple):
     def is_art(self) -> bool:
         """Whether its rolls always take the duality die."""
         name = self.specialisation or ""
-        return bool(_ART.match(fold(name))) and not name.casefold().startswith(_ARTICLE_LIKE)
+        return bool(_ART.match(name_key(name))) and not name.casefold().startswith(_ARTICLE_LIKE)
 
     @property
     def label(self) -> str:
@@ -138,7 +142,7 @@ class Effort(NamedTuple):
         actor, (modifier, advantage, near, prefix) = self.actor, self.stance
         waits = {kind: waiting(actor, kind) for kind in self._takes}
         hinder, boost = waits.get(Waiting.HINDER, 0), waits.get(Waiting.BOOST, 0)
-        others = [actor.table.character(id_) for id_ in near if id_ != actor.id]
+        others = [actor.context.character(id_) for id_ in near if id_ != actor.id]
         frightened = any(other.level(Condition.FEARSOME) for other in others)
         if self.fights and not actor.is_pc:
             dice, level = Pool(prefix + "d20", 1, D20), actor.sheet.profile.attack_bonus
@@ -178,25 +182,27 @@ class Effort(NamedTuple):
 
 
 def trial(
-    table: TianmuTable,
+    context: TianmuContext,
     score: WeighedRoll[int],
     difficulty: int | None,
     certain: bool = False,
     dodge: Pool = NO_DODGE,
 ) -> Beat:
-    return Beat(score, difficulty, TianmuHouseRules.of(table.campaign).ties_succeed, certain, dodge)
+    return Beat(
+        score, difficulty, TianmuHouseRules.of(context.campaign).ties_succeed, certain, dodge
+    )
 
 
-def attempt(actor: TianmuActor, told: Phrase, beat: Beat, guard: Guard = None) -> Verdict:
-    table = actor.table
-    _, verdict = table.test(actor, beat, guard)
+def attempt(actor: TianmuActor, told: Phrase, beat: Beat, visibility: Visibility = None) -> Verdict:
+    context = actor.context
+    _, verdict = context.test(actor, beat, visibility)
     difficulty = None if verdict.margin is None else verdict.total - verdict.margin
-    table.tell(
+    context.tell(
         _VERDICT(
             attempt=told,
             total=verdict.total,
-            difficulty=table.about_difficulty(difficulty),
-            outcome=_CERTAIN if beat.certain else verdict.outcome and Outcome(verdict.outcome),
+            difficulty=context.about_difficulty(difficulty),
+            outcome=_CERTAIN if beat.certain else verdict.outcome and CheckOutcome(verdict.outcome),
         )
     )
     return verdict
@@ -220,7 +226,7 @@ class Rolling(Command):
     def stance(self) -> Stance:
         return Stance(self.modifier, self.advantage, self.near)
 
-    def spends(self, table: TianmuTable) -> Iterable[Spend]:
+    def spends(self, context: TianmuContext) -> Iterable[Spend]:
         return [] if self.advantage else [Spend(_ADVANTAGE(), {"advantage": True})]
 
 
@@ -230,5 +236,5 @@ class Staked(Stakes, Rolling):
     def conclude(self, actor: TianmuActor, failed: bool, always_dual: bool) -> Duality | None:
         duality = self.roll_duality(actor, always_dual)
         fearful = Duality.FEAR if duality is Duality.FEAR else None
-        leave_opening(actor, Outcome.FAILURE if failed else fearful)
+        leave_opening(actor, CheckOutcome.FAILURE if failed else fearful)
         return duality

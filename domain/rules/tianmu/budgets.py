@@ -6,12 +6,13 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
+from domain.encounter import EncounterRulesEvent
+from domain.engine.events import Seen, stored_as
 from domain.errors import NoActionLeft, OutOfTurn, Refused
-from domain.facts import EncounterFact, Seen
+from domain.language.text import Text
 from domain.rules.tianmu import conditions
-from domain.rules.tianmu.state import Budget, Scene, Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.state import Budget, Scene, Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import Condition, Phase
-from domain.text import Text
 
 _WRONG_PHASE = {
     Phase.PLAYERS: Text(
@@ -41,26 +42,28 @@ _IN_ENCOUNTER = Text(
 )
 
 
-class SceneFact(EncounterFact[Scene], frozen=True):
-    system = "tianmu"
+class SceneEvent(EncounterRulesEvent[Scene], frozen=True):
     seen = Seen.BY_TABLE
 
 
-class TokensAdded(SceneFact, frozen=True):
+@stored_as("tianmu.TokensAdded")
+class TokensAdded(SceneEvent, frozen=True):
     count: int
 
     def apply(self, rules: Scene) -> Scene:
         return replace(rules, tokens=rules.tokens + self.count)
 
 
-class TokensSpent(SceneFact, frozen=True):
+@stored_as("tianmu.TokensSpent")
+class TokensSpent(SceneEvent, frozen=True):
     count: int
 
     def apply(self, rules: Scene) -> Scene:
         return replace(rules, tokens=rules.tokens - self.count)
 
 
-class OpeningChanged(SceneFact, frozen=True):
+@stored_as("tianmu.OpeningChanged")
+class OpeningChanged(SceneEvent, frozen=True):
     seen = Seen.BY_GM
     opening: str | None
 
@@ -68,7 +71,7 @@ class OpeningChanged(SceneFact, frozen=True):
         return replace(rules, opening=self.opening)
 
 
-class BudgetFact(TianmuFact, frozen=True):
+class BudgetEvent(TianmuEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         raise NotImplementedError
 
@@ -76,22 +79,26 @@ class BudgetFact(TianmuFact, frozen=True):
         return replace(sheet, budget=self.use(sheet.budget))
 
 
-class ActionTaken(BudgetFact, frozen=True):
+@stored_as("tianmu.ActionTaken")
+class ActionTaken(BudgetEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         return replace(budget, actions=budget.actions + 1, free_action=False)
 
 
-class ReactionUsed(BudgetFact, frozen=True):
+@stored_as("tianmu.ReactionUsed")
+class ReactionUsed(BudgetEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         return replace(budget, reacted=True)
 
 
-class RoundForfeited(BudgetFact, frozen=True):
+@stored_as("tianmu.RoundForfeited")
+class RoundForfeited(BudgetEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         return replace(budget, sits_out=True)
 
 
-class BudgetRestored(BudgetFact, frozen=True):
+@stored_as("tianmu.BudgetRestored")
+class BudgetRestored(BudgetEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         return Budget()
 
@@ -102,7 +109,7 @@ def take_action(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
         if not actor.is_pc:
             _activate(actor)
         elif not actor.sheet.budget.free_action:
-            actor.table.emit_on_encounter(TokensAdded(1))
+            actor.context.emit_on_encounter(TokensAdded(1))
         leave_opening(actor, None)
     count_action(actor)
 
@@ -111,11 +118,11 @@ def require_turn(actor: TianmuActor, despite: Container[Condition] = ()) -> None
     conditions.require_able(actor, despite)
     if not actor.in_encounter:
         return
-    table, phase = actor.table, Phase.PLAYERS if actor.is_pc else Phase.GM
-    if table.require_encounter().rules.phase != phase:
-        table.unless_forced(OutOfTurn(_WRONG_PHASE[phase](who=actor)))
+    context, phase = actor.context, Phase.PLAYERS if actor.is_pc else Phase.GM
+    if context.require_encounter().rules.phase != phase:
+        context.unless_forced(OutOfTurn(_WRONG_PHASE[phase](who=actor)))
     if actor.sheet.budget.sits_out:
-        table.unless_forced(NoActionLeft(_SITS_OUT(who=actor)))
+        context.unless_forced(NoActionLeft(_SITS_OUT(who=actor)))
 
 
 def count_action(actor: TianmuActor) -> None:
@@ -123,19 +130,19 @@ def count_action(actor: TianmuActor) -> None:
     if actor.in_encounter:
         actor.emit(ActionTaken())
     if actor.level(Condition.POISONED):
-        actor.table.afterwards(lambda: conditions.shift(actor, Condition.POISONED, -1))
+        actor.context.afterwards(lambda: conditions.shift(actor, Condition.POISONED, -1))
 
 
 def _activate(npc: TianmuActor) -> None:
-    table, encounter = npc.table, npc.table.require_encounter()
+    context, encounter = npc.context, npc.context.require_encounter()
     if npc.sheet.budget.actions >= npc.sheet.profile.activations:
-        table.unless_forced(NoActionLeft(_NO_ACTIVATION(who=npc)))
+        context.unless_forced(NoActionLeft(_NO_ACTIVATION(who=npc)))
     if encounter.ambush and encounter.round == 1:
         return
     if encounter.rules.tokens:
-        table.emit_on_encounter(TokensSpent(1))
+        context.emit_on_encounter(TokensSpent(1))
     else:
-        table.unless_forced(NoActionLeft(_NO_TOKEN(who=npc)))
+        context.unless_forced(NoActionLeft(_NO_TOKEN(who=npc)))
 
 
 def lack_of_reaction(actor: TianmuActor) -> NoActionLeft | None:
@@ -144,7 +151,7 @@ def lack_of_reaction(actor: TianmuActor) -> NoActionLeft | None:
 
 def take_reaction(actor: TianmuActor) -> None:
     if refusal := lack_of_reaction(actor):
-        actor.table.unless_forced(refusal)
+        actor.context.unless_forced(refusal)
     use_reaction(actor)
 
 
@@ -156,7 +163,7 @@ def use_reaction(actor: TianmuActor) -> None:
 def sit_out(actor: TianmuActor) -> None:
     if actor.in_encounter and not actor.sheet.budget.sits_out:
         actor.emit(RoundForfeited())
-        actor.table.tell(_SITS_OUT(who=actor))
+        actor.context.tell(_SITS_OUT(who=actor))
 
 
 def restore(actor: TianmuActor) -> None:
@@ -167,10 +174,10 @@ def restore(actor: TianmuActor) -> None:
 def leave_opening(actor: TianmuActor, opening: str | None) -> None:
     """Notes whether what a PC has just done lets the GM take the turn."""
     if actor.is_pc and actor.in_encounter:
-        table: TianmuTable = actor.table
-        scene = table.require_encounter().rules
+        context: TianmuContext = actor.context
+        scene = context.require_encounter().rules
         if scene.phase == Phase.PLAYERS and scene.opening != opening:
-            table.emit_on_encounter(OpeningChanged(opening and str(opening)))
+            context.emit_on_encounter(OpeningChanged(opening and str(opening)))
 
 
 def require_calm(*actors: TianmuActor) -> None:

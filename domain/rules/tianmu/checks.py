@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
-from domain.commands.checks import Check, verdict_fields
 from domain.dice.rolls import Roll
-from domain.fields import Flag, Number, Word
+from domain.engine.fields import Flag, Number, Word
+from domain.language.text import Phrase, Text
+from domain.mechanics.checks import Check, check_fields
 from domain.rules.tianmu.attempts import (
     Effort,
     Near,
@@ -21,9 +22,9 @@ from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.conditions import strength
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.duality import Stakes
-from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
-from domain.text import Phrase, Text
+from domain.visibility.markers import DIFFICULTY
 
 _CHECKS = Text(fr="{who} fait un test[ {skill:de}]", en="{who} makes a check[ of {skill}]")
 _TERMS = Text(fr="{skill}[, à plus de {difficulty}]", en="{skill}[, to beat {difficulty}]")
@@ -35,7 +36,7 @@ class Threat(Word):
 
 
 class TianmuCheckTerms(Stakes, Skilled):
-    difficulty: Number | None = None
+    difficulty: Annotated[Number | None, DIFFICULTY] = None
     modifier: Number = 0
     near: Near = []
     physical: Flag = False
@@ -45,30 +46,30 @@ class TianmuCheckTerms(Stakes, Skilled):
 
     def worded(self, actor: TianmuActor) -> Phrase:
         skill = actor.own(self.skill_of(actor).label or _BARE_DICE)
-        return _TERMS(skill=skill, difficulty=actor.table.about_difficulty(self.difficulty))
+        return _TERMS(skill=skill, difficulty=actor.context.about_difficulty(self.difficulty))
 
 
 class TianmuCheck(Check, TianmuCheckTerms, Staked):
     """Rolls two d6 plus a field and a specialisation, to beat the difficulty."""
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        effort = self.as_called(table)._effort(table.character(self.character))
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        effort = self.as_called(context)._effort(context.character(self.character))
         return [Rehearsal([effort.score], *CHECK_DICE)]
 
-    def decide(self, table: TianmuTable) -> TianmuCheckResult:
-        check, actor = self.take_call(table), table.character(self.character)
+    def decide(self, context: TianmuContext) -> TianmuCheckResult:
+        check, actor = self.take_call(context), context.character(self.character)
         effort = check._effort(actor)
         if not self.answer:
             take_action(actor)
         unseen = check.stealth and actor.level(Condition.INVISIBLE) > 0 and not check.magic_sight
-        beat = trial(table, effort.commit(), check.difficulty, certain=unseen)
+        beat = trial(context, effort.commit(), check.difficulty, certain=unseen)
         verdict = attempt(actor, _CHECKS(who=actor, skill=actor.own(effort.skill.label)), beat)
         duality = check.conclude(actor, verdict.success is False, effort.skill.is_art)
-        return TianmuCheckResult(*verdict_fields(verdict), duality)
+        return TianmuCheckResult(*check_fields(verdict), duality)
 
     def _effort(self, actor: TianmuActor) -> Effort:
         bonus = actor.level(Condition.PURIFICATION) if self.against is Threat.CORRUPTION else 0
         if self.stealth:
-            around = [actor, *map(actor.table.character, self.near)]
+            around = [actor, *map(actor.context.character, self.near)]
             bonus -= max(strength(one, Condition.LIGHT) for one in around)
         return Effort(actor, self.skill_of(actor), self.stance, bonus, self.physical)

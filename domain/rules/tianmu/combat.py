@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from domain.commands.blows import Attack
-from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Pool, Roll, Total
+from domain.engine.fields import Label, Ref
 from domain.errors import Refused
-from domain.fields import Label, Ref
+from domain.language.text import Text
+from domain.mechanics.blows import Attack
+from domain.mechanics.checks import check_fields
 from domain.rules.tianmu.attempts import Effort, Skill
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.damage import Harm
@@ -19,11 +20,10 @@ from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, Rehearsal, added,
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.purposes import only_with
 from domain.rules.tianmu.sheet import amount_roll
-from domain.rules.tianmu.state import TianmuActor, TianmuTable, Weapon
+from domain.rules.tianmu.state import TianmuActor, TianmuContext, Weapon
 from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import WeaponKind
-from domain.text import Text
 
 SECOND = "second."
 _STRIKE_DICE = ("d20", "damage", "penalty", *AIM_DICE, *PARRY_DICE)
@@ -80,17 +80,17 @@ class TianmuAttack(Attack, Swinging):
     second_weapon: Label | None = None
     second_target: Ref | None = None
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         rolls = [
             roll
-            for strike in self._strikes(table)
+            for strike in self._strikes(context)
             for roll in self.swing_rolls(strike.swing, strike.score(strike.effort.score))
         ]
         seconds = prefixed(SECOND, "roll", "fearsome", *_STRIKE_DICE)
         return [Rehearsal(rolls, *CHECK_DICE, *_STRIKE_DICE, *seconds)]
 
-    def decide(self, table: TianmuTable) -> TianmuWeaponResult:
-        actor, strikes = table.character(self.character), self._strikes(table)
+    def decide(self, context: TianmuContext) -> TianmuWeaponResult:
+        actor, strikes = context.character(self.character), self._strikes(context)
         take_action(actor)
         blows = [self.take_aim(actor, strike.swing) for strike in strikes]
         scores = [strike.score(strike.effort.commit()) for strike in strikes]
@@ -108,10 +108,10 @@ class TianmuAttack(Attack, Swinging):
             landing = landing._replace(
                 pending=landing.pending or landed.pending, damage=landing.damage + landed.damage
             )
-        return TianmuWeaponResult(*verdict_fields(verdict), *landing, duality, second)
+        return TianmuWeaponResult(*check_fields(verdict), *landing, duality, second)
 
-    def _strikes(self, table: TianmuTable) -> list[_Strike]:
-        actor, target = table.character(self.character), table.character(self.target)
+    def _strikes(self, context: TianmuContext) -> list[_Strike]:
+        actor, target = context.character(self.character), context.character(self.target)
         if self.second_weapon is None:
             only_with("second_weapon", self, "second_target")
             armed = self.weapon or actor.sheet.profile.weapons
@@ -131,7 +131,7 @@ class TianmuAttack(Attack, Swinging):
             raise Refused(_TWO_TARGETS())
         return [
             self._strike(actor, target, [first]),
-            self._strike(actor, table.character(self.second_target), [second], SECOND),
+            self._strike(actor, context.character(self.second_target), [second], SECOND),
         ]
 
     def _strike(

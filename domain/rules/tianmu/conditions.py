@@ -6,15 +6,17 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from domain.commands.conditions import condition_name, end_condition
+from domain.character import ConditionApplied
+from domain.engine.aggregate import without
+from domain.engine.context import Actor
+from domain.engine.events import Seen, stored_as
+from domain.engine.fields import Flag, Model
 from domain.errors import Refused
-from domain.events import ConditionApplied
-from domain.facts import Seen, without
-from domain.fields import Flag, Model
-from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact
+from domain.language.text import Secret, Text
+from domain.mechanics.conditions import condition_name, end_condition
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
-from domain.table import Actor
-from domain.text import Secret, Text
+from domain.visibility.markers import CharacterId
 
 _DISABLING = (Condition.PETRIFIED, Condition.UNCONSCIOUS, Condition.ASLEEP, Condition.PARALYSED)
 
@@ -53,18 +55,20 @@ _UNSEEN = Text(
 )
 
 
-class HoldTaken(TianmuFact, frozen=True):
+@stored_as("tianmu.HoldTaken")
+class HoldTaken(TianmuEvent, frozen=True):
     seen = Seen.BY_GM
-    other: str
+    other: CharacterId
     total: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, holds=sheet.holds | {self.other: self.total})
 
 
-class HoldReleased(TianmuFact, frozen=True):
+@stored_as("tianmu.HoldReleased")
+class HoldReleased(TianmuEvent, frozen=True):
     seen = Seen.BY_GM
-    other: str
+    other: CharacterId
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, holds=without(sheet.holds, self.other))
@@ -89,7 +93,7 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
     if held is None or worse(condition, held.level, level) == level:
         if held is None or held != type(held)(level) or rounds is not None:
             actor.give_condition(condition, level, rounds)
-    elif held.secret is not None and not actor.table.hidden:
+    elif held.secret is not None and not actor.context.hidden:
         # The table learns of the milder one, and the worse stays secret on top of it.
         actor.give_condition(condition, level, rounds)
         actor.emit(ConditionApplied(str(condition), held.level, held.last_round, held.secret))
@@ -98,13 +102,13 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
 
 
 def inflict(actor: TianmuActor, condition: str, level: int = 1) -> None:
-    table, name = actor.table, condition_name(actor, condition)
+    context, name = actor.context, condition_name(actor, condition)
     held = actor.state.conditions.get(name)
     known = held and (held.level if held.secret is None else held.open_level)
     told = worse(name, known, level) if known else level
     # A hidden attack's poison stays hidden when an open parry fails to stop it.
-    said = Secret(Condition.named(name) or name, table.hidden_cause)
-    table.tell(_SUFFERS(who=actor, condition=said, level=told if told > 1 else None))
+    said = Secret(Condition.named(name) or name, context.hidden_cause)
+    context.tell(_SUFFERS(who=actor, condition=said, level=told if told > 1 else None))
     apply(actor, name, level)
 
 
@@ -117,11 +121,11 @@ def shift(actor: TianmuActor, condition: str, by: int) -> None:
     if level > 0:
         said = {"condition": actor.say_condition(condition), "level": Secret(level, held.secret)}
         told = _COUNTS_DOWN if condition == Condition.POISONED else _MOVES
-        actor.table.tell(told(who=actor, **said))
+        actor.context.tell(told(who=actor, **said))
         actor.change_condition(condition, level)
     elif condition == Condition.POISONED:
-        poison = Secret(_THE_POISON, actor.condition_guard(condition))
-        actor.table.tell(_SUCCUMBS(who=actor, poison=poison))
+        poison = Secret(_THE_POISON, actor.condition_visibility(condition))
+        actor.context.tell(_SUCCUMBS(who=actor, poison=poison))
         actor.end_condition(condition)
         apply(actor, Condition.UNCONSCIOUS, 1)
     else:
@@ -138,7 +142,7 @@ def remove(actor: TianmuActor, condition: str) -> None:
     if condition != Condition.GRAPPLED:
         return
     for id_ in actor.sheet.holds:
-        part(actor, Actor(actor.table, id_))
+        part(actor, Actor(actor.context, id_))
 
 
 def part(one: TianmuActor, other: TianmuActor) -> None:
@@ -153,8 +157,8 @@ def part(one: TianmuActor, other: TianmuActor) -> None:
 def require_condition(actor: TianmuActor, name: str) -> str:
     """The key of a condition that the sender knows them to have."""
     condition = condition_name(actor, name)
-    guard = actor.condition_guard(condition)
-    if not actor.level(condition) or actor.table.sender_misses(guard):
+    visibility = actor.condition_visibility(condition)
+    if not actor.level(condition) or actor.context.sender_misses(visibility):
         raise Refused(_NOT_HELD(who=actor, condition=Condition.named(name) or name))
     return condition
 

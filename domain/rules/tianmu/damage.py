@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.dice.formula import FormulaRoll
-from domain.fields import Flag, Model, Number
+from domain.engine.fields import Flag, Model, Number
 from domain.rules.tianmu.attempts import level_in
 from domain.rules.tianmu.conditions import strength
 from domain.rules.tianmu.sheet import amount_roll
@@ -44,9 +44,9 @@ class Harm(NamedTuple):
         return [self.roll, self.off_hand] if self.off_hand else [self.roll]
 
     def throw(self) -> int:
-        table = self.dealer.table
-        amount = table.roll(self.roll) + self.bonus + strength(self.dealer, Condition.CORRUPTED)
-        return amount + (max(0, table.roll(self.off_hand)) // 2 if self.off_hand else 0)
+        context = self.dealer.context
+        amount = context.roll(self.roll) + self.bonus + strength(self.dealer, Condition.CORRUPTED)
+        return amount + (max(0, context.roll(self.off_hand)) // 2 if self.off_hand else 0)
 
     def pierces(self, target: TianmuActor) -> int:
         unclean = target.sheet.profile.demonic or target.level(Condition.CORRUPTED)

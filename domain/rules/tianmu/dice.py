@@ -8,8 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, Hand, Pool, Roll, Total, Trial, Verdict, WeighedRoll
-from domain.rules.tianmu.words import Outcome
+from domain.dice.rolls import Die, NextFace, Pool, Roll, Total, Trial, Verdict, WeighedRoll
+from domain.rules.tianmu.words import CheckOutcome
 
 D4, D6, D20 = Die(4), Die(6), Die(20)
 NO_DODGE = Pool("familiar", 0, D4)
@@ -28,7 +28,7 @@ class Flat(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return ()
 
-    def throw(self, hand: Hand) -> int:
+    def throw(self, next_face: NextFace) -> int:
         return self.value
 
     def distribution(self) -> Mapping[int, int]:
@@ -45,8 +45,8 @@ class Pair(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return self.first.names + self.second.names
 
-    def throw(self, hand: Hand) -> tuple[int, int]:
-        return self.first.throw(hand), self.second.throw(hand)
+    def throw(self, next_face: NextFace) -> tuple[int, int]:
+        return self.first.throw(next_face), self.second.throw(next_face)
 
     def distribution(self) -> Mapping[tuple[int, int], int]:
         seconds = self.second.distribution().items()
@@ -66,8 +66,8 @@ class Better(Struct, frozen=True):
     def names(self) -> tuple[str, ...]:
         return self.pair.names
 
-    def throw(self, hand: Hand) -> int:
-        return max(self.pair.throw(hand))
+    def throw(self, next_face: NextFace) -> int:
+        return max(self.pair.throw(next_face))
 
     def distribution(self) -> Mapping[int, int]:
         ways: Counter[int] = Counter()
@@ -103,7 +103,7 @@ class Beat(Trial[tuple[int, int]], frozen=True):
             return Verdict(total)
         else:
             success = margin >= 0 if self.ties_succeed else margin > 0
-        outcome = Outcome.SUCCESS if success else Outcome.FAILURE
+        outcome = CheckOutcome.SUCCESS if success else CheckOutcome.FAILURE
         return Verdict(total, outcome.value, success, margin)
 
 
@@ -120,16 +120,16 @@ class Rehearsal:
     def __init__(self, rolls: Iterable[Roll[Any]], *names: str) -> None:
         self._rolls, self.names = list(rolls), names
 
-    def throw(self, hand: Hand) -> None:
+    def throw(self, next_face: NextFace) -> None:
         rolled = set()
 
         def noting(name: str, die: Die) -> int:
             rolled.add(name)
-            return hand(name, die)
+            return next_face(name, die)
 
         for roll in self._rolls:
             roll.throw(noting)
         for name in self.names:
             kind = name.rpartition(".")[2]
             if name not in rolled and kind not in _FORMULAS:
-                hand(name, _LARGER_DICE.get(kind, D4))
+                next_face(name, _LARGER_DICE.get(kind, D4))

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from domain.campaign import CampaignRulesEvent
 from domain.dice.rolls import Die, Pool
+from domain.engine.events import Seen, stored_as
+from domain.engine.fields import Flag, Model
 from domain.errors import Refused
-from domain.facts import CampaignFact, Seen
-from domain.fields import Flag, Model
+from domain.language.text import Text
 from domain.rules.tianmu.house_rules import TianmuHouseRules
-from domain.rules.tianmu.state import Reserve, Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.state import Reserve, Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import Duality
-from domain.text import Text
 
 MOST_HOPE = 5
 FEAR_A_PC = 3
@@ -60,33 +61,36 @@ _LACKS_FEAR = Text(
 )
 
 
-class HopeGained(TianmuFact, frozen=True):
+@stored_as("tianmu.HopeGained")
+class HopeGained(TianmuEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, hope=sheet.hope + self.amount)
 
 
-class HopeSpent(TianmuFact, frozen=True):
+@stored_as("tianmu.HopeSpent")
+class HopeSpent(TianmuEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, hope=sheet.hope - self.amount)
 
 
-class ReserveFact(CampaignFact[Reserve], frozen=True):
-    system = "tianmu"
+class ReserveEvent(CampaignRulesEvent[Reserve], frozen=True):
     seen = Seen.BY_TABLE
 
 
-class FearGained(ReserveFact, frozen=True):
+@stored_as("tianmu.FearGained")
+class FearGained(ReserveEvent, frozen=True):
     amount: int
 
     def apply(self, rules: Reserve) -> Reserve:
         return replace(rules, fear=rules.fear + self.amount)
 
 
-class FearSpent(ReserveFact, frozen=True):
+@stored_as("tianmu.FearSpent")
+class FearSpent(ReserveEvent, frozen=True):
     amount: int
 
     def apply(self, rules: Reserve) -> Reserve:
@@ -111,57 +115,57 @@ def pay_hope(actor: TianmuActor, cost: int, advantage: bool = False) -> None:
         raise Refused(_LACKS_HOPE(who=actor, amount=amount, hope=actor.sheet.hope))
     change_hope(actor, -amount)
     use = (_ONE_ON_ADVANTAGE if cost else _ON_ADVANTAGE) if advantage else None
-    actor.table.tell(_HOPE_SPENT(who=actor, amount=amount, use=use))
+    actor.context.tell(_HOPE_SPENT(who=actor, amount=amount, use=use))
 
 
-def renew_hope(table: TianmuTable) -> None:
+def renew_hope(context: TianmuContext) -> None:
     """At the start of a game session."""
     hopeful = [
         actor
-        for actor in table.in_play()
+        for actor in context.in_play()
         if actor.sheet.hope < most_hope(actor)
         and (not actor.sheet.profile.magic or actor.sheet.hope <= MAGIC_RENEWS_UP_TO)
     ]
     for actor in hopeful:
         change_hope(actor, 1)
     if hopeful:
-        table.tell(_HOPE_GAINED(who=hopeful, count=len(hopeful)))
+        context.tell(_HOPE_GAINED(who=hopeful, count=len(hopeful)))
 
 
-def most_fear(table: TianmuTable) -> int:
-    characters = table.world.characters.values()
+def most_fear(context: TianmuContext) -> int:
+    characters = context.world.characters.values()
     return FEAR_A_PC * sum(one.kind == "pc" and not one.retired for one in characters)
 
 
-def change_fear(table: TianmuTable, by: int) -> None:
-    table.emit_on_campaign(FearGained(by) if by > 0 else FearSpent(-by))
+def change_fear(context: TianmuContext, by: int) -> None:
+    context.emit_on_campaign(FearGained(by) if by > 0 else FearSpent(-by))
 
 
-def gain_fear(table: TianmuTable, amount: int) -> None:
-    gained = min(amount, most_fear(table) - table.campaign.rules.fear)
+def gain_fear(context: TianmuContext, amount: int) -> None:
+    gained = min(amount, most_fear(context) - context.campaign.rules.fear)
     if gained > 0:
-        change_fear(table, gained)
-        table.tell(_FEAR_GAINED(amount=gained))
+        change_fear(context, gained)
+        context.tell(_FEAR_GAINED(amount=gained))
     elif amount:
-        table.tell(_FEAR_FULL())
+        context.tell(_FEAR_FULL())
 
 
-def pay_fear(table: TianmuTable, amount: int) -> None:
-    if table.campaign.rules.fear < amount:
-        raise Refused(_LACKS_FEAR(amount=amount, fear=table.campaign.rules.fear))
-    change_fear(table, -amount)
-    table.tell(_FEAR_SPENT(amount=amount))
+def pay_fear(context: TianmuContext, amount: int) -> None:
+    if context.campaign.rules.fear < amount:
+        raise Refused(_LACKS_FEAR(amount=amount, fear=context.campaign.rules.fear))
+    change_fear(context, -amount)
+    context.tell(_FEAR_SPENT(amount=amount))
 
 
-def cap_pools(table: TianmuTable) -> None:
+def cap_pools(context: TianmuContext) -> None:
     """After a PC has left play, or become an NPC."""
-    for actor in table.in_play():
+    for actor in context.in_play():
         if actor.sheet.hope and not actor.is_pc:
             change_hope(actor, -actor.sheet.hope)
-    excess = table.campaign.rules.fear - most_fear(table)
+    excess = context.campaign.rules.fear - most_fear(context)
     if excess > 0:
-        change_fear(table, -excess)
-        table.tell(_FEAR_LOST(amount=excess))
+        change_fear(context, -excess)
+        context.tell(_FEAR_LOST(amount=excess))
 
 
 class Stakes(Model):
@@ -172,18 +176,18 @@ class Stakes(Model):
     group: Flag = False
 
     def roll_duality(self, actor: TianmuActor, always: bool) -> Duality | None:
-        table, tense = actor.table, self.tense or actor.in_encounter
+        context, tense = actor.context, self.tense or actor.in_encounter
         if not actor.is_pc or self.group or not (always or tense or self.important):
             return None
-        if table.roll(DUALITY) % 2:
-            if tense or not TianmuHouseRules.of(table.campaign).fear_only_when_tense:
-                gain_fear(table, 1)
+        if context.roll(DUALITY) % 2:
+            if tense or not TianmuHouseRules.of(context.campaign).fear_only_when_tense:
+                gain_fear(context, 1)
             else:
-                table.tell(_FEAR_IDLE())
+                context.tell(_FEAR_IDLE())
             return Duality.FEAR
         if actor.sheet.hope < MOST_HOPE:
             change_hope(actor, 1)
-            table.tell(_HOPE_GAINED(who=actor, count=1))
+            context.tell(_HOPE_GAINED(who=actor, count=1))
         else:
-            table.tell(_HOPE_FULL(who=actor))
+            context.tell(_HOPE_FULL(who=actor))
         return Duality.HOPE

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
+from domain.engine.context import Actor
+from domain.engine.events import stored_as
+from domain.engine.fields import Flag, Number, Ref
 from domain.errors import Invalid, Refused
-from domain.fields import Flag, Number, Ref
+from domain.language.text import Text
+from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.attempts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
-from domain.rules.tianmu.budgets import BudgetFact, leave_opening, sit_out, take_action
+from domain.rules.tianmu.budgets import BudgetEvent, leave_opening, sit_out, take_action
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.purposes import not_with
-from domain.rules.tianmu.state import Budget, TianmuActor, TianmuTable
+from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
-from domain.table import Actor
-from domain.text import Guard, Text
+from domain.visibility.markers import DIFFICULTY, Visibility
 
 _GRAPPLES = Text(fr="{who} tente d'agripper {target}", en="{who} tries to grapple {target}")
 _LOCKED = Text(
@@ -38,21 +40,22 @@ _NO_GRAPPLER = Text(
 )
 
 
-class FreeActionEarned(BudgetFact, frozen=True):
+@stored_as("tianmu.FreeActionEarned")
+class FreeActionEarned(BudgetEvent, frozen=True):
     def use(self, budget: Budget) -> Budget:
         return replace(budget, free_action=True)
 
 
-def release_retired(table: TianmuTable) -> None:
-    for actor in table.in_play():
+def release_retired(context: TianmuContext) -> None:
+    for actor in context.in_play():
         for id_ in actor.sheet.holds:
-            if table.world.characters[id_].retired:
-                conditions.end(Actor(table, id_), Condition.GRAPPLED)
+            if context.world.characters[id_].retired:
+                conditions.end(Actor(context, id_), Condition.GRAPPLED)
 
 
 class _Struggle(Skilled, Staked):
-    def effort(self, table: TianmuTable) -> Effort:
-        actor = table.character(self.character)
+    def effort(self, context: TianmuContext) -> Effort:
+        actor = context.character(self.character)
         return Effort(actor, self.skill_of(actor), self.stance, physical=True)
 
 
@@ -64,14 +67,14 @@ class Grapple(conditions.Sight, _Struggle):
     type: Literal["grapple"]
     target: Ref
 
-    def effort(self, table: TianmuTable) -> Effort:
-        return super().effort(table)._replace(fights=True)
+    def effort(self, context: TianmuContext) -> Effort:
+        return super().effort(context)._replace(fights=True)
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self.effort(table).score], *CHECK_DICE, "d20")]
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self.effort(context).score], *CHECK_DICE, "d20")]
 
-    def decide(self, table: TianmuTable) -> TianmuCheckResult:
-        effort, target = self.effort(table), table.character(self.target)
+    def decide(self, context: TianmuContext) -> TianmuCheckResult:
+        effort, target = self.effort(context), context.character(self.target)
         actor = effort.actor
         if target.id == actor.id:
             raise Refused(_ONESELF(who=actor))
@@ -79,15 +82,15 @@ class Grapple(conditions.Sight, _Struggle):
         conditions.require_flesh(target)
         take_action(actor)
         helpless = target.level(Condition.PARALYSED) > 0
-        beat = trial(table, effort.commit(), target.sheet.profile.evasion, certain=helpless)
-        verdict = attempt(actor, _GRAPPLES(who=actor, target=target), beat, target.guard)
+        beat = trial(context, effort.commit(), target.sheet.profile.evasion, certain=helpless)
+        verdict = attempt(actor, _GRAPPLES(who=actor, target=target), beat, target.visibility)
         if verdict.success:
-            table.tell(_LOCKED(who=actor, target=target, condition=Condition.GRAPPLED))
+            context.tell(_LOCKED(who=actor, target=target, condition=Condition.GRAPPLED))
             for one, other in ((actor, target), (target, actor)):
                 conditions.apply(one, Condition.GRAPPLED, 1)
                 one.emit(conditions.HoldTaken(other.id, verdict.total))
         duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
-        return TianmuCheckResult(*verdict_fields(verdict), duality)
+        return TianmuCheckResult(*check_fields(verdict), duality)
 
 
 class Escape(_Struggle):
@@ -101,14 +104,14 @@ class Escape(_Struggle):
 
     type: Literal["escape"]
     target: Ref | None = None
-    difficulty: Number | None = None
+    difficulty: Annotated[Number | None, DIFFICULTY] = None
     rest: Flag = False
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self.effort(table).score], *CHECK_DICE)]
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self.effort(context).score], *CHECK_DICE)]
 
-    def decide(self, table: TianmuTable) -> TianmuCheckResult:
-        effort = self.effort(table)
+    def decide(self, context: TianmuContext) -> TianmuCheckResult:
+        effort = self.effort(context)
         actor = effort.actor
         if self.rest:
             self._wait_out(actor)
@@ -118,12 +121,12 @@ class Escape(_Struggle):
         if not actor.level(condition):
             raise Refused(_NOT_HELD(who=actor))
         holder = self._holder(actor) if condition is Condition.GRAPPLED else None
-        difficulty, guard = self._to_beat(actor, condition, holder)
+        difficulty, visibility = self._to_beat(actor, condition, holder)
         take_action(actor, despite=[Condition.PARALYSED])
-        beat = trial(table, effort.commit(), difficulty)
-        verdict = attempt(actor, _ESCAPES(who=actor), beat, guard)
+        beat = trial(context, effort.commit(), difficulty)
+        verdict = attempt(actor, _ESCAPES(who=actor), beat, visibility)
         if verdict.success and holder:
-            table.tell(_BREAKS(who=actor, other=holder))
+            context.tell(_BREAKS(who=actor, other=holder))
             conditions.part(actor, holder)
         elif verdict.success:
             conditions.end(actor, condition)
@@ -132,20 +135,20 @@ class Escape(_Struggle):
             # They carry on with their action, even after a roll with Fear.
             actor.emit(FreeActionEarned())
             leave_opening(actor, None)
-        return TianmuCheckResult(*verdict_fields(verdict), duality)
+        return TianmuCheckResult(*check_fields(verdict), duality)
 
     def _holder(self, actor: TianmuActor) -> TianmuActor | None:
         """Nobody in particular is behind a condition that the GM applied."""
         if self.target is None or not actor.sheet.holds:
             return None
-        other = actor.table.character(self.target)
+        other = actor.context.character(self.target)
         if other.id not in actor.sheet.holds:
             raise Refused(_NOT_HELD_BY(who=actor, other=other))
         return other
 
     def _to_beat(
         self, actor: TianmuActor, condition: Condition, holder: TianmuActor | None
-    ) -> tuple[int, Guard]:
+    ) -> tuple[int, Visibility]:
         if self.difficulty is not None:
             return self.difficulty, None
         held = actor.state.conditions[condition]
@@ -160,6 +163,6 @@ class Escape(_Struggle):
         not_with("rest", self, "field", "specialisation", "difficulty", "modifier", "advantage")
         conditions.require_condition(actor, Condition.PARALYSED)
         take_action(actor, despite=[Condition.PARALYSED])
-        actor.table.tell(_RESTS(who=actor))
+        actor.context.tell(_RESTS(who=actor))
         conditions.end(actor, Condition.PARALYSED)
         sit_out(actor)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from domain.commands.base import HouseRules
-from domain.fields import Flag, Natural
+from domain.engine.commands import HouseRules
+from domain.engine.fields import Flag, Natural
 
 
 class TianmuHouseRules(HouseRules):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from domain.labels import LABELS as SHARED
+from domain.language.labels import LABELS as SHARED
+from domain.language.text import Text
 from domain.rules.tianmu.words import Waiting
-from domain.text import Text
 
 _SHEET = {
     "actions_taken": ("Actions faites ce tour", "Actions this round"),

@@ -7,21 +7,22 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Result
-from domain.commands.checks import verdict_fields
-from domain.commands.time import Span
 from domain.dice.rolls import Roll
+from domain.engine.commands import Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Label, Natural, Ref
 from domain.errors import LimitReached, Refused
-from domain.fields import Label, Natural, Ref
-from domain.names import match
+from domain.language.names import match
+from domain.language.text import Text
+from domain.mechanics.checks import check_fields
+from domain.mechanics.time import Span
 from domain.rules.tianmu import wounds
 from domain.rules.tianmu.actions import Action
 from domain.rules.tianmu.attempts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.budgets import require_calm, take_action
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
-from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.weapons import keep_only
-from domain.text import Text
 
 CARE_DIFFICULTY = 8
 CARE_HEALS = 3
@@ -40,12 +41,14 @@ _STABILISES = Text(
 _NOT_DYING = Text(fr="La vie {patient:de} n'est pas en danger.", en="{patient} is not dying.")
 
 
-class Treated(TianmuFact, frozen=True):
+@stored_as("tianmu.Treated")
+class Treated(TianmuEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, treated_today=True)
 
 
-class TreatmentRenewed(TianmuFact, frozen=True):
+@stored_as("tianmu.TreatmentRenewed")
+class TreatmentRenewed(TianmuEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, treated_today=False)
 
@@ -70,26 +73,26 @@ class TianmuTreat(Staked):
     wound_penalty: Natural = 0
     field: Label | None = None
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self._effort(table.character(self.character)).score], *CHECK_DICE)]
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        return [Rehearsal([self._effort(context.character(self.character)).score], *CHECK_DICE)]
 
-    def decide(self, table: TianmuTable) -> TianmuCareResult:
-        doctor, patient = table.character(self.character), table.character(self.target)
+    def decide(self, context: TianmuContext) -> TianmuCareResult:
+        doctor, patient = context.character(self.character), context.character(self.target)
         effort = self._effort(doctor)
         require_calm(doctor, patient)
         take_action(doctor)
         if patient.sheet.treated_today:
-            table.unless_forced(LimitReached(_ALREADY_TREATED(patient=patient)))
+            context.unless_forced(LimitReached(_ALREADY_TREATED(patient=patient)))
         else:
             patient.emit(Treated())
         keep_only(doctor, 0)
 
         told = _TREATS_ONESELF if patient.id == doctor.id else _TREATS
-        beat = trial(table, effort.commit(), CARE_DIFFICULTY + self.wound_penalty)
+        beat = trial(context, effort.commit(), CARE_DIFFICULTY + self.wound_penalty)
         verdict = attempt(doctor, told(who=doctor, patient=patient), beat)
         healed = wounds.heal(patient, CARE_HEALS + (verdict.margin or 0)) if verdict.success else 0
         duality = self.conclude(doctor, not verdict.success, always_dual=False)
-        return TianmuCareResult(*verdict_fields(verdict), duality, healed)
+        return TianmuCareResult(*check_fields(verdict), duality, healed)
 
     def _effort(self, doctor: TianmuActor) -> Effort:
         medicine = match(MEDICINE.en, doctor.sheet.profile.specialisations) or MEDICINE.fr
@@ -105,11 +108,11 @@ class TianmuFirstAid(Action):
     type: Literal["first_aid"]
     target: Ref
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor, patient = table.character(self.character), table.character(self.target)
+    def decide(self, context: TianmuContext) -> Result:
+        actor, patient = context.character(self.character), context.character(self.target)
         if not patient.sheet.dying:
             raise Refused(_NOT_DYING(patient=patient))
         take_action(actor)
         patient.emit(wounds.Stabilised())
-        table.tell(_STABILISES(who=actor, patient=patient))
+        context.tell(_STABILISES(who=actor, patient=patient))
         return Result()

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from domain.commands.blows import DEFENCE_DICE, DefenceResult, Defend
-from domain.commands.checks import CheckResult, verdict_fields
+from domain.character import Blow
 from domain.dice.rolls import Roll, Verdict
+from domain.engine.fields import Label
 from domain.errors import Refused
-from domain.fields import Label
+from domain.language.text import Text
+from domain.mechanics.blows import DEFENCE_DICE, DefenceResult, Defend
+from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.tianmu.attempts import Effort, Rolling, Skill, Stance, attempt, trial
 from domain.rules.tianmu.budgets import lack_of_reaction, leave_opening, use_reaction
 from domain.rules.tianmu.conditions import incapacity
 from domain.rules.tianmu.dice import EFFORT_DICE, Rehearsal, prefixed
 from domain.rules.tianmu.purposes import not_with
-from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import in_hand
-from domain.rules.tianmu.words import Outcome, WeaponKind
-from domain.state import Blow
-from domain.text import Text
+from domain.rules.tianmu.words import CheckOutcome, WeaponKind
 
 PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost")
 """Those of a parry that the GM settles within the attack."""
@@ -71,9 +71,9 @@ def _effort(defender: TianmuActor, blade: str, stance: Stance) -> Effort:
 
 def _parry(defender: TianmuActor, blow: Blow, blade: str, stance: Stance) -> Verdict:
     use_reaction(defender)
-    beat = trial(defender.table, _effort(defender, blade, stance).commit(), blow.total)
+    beat = trial(defender.context, _effort(defender, blade, stance).commit(), blow.total)
     verdict = attempt(defender, _PARRIES(who=defender, weapon=blade), beat)
-    leave_opening(defender, None if verdict.success else Outcome.FAILURE)
+    leave_opening(defender, None if verdict.success else CheckOutcome.FAILURE)
     return verdict
 
 
@@ -82,20 +82,20 @@ class TianmuDefend(Defend, Rolling):
 
     weapon: Label | None = None
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        defender = table.character(self.character)
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        defender = context.character(self.character)
         blades = [] if self.decline else _blades(defender)[:1]
         scores = [_effort(defender, blade, self.stance).score for blade in blades]
         return [Rehearsal(scores, *EFFORT_DICE)]
 
-    def decide(self, table: TianmuTable) -> DefenceResult:
+    def decide(self, context: TianmuContext) -> DefenceResult:
         if self.decline:
             not_with("decline", self, "weapon", "advantage")
-        return super().decide(table)
+        return super().decide(context)
 
     def roll_defence(self, defender: TianmuActor, blow: Blow) -> CheckResult:
         blades = _blades(defender)
         blade = in_hand(defender, self.weapon) if self.weapon else blades[0]
         if blade not in blades:
             raise Refused(_NO_BLADE(who=defender))
-        return CheckResult(*verdict_fields(_parry(defender, blow, blade, self.stance)))
+        return CheckResult(*check_fields(_parry(defender, blow, blade, self.stance)))

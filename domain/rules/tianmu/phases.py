@@ -7,17 +7,18 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from domain.commands.base import Command, Result
-from domain.commands.encounters import next_round
+from domain.engine.commands import Command, Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Ref
 from domain.errors import Forbidden, OutOfTurn
-from domain.fields import Ref
+from domain.language.text import Text
+from domain.mechanics.encounters import next_round
 from domain.rules.tianmu import conditions
-from domain.rules.tianmu.budgets import SceneFact, TokensSpent
+from domain.rules.tianmu.budgets import SceneEvent, TokensSpent
 from domain.rules.tianmu.duality import gain_fear
 from domain.rules.tianmu.house_rules import TianmuHouseRules
-from domain.rules.tianmu.state import Scene, TianmuTable
-from domain.rules.tianmu.words import Condition, Duality, Outcome, Phase
-from domain.text import Text
+from domain.rules.tianmu.state import Scene, TianmuContext
+from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Phase
 
 _STARTS = {
     Phase.PLAYERS: Text(fr="Les joueurs ont la main.", en="The players have the turn."),
@@ -42,51 +43,52 @@ _LEFT_OVER = Text(
 )
 
 
-class PhaseStarted(SceneFact, frozen=True):
+@stored_as("tianmu.PhaseStarted")
+class PhaseStarted(SceneEvent, frozen=True):
     phase: str
 
     def apply(self, rules: Scene) -> Scene:
         return replace(rules, phase=self.phase, opening=None)
 
 
-def open_round(table: TianmuTable) -> None:
-    encounter = table.require_encounter()
-    _start(table, Phase.GM if encounter.ambush and encounter.round == 1 else Phase.PLAYERS)
+def open_round(context: TianmuContext) -> None:
+    encounter = context.require_encounter()
+    _start(context, Phase.GM if encounter.ambush and encounter.round == 1 else Phase.PLAYERS)
 
 
-def hand_to_gm(table: TianmuTable) -> None:
-    if not _is_running(table, Phase.PLAYERS):
+def hand_to_gm(context: TianmuContext) -> None:
+    if not _is_running(context, Phase.PLAYERS):
         return
-    _start(table, Phase.GM)
-    for actor in table.in_encounter():
+    _start(context, Phase.GM)
+    for actor in context.in_encounter():
         if actor.is_pc and not actor.sheet.budget.actions and not actor.level(Condition.PETRIFIED):
             conditions.shift(actor, Condition.POISONED, -1)
 
 
-def cash_tokens(table: TianmuTable) -> None:
-    if tokens := table.require_encounter().rules.tokens:
-        table.emit_on_encounter(TokensSpent(tokens))
-        table.tell(_LEFT_OVER(count=tokens))
-        gain_fear(table, tokens * TianmuHouseRules.of(table.campaign).fear_per_leftover_token)
+def cash_tokens(context: TianmuContext) -> None:
+    if tokens := context.require_encounter().rules.tokens:
+        context.emit_on_encounter(TokensSpent(tokens))
+        context.tell(_LEFT_OVER(count=tokens))
+        gain_fear(context, tokens * TianmuHouseRules.of(context.campaign).fear_per_leftover_token)
 
 
-def _start(table: TianmuTable, phase: Phase) -> None:
-    scene = table.require_encounter().rules
+def _start(context: TianmuContext, phase: Phase) -> None:
+    scene = context.require_encounter().rules
     if scene.phase != phase or scene.opening:
-        table.emit_on_encounter(PhaseStarted(phase.value))
-    table.tell(_STARTS[phase]())
+        context.emit_on_encounter(PhaseStarted(phase.value))
+    context.tell(_STARTS[phase]())
 
 
-def _running(table: TianmuTable) -> Phase:
-    return Phase(table.require_encounter().rules.phase)
+def _running(context: TianmuContext) -> Phase:
+    return Phase(context.require_encounter().rules.phase)
 
 
-def _is_running(table: TianmuTable, phase: Phase) -> bool:
+def _is_running(context: TianmuContext, phase: Phase) -> bool:
     """Ending the other phase is out of turn and, forced, does nothing."""
-    running = _running(table)
+    running = _running(context)
     if running is not phase:
-        table.unless_forced(OutOfTurn(_ALREADY[running]()))
-        table.tell(_ALREADY[running]())
+        context.unless_forced(OutOfTurn(_ALREADY[running]()))
+        context.tell(_ALREADY[running]())
     return running is phase
 
 
@@ -101,20 +103,20 @@ class EndPhase(Command):
     phase: Phase | None = None
     character: Ref | None = None
 
-    def authorise(self, table: TianmuTable, own: Container[str]) -> None:
-        super().authorise(table, own)
-        if (self.phase or _running(table)) is Phase.GM:
+    def authorise(self, context: TianmuContext, own: Container[str]) -> None:
+        super().authorise(context, own)
+        if (self.phase or _running(context)) is Phase.GM:
             raise Forbidden(_GM_ENDS())
-        if not any(id_ in own for id_ in table.require_encounter().characters):
+        if not any(id_ in own for id_ in context.require_encounter().characters):
             raise Forbidden(_ONLOOKER())
 
-    def decide(self, table: TianmuTable) -> Result:
-        phase = self.phase or _running(table)
-        table.store(phase=phase.value)
+    def decide(self, context: TianmuContext) -> Result:
+        phase = self.phase or _running(context)
+        context.store(phase=phase.value)
         if phase is Phase.PLAYERS:
-            hand_to_gm(table)
-        elif _is_running(table, Phase.GM):
-            next_round(table)
+            hand_to_gm(context)
+        elif _is_running(context, Phase.GM):
+            next_round(context)
         return Result()
 
 
@@ -125,11 +127,13 @@ class TakeTurn(Command):
 
     type: Literal["turn.take"]
 
-    def decide(self, table: TianmuTable) -> Result:
-        scene = table.require_encounter().rules
-        fear_will_do = TianmuHouseRules.of(table.campaign).fear_passes_turn
-        free = scene.opening == Outcome.FAILURE or (fear_will_do and scene.opening == Duality.FEAR)
+    def decide(self, context: TianmuContext) -> Result:
+        scene = context.require_encounter().rules
+        fear_will_do = TianmuHouseRules.of(context.campaign).fear_passes_turn
+        free = scene.opening == CheckOutcome.FAILURE or (
+            fear_will_do and scene.opening == Duality.FEAR
+        )
         if scene.phase == Phase.PLAYERS and not free:
-            table.unless_forced(OutOfTurn(_NO_OPENING()))
-        hand_to_gm(table)
+            context.unless_forced(OutOfTurn(_NO_OPENING()))
+        hand_to_gm(context)
         return Result()

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from domain.commands.base import either
-from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
-from domain.fields import Flag, Natural, Positive, Ref
+from domain.engine.commands import either
+from domain.engine.fields import Flag, Natural, Positive, Ref
+from domain.language.text import Phrase, Text
+from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attempts import Effort, Skilled
 from domain.rules.tianmu.budgets import take_action
@@ -17,11 +18,10 @@ from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import LOWEST_RANK
 from domain.rules.tianmu.purposes import needed, not_with, only_with
 from domain.rules.tianmu.sheet import Amount, amount_roll
-from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import keep_only
 from domain.rules.tianmu.words import Poison
-from domain.text import Phrase, Text
 
 _DRINKS = Text(fr="{who} boit {potion}.", en="{who} drinks {potion}.")
 _GIVES = Text(fr="{who} fait boire {potion} à {target}.", en="{who} gives {target} {potion}.")
@@ -50,14 +50,14 @@ class UsePotion(Skilled, Swinging):
     level: Positive = 1
     thrown: Flag = False
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        actor, swing = table.character(self.character), self._swing(table)
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        actor, swing = context.character(self.character), self._swing(context)
         drunk = [swing.heals] if swing.heals else []
         rolls = self.swing_rolls(swing, self._effort(actor).score) if self.thrown else drunk
         return [Rehearsal(rolls, *CHECK_DICE, *AIM_DICE, *PARRY_DICE, "d20", "heal")]
 
-    def decide(self, table: TianmuTable) -> TianmuPotionResult:
-        actor, swing = table.character(self.character), self._swing(table)
+    def decide(self, context: TianmuContext) -> TianmuPotionResult:
+        actor, swing = context.character(self.character), self._swing(context)
         effort = self._effort(actor)
         take_action(actor)
         keep_only(actor, 1)
@@ -70,14 +70,14 @@ class UsePotion(Skilled, Swinging):
         verdict, landing = self.deliver(actor, swing, effort.commit(), blow)
         duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
         healed = swing.target.sheet.hp - before
-        return TianmuPotionResult(*verdict_fields(verdict), *landing, duality, healed)
+        return TianmuPotionResult(*check_fields(verdict), *landing, duality, healed)
 
     def _administer(self, actor: TianmuActor, swing: Swing) -> int:
-        table, target = actor.table, swing.target
+        context, target = actor.context, swing.target
         told = _DRINKS if target.id == actor.id else _GIVES
-        table.tell(told(who=actor, target=target, potion=self._potion))
+        context.tell(told(who=actor, target=target, potion=self._potion))
         if swing.heals:
-            return wounds.cure(target, table.roll(swing.heals), swing.rank)
+            return wounds.cure(target, context.roll(swing.heals), swing.rank)
         self.require_sight(actor, target)
         conditions.require_flesh(target)
         for condition, level in swing.gives:
@@ -92,10 +92,10 @@ class UsePotion(Skilled, Swinging):
         skill, bonus = self.skill_of(actor), self.range_bonus(melee=False)
         return Effort(actor, skill, self.stance, bonus, physical=True, fights=True, attacks=True)
 
-    def _swing(self, table: TianmuTable) -> Swing:
+    def _swing(self, context: TianmuContext) -> Swing:
         self._refuse_strays()
-        actor = table.character(self.character)
-        target = table.character(self.target or self.character)
+        actor = context.character(self.character)
+        target = context.character(self.target or self.character)
         return Swing(
             target,
             _THROWS(who=actor, potion=self._potion, target=target),

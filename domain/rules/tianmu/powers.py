@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.commands.base import Targeted
-from domain.commands.blows import clear_blow
-from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
+from domain.engine.commands import Targeted
+from domain.engine.events import stored_as
+from domain.engine.fields import Flag, Label, Number
 from domain.errors import LimitReached, Refused
-from domain.fields import Flag, Label, Number
-from domain.names import fold
+from domain.language.names import name_key
+from domain.language.text import Phrase, Text
+from domain.mechanics.blows import clear_blow
+from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attempts import (
     Effort,
@@ -24,13 +26,13 @@ from domain.rules.tianmu.attempts import (
     attempt,
     trial,
 )
-from domain.rules.tianmu.budgets import BudgetFact, take_action, take_reaction
+from domain.rules.tianmu.budgets import BudgetEvent, take_action, take_reaction
 from domain.rules.tianmu.damage import Harm, Harming
 from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.sheet import amount_roll
-from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuTable
+from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
-from domain.text import Phrase, Text
+from domain.visibility.markers import DIFFICULTY
 
 BASE_DIFFICULTY = 8
 FREE_SURCHARGE = 1
@@ -61,7 +63,8 @@ _ONE_SCHOOL = Text(
 )
 
 
-class BugiSchoolChosen(BudgetFact, frozen=True):
+@stored_as("tianmu.BugiSchoolChosen")
+class BugiSchoolChosen(BudgetEvent, frozen=True):
     school: str
 
     def use(self, budget: Budget) -> Budget:
@@ -122,8 +125,8 @@ class Invocation(NamedTuple):
         chosen = actor.sheet.budget.bugi_school
         if chosen is None:
             actor.emit(BugiSchoolChosen(school))
-        elif fold(chosen) != fold(school):
-            actor.table.unless_forced(
+        elif name_key(chosen) != name_key(school):
+            actor.context.unless_forced(
                 LimitReached(_ONE_SCHOOL(who=actor, school=actor.own(chosen)))
             )
 
@@ -136,20 +139,20 @@ class TianmuPowerResult(TianmuCheckResult, frozen=True):
 class UsePower(conditions.Sight, Harming, Staked, Targeted):
     open_fields = ("reaction", "surprise", "flanking", "area")
 
-    difficulty: Number | None = None
+    difficulty: Annotated[Number | None, DIFFICULTY] = None
     reaction: Flag = False
 
     def invocation(self, actor: TianmuActor) -> Invocation:
         raise NotImplementedError
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        used = self.invocation(table.character(self.character))
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        used = self.invocation(context.character(self.character))
         rolls: list[Roll[Any]] = [used.effort(self.stance).score]
         rolls += [*(harm.roll for harm in used.harms()), amount_roll("heal", used.power.heal or 0)]
         return [Rehearsal(rolls, *CHECK_DICE, "d20", "damage", "heal")]
 
-    def decide(self, table: TianmuTable) -> TianmuPowerResult:
-        actor = table.character(self.character)
+    def decide(self, context: TianmuContext) -> TianmuPowerResult:
+        actor = context.character(self.character)
         used = self.invocation(actor)
         targets = self._targets(used)
         self._take_time(used)
@@ -160,15 +163,15 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
         effort = used.effort(self.stance)
         usual = BASE_DIFFICULTY + used.power.surcharge
         difficulty = usual if self.difficulty is None else self.difficulty
-        beat = trial(table, effort.commit(used.cost), difficulty)
-        verdict = attempt(actor, self._told(used, targets), beat, actor.guard)
+        beat = trial(context, effort.commit(used.cost), difficulty)
+        verdict = attempt(actor, self._told(used, targets), beat, actor.visibility)
         effects = self._take_effect(used, targets) if verdict.success and targets else (0, 0)
         duality = self.conclude(actor, not verdict.success, used.is_spell or effort.skill.is_art)
-        return TianmuPowerResult(*verdict_fields(verdict), duality, *effects)
+        return TianmuPowerResult(*check_fields(verdict), duality, *effects)
 
     def _targets(self, used: Invocation) -> list[TianmuActor]:
         if self.target or self.targets:
-            return self.recipients(used.actor.table)
+            return self.recipients(used.actor.context)
         return [used.actor] if used.cures and not used.harms() else []
 
     def _take_time(self, used: Invocation) -> None:
@@ -199,7 +202,7 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
     def _take_effect(self, used: Invocation, targets: list[TianmuActor]) -> tuple[int, int]:
         """Damage and healing are rolled once, for all targets."""
         power, shares = used.power, self.throw_damage(used.harms())
-        healing = used.actor.table.roll(amount_roll("heal", power.heal or 0))
+        healing = used.actor.context.roll(amount_roll("heal", power.heal or 0))
         rank = LOWEST_RANK if power.rank is None else power.rank
         damage = healed = 0
         for target in targets:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from domain.commands.base import Command
+from domain.engine.commands import Command
 from domain.errors import Invalid
-from domain.text import Text
+from domain.language.text import Text
 
 T = TypeVar("T")
 

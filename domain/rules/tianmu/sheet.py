@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
 from domain.dice.formula import FormulaRoll, parse_formula
-from domain.errors import BadFormula
-from domain.fields import (
+from domain.engine.events import stored_as
+from domain.engine.fields import (
     Flag,
     Label,
     Malformed,
@@ -23,13 +23,14 @@ from domain.fields import (
     distinct,
     whole,
 )
-from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuFact
+from domain.errors import BadFormula
+from domain.json import Json
+from domain.language.text import Text
+from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.weapons import rearm
 from domain.rules.tianmu.words import Condition, Waiting, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp
-from domain.state import Json
-from domain.system import Hides
-from domain.text import Text
+from domain.visibility.viewer import Hides
 
 _COMPARES = Text(
     fr="une formule de dégâts ou de soins ne compare rien",
@@ -103,7 +104,8 @@ class TianmuSheetFields(Model):
     activations: Natural = 1
 
 
-class SheetWritten(TianmuFact, frozen=True):
+@stored_as("tianmu.SheetWritten")
+class SheetWritten(TianmuEvent, frozen=True):
     profile: Profile
 
     def apply(self, sheet: Sheet) -> Sheet:

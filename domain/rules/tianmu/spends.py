@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from domain.commands.base import Command, Result
-from domain.commands.conditions import condition_name
+from domain.engine.commands import Command, Result
+from domain.engine.fields import Label, Positive, Ref, Word
 from domain.errors import Refused
-from domain.fields import Label, Positive, Ref, Word
+from domain.language.text import Text
+from domain.mechanics.conditions import condition_name
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.actions import offer_help
 from domain.rules.tianmu.attempts import WaitingAdded, waiting
@@ -17,9 +18,9 @@ from domain.rules.tianmu.budgets import TokensAdded, sit_out
 from domain.rules.tianmu.duality import pay_fear, pay_hope
 from domain.rules.tianmu.phases import hand_to_gm
 from domain.rules.tianmu.purposes import needed, not_with
-from domain.rules.tianmu.state import TianmuActor, TianmuTable
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition, Waiting
-from domain.text import Text
+from domain.visibility.markers import CONDITION
 
 TOKEN_COST = SEIZE_COST = PARALYSIS_COST = 2
 MOST_FEAR_DICE = 3
@@ -69,7 +70,7 @@ def _relievable(target: TianmuActor, name: str) -> str:
     if word in (Condition.PETRIFIED, Condition.UNCONSCIOUS):
         raise Refused(_BEYOND_RELIEF(condition=word))
     condition = conditions.require_condition(target, name)
-    target.table.withhold("condition", guard=target.condition_guard(condition))
+    target.context.withhold(CONDITION, target.condition_visibility(condition))
     return condition
 
 
@@ -89,18 +90,18 @@ class SpendHope(Command):
     character: Ref
     purpose: HopeUse = Field(alias="for")
     target: Ref | None = None
-    condition: Label | None = None
+    condition: Annotated[Label | None, CONDITION] = None
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor, purpose = table.character(self.character), self.purpose.value
+    def decide(self, context: TianmuContext) -> Result:
+        actor, purpose = context.character(self.character), self.purpose.value
         if self.purpose is HopeUse.HELP:
             not_with(purpose, self, "condition")
-            ally = table.character(needed(self.target, "target", purpose))
+            ally = context.character(needed(self.target, "target", purpose))
             conditions.require_able(actor)
             pay_hope(actor, 1)
             offer_help(actor, ally, Waiting.HELP)
         else:
-            target = table.character(self.target or self.character)
+            target = context.character(self.target or self.character)
             condition = _relievable(target, needed(self.condition, "condition", purpose))
             conditions.require_able(actor, despite=(Condition.ASLEEP, Condition.PARALYSED))
             pay_hope(actor, 1)
@@ -118,40 +119,40 @@ class SpendFear(Command):
     purpose: FearUse = Field(alias="for")
     target: Ref | None = None
     amount: Positive = 1
-    condition: Label | None = None
+    condition: Annotated[Label | None, CONDITION] = None
 
-    def decide(self, table: TianmuTable) -> Result:
+    def decide(self, context: TianmuContext) -> Result:
         match self.purpose:
             case FearUse.TOKEN:
-                self._buy_tokens(table)
+                self._buy_tokens(context)
             case FearUse.SEIZE:
-                self._seize(table)
+                self._seize(context)
             case FearUse.HINDER | FearUse.BOOST:
-                self._add_dice(self._target(table))
+                self._add_dice(self._target(context))
             case FearUse.RELIEVE:
-                self._relieve(self._target(table))
+                self._relieve(self._target(context))
             case FearUse.INFLICT:
-                self._inflict(self._target(table))
+                self._inflict(self._target(context))
         return Result()
 
-    def _target(self, table: TianmuTable) -> TianmuActor:
-        return table.character(needed(self.target, "target", self.purpose.value))
+    def _target(self, context: TianmuContext) -> TianmuActor:
+        return context.character(needed(self.target, "target", self.purpose.value))
 
     def _condition(self) -> str:
         return needed(self.condition, "condition", self.purpose.value)
 
-    def _buy_tokens(self, table: TianmuTable) -> None:
+    def _buy_tokens(self, context: TianmuContext) -> None:
         not_with(self.purpose.value, self, "target", "condition")
-        table.require_encounter()
-        pay_fear(table, TOKEN_COST * self.amount)
-        table.emit_on_encounter(TokensAdded(self.amount))
-        table.tell(_TOKENS(count=self.amount))
+        context.require_encounter()
+        pay_fear(context, TOKEN_COST * self.amount)
+        context.emit_on_encounter(TokensAdded(self.amount))
+        context.tell(_TOKENS(count=self.amount))
 
-    def _seize(self, table: TianmuTable) -> None:
+    def _seize(self, context: TianmuContext) -> None:
         not_with(self.purpose.value, self, "target", "condition", "amount")
-        table.require_encounter()
-        pay_fear(table, SEIZE_COST)
-        hand_to_gm(table)
+        context.require_encounter()
+        pay_fear(context, SEIZE_COST)
+        hand_to_gm(context)
 
     def _add_dice(self, target: TianmuActor) -> None:
         not_with(self.purpose.value, self, "condition")
@@ -162,29 +163,29 @@ class SpendFear(Command):
         count = waiting(target, kind)
         if count + self.amount > MOST_FEAR_DICE:
             raise Refused(_TOO_MANY_DICE(who=target, most=MOST_FEAR_DICE, count=count))
-        pay_fear(target.table, self.amount)
+        pay_fear(target.context, self.amount)
         target.emit(WaitingAdded(kind.value, self.amount))
-        target.table.tell((_HINDERED if hinders else _BOOSTED)(who=target, count=self.amount))
+        target.context.tell((_HINDERED if hinders else _BOOSTED)(who=target, count=self.amount))
 
     def _relieve(self, target: TianmuActor) -> None:
         condition = _relievable(target, self._condition())
         if condition == Condition.PARALYSED:
-            pay_fear(target.table, PARALYSIS_COST)
+            pay_fear(target.context, PARALYSIS_COST)
             conditions.end(target, condition)
             sit_out(target)
             return
         endless = condition == Condition.POISONED
         levels = self.amount if endless else min(self.amount, target.level(condition))
-        pay_fear(target.table, levels)
+        pay_fear(target.context, levels)
         _worsen(target, condition, -levels)
 
     def _inflict(self, target: TianmuActor) -> None:
-        table, condition = target.table, condition_name(target, self._condition())
+        context, condition = target.context, condition_name(target, self._condition())
         held = target.level(condition)
         levels = min(self.amount, held) if held and condition == Condition.POISONED else self.amount
-        pay_fear(table, levels)
+        pay_fear(context, levels)
         if not held:
             conditions.inflict(target, condition, levels)
             return
-        table.withhold("condition", guard=target.condition_guard(condition))
+        context.withhold(CONDITION, target.condition_visibility(condition))
         _worsen(target, condition, levels)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from domain.facts import Seen, SheetFact
-from domain.table import Actor, Table
-from domain.text import Guard
+from domain.character import SheetEvent
+from domain.engine.context import Actor, DecisionContext
+from domain.engine.events import Seen
+from domain.visibility.markers import Visibility
 
 
 class Weapon(Struct, frozen=True):
@@ -72,7 +73,7 @@ class Coating(Struct, frozen=True):
     poison: str = ""
     level: int = 1
     until_hour: int = 0
-    secret: Guard = None
+    secret: Visibility = None
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -106,10 +107,9 @@ class Scene(Struct, frozen=True):
     """What the players' last roll left the GM: a `failure`, or `fear`."""
 
 
-class TianmuFact(SheetFact[Sheet], frozen=True):
-    system = "tianmu"
+class TianmuEvent(SheetEvent[Sheet], frozen=True):
     seen = Seen.ON_PC
 
 
-TianmuTable = Table[Sheet, Reserve, Scene]
+TianmuContext = DecisionContext[Sheet, Reserve, Scene]
 TianmuActor = Actor[Sheet]

@@ -7,9 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.commands.blows import MISSED, AttackResult, Defence, Landing, Striking
+from domain.character import Blow
 from domain.dice.rolls import Pool, Roll, Verdict, WeighedRoll
-from domain.fields import Flag, Word
+from domain.engine.fields import Flag, Word
+from domain.language.text import Phrase
+from domain.mechanics.blows import MISSED, AttackResult, Defence, Landing, Striking
 from domain.rules.tianmu import conditions, parries, wounds
 from domain.rules.tianmu.attempts import Staked, attempt, trial, use_up, waiting
 from domain.rules.tianmu.damage import Harm, Harming
@@ -17,8 +19,6 @@ from domain.rules.tianmu.dice import D4, Beat, added
 from domain.rules.tianmu.state import TianmuActor
 from domain.rules.tianmu.weapons import wipe
 from domain.rules.tianmu.words import Condition, Duality, Poison, Waiting
-from domain.state import Blow
-from domain.text import Phrase
 
 ENGAGED_BONUS = 1
 _GIVES = "gives."
@@ -78,8 +78,8 @@ class Swinging(conditions.Sight, Harming, Staked, Striking):
     def deliver(
         self, actor: TianmuActor, swing: Swing, score: WeighedRoll[int], blow: Blow
     ) -> tuple[Verdict, Landing]:
-        table, target = actor.table, swing.target
-        verdict = attempt(actor, swing.told, self._trial(swing, score), target.guard)
+        context, target = actor.context, swing.target
+        verdict = attempt(actor, swing.told, self._trial(swing, score), target.visibility)
         exposed = self._vulnerable_die(swing, Exploit.DAMAGE)
         use_up(target, [Waiting.FAMILIAR_EVASION])
         conditions.shift(target, Condition.VULNERABLE, -1)
@@ -90,15 +90,15 @@ class Swinging(conditions.Sight, Harming, Staked, Striking):
         poisons = [(str(Poison(one.poison).condition), one.level) for one in coatings if one]
         traits = blow.traits | _as_traits([*swing.gives, *poisons])
         if swing.heals:
-            traits |= {"heal": table.roll(swing.heals), "rank": swing.rank}
-        damage = self.damage_to(target, self.throw_damage(swing.harms, table.roll(exposed)))
+            traits |= {"heal": context.roll(swing.heals), "rank": swing.rank}
+        damage = self.damage_to(target, self.throw_damage(swing.harms, context.roll(exposed)))
         blow = replace(blow, total=verdict.total, damage=damage, traits=traits)
         return verdict, self.strike(target, blow)
 
     def _trial(self, swing: Swing, score: WeighedRoll[int]) -> Beat:
         target, prefix = swing.target, swing.prefix
         return trial(
-            target.table,
+            target.context,
             added(
                 conditions.strength(target, Condition.LIGHT),
                 score,

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from domain.commands.time import Span
+from domain.character import Blow, Character
+from domain.engine.aggregate import InitialState
+from domain.engine.system import CampaignGauge, Gauge, RuleSystem
 from domain.errors import Refused
-from domain.folding import Blanks
+from domain.json import Json
+from domain.language.text import Phrase, Text
+from domain.mechanics.time import Span
 from domain.rules.tianmu import (
     actions,
     budgets,
@@ -27,11 +31,10 @@ from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.labels import LABELS
 from domain.rules.tianmu.potions import UsePotion
 from domain.rules.tianmu.sheet import TianmuSheetFields, given, view, write_sheet
-from domain.rules.tianmu.state import Reserve, Scene, Sheet, TianmuActor, TianmuTable
-from domain.rules.tianmu.words import Condition, Duality, Outcome, Phase, Poison, WeaponKind
-from domain.state import Blow, CharacterState, Json, World
-from domain.system import CampaignGauge, Gauge, Hides, RuleSystem
-from domain.text import Phrase, Text
+from domain.rules.tianmu.state import Reserve, Scene, Sheet, TianmuActor, TianmuContext
+from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Phase, Poison, WeaponKind
+from domain.visibility.viewer import Viewer
+from domain.world import World
 
 _World = World[Sheet, Reserve, Scene]
 
@@ -39,7 +42,7 @@ _World = World[Sheet, Reserve, Scene]
 class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
     name = "tianmu"
     title = Text(fr="Tianmu", en="Tianmu")
-    blanks = Blanks(Sheet(), Reserve(), Scene())
+    initial_state = InitialState(Sheet(), Reserve(), Scene())
     sheet_fields = TianmuSheetFields
     check_terms = TianmuCheckTerms
     house_rules = TianmuHouseRules
@@ -69,7 +72,7 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
     )
     conditions = Condition
     labels = LABELS
-    words = (Outcome, Duality, Phase, WeaponKind, Poison, Condition)
+    words = (CheckOutcome, Duality, Phase, WeaponKind, Poison, Condition)
     gauges = (
         Gauge[Sheet](
             "hp",
@@ -103,8 +106,8 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
     def given(self, sheet: Sheet) -> Json:
         return given(sheet)
 
-    def sheet_view(self, character: CharacterState[Sheet], world: _World, hides: Hides) -> Json:
-        return view(character.sheet, hides)
+    def sheet_view(self, character: Character[Sheet], world: _World, viewer: Viewer) -> Json:
+        return view(character.sheet, viewer.hides)
 
     def campaign_view(self, world: _World) -> Json:
         return {"fear": world.campaign.rules.fear}
@@ -144,24 +147,24 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         budgets.restore(actor)
         wounds.break_rest(actor)
 
-    def round_started(self, table: TianmuTable) -> None:
-        phases.open_round(table)
+    def round_started(self, context: TianmuContext) -> None:
+        phases.open_round(context)
 
     def leaving(self, actor: TianmuActor) -> None:
         budgets.restore(actor)
 
-    def encounter_ending(self, table: TianmuTable) -> None:
-        phases.cash_tokens(table)
+    def encounter_ending(self, context: TianmuContext) -> None:
+        phases.cash_tokens(context)
 
-    def session_started(self, table: TianmuTable) -> None:
-        duality.renew_hope(table)
-        tag_teams.renew_tag_teams(table)
+    def session_started(self, context: TianmuContext) -> None:
+        duality.renew_hope(context)
+        tag_teams.renew_tag_teams(context)
 
     def time_passed(self, actor: TianmuActor, span: Span) -> None:
         wounds.rest(actor, span)
         medicine.renew_treatment(actor, span)
         weapons.dry_coatings(actor)
 
-    def cast_changed(self, table: TianmuTable) -> None:
-        duality.cap_pools(table)
-        grapples.release_retired(table)
+    def cast_changed(self, context: TianmuContext) -> None:
+        duality.cap_pools(context)
+        grapples.release_retired(context)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.commands.base import Spend, either, require_own
-from domain.commands.blows import Landing
-from domain.commands.checks import verdict_fields
 from domain.dice.rolls import Roll
+from domain.engine.commands import Spend, either, require_own
+from domain.engine.events import stored_as
+from domain.engine.fields import Flag, Label, Number, Ref
 from domain.errors import LimitReached, Refused
-from domain.fields import Flag, Label, Number, Ref
+from domain.language.text import Phrase, Text
+from domain.mechanics.blows import Landing
+from domain.mechanics.checks import check_fields
 from domain.rules.tianmu.attempts import Effort, Skill, Skilled, Stance, attempt, trial
 from domain.rules.tianmu.budgets import count_action, require_turn, take_action
 from domain.rules.tianmu.damage import Harm
@@ -28,11 +30,11 @@ from domain.rules.tianmu.dice import (
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import Invocation
 from domain.rules.tianmu.purposes import not_with, only_with
-from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import WeaponKind
-from domain.text import Phrase, Text
+from domain.visibility.markers import DIFFICULTY
 
 TAG_TEAM_COST = 3
 PARTNER = "partner."
@@ -56,18 +58,20 @@ _ALREADY_LED = Text(
 )
 
 
-class TagTeamLed(TianmuFact, frozen=True):
+@stored_as("tianmu.TagTeamLed")
+class TagTeamLed(TianmuEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, led_tag_team=True)
 
 
-class TagTeamRenewed(TianmuFact, frozen=True):
+@stored_as("tianmu.TagTeamRenewed")
+class TagTeamRenewed(TianmuEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, led_tag_team=False)
 
 
-def renew_tag_teams(table: TianmuTable) -> None:
-    for actor in table.in_play():
+def renew_tag_teams(context: TianmuContext) -> None:
+    for actor in context.in_play():
         if actor.sheet.led_tag_team:
             actor.emit(TagTeamRenewed())
 
@@ -99,7 +103,7 @@ class TagTeam(Skilled, Swinging):
     type: Literal["tag_team"]
     partner: Ref
     target: Ref | None = None
-    difficulty: Number | None = None
+    difficulty: Annotated[Number | None, DIFFICULTY] = None
     physical: Flag = False
     weapon: Label | None = None
     spell: Label | None = None
@@ -111,28 +115,28 @@ class TagTeam(Skilled, Swinging):
     partner_specialisation: Label | None = None
     partner_advantage: Flag = False
 
-    def authorise(self, table: TianmuTable, own: Container[str]) -> None:
-        super().authorise(table, own)
-        if self.partner_advantage or self._parts(table)[1].cost:
-            require_own(table, self.partner, own)
+    def authorise(self, context: TianmuContext, own: Container[str]) -> None:
+        super().authorise(context, own)
+        if self.partner_advantage or self._parts(context)[1].cost:
+            require_own(context, self.partner, own)
 
-    def rolls(self, table: TianmuTable) -> Iterable[Roll[Any]]:
-        lead, partner = self._parts(table)
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        lead, partner = self._parts(context)
         score = Better(Pair(lead.effort.score, partner.effort.score))
-        swing = self._swing(table, lead, partner)
+        swing = self._swing(context, lead, partner)
         rolls = self.swing_rolls(swing, score) if swing else [score]
         partners = prefixed(PARTNER, *EFFORT_DICE, "familiar", "damage")
         return [Rehearsal(rolls, *CHECK_DICE, *AIM_DICE, "damage", *partners, *PARRY_DICE)]
 
-    def spends(self, table: TianmuTable) -> Iterable[Spend]:
-        yield from super().spends(table)
+    def spends(self, context: TianmuContext) -> Iterable[Spend]:
+        yield from super().spends(context)
         if not self.partner_advantage:
-            partner = table.character(self.partner)
+            partner = context.character(self.partner)
             yield Spend(_PARTNERS_ADVANTAGE(who=partner), {"partner_advantage": True})
 
-    def decide(self, table: TianmuTable) -> TianmuAttackResult:
-        lead, partner = self._parts(table)
-        actor, swing = lead.effort.actor, self._swing(table, lead, partner)
+    def decide(self, context: TianmuContext) -> TianmuAttackResult:
+        lead, partner = self._parts(context)
+        actor, swing = lead.effort.actor, self._swing(context, lead, partner)
         self._take_turn(lead, partner)
         blow = self.take_aim(actor, swing) if swing else None
         score = Better(
@@ -141,10 +145,10 @@ class TagTeam(Skilled, Swinging):
         if swing and blow:
             verdict, landing = self.deliver(actor, swing, score, blow)
         else:
-            beat = trial(table, score, self.difficulty)
+            beat = trial(context, score, self.difficulty)
             verdict, landing = attempt(actor, _told(lead, partner, None), beat), _NO_BLOW
         duality = self.conclude(actor, not verdict.success, lead.always_dual or partner.always_dual)
-        return TianmuAttackResult(*verdict_fields(verdict), *landing, duality)
+        return TianmuAttackResult(*check_fields(verdict), *landing, duality)
 
     def _take_turn(self, lead: _Part, partner: _Part) -> None:
         """Both act, for one token."""
@@ -153,20 +157,20 @@ class TagTeam(Skilled, Swinging):
         require_turn(partner.effort.actor)
         count_action(partner.effort.actor)
         if actor.sheet.led_tag_team:
-            actor.table.unless_forced(LimitReached(_ALREADY_LED(who=actor)))
+            actor.context.unless_forced(LimitReached(_ALREADY_LED(who=actor)))
         else:
             actor.emit(TagTeamLed())
         for part in (lead, partner):
             if part.used:
                 part.used.keep_to_school()
 
-    def _parts(self, table: TianmuTable) -> tuple[_Part, _Part]:
+    def _parts(self, context: TianmuContext) -> tuple[_Part, _Part]:
         if (self.target is None) == (self.difficulty is None):
             raise either("target", "difficulty")
         if self.target is None:
             only_with("target", self, "surprise", "flanking", "engaged", "vulnerable")
             only_with("target", self, "damage_bonus", "defence")
-        actor, partner = table.character(self.character), table.character(self.partner)
+        actor, partner = context.character(self.character), context.character(self.partner)
         if not (actor.is_pc and partner.is_pc) or partner.id in (actor.id, self.target):
             raise Refused(_TWO_PCS())
         stance = self.stance._replace(prefix=PARTNER, advantage=self.partner_advantage)
@@ -193,10 +197,10 @@ class TagTeam(Skilled, Swinging):
         effort = Effort(actor, skill, stance, self.range_bonus(melee), True, attacks=attacks)
         return _Part(effort, name, [Harm.of(actor, held, stance.prefix)], name, melee)
 
-    def _swing(self, table: TianmuTable, *parts: _Part) -> Swing | None:
+    def _swing(self, context: TianmuContext, *parts: _Part) -> Swing | None:
         if self.target is None:
             return None
-        target = table.character(self.target)
+        target = context.character(self.target)
         return Swing(
             target,
             _told(parts[0], parts[1], target),

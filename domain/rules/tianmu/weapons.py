@@ -8,17 +8,19 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 from pydantic import AfterValidator
 
-from domain.commands.base import Result
+from domain.campaign import HOURS_A_DAY
+from domain.engine.aggregate import without
+from domain.engine.commands import Result
+from domain.engine.events import stored_as
+from domain.engine.fields import Label, Positive, distinct
 from domain.errors import Refused
-from domain.facts import without
-from domain.fields import Label, Positive, distinct
+from domain.language.text import Secret, Text
 from domain.rules.tianmu.actions import Action
 from domain.rules.tianmu.budgets import require_calm, take_action
 from domain.rules.tianmu.conditions import require_able
-from domain.rules.tianmu.state import Coating, Sheet, TianmuActor, TianmuFact, TianmuTable
+from domain.rules.tianmu.state import Coating, Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import Poison
-from domain.state import HOURS_A_DAY
-from domain.text import Guard, Secret, Text
+from domain.visibility.markers import Visibility
 
 HANDS = 2
 
@@ -50,28 +52,31 @@ _DRIES = Text(
 )
 
 
-class WeaponsWielded(TianmuFact, frozen=True):
+@stored_as("tianmu.WeaponsWielded")
+class WeaponsWielded(TianmuEvent, frozen=True):
     weapons: tuple[str, ...]
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, wielding=self.weapons)
 
 
-class WeaponCoated(TianmuFact, frozen=True):
+@stored_as("tianmu.WeaponCoated")
+class WeaponCoated(TianmuEvent, frozen=True):
     weapon: str
     poison: str
     level: int
     until_hour: int
-    secret: Guard = None
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         coating = Coating(self.poison, self.level, self.until_hour, self.secret)
         return replace(sheet, coatings=sheet.coatings | {self.weapon: coating})
 
 
-class CoatingLost(TianmuFact, frozen=True):
+@stored_as("tianmu.CoatingLost")
+class CoatingLost(TianmuEvent, frozen=True):
     weapon: str
-    secret: Guard = None
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, coatings=without(sheet.coatings, self.weapon))
@@ -97,7 +102,7 @@ def in_hand(actor: TianmuActor, name: str | None, besides: str | None = None) ->
 def keep_only(actor: TianmuActor, count: int) -> None:
     kept = actor.sheet.wielding[:count]
     if _hold(actor, kept):
-        actor.table.tell((_KEEPS if kept else _EMPTIES)(who=actor, weapons=actor.own(kept)))
+        actor.context.tell((_KEEPS if kept else _EMPTIES)(who=actor, weapons=actor.own(kept)))
 
 
 def rearm(actor: TianmuActor, had_weapons: bool) -> None:
@@ -130,9 +135,9 @@ def wipe(actor: TianmuActor, weapon: str) -> Coating | None:
 
 def dry_coatings(actor: TianmuActor) -> None:
     for weapon, coating in actor.sheet.coatings.items():
-        if coating.until_hour <= actor.table.campaign.hours:
+        if coating.until_hour <= actor.context.campaign.hours:
             wipe(actor, weapon)
-            actor.table.tell(_DRIES(who=actor, weapon=actor.own(Secret(weapon, coating.secret))))
+            actor.context.tell(_DRIES(who=actor, weapon=actor.own(Secret(weapon, coating.secret))))
 
 
 class Wield(Action):
@@ -143,8 +148,8 @@ class Wield(Action):
     type: Literal["wield"]
     weapons: Annotated[list[Label], AfterValidator(distinct)]
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: TianmuContext) -> Result:
+        actor = context.character(self.character)
         names = [owned(actor, name) for name in self.weapons]
         if not _fit(actor, names):
             raise Refused(_HANDS_FULL(who=actor, weapons=actor.own(names)))
@@ -155,7 +160,7 @@ class Wield(Action):
             take_action(actor)
         _hold(actor, names)
         told = _EMPTIES if not names else _KEEPS if wanted < held else _WIELDS
-        table.tell(told(who=actor, weapons=actor.own(names)))
+        context.tell(told(who=actor, weapons=actor.own(names)))
         return Result()
 
 
@@ -169,13 +174,13 @@ class Coat(Action):
     poison: Poison
     level: Positive = 1
 
-    def decide(self, table: TianmuTable) -> Result:
-        actor = table.character(self.character)
+    def decide(self, context: TianmuContext) -> Result:
+        actor = context.character(self.character)
         weapon = owned(actor, self.weapon) if self.weapon else in_hand(actor, None)
         require_calm(actor)
         take_action(actor)
-        until_hour = table.campaign.hours + HOURS_A_DAY
-        actor.emit(WeaponCoated(weapon, self.poison.value, self.level, until_hour, table.secret))
+        until_hour = context.campaign.hours + HOURS_A_DAY
+        actor.emit(WeaponCoated(weapon, self.poison.value, self.level, until_hour, context.secret))
         said = {"weapon": actor.own(weapon), "poison": actor.own(self.poison)}
-        table.tell(_COATS(who=actor, level=self.level, **said))
+        context.tell(_COATS(who=actor, level=self.level, **said))
         return Result()

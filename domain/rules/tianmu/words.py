@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from domain.fields import Word
+from domain.engine.fields import Word
 
 
 class Condition(Word):
@@ -41,7 +41,7 @@ class WeaponKind(Word):
     RANGED = "ranged", "distance", "ranged", "à distance", "tir"
 
 
-class Outcome(Word):
+class CheckOutcome(Word):
     SUCCESS = "success", "réussite"
     FAILURE = "failure", "échec"
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from domain.commands.time import Rest, Span
+from domain.engine.events import stored_as
+from domain.language.text import Secret, Text
+from domain.mechanics.time import Rest, Span
 from domain.rules.tianmu import conditions
-from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuFact
+from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
-from domain.text import Guard, Secret, Text
+from domain.visibility.markers import Visibility
 
 REST_HOURS = 12
 REST_HEALS = 5
@@ -22,14 +24,16 @@ _DYING = Text(fr="Sans soins, {who} va mourir.", en="Without care, {who} will di
 _COMES_TO = Text(fr="{who} reprend connaissance.", en="{who} comes to.")
 
 
-class Wounded(TianmuFact, frozen=True):
+@stored_as("tianmu.Wounded")
+class Wounded(TianmuEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, wounds=sheet.wounds + self.amount)
 
 
-class Healed(TianmuFact, frozen=True):
+@stored_as("tianmu.Healed")
+class Healed(TianmuEvent, frozen=True):
     amount: int
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -37,17 +41,20 @@ class Healed(TianmuFact, frozen=True):
         return replace(sheet, wounds=min(sheet.wounds, sheet.profile.hp_max) - self.amount)
 
 
-class DyingBegan(TianmuFact, frozen=True):
+@stored_as("tianmu.DyingBegan")
+class DyingBegan(TianmuEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, dying=True)
 
 
-class Stabilised(TianmuFact, frozen=True):
+@stored_as("tianmu.Stabilised")
+class Stabilised(TianmuEvent, frozen=True):
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, dying=False)
 
 
-class RestCounted(TianmuFact, frozen=True):
+@stored_as("tianmu.RestCounted")
+class RestCounted(TianmuEvent, frozen=True):
     """Hours of unbroken rest gained, or lost once they have healed or been cut short."""
 
     hours: int
@@ -58,10 +65,10 @@ class RestCounted(TianmuFact, frozen=True):
 
 def hurt(actor: TianmuActor, amount: int) -> int:
     if amount <= 0 or actor.level(Condition.PETRIFIED):
-        actor.table.tell(_UNHURT(who=actor))
+        actor.context.tell(_UNHURT(who=actor))
         return 0
     applied = min(amount, actor.sheet.hp)
-    actor.table.tell(_LOSES(who=actor, amount=applied) if applied else _UNHURT(who=actor))
+    actor.context.tell(_LOSES(who=actor, amount=applied) if applied else _UNHURT(who=actor))
     if applied:
         actor.emit(Wounded(applied))
     break_rest(actor)
@@ -71,10 +78,12 @@ def hurt(actor: TianmuActor, amount: int) -> int:
     return applied
 
 
-def heal(actor: TianmuActor, amount: int, guard: Guard = None) -> int:
+def heal(actor: TianmuActor, amount: int, visibility: Visibility = None) -> int:
     """`guard` is for healing that happens out of the table's sight."""
     applied = max(0, min(amount, actor.sheet.profile.hp_max - actor.sheet.hp))
-    actor.table.tell((_REGAINS if applied else _UNHEALED)(who=actor, amount=Secret(applied, guard)))
+    actor.context.tell(
+        (_REGAINS if applied else _UNHEALED)(who=actor, amount=Secret(applied, visibility))
+    )
     if applied:
         correct_hp(actor, applied)
     return applied
@@ -103,17 +112,17 @@ def follow_hp(actor: TianmuActor, before: int) -> None:
         if actor.sheet.dying:
             actor.emit(Stabilised())
         if actor.level(Condition.UNCONSCIOUS):
-            actor.table.tell(_COMES_TO(who=actor))
+            actor.context.tell(_COMES_TO(who=actor))
             actor.end_condition(Condition.UNCONSCIOUS)
 
 
 def _fall(actor: TianmuActor) -> None:
     if not actor.level(Condition.UNCONSCIOUS):
-        actor.table.tell(_FALLS(who=actor))
+        actor.context.tell(_FALLS(who=actor))
     if not actor.sheet.dying:
         actor.emit(DyingBegan())
         if actor.is_pc:
-            actor.table.tell(_DYING(who=actor))
+            actor.context.tell(_DYING(who=actor))
     conditions.apply(actor, Condition.UNCONSCIOUS, 1)
 
 
@@ -123,7 +132,7 @@ def rest(actor: TianmuActor, span: Span) -> None:
         return
     stretches, hours = divmod(actor.sheet.hours_rested + span.hours, REST_HOURS)
     if stretches:
-        heal(actor, stretches * REST_HEALS, actor.guard)
+        heal(actor, stretches * REST_HEALS, actor.visibility)
     _count_rest(actor, hours if actor.sheet.wounds else 0)
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from domain.dice.cup import Face
+from domain.dice.source import Face
 from domain.history.entries import Proof
-from domain.history.minutes import Author
-from domain.state import Json
+from domain.json import Json
+from domain.visibility.disclosures import Author
 from rouleau.api.openapi.schemas import (
     ANYTHING,
     FLAG,

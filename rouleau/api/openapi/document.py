@@ -8,17 +8,17 @@ from http import HTTPStatus
 from importlib.metadata import version
 
 from domain.errors import Problem
+from domain.json import Json
 from domain.rules import PACKAGES
-from domain.state import Json
-from rouleau.api import problems
 from rouleau.api.openapi import systems
 from rouleau.api.openapi.answers import ANSWERS
 from rouleau.api.openapi.reviews import REVIEWS
 from rouleau.api.openapi.schemas import TEXT, WHOLE, list_of, of_model, record, ref, told, word
 from rouleau.api.operations import ARCHIVE, JSON, Operation, Operations
-from rouleau.service.archives import Fork
-from rouleau.service.campaigns import NewCampaign
-from rouleau.service.members import MemberChanges, NewMember
+from rouleau.application.commands.archives import Fork
+from rouleau.application.commands.campaigns import NewCampaign
+from rouleau.application.commands.members import MemberChanges, NewMember
+from rouleau.server import problems
 
 _ABOUT = (
     "Campaign state for tabletop role-playing games. A command becomes one entry in its "

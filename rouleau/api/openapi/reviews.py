@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from domain.state import Json
+from domain.json import Json
 from rouleau.api.openapi.answers import PAGE_LINK
 from rouleau.api.openapi.schemas import (
     ANYTHING,

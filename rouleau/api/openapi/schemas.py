@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from pydantic import BaseModel
 
-from domain.state import Json
+from domain.json import Json
 
 TEXT: Json = {"type": "string"}
 WHOLE: Json = {"type": "integer"}

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import TypeVar
 
-from domain.commands.base import Command, Request, Result
-from domain.facts import FACTS, Fact
+from domain.engine.commands import Command, Request, Result
+from domain.engine.events import EVENT_TYPES, DomainEvent
+from domain.engine.system import AnySystem
 from domain.history.entries import Revised
+from domain.json import Json
+from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
-from domain.state import Json
-from domain.system import AnySystem
-from domain.text import Text
 from rouleau.api.openapi import schemas
 from rouleau.api.openapi.schemas import TEXT, WHOLE, any_of, list_of, maybe, of_model, of_struct
 
@@ -70,16 +70,16 @@ def event_schemas() -> dict[str, Json]:
         rule_system(name).commands  # noqa: B018
     found = {
         _camel(stored_as, "event"): _event(fact)
-        for stored_as, fact in sorted(FACTS.items())
-        if not fact.system or fact.system in PACKAGES
+        for stored_as, fact in sorted(EVENT_TYPES.items())
+        if stored_as.rpartition(".")[0] in ("", *PACKAGES)
     }
     return found | {"Event": any_of(found, f"A fact. {_VEILED}")}
 
 
-def _event(fact: type[Fact]) -> Json:
+def _event(fact: type[DomainEvent]) -> Json:
     schema = _veiled(of_struct(fact))
     own = {"entries": list_of(WHOLE)} if fact is Revised else schema["properties"]
-    type_ = {"type": TEXT | {"const": fact.stored_as.rpartition(".")[2]}}
+    type_ = {"type": TEXT | {"const": fact.topic.rpartition(".")[2]}}
     return schemas.record(type_, {"character": maybe(TEXT)} | own, schema.get("description"))
 
 
@@ -92,7 +92,7 @@ def result_schemas() -> dict[str, Json]:
             if f"{result.__module__}.".startswith(f"{package}.")
         )
         system = _camel(next(homes, ""))
-        if system or result.__module__.startswith("domain.commands."):
+        if system or result.__module__.startswith("domain.mechanics."):
             name = result.__name__.removeprefix(system).removesuffix("Result")
             found[f"{system}{name}Result"] = _veiled(of_struct(result))
     found["RevealResult"] = schemas.record({"revealed": list_of(WHOLE)})

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pydantic import Field
 from starlette.responses import Response
 
-from domain.fields import Model, Prose
-from domain.state import Json
+from domain.engine.fields import Model, Prose
+from domain.json import Json
 from rouleau.api.operations import CAMPAIGN, Call, Operations, json_response
-from rouleau.service import campaigns
+from rouleau.application.commands import campaigns
 
 route = Operations("Campaigns")
 
@@ -30,10 +30,10 @@ def create_campaign(call: Call) -> Response:
 @route(f"GET {CAMPAIGN}", "member", answers={200: "Campaign"})
 def get_campaign(call: Call) -> Json:
     """Read a campaign's settings, and who you are in it."""
-    return campaigns.describe(call.seat)
+    return campaigns.describe(call.principal)
 
 
 @route(f"DELETE {CAMPAIGN}", "gm", query=Erasure, answers={204: None})
 def erase_campaign(call: Call) -> None:
     """Erase a campaign for good."""
-    campaigns.erase(call.seat, call.query.confirm)
+    campaigns.erase(call.principal, call.query.confirm)

@@ -10,19 +10,20 @@ import msgspec
 from pydantic import Field
 from starlette.responses import Response
 
+from domain.engine.fields import Label, Model, Prose
+from domain.engine.validation import validate
 from domain.errors import UnknownName
-from domain.fields import Label, Model, Prose
+from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
-from domain.state import Json
-from domain.validation import validate
-from infrastructure.journal import Filter
+from domain.json import Json
 from projections.audit_log import entry_view
-from rouleau.api.feed import Feed
 from rouleau.api.operations import CAMPAIGN, Call, Operations, json_response
 from rouleau.api.queries import AnyNumber, Count, Ordinal, PageSize, Switch
 from rouleau.api.streaming import EVENTS, event_stream
-from rouleau.service import playing, reading
-from rouleau.service.seats import Seat
+from rouleau.application.commands import playing
+from rouleau.application.principal import Principal
+from rouleau.application.queries import previews, reading
+from rouleau.server.feed import Feed
 
 route = Operations("Play")
 
@@ -77,28 +78,28 @@ class _Place(Model):
 def send_command(call: Call) -> Response:
     """Send a command. It is recorded whole, or not at all."""
     if call.query.preview:
-        return json_response(playing.preview(call.seat, call.json()))
+        return json_response(previews.preview(call.principal, call.json()))
     key = validate(_Headers, {"Idempotency-Key": call.header("Idempotency-Key")}).key
-    entry = playing.play(call.seat, call.json(), key)
+    entry = playing.play(call.principal, call.json(), key)
     return json_response(entry, 201, f"{call.request.scope['path']}/{entry['seq']}")
 
 
 @route(f"GET {CAMPAIGN}/entries", "member", query=Search, answers={200: "Entries"})
 def list_entries(call: Call) -> Json:
     """Read a page of the log."""
-    wanted = Filter(
+    wanted = EntryFilter(
         descending=call.query.order == "desc", **call.query.model_dump(exclude={"order"})
     )
     if isinstance(name := call.query.encounter, str):
-        wanted = wanted._replace(encounter=reading.encounter_called(call.seat, name))
-    found, rest = reading.entries(call.seat, wanted)
+        wanted = wanted._replace(encounter=reading.encounter_called(call.principal, name))
+    found, rest = reading.entries(call.principal, wanted)
     return {"entries": found, "next": rest and call.link(after=rest.after, before=rest.before)}
 
 
 @route(f"GET {CAMPAIGN}/entries/{{seq}}", "member", answers={200: "Entry"})
 def get_entry(call: Call) -> Json:
     """Read one entry."""
-    return reading.entry(call.seat, validate(_Place, {"seq": call.path["seq"]}).seq)
+    return reading.entry(call.principal, validate(_Place, {"seq": call.path["seq"]}).seq)
 
 
 @route(
@@ -111,7 +112,7 @@ def get_entry(call: Call) -> Json:
 )
 def get_odds(call: Call) -> Json:
     """Work out the exact odds of a check or an attack. Nothing is rolled or recorded."""
-    return playing.odds(call.seat, call.json())
+    return previews.odds(call.principal, call.json())
 
 
 @route(
@@ -123,23 +124,25 @@ def get_odds(call: Call) -> Json:
 )
 def stream_entries(call: Call) -> Response:
     """Follow the log as server-sent events: `id` is the seq, and `data` the entry."""
-    last = call.seat.campaign.last_seq
+    last = call.principal.campaign.last_seq
     resumed = validate(_Headers, {"Last-Event-ID": call.header("Last-Event-ID") or None})
     after = next(seq for seq in (resumed.last_event, call.query.after, last) if seq is not None)
     if after > last:
         field = "after" if resumed.last_event is None else "Last-Event-ID"
         raise UnknownName(no_entry(after, last), field=field)
-    return event_stream(_events(call.host.feed, call.seat, call.token or "", after))
+    return event_stream(_events(call.host.feed, call.principal, call.token or "", after))
 
 
-async def _events(feed: Feed, seat: Seat, token: str, after: int) -> AsyncGenerator[bytes, None]:
+async def _events(
+    feed: Feed, principal: Principal, token: str, after: int
+) -> AsyncGenerator[bytes, None]:
     yield b": open\n\n"
-    async with aclosing(feed.follow(seat, token)) as following:
+    async with aclosing(feed.follow(principal, token)) as following:
         async for news in following:
             if news.is_heartbeat:
                 yield b": heartbeat\n\n"
                 continue
-            reader = news.seat.member.author
+            reader = news.principal.member.author
             while after < news.seq and (page := await feed.page(news, after)):
                 yield b"".join(
                     b"id: %d\ndata: %s\n\n"

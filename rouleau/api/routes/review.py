@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 from starlette.responses import Response
 
-from domain.fields import Label, Model, whole
-from domain.state import Json
+from domain.engine.fields import Label, Model, whole
+from domain.json import Json
 from rouleau.api.operations import CAMPAIGN, Call, Operations
 from rouleau.api.queries import IN_DIGITS, Ordinal
 from rouleau.api.streaming import download
-from rouleau.service import charts, recaps, statistics
+from rouleau.application.queries import charts, recaps, statistics
 
 route = Operations("Review")
 
@@ -33,19 +33,19 @@ class Telling(Period):
 @route(f"GET {CAMPAIGN}/sessions", "member", answers={200: "Sessions"})
 def list_sessions(call: Call) -> Json:
     """List the game sessions."""
-    return {"sessions": recaps.sessions(call.seat)}
+    return {"sessions": recaps.sessions(call.principal)}
 
 
 @route(f"GET {CAMPAIGN}/stats", "member", query=Period, answers={200: "Stats"})
 def get_stats(call: Call) -> Json:
     """Count rolls, luck, resources and damage, and test the dice for fairness."""
-    return statistics.stats(call.seat, call.query.session)
+    return statistics.stats(call.principal, call.query.session)
 
 
 @route(f"GET {CAMPAIGN}/series", "member", query=Chart, answers={200: "Series"})
 def get_series(call: Call) -> Json:
     """Follow each pool through the effective history, for a chart."""
-    return charts.series(call.seat, **call.query.model_dump())
+    return charts.series(call.principal, **call.query.model_dump())
 
 
 @route(
@@ -56,7 +56,7 @@ def get_series(call: Call) -> Json:
 )
 def get_recap(call: Call) -> Response:
     """Tell the effective history."""
-    wanted = (call.seat, call.query.format, call.query.session)
+    wanted = (call.principal, call.query.format, call.query.session)
     told = download(
         recaps.recap(*wanted), recaps.MEDIA_TYPES[call.query.format], recaps.filename(*wanted)
     )

@@ -8,11 +8,11 @@ from functools import lru_cache
 import msgspec
 from starlette.responses import Response
 
+from domain.json import Json
 from domain.rules import PACKAGES
-from domain.state import Json
-from rouleau.api import metrics
 from rouleau.api.openapi.systems import describe_systems
 from rouleau.api.operations import JSON, PRIVATE, Call, Operations
+from rouleau.server import metrics
 
 route = Operations("Server")
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from domain.fields import Model, Prose
-from domain.state import Json
+from domain.engine.fields import Model, Prose
+from domain.json import Json
 from rouleau.api.operations import CAMPAIGN, Call, Operations
 from rouleau.api.queries import Count, Ordinal, PageSize, Switch
-from rouleau.service import explaining, reading
+from rouleau.application.queries import explaining, reading
 
 route = Operations("Sheets")
 CHARACTER = f"{CAMPAIGN}/characters/{{character:path}}"
@@ -30,13 +30,13 @@ class Question(Model):
 @route(f"GET {CAMPAIGN}/state", "member", query=Moment, answers={200: "State"})
 def get_state(call: Call) -> Json:
     """Read every sheet, the clock, the encounter and what is waiting."""
-    return reading.state(call.seat, call.query.at)
+    return reading.state(call.principal, call.query.at)
 
 
 @route(f"GET {CHARACTER}/explain", "member", query=Question, answers={200: "Explanation"})
 def explain_field(call: Call) -> Json:
     """List the effective entries that made a field what it is, oldest first."""
-    told = explaining.explain(call.seat, call.path["character"], **call.query.model_dump())
+    told = explaining.explain(call.principal, call.path["character"], **call.query.model_dump())
     return told | {
         "next": told["next"] and call.link(after=told["next"], before=None, latest=None),
         "previous": told["previous"]
@@ -47,4 +47,4 @@ def explain_field(call: Call) -> Json:
 @route(f"GET {CHARACTER}", "member", query=Moment, answers={200: "Sheet"})
 def get_sheet(call: Call) -> Json:
     """Read one character's sheet."""
-    return reading.sheet(call.seat, call.path["character"], call.query.at)
+    return reading.sheet(call.principal, call.path["character"], call.query.at)

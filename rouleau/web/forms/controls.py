@@ -13,8 +13,8 @@ from typing import Any, ClassVar
 
 from starlette.datastructures import MultiDict
 
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
 
 Data = MultiDict
 Pairs = Iterator[tuple[str, str]]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from domain.names import fold, match
-from domain.state import Json
+from domain.json import Json
+from domain.language.names import match, name_key
 from rouleau.web.forms.controls import Characters, Group, Names
 
 
@@ -26,11 +26,11 @@ def changed_fields(shape: Group, was: Json, now: Json) -> Json:
 
 def merge_patch(was: Json, now: Json) -> Json:
     """Key by key at any depth, as a sheet is updated."""
-    spellings = Counter(map(fold, now))
-    patch: Json = {name: None for name in was if fold(name) not in spellings}
+    spellings = Counter(map(name_key, now))
+    patch: Json = {name: None for name in was if name_key(name) not in spellings}
     for name, value in now.items():
         old = was.get(match(name, was) or name)
-        if value is None or spellings[fold(name)] > 1:
+        if value is None or spellings[name_key(name)] > 1:
             # A row with no value, or a name typed twice, is passed on to be refused.
             patch[name] = "" if value is None else value
         elif isinstance(value, dict) and isinstance(old, dict):

@@ -10,15 +10,15 @@ import secrets
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
-from domain.commands.base import Command
-from domain.commands.characters import Kind
+from domain.engine.commands import Command
+from domain.engine.parsing import command_class
 from domain.errors import Invalid
 from domain.history.commands import HISTORY_COMMANDS
-from domain.parsing import command_class
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
+from domain.mechanics.characters import Kind
 from projections.audit_log import as_it_counts
-from rouleau.service import reading, rehearsing
+from rouleau.application.queries import previews, reading
 from rouleau.web.forms.controls import Data, Group, filled, number_in
 from rouleau.web.forms.differences import changed_fields, merge_patch
 from rouleau.web.forms.shapes import shape_of
@@ -36,7 +36,7 @@ _ABOUT_WHAT = Text(
 class Form:
     def __init__(self, visitor: Visitor, type_: str) -> None:
         self.visitor, self.type, self.data = visitor, type_, Data(visitor.data)
-        self.system = visitor.seat.system
+        self.system = visitor.principal.system
         self.command = command_class(self.system, {"type": type_})
         self.is_new = "_fixed" not in self.data
         if self.is_new:
@@ -78,7 +78,7 @@ class Form:
     def entry(self) -> Json | None:
         """The entry that it contests, amends, reveals or slips in before."""
         seq = self.visitor.number("entry") or self.before
-        return as_it_counts(reading.entry(self.visitor.seat, seq)) if seq else None
+        return as_it_counts(reading.entry(self.visitor.principal, seq)) if seq else None
 
     @property
     def amends(self) -> bool:
@@ -106,9 +106,9 @@ class Form:
             shape = shape.without(
                 "note" if shape.get("reason") else "", "hidden" if self.amends else ""
             )
-        if self.is_history or not self.visitor.seat.is_gm:
+        if self.is_history or not self.visitor.principal.is_gm:
             shape = shape.without("force")
-        if not self.visitor.seat.is_gm and "target" in self.command.model_fields:
+        if not self.visitor.principal.is_gm and "target" in self.command.model_fields:
             shape = shape.without("defence")
         if self.call:
             shape = shape.without(
@@ -120,7 +120,7 @@ class Form:
     @cached_property
     def edited(self) -> Group | None:
         """The controls of what is being changed: a sheet, the house rules, or an entry."""
-        commands, is_gm = self.system.commands, self.visitor.seat.is_gm
+        commands, is_gm = self.system.commands, self.visitor.principal.is_gm
         if self.type == "house_rules.set":
             return shape_of(self.system.house_rules)
         if self.type == "character.update" and "character" in self.fixed:
@@ -135,7 +135,7 @@ class Form:
         if self.type == "house_rules.set":
             values = visitor.state["house_rules"]
         elif self.type == "character.update":
-            values = rehearsing.written(visitor.seat, self.data["character"])
+            values = previews.written(visitor.principal, self.data["character"])
             if values["asks_defence"] == (values["kind"] == Kind.PC):
                 del values["asks_defence"]
         else:

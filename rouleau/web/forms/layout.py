@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from domain.commands.base import either
+from domain.engine.commands import either
 from domain.errors import Invalid, Problem
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
 from rouleau.web.forms.controls import (
     Characters,
     Choice,
@@ -117,7 +117,7 @@ class Layout:
             for sheet in state["characters"].values()
             if not sheet.get("retired") or self.form.changes_the_past or sheet["id"] in chosen
         ]
-        if path == "character" and not self.visitor.seat.is_gm:
+        if path == "character" and not self.visitor.principal.is_gm:
             everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own]
         fighting = state["encounter"]["characters"] if state["encounter"] else []
         if self.type == "encounter.join" and not self.form.changes_the_past:

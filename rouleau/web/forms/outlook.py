@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from domain.dice.rolls import Die
 from domain.errors import Bookkeeping, Forbidden, Invalid, LimitReached, Problem, Refused
-from domain.state import Json
-from rouleau.service import playing, rehearsing
+from domain.json import Json
+from rouleau.application.queries import previews
 from rouleau.web.forms.form import Form
 
 
@@ -22,8 +22,8 @@ class Outlook:
     odds: Json | None = None
     no_odds: str | None = None
     dice: dict[str, list[Die]] = field(default_factory=dict)
-    sheet: tuple[Json, dict[str, rehearsing.Pool]] | None = None
-    past: rehearsing.Foresight | None = None
+    sheet: tuple[Json, dict[str, previews.Pool]] | None = None
+    past: previews.Foresight | None = None
     has_choice: bool = False
     """Whether entries are, or may turn out to be, in conflict."""
     seen: str | None = None
@@ -37,8 +37,8 @@ def fingerprint(command: Json) -> str:
 
 
 def look_ahead(form: Form) -> Outlook:
-    outlook, seat = Outlook(), form.visitor.seat
-    if seat.is_gm or form.visitor.state["house_rules"]["players_enter_dice"]:
+    outlook, principal = Outlook(), form.visitor.principal
+    if principal.is_gm or form.visitor.state["house_rules"]["players_enter_dice"]:
         outlook.dice = _dice(form)
     for name in form.faces.keys() - outlook.dice.keys():
         del form.data[f"dice.{name}"]
@@ -46,14 +46,14 @@ def look_ahead(form: Form) -> Outlook:
         if form.changes_the_past:
             _plan(form, outlook)
         else:
-            playing.preview(seat, form.whole())
+            previews.preview(principal, form.whole())
     waivable = isinstance(outlook.problem, Bookkeeping | LimitReached)
-    outlook.may_force = waivable and seat.is_gm
+    outlook.may_force = waivable and principal.is_gm
     if form.is_sheet:
         with suppress(Invalid, Refused, Forbidden):
             # The sheet takes shape even before it has a name.
             unnamed = {"name": "…"} if form.type == "character.create" else {}
-            outlook.sheet = rehearsing.sheet_after(seat, unnamed | form.raw() | {"before": None})
+            outlook.sheet = previews.sheet_after(principal, unnamed | form.raw() | {"before": None})
     if form.makes_a_check and not form.changes_the_past:
         _weigh(form, outlook)
     return outlook
@@ -68,13 +68,13 @@ def _noting_refusal(outlook: Outlook) -> Iterator[None]:
 
 
 def _plan(form: Form, outlook: Outlook) -> None:
-    seat, command = form.visitor.seat, form.whole()
+    principal, command = form.visitor.principal, form.whole()
     command.pop("on_conflict", None)
-    outlook.past = rehearsing.foresee(seat, command)
+    outlook.past = previews.foresee(principal, command)
     outlook.has_choice = bool(outlook.past.plan["conflicts"] or outlook.past.plan.get("partial"))
     if outlook.has_choice:
         form.data.setdefault("on_conflict", "recompute")
-        outlook.past = rehearsing.foresee(seat, form.whole())
+        outlook.past = previews.foresee(principal, form.whole())
     else:
         form.data.pop("on_conflict", None)
     outlook.seen = fingerprint(form.whole())
@@ -88,14 +88,14 @@ def _dice(form: Form) -> dict[str, list[Die]]:
         }
     faces = {name: [f for f in some if isinstance(f, int)] for name, some in form.faces.items()}
     with suppress(Invalid, Refused, Forbidden):
-        return rehearsing.dice_needed(form.visitor.seat, form.raw(), faces)
+        return previews.dice_needed(form.visitor.principal, form.raw(), faces)
     # What was typed stays while the rest of the form is being put right.
     return {name: [Die(0)] * len(form.data.getlist(f"dice.{name}")) for name in form.faces}
 
 
 def _weigh(form: Form, outlook: Outlook) -> None:
     try:
-        outlook.odds = playing.odds(form.visitor.seat, form.raw())
+        outlook.odds = previews.odds(form.visitor.principal, form.raw())
     except Forbidden as secret:
         outlook.no_odds = None if isinstance(outlook.problem, Forbidden) else secret.detail
     except (Invalid, Refused):

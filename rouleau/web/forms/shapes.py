@@ -11,9 +11,9 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from domain.commands.base import TRANSIENT
-from domain.fields import LARGEST, Word
-from domain.text import Text
+from domain.engine.commands import TRANSIENT
+from domain.engine.fields import LARGEST, Word
+from domain.language.text import Text
 from rouleau.web.forms import controls as c
 
 _PROSE = ("text", "note", "reason")

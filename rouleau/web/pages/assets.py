@@ -5,7 +5,7 @@ from __future__ import annotations
 from starlette.responses import FileResponse, Response
 
 from domain.errors import NotFound
-from domain.text import Text
+from domain.language.text import Text
 from rouleau.web.rendering import STATIC
 from rouleau.web.routing import Pages
 from rouleau.web.visitors import Stranger

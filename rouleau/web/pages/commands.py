@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from domain.commands.base import Command
+from domain.engine.commands import Command
 from domain.errors import Forbidden, Invalid, KeyReused, Problem, Refused, Stale
-from domain.state import Json
-from domain.text import Text
+from domain.json import Json
+from domain.language.text import Text
 from projections.audit_log import as_it_counts
-from rouleau.service import playing, reading
+from rouleau.application.commands import playing
+from rouleau.application.queries import reading
 from rouleau.web.forms.controls import Character, Characters, filled
 from rouleau.web.forms.form import Form
 from rouleau.web.forms.layout import Layout
@@ -59,7 +60,7 @@ def menu(visitor: Visitor) -> Response:
 def _offers(
     visitor: Visitor, character: str | None, before: int | None
 ) -> Iterator[tuple[Text, Offer]]:
-    for type_, command in visitor.seat.system.commands.items():
+    for type_, command in visitor.principal.system.commands.items():
         shape = shape_of(command)
         about_an_entry = shape.get("entry") or (before and not issubclass(command, Command))
         needs_a_sheet = type_ == "character.update" and not character
@@ -85,7 +86,7 @@ def _offers(
 def form(visitor: Visitor) -> Response:
     """Opens a form, or draws it again as it now stands."""
     form = Form(visitor, visitor.request.path_params["type"])
-    if form.is_new and not visitor.seat.is_gm and len(visitor.own) == 1:
+    if form.is_new and not visitor.principal.is_gm and len(visitor.own) == 1:
         form.data.setdefault("character", visitor.own[0])
     return _show(form)
 
@@ -101,7 +102,7 @@ def do(visitor: Visitor) -> Response:
     if filled(form.data, "_force"):
         command["force"] = True
     try:
-        playing.play(visitor.seat, command, form.data["_key"])
+        playing.play(visitor.principal, command, form.data["_key"])
     except Stale:
         return _show(form, Stale(_MOVED_ON()), sent=True)
     except KeyReused:
@@ -114,7 +115,7 @@ def do(visitor: Visitor) -> Response:
 
 def _show(form: Form, refusal: Problem | None = None, *, sent: bool = False) -> Response:
     visitor, outlook = form.visitor, look_ahead(form)
-    problem = outlook.problem or (refusal and visitor.seat.addressed(refusal))
+    problem = outlook.problem or (refusal and visitor.principal.addressed(refusal))
     plan = outlook.past.plan if outlook.past else {}
     listed = [plan.get(key, []) for key in ("undone", "restored", "adjusted")]
     listed.append([conflict["seq"] for conflict in plan.get("conflicts", [])])
@@ -128,5 +129,5 @@ def _show(form: Form, refusal: Problem | None = None, *, sent: bool = False) -> 
         problem=problem,
         sent=sent,
         most_quoted=_MOST_QUOTED,
-        quoted={seq: as_it_counts(reading.entry(visitor.seat, seq)) for seq in seqs},
+        quoted={seq: as_it_counts(reading.entry(visitor.principal, seq)) for seq in seqs},
     )

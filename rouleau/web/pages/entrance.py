@@ -7,11 +7,11 @@ from typing import BinaryIO
 from starlette.responses import Response
 
 from domain.errors import Unauthorized
+from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
-from domain.text import Text
-from rouleau.api.host import host_of
-from rouleau.service import archives, campaigns
-from rouleau.service.seats import take_seat
+from rouleau.application.commands import archives, campaigns
+from rouleau.application.principal import authenticate
+from rouleau.server.context import app_context
 from rouleau.web import access
 from rouleau.web.routing import Pages, done
 from rouleau.web.visitors import Stranger
@@ -31,13 +31,13 @@ def home(stranger: Stranger) -> Response:
         "pages/home.html",
         recent=access.recent_seats(stranger.request),
         systems={name: rule_system(name) for name in PACKAGES},
-        needs_host_token=bool(host_of(stranger.request).settings.host_token),
+        needs_host_token=bool(app_context(stranger.request).settings.host_token),
     )
 
 
 @pages.post("/new")
 def create(stranger: Stranger) -> Response:
-    host_of(stranger.request).require_host(stranger.request, stranger.text("host_token"))
+    app_context(stranger.request).require_host(stranger.request, stranger.text("host_token"))
     wanted = {
         name: text for name in ("name", "system", "language") if (text := stranger.text(name))
     }
@@ -70,7 +70,7 @@ def join(stranger: Stranger) -> Response:
 
 
 def let_in(asker: Stranger, campaign: str, token: str) -> Response:
-    seat = take_seat(asker.store, campaign, token)
-    response = done(go=access.recent_of(seat).address)
-    access.remember(asker.request, response, seat, token)
+    principal = authenticate(asker.store, campaign, token)
+    response = done(go=access.recent_of(principal).address)
+    access.remember(asker.request, response, principal, token)
     return response

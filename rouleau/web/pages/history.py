@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from starlette.responses import Response
 
-from infrastructure.journal import Filter
-from rouleau.service import archives, reading, recaps
+from domain.history.filters import EntryFilter
+from rouleau.application.commands import archives
+from rouleau.application.queries import reading, recaps
 from rouleau.web.board import board_of, line_of, lines_of
 from rouleau.web.pages.entrance import let_in
 from rouleau.web.routing import SEAT, Pages
@@ -23,7 +24,7 @@ def history(visitor: Visitor) -> Response:
         return visitor.show("parts/then.html", **_then(visitor))
     if half == "found":
         return visitor.show("parts/found.html", **_found(visitor))
-    sessions = recaps.sessions(visitor.seat)
+    sessions = recaps.sessions(visitor.principal)
     return visitor.show(
         "pages/history.html", sessions=sessions, **_then(visitor), **_found(visitor)
     )
@@ -36,7 +37,7 @@ def _then(visitor: Visitor) -> dict[str, object]:
 
 def _found(visitor: Visitor) -> dict[str, object]:
     filters = {name: visitor.text(name) for name in ("q", "character", "type", "status", "session")}
-    wanted = Filter(
+    wanted = EntryFilter(
         before=visitor.number("before"),
         descending=True,
         limit=_A_PAGE,
@@ -46,7 +47,7 @@ def _found(visitor: Visitor) -> dict[str, object]:
         status=filters["status"],
         q=filters["q"],
     )
-    entries, older = reading.entries(visitor.seat, wanted)
+    entries, older = reading.entries(visitor.principal, wanted)
     lines = lines_of(visitor, entries)
     return {"lines": lines, "older": older, "filters": filters, "before": wanted.before}
 
@@ -58,12 +59,14 @@ def entry(visitor: Visitor) -> Response:
 
 @pages.get(f"{SEAT}/fork")
 def ask_to_fork(visitor: Visitor) -> Response:
-    visitor.seat.require_gm()
+    visitor.principal.require_gm()
     at = visitor.number("at") or visitor.state["seq"]
     return visitor.show("dialogs/fork.html", line=line_of(visitor, at))
 
 
 @pages.post(f"{SEAT}/fork", costly=True)
 def fork(visitor: Visitor) -> Response:
-    forked = archives.fork(visitor.seat, {"at": visitor.number("at"), "name": visitor.text("name")})
+    forked = archives.fork(
+        visitor.principal, {"at": visitor.number("at"), "name": visitor.text("name")}
+    )
     return let_in(visitor, forked["id"], forked["gm_token"])

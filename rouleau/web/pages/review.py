@@ -5,7 +5,7 @@ from __future__ import annotations
 from starlette.responses import Response
 
 from rouleau.api.streaming import download
-from rouleau.service import charts, recaps, statistics, verifying
+from rouleau.application.queries import charts, recaps, statistics, verifying
 from rouleau.web.charts import charts_of
 from rouleau.web.routing import SEAT, Pages
 from rouleau.web.visitors import Visitor
@@ -15,24 +15,32 @@ pages = Pages()
 
 @pages.get(f"{SEAT}/review")
 def review(visitor: Visitor) -> Response:
-    seat, session, character = visitor.seat, visitor.number("session"), visitor.text("character")
-    series = charts.series(seat, character, session)
+    principal, session, character = (
+        visitor.principal,
+        visitor.number("session"),
+        visitor.text("character"),
+    )
+    series = charts.series(principal, character, session)
     return visitor.show(
         "pages/review.html",
         session=session,
         character=character,
-        sessions=recaps.sessions(seat),
+        sessions=recaps.sessions(principal),
         series=series,
         charts=charts_of(series),
-        stats=statistics.stats(seat, session),
+        stats=statistics.stats(principal, session),
     )
 
 
 @pages.get(f"{SEAT}/recap")
 def recap(visitor: Visitor) -> Response:
-    seat, session, format_ = visitor.seat, visitor.number("session"), visitor.text("format") or "md"
-    chunks = recaps.recap(seat, format_, session)
-    name = recaps.filename(seat, format_, session)
+    principal, session, format_ = (
+        visitor.principal,
+        visitor.number("session"),
+        visitor.text("format") or "md",
+    )
+    chunks = recaps.recap(principal, format_, session)
+    name = recaps.filename(principal, format_, session)
     response = download(chunks, recaps.MEDIA_TYPES[format_], name)
     response.headers["Content-Security-Policy"] = recaps.CONTENT_SECURITY_POLICY
     if format_ == "html" and session:
@@ -42,4 +50,4 @@ def recap(visitor: Visitor) -> Response:
 
 @pages.post(f"{SEAT}/verify", costly=True)
 def verify(visitor: Visitor) -> Response:
-    return visitor.show("parts/verdict.html", verdict=verifying.verify_campaign(visitor.seat))
+    return visitor.show("parts/verdict.html", verdict=verifying.verify_campaign(visitor.principal))

@@ -7,11 +7,11 @@ from contextlib import aclosing
 
 from starlette.responses import RedirectResponse, Response
 
-from infrastructure.journal import Filter
+from domain.history.filters import EntryFilter
 from projections.explanations import dig
-from rouleau.api.host import host_of
 from rouleau.api.streaming import event_stream
-from rouleau.service import explaining, reading
+from rouleau.application.queries import explaining, reading
+from rouleau.server.context import app_context
 from rouleau.web import access
 from rouleau.web.board import board_of, line_of, lines_of
 from rouleau.web.routing import SEAT, Pages
@@ -26,7 +26,7 @@ _MOST_CONTESTS = 10
 def table(visitor: Visitor) -> Response:
     response = _show(visitor, "pages/table.html")
     # Browsers let a cookie go after 400 days, and campaigns last longer.
-    access.remember(visitor.request, response, visitor.seat, visitor.token or "")
+    access.remember(visitor.request, response, visitor.principal, visitor.token or "")
     return response
 
 
@@ -42,8 +42,8 @@ def board(visitor: Visitor) -> Response:
 
 def _show(visitor: Visitor, template: str) -> Response:
     state = visitor.state
-    latest = Filter(before=state["seq"] + 1, descending=True, limit=_LATEST)
-    entries, older = reading.entries(visitor.seat, latest)
+    latest = EntryFilter(before=state["seq"] + 1, descending=True, limit=_LATEST)
+    entries, older = reading.entries(visitor.principal, latest)
     contested = list(dict.fromkeys(contest["entry"] for contest in state["contests"]))
     return visitor.show(
         template,
@@ -57,10 +57,10 @@ def _show(visitor: Visitor, template: str) -> Response:
 @pages.get(f"{SEAT}/live")
 def live(visitor: Visitor) -> Response:
     """Says only that the game has moved. The page then asks for what its seat may see."""
-    feed = host_of(visitor.request).feed
+    feed = app_context(visitor.request).feed
 
     async def events() -> AsyncGenerator[bytes, None]:
-        async with aclosing(feed.follow(visitor.seat, visitor.token or "")) as following:
+        async with aclosing(feed.follow(visitor.principal, visitor.token or "")) as following:
             async for news in following:
                 kind = "beat" if news.is_heartbeat else "news"
                 yield f"event: {kind}\ndata: {news.seq}\n\n".encode()
@@ -71,7 +71,7 @@ def live(visitor: Visitor) -> Response:
 @pages.get(f"{SEAT}/sheet")
 def sheet(visitor: Visitor) -> Response:
     at = visitor.number("at")
-    found = reading.sheet(visitor.seat, visitor.text("character") or "", at)
+    found = reading.sheet(visitor.principal, visitor.text("character") or "", at)
     return visitor.show("dialogs/sheet.html", board=board_of(visitor, at), character=found)
 
 
@@ -81,15 +81,15 @@ def why(visitor: Visitor) -> Response:
     before = visitor.number("before") or (_played_after(visitor, at) if at else None)
     character, field = visitor.text("character") or "", visitor.text("field") or ""
     explained = explaining.explain(
-        visitor.seat, character, field, limit=_LATEST, before=before, latest=before is None
+        visitor.principal, character, field, limit=_LATEST, before=before, latest=before is None
     )
     # The number that was clicked, which a later change to the past does not alter.
-    then = reading.sheet(visitor.seat, explained["character"], at) if at else None
+    then = reading.sheet(visitor.principal, explained["character"], at) if at else None
     value = dig(then, tuple(explained["field"].split(".", 1))) if then else explained["value"]
     return visitor.show("dialogs/why.html", explained=explained, value=value, at=at)
 
 
 def _played_after(visitor: Visitor, seq: int) -> int | None:
     """The next entry in the order of play: not one that was slipped in further back."""
-    following, _ = reading.entries(visitor.seat, Filter(after=seq, limit=_LATEST))
+    following, _ = reading.entries(visitor.principal, EntryFilter(after=seq, limit=_LATEST))
     return next((one["seq"] for one in following if not one.get("before")), None)

@@ -1,0 +1,158 @@
+"""What every command has in common."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, cast
+
+import msgspec
+from msgspec import Struct
+from pydantic import Field
+
+from domain.campaign import Campaign
+from domain.dice.rolls import Roll
+from domain.engine.context import AnyActor, AnyContext
+from domain.engine.fields import Flag, FreeText, Model, Number, Prose, Ref, Refs, Seq
+from domain.errors import Forbidden, Invalid
+from domain.json import Json
+from domain.language.text import Phrase, Text
+
+_NOT_YOURS = Text(
+    fr="Seuls le MJ et la personne qui joue {who} peuvent agir en son nom.",
+    en="Only the GM and {who}'s own player may act for them.",
+)
+_ONE_OF = Text(
+    fr="Indiquez « {one} » ou « {other} », et un seul des deux.",
+    en="Give either “{one}” or “{other}”, and only one of them.",
+)
+
+Policy = Literal["stop", "cascade", "recompute"]
+TRANSIENT = frozenset({"dice", "nonce", "if_seq", "before", "on_conflict"})
+"""Fields that say how to record a command, and are no part of it."""
+_DiceName = Annotated[str, Field(strict=True, min_length=1, max_length=150, pattern=r"^[^\x00]+$")]
+
+
+class Result(Struct, frozen=True):
+    """What an entry did. The table reads it, so it holds nothing from an NPC's sheet."""
+
+
+class Spend(NamedTuple):
+    """One way to better the odds: what to call it, and the command fields that ask for it."""
+
+    label: Phrase
+    fields: Json
+
+
+class Request(Model):
+    """Anything that becomes an entry."""
+
+    caption: ClassVar[Text]
+    for_players: ClassVar[bool] = False
+
+    type: str
+    dice: dict[_DiceName, Number | list[Number]] = {}
+    note: FreeText | None = None
+    hidden: Flag = False
+    force: Flag = False
+    before: Seq | None = None
+    on_conflict: Policy | None = None
+    nonce: Prose = ""
+    if_seq: Seq | None = None
+
+    @property
+    def entered(self) -> dict[str, list[int]]:
+        return {n: faces if isinstance(faces, list) else [faces] for n, faces in self.dice.items()}
+
+    def recorded(self) -> Json:
+        """The fields sent, in a form that can be sent again."""
+        fields = self.model_dump(
+            mode="json", by_alias=True, exclude_unset=True, exclude=set(TRANSIENT)
+        )
+        return {"type": self.type} | fields
+
+
+class Command(Request):
+    """Something that happens in the game, and that can be undone."""
+
+    always_open: ClassVar = (
+        "type",
+        "character",
+        "characters",
+        "target",
+        "targets",
+        "note",
+        "text",
+        "force",
+        "hidden",
+    )
+    open_fields: ClassVar[tuple[str, ...]] = ()
+    """Its own fields that the table still sees when the GM acts for, or on, an NPC."""
+    verdict_fields: ClassVar[tuple[str, ...]] = ("outcome",)
+    """The fields of its result that the story turns on, as against its numbers."""
+
+    @classmethod
+    def verdict_in(cls, result: Json) -> Json:
+        return {name: result.get(name) for name in cls.verdict_fields}
+
+    @property
+    def creates_npc(self) -> bool:
+        return False
+
+    def decide(self, context: AnyContext) -> Result:
+        """Checks, then rolls, then emits. Nothing may be refused once a die is rolled."""
+        raise NotImplementedError
+
+    def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
+        """Every roll that it might make, so that entered dice are checked before any is drawn."""
+        return ()
+
+    def spends(self, context: AnyContext) -> Iterable[Spend]:
+        """The single spends that odds are offered for. Those the rules refuse are left out."""
+        return ()
+
+    def authorise(self, context: AnyContext, own: Container[str]) -> None:
+        """Refuses a player who does not have the characters that it takes."""
+        require_own(context, getattr(self, "character", None), own)
+
+
+class Targeted(Command):
+    target: Ref | None = None
+    targets: Refs | None = None
+
+    def recipients(self, context: AnyContext) -> list[AnyActor]:
+        ids = one_or_many(self.target, self.targets, "target")
+        return [context.character(id_) for id_ in ids]
+
+
+def one_or_many(one: str | None, many: list[str] | None, field: str) -> list[str]:
+    if one is not None and many is None:
+        return [one]
+    if many is not None and one is None:
+        return many
+    raise either(field, f"{field}s")
+
+
+def either(one: str, other: str) -> Invalid:
+    return Invalid(_ONE_OF(one=one, other=other))
+
+
+def require_own(context: AnyContext, character: str | None, own: Container[str]) -> None:
+    if character is not None and character not in own:
+        raise Forbidden(_NOT_YOURS(who=context.world.characters.get(character, character)))
+
+
+class HouseRules(Model):
+    """The house rules of every system. A system's own extend them."""
+
+    players_enter_dice: Flag = True
+    players_edit_sheets: Flag = False
+
+    @classmethod
+    def of(cls, campaign: Campaign[Any]) -> Self:
+        return cast(Self, _house_rules(cls, msgspec.json.encode(campaign.house_rules)))
+
+
+@lru_cache(maxsize=256)
+def _house_rules(model: type[HouseRules], stored: bytes) -> HouseRules:
+    return model.model_validate(msgspec.json.decode(stored))

@@ -1,0 +1,71 @@
+"""Deciding a command: one pure function for play, for changes to the past and for odds."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import msgspec
+
+from domain.dice.source import DiceSource, Faces
+from domain.engine.commands import Command, Result
+from domain.engine.context import AnyContext, DecisionContext
+from domain.engine.events import StoredEvent
+from domain.engine.system import AnySystem
+from domain.json import Json
+from domain.language.text import Conceals, Language, Phrase, Text
+from domain.mechanics.blows import land_unstoppable_blows
+from domain.world import AnyWorld
+
+_FORCED = Text(fr="(Forcé par le MJ.)", en="(Forced by the GM.)")
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """One way that an entry came out: as first recorded, or as it counts since a change."""
+
+    command: Json
+    dice: Faces
+    result: Json
+    session: int | None
+    text: str
+    events: tuple[StoredEvent, ...] = ()
+
+
+class Decided(NamedTuple):
+    outcome: Outcome
+    context: AnyContext
+    result: Result
+
+
+def new_context(
+    system: AnySystem, world: AnyWorld, seq: int, command: Command, dice_source: DiceSource
+) -> AnyContext:
+    context = DecisionContext(system, world, seq, dice_source)
+    context.hidden = command.hidden
+    context.waives_bookkeeping = context.waives_limits = command.force
+    return context
+
+
+def decide(context: AnyContext, command: Command) -> Decided:
+    session, dice_source = context.campaign.session, context.dice_source
+    if dice_source.entered:
+        dice_source.entered = context.system.read_dice(dice_source.entered)
+        dice_source.check_entered(command.rolls(context))
+    result = command.decide(context)
+    for consequence in context.postponed:
+        consequence()
+    land_unstoppable_blows(context)
+    if command.force:
+        context.tell(_FORCED())
+    outcome = Outcome(
+        command.recorded() | context.stored,
+        dice_source.used,
+        msgspec.json.decode(msgspec.json.encode(result)),
+        context.campaign.session or session,
+        say(context.lines, context.campaign.language),
+        tuple(StoredEvent.of(stream, fact) for stream, fact in context.events),
+    )
+    return Decided(outcome, context, result)
+
+
+def say(lines: list[Phrase], language: Language, conceals: Conceals | None = None) -> str:
+    return " ".join(filter(None, (line.say(language, conceals) for line in lines)))

@@ -1,0 +1,83 @@
+"""From a JSON object to a typed command whose characters are ids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from domain.character import AnyCharacter
+from domain.engine.commands import Request
+from domain.engine.system import AnySystem
+from domain.engine.validation import validate
+from domain.errors import Invalid, UnknownName
+from domain.language.labels import LABELS
+from domain.language.names import name_key, printable, unknown
+from domain.language.text import Text
+
+_NOT_A_COMMAND = Text(
+    fr="Une commande est un objet JSON dont le champ « type » dit quoi faire.",
+    en="A command is a JSON object whose “type” field says what to do.",
+)
+_A_COMMAND = Text(fr="Commande", en="Command")
+
+
+class Parsed(NamedTuple):
+    request: Request
+    named: tuple[str, ...]
+    """The characters that it names."""
+
+
+def command_class(system: AnySystem, raw: object) -> type[Request]:
+    type_ = raw.get("type") if isinstance(raw, dict) else None
+    if not isinstance(type_, str):
+        raise Invalid(_NOT_A_COMMAND(), field="type")
+    if type_ not in system.commands:
+        raise UnknownName(unknown(_A_COMMAND, printable(type_), system.commands), field="type")
+    return system.commands[type_]
+
+
+def parse(system: AnySystem, raw: object, identify: Callable[[str], str] = str) -> Parsed:
+    """A recorded command already holds ids, and needs no `identify`."""
+    named: dict[str, None] = {}
+
+    def resolve(name: str) -> str:
+        id_ = identify(name)
+        named[id_] = None
+        return id_
+
+    return Parsed(validate(command_class(system, raw), raw, resolve), tuple(named))
+
+
+class CharacterIndex:
+    """Finds characters by id or name. One in play wins over a retired namesake."""
+
+    def __init__(self, characters: Iterable[AnyCharacter]) -> None:
+        self._by_id = {character.id: character for character in characters}
+
+    def identify(self, name: str) -> AnyCharacter:
+        exact = self._by_id.get(name)
+        if exact and not exact.retired:
+            return exact
+        folded = name_key(name)
+        if folded not in self._by_spelling:
+            names = [character.name for character in self._by_id.values()]
+            raise UnknownName(unknown(LABELS["character"], name, names))
+        latest_first = reversed(self._by_spelling[folded])
+        return max(latest_first, key=lambda character: _closeness(character, name, folded))
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[AnyCharacter]]:
+        found: dict[str, list[AnyCharacter]] = {}
+        for character in self._by_id.values():
+            for spelling in {name_key(character.name), name_key(character.id)}:
+                found.setdefault(spelling, []).append(character)
+        return found
+
+
+def _closeness(character: AnyCharacter, name: str, folded: str) -> int:
+    if character.id == name:
+        return 4
+    if name_key(character.name) == folded:
+        return 1 if character.retired else 5 if character.name == name else 3
+    return 2

@@ -1,0 +1,218 @@
+"""What a rule system supplies: its state, its commands, and hooks for the shared commands."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+
+import msgspec
+
+from domain.campaign import C, Campaign
+from domain.character import Blow, Character, S
+from domain.dice.rolls import Roll
+from domain.dice.source import Entered
+from domain.encounter import E, Encounter
+from domain.engine.aggregate import InitialState
+from domain.engine.commands import Command, HouseRules, Request
+from domain.engine.context import Actor, DecisionContext
+from domain.engine.fields import Model, Word
+from domain.errors import Refused
+from domain.json import Json
+from domain.language.text import Phrase, Text
+from domain.visibility.viewer import Viewer
+from domain.world import World
+
+if TYPE_CHECKING:
+    from domain.mechanics.time import Span
+
+
+class Gauge(NamedTuple, Generic[S]):
+    """A pool on a sheet, from 0 to its ceiling: the GM adjusts it, and charts follow it."""
+
+    name: str
+    label: Text
+    value: Callable[[S], int]
+    ceiling: Callable[[Actor[S]], int | None]
+    change: Callable[[Actor[S], int], object]
+    is_health: bool = False
+    is_budget: bool = False
+    """Refilled each round, so not worth a chart."""
+
+
+class CampaignGauge(NamedTuple, Generic[C]):
+    """A pool that belongs to the whole table."""
+
+    name: str
+    label: Text
+    value: Callable[[C], int]
+    ceiling: Callable[[DecisionContext[Any, C, Any]], int | None]
+    change: Callable[[DecisionContext[Any, C, Any], int], object]
+
+
+class RuleSystem(ABC, Generic[S, C, E]):
+    name: ClassVar[str]
+    title: ClassVar[Text]
+    rules_version: ClassVar[int] = 1
+    """Goes up whenever a rule decides otherwise than before."""
+
+    initial_state: ClassVar[InitialState]
+    sheet_fields: ClassVar[type[Model]]
+    check_terms: ClassVar[type[Model]]
+    """The fields of a check that the GM sets when calling for one."""
+    house_rules: ClassVar[type[HouseRules]] = HouseRules
+    own_commands: ClassVar[Sequence[type[Command]]]
+    """One with the type of a shared command takes its place."""
+    conditions: ClassVar[type[Word] | None] = None
+    gauges: ClassVar[Sequence[Gauge[Any]]] = ()
+    campaign_gauges: ClassVar[Sequence[CampaignGauge[Any]]] = ()
+    labels: ClassVar[Mapping[str, Text]] = {}
+    """What people call its command fields, sheet fields, dice and house rules."""
+    words: ClassVar[Sequence[type[Word]]] = ()
+    """The fixed words that its sheets and results hold."""
+
+    @cached_property
+    def commands(self) -> Mapping[str, type[Request]]:
+        # Imported here because the shared commands call the hooks below.
+        from domain.mechanics.catalogue import commands_of
+
+        return commands_of(self)
+
+    @cached_property
+    def world_decoder(self) -> msgspec.json.Decoder[World[S, C, E]]:
+        s, c, e = (type(blank) for blank in self.initial_state)
+        return msgspec.json.Decoder(
+            msgspec.defstruct(
+                "W",
+                [
+                    ("campaign", Campaign[c]),
+                    ("characters", dict[str, Character[s]]),
+                    ("encounter", Encounter[e] | None),
+                ],
+            )
+        )  # type: ignore[misc, valid-type]
+
+    def decode_world(self, text):
+        w = self.world_decoder.decode(text)
+        return World(
+            self.initial_state,
+            w.campaign,
+            w.characters,
+            {w.encounter.opened: w.encounter} if w.encounter else {},
+        )
+
+    def condition(self, name: str) -> Word | None:
+        return self.conditions.named(name) if self.conditions else None
+
+    # Sheets
+
+    @abstractmethod
+    def write_sheet(self, actor: Actor[S], fields: Any, created: bool) -> None:
+        """Emits the given `sheet_fields` and what derives from them. Wear and tear stay."""
+
+    @abstractmethod
+    def given(self, sheet: S) -> Json:
+        """The `sheet_fields` as last written, for an update to merge into."""
+
+    @abstractmethod
+    def sheet_view(self, character: Character[S], world: World[S, C, E], viewer: Viewer) -> Json:
+        """Its part of a sheet as the API gives it: stored values only, and no seq."""
+
+    def campaign_view(self, world: World[S, C, E]) -> Json:
+        """Its own keys of the state. The table sees them."""
+        return {}
+
+    def encounter_view(self, world: World[S, C, E]) -> Json:
+        """Its own keys of the running encounter. The table sees them, less any hidden NPC."""
+        return {}
+
+    # Harm
+
+    @abstractmethod
+    def damage(self, actor: Actor[S], amount: int) -> int:
+        """Past armour. Tells of it, and returns what was really applied."""
+
+    @abstractmethod
+    def heal(self, actor: Actor[S], amount: int) -> int:
+        """Tells of it, and returns what was really applied."""
+
+    def apply_condition(self, actor: Actor[S], name: str, level: int, rounds: int | None) -> None:
+        actor.give_condition(name, level, rounds)
+
+    def remove_condition(self, actor: Actor[S], name: str) -> None:
+        """Also called when a condition's rounds run out."""
+        actor.end_condition(name)
+
+    # Checks and blows
+
+    def read_dice(self, entered: Entered) -> Entered:
+        """Turns other ways of entering dice into those that it rolls."""
+        return entered
+
+    @abstractmethod
+    def check_call(self, actor: Actor[S], terms: Any) -> Phrase | None:
+        """Refuses `check_terms` that this character could never answer, or else words them."""
+
+    def defence_obstacle(self, defender: Actor[S], blow: Blow) -> Refused | None:
+        """Why they cannot defend, if so: a `Bookkeeping` refusal where `force` would let them."""
+        return Refused(_NO_DEFENCE(who=defender))
+
+    def parry(self, defender: Actor[S], blow: Blow) -> bool:
+        """Pays for and rolls a plain defence, its dice named `defence.…`. True if it holds."""
+        return False
+
+    def land(self, target: Actor[S], blow: Blow) -> int:
+        """Deals a blow that nothing stopped, with no dice, and returns the damage applied."""
+        return self.damage(target, blow.damage)
+
+    # Encounters
+
+    def initiative_roll(self, character: str) -> Roll[int] | None:
+        """None in a system with no order of turns."""
+        return None
+
+    def initiative_level(self, actor: Actor[S]) -> int:
+        """Added to the roll. It also breaks ties."""
+        return 0
+
+    def can_act(self, character: Character[S]) -> bool:
+        return True
+
+    def turn(self, world: World[S, C, E]) -> str | None:
+        encounter = world.encounter
+        for id_ in encounter.order if encounter else ():
+            waiting = encounter and id_ not in encounter.turns_ended and id_ in world.characters
+            if waiting and self.can_act(world.characters[id_]):
+                return id_
+        return None
+
+    def refresh(self, actor: Actor[S]) -> None:
+        """Gives a full budget, at the start of a round or on joining."""
+
+    def round_started(self, context: DecisionContext[S, C, E]) -> None:
+        """After conditions have run out, and everyone is refreshed."""
+
+    def leaving(self, actor: Actor[S]) -> None:
+        """Before they leave the encounter, or it ends."""
+
+    def encounter_ending(self, context: DecisionContext[S, C, E]) -> None:
+        """While the encounter can still be read."""
+
+    # Time
+
+    def session_started(self, context: DecisionContext[S, C, E]) -> None:
+        """After the session has opened."""
+
+    def time_passed(self, actor: Actor[S], span: Span) -> None:
+        """For each character in play, after the clock has moved."""
+
+    def cast_changed(self, context: DecisionContext[S, C, E]) -> None:
+        """After a character has retired or changed kind."""
+
+    def house_rules_changed(self, context: DecisionContext[S, C, E]) -> None:
+        """After the GM has set house rules."""
+
+
+_NO_DEFENCE = Text(fr="{who} ne peut pas se défendre.", en="{who} cannot defend.")
+AnySystem = RuleSystem[Any, Any, Any]

@@ -1,0 +1,90 @@
+"""What people call the fields that every system shares."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from domain.language.text import Text
+
+if TYPE_CHECKING:
+    from domain.engine.system import AnySystem
+
+YES, NO = Text(fr="oui", en="yes"), Text(fr="non", en="no")
+
+_FRENCH_AND_ENGLISH = {
+    "ambush": ("Embuscade", "Ambush"),
+    "amount": ("Quantité", "Amount"),
+    "answer": ("Répondre au test demandé", "Answer the called check"),
+    "asks_defence": ("Demander sa défense", "Asks to defend"),
+    "before": ("Avant l'entrée", "Before entry"),
+    "blind": ("À l'aveugle", "Blind"),
+    "by": ("Ajouter", "By"),
+    "changes": ("Modifications", "Changes"),
+    "character": ("Personnage", "Character"),
+    "characters": ("Personnages", "Characters"),
+    "clock": ("Horloge", "Clock"),
+    "condition": ("État", "Condition"),
+    "conditions": ("États", "Conditions"),
+    "count": ("Nombre", "How many"),
+    "counters": ("Compteurs", "Counters"),
+    "damage": ("Dégâts", "Damage"),
+    "damage_bonus": ("Bonus aux dégâts", "Damage bonus"),
+    "day": ("Jour", "Day"),
+    "days": ("Jours", "Days"),
+    "dead": ("Mort", "Dead"),
+    "decision": ("Décision", "Decision"),
+    "decline": ("Encaisser le coup", "Take the blow"),
+    "defence": ("Défense", "Defence"),
+    "dice": ("Dés", "Dice"),
+    "difficulty": ("Difficulté", "Difficulty"),
+    "encounter": ("Rencontre", "Encounter"),
+    "entries": ("Entrées", "Entries"),
+    "entry": ("Entrée", "Entry"),
+    "field": ("Réserve", "Pool"),
+    "force": ("Forcer", "Force"),
+    "formula": ("Formule", "Formula"),
+    "hidden": ("Caché", "Hidden"),
+    "hour": ("Heure", "Hour"),
+    "hours": ("Heures", "Hours"),
+    "house_rules": ("Règles maison", "House rules"),
+    "id": ("Identifiant", "Id"),
+    "if_seq": ("Si la dernière entrée est", "If the last entry is"),
+    "kind": ("Type", "Kind"),
+    "level": ("Niveau", "Level"),
+    "modifier": ("Modificateur", "Modifier"),
+    "name": ("Nom", "Name"),
+    "nights": ("Nuits", "Nights"),
+    "nonce": ("Grain de sel", "Nonce"),
+    "note": ("Note", "Note"),
+    "on_conflict": ("En cas de conflit", "On conflict"),
+    "order": ("Ordre", "Order"),
+    "players_edit_sheets": ("Les joueurs modifient leur fiche", "Players edit their sheets"),
+    "players_enter_dice": ("Les joueurs saisissent leurs dés", "Players enter their dice"),
+    "reason": ("Motif", "Reason"),
+    "reroll": ("Relancer les dés", "Roll again"),
+    "rest": ("Repos", "Rest"),
+    "retired": ("Hors jeu", "Retired"),
+    "roll": ("Jet", "Roll"),
+    "round": ("Tour", "Round"),
+    "rounds": ("Durée en tours", "Rounds"),
+    "rules": ("Règles", "Rules"),
+    "secret": ("Difficulté secrète", "Secret difficulty"),
+    "session": ("Séance", "Session"),
+    "since": ("Tout après l'entrée", "Everything after entry"),
+    "sleep": ("Heures de sommeil", "Hours of sleep"),
+    "target": ("Cible", "Target"),
+    "targets": ("Cibles", "Targets"),
+    "text": ("Texte", "Text"),
+    "title": ("Titre", "Title"),
+    "to": ("Porter à", "To"),
+    "turn": ("À qui de jouer", "Whose turn"),
+    "weapon": ("Arme", "Weapon"),
+    "weapons": ("Armes", "Weapons"),
+}
+LABELS = {name: Text(fr=fr, en=en) for name, (fr, en) in _FRENCH_AND_ENGLISH.items()}
+
+
+def label_of(system: AnySystem, field: str, within: str = "") -> Text | None:
+    """A system's label comes first, and one for `within.field` (a command's type) before it."""
+    own = system.labels
+    return own.get(f"{within}.{field}") or own.get(field) or LABELS.get(field)

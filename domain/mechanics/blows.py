@@ -1,0 +1,188 @@
+"""What every system's attack and defence share: a blow that lands, is stopped, or waits."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import ClassVar, Literal, NamedTuple
+
+from domain.character import Blow, BlowSettled, BlowThreatened
+from domain.engine.commands import Command
+from domain.engine.context import Actor, AnyActor, AnyContext
+from domain.engine.fields import Flag, Number, Ref, Word
+from domain.errors import BlowWaiting, Bookkeeping, Forbidden, NoBlow, Refused
+from domain.json import Json
+from domain.language.text import Text
+from domain.mechanics.checks import CheckResult
+from domain.visibility.markers import DIFFICULTY
+
+DEFENCE_DICE = "defence."
+
+_WAITS = Text(fr="{who} peut encore se défendre.", en="{who} may still defend.")
+_STILL_WAITING = Text(
+    fr="Un coup attend encore la défense {who:de}.", en="A blow still waits for {who}'s defence."
+)
+_LANDS = Text(fr="Le coup en suspens atteint {who}.", en="The waiting blow lands on {who}.")
+_DECLINED = Text(fr="{who} ne se défend pas.", en="{who} does not defend.")
+_NO_BLOW = Text(
+    fr="Aucun coup n'attend la défense {who:de}.", en="No blow is waiting for {who}'s defence."
+)
+_ONESELF = Text(fr="{who} ne peut pas se prendre pour cible.", en="{who} cannot attack themselves.")
+_GM_SETTLES = Text(
+    fr="Seul le MJ règle la défense de la cible avec « defence ».",
+    en="Only the GM settles the target's defence with “defence”.",
+)
+
+
+class Defence(Word):
+    PASSIVE = "passive", "passive", "passive", "passif"
+    ACTIVE = "active", "active", "active", "actif"
+
+
+class Landing(NamedTuple):
+    hit: bool | None
+    pending: bool
+    damage: int
+
+
+MISSED = Landing(hit=False, pending=False, damage=0)
+
+
+class AttackResult(CheckResult, frozen=True):
+    hit: bool | None
+    pending: bool
+    damage: int
+
+
+class DefenceResult(CheckResult, frozen=True):
+    hit: bool
+    damage: int
+
+
+class Striking(Command):
+    """A command that may end in a blow: `aim` before any die, then `strike` if it hits."""
+
+    for_players = True
+    open_fields: ClassVar[tuple[str, ...]] = ("defence",)
+    verdict_fields = ("outcome", "hit")
+
+    character: Ref
+    modifier: Number = 0
+    damage_bonus: Number = 0
+    defence: Defence | None = None
+
+    @classmethod
+    def verdict_in(cls, result: Json) -> Json:
+        """A blow that waits for a defence has hit, as far as its attack goes."""
+        return super().verdict_in(result | {"hit": True} if result.get("pending") else result)
+
+    def authorise(self, context: AnyContext, own: Container[str]) -> None:
+        super().authorise(context, own)
+        if self.defence:
+            raise Forbidden(_GM_SETTLES())
+
+    def aim(self, target: AnyActor, traits: dict[str, int | str | bool | None]) -> Blow:
+        """Makes the refusals that concern the target, and gives a blow to fill in."""
+        context = target.context
+        if target.id == self.character:
+            raise Refused(_ONESELF(who=target))
+        clear_blow(target)
+        blow = Blow(context.seq, self.character, traits=traits, hidden=context.hidden)
+        if self.defence is Defence.ACTIVE:
+            _require_defence(target, blow)
+        return blow
+
+    def strike(self, target: AnyActor, blow: Blow) -> Landing:
+        context, system = target.context, target.context.system
+        if self.defence is Defence.ACTIVE:
+            if system.parry(target, blow):
+                return MISSED
+        elif (
+            self.defence is None
+            and target.state.asks_defence
+            and system.defence_obstacle(target, blow) is None
+        ):
+            target.emit(BlowThreatened(blow))
+            context.tell(_WAITS(who=target))
+            return Landing(hit=None, pending=True, damage=0)
+        return Landing(hit=True, pending=False, damage=system.land(target, blow))
+
+
+class Attack(Striking):
+    caption = Text(fr="Attaquer", en="Attack")
+
+    type: Literal["attack"]
+    target: Ref
+
+
+class Defend(Command):
+    """A system's `defend` extends this, and supplies `roll_defence`."""
+
+    caption = Text(fr="Se défendre", en="Defend")
+    for_players = True
+    open_fields: ClassVar[tuple[str, ...]] = ("decline",)
+    verdict_fields = ("outcome", "hit")
+
+    type: Literal["defend"]
+    character: Ref
+    decline: Flag = False
+    modifier: Number = 0
+
+    def roll_defence(self, defender: AnyActor, blow: Blow) -> CheckResult:
+        """Pays for, rolls and tells of the defence. A success stops the blow."""
+        raise NotImplementedError
+
+    def decide(self, context: AnyContext) -> DefenceResult:
+        defender = context.character(self.character)
+        blow = defender.state.blow
+        if blow is None:
+            raise NoBlow(_NO_BLOW(who=defender))
+        context.answers_blow = blow.entry
+        # The number to reach is the attack's total, which a hidden attack keeps to itself.
+        context.withhold(DIFFICULTY, blow.entry if blow.hidden else None)
+        if self.decline:
+            context.tell(_DECLINED(who=defender))
+            check = CheckResult(None, False, None, None)
+        else:
+            _require_defence(defender, blow)
+            check = self.roll_defence(defender, blow)
+        hit = not check.success
+        defender.emit(BlowSettled(blow.entry, hit))
+        damage = _land(defender, blow) if hit else 0
+        return DefenceResult(check.outcome, check.success, check.total, check.margin, hit, damage)
+
+
+def _require_defence(defender: AnyActor, blow: Blow) -> None:
+    obstacle = defender.context.system.defence_obstacle(defender, blow)
+    if isinstance(obstacle, Bookkeeping):
+        defender.context.unless_forced(obstacle)
+    elif obstacle:
+        raise obstacle
+
+
+def clear_blow(defender: AnyActor) -> None:
+    """Refuses while a blow waits for this character or, forced, lets it land."""
+    if blow := defender.state.blow:
+        defender.context.unless_forced(BlowWaiting(_STILL_WAITING(who=defender)))
+        _land_waiting(defender, blow)
+
+
+def land_unstoppable_blows(context: AnyContext) -> None:
+    for id_ in [id_ for id_, character in context.world.characters.items() if character.blow]:
+        defender = Actor(context, id_)
+        blow = defender.state.blow
+        if blow and context.system.defence_obstacle(defender, blow):
+            _land_waiting(defender, blow)
+
+
+def _land_waiting(defender: AnyActor, blow: Blow) -> None:
+    defender.emit(BlowSettled(blow.entry, hit=True))
+    defender.context.tell(_LANDS(who=defender))
+    _land(defender, blow)
+
+
+def _land(defender: AnyActor, blow: Blow) -> int:
+    context = defender.context
+    context.hidden_cause = blow.entry if blow.hidden else None
+    damage = context.system.land(defender, blow)
+    context.hidden_cause = None
+    return damage

@@ -1,0 +1,68 @@
+"""Every command of a system: the shared ones, fitted to its sheet, then its own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, get_args
+
+from pydantic import create_model
+
+from domain.engine.commands import Request
+from domain.engine.fields import changes_to, optional_fields
+from domain.history.commands import HISTORY_COMMANDS
+from domain.mechanics.characters import CreateCharacter, Identity, RetireCharacter, UpdateCharacter
+from domain.mechanics.checks import CallCheck, CancelCheck
+from domain.mechanics.conditions import ApplyCondition, RemoveCondition
+from domain.mechanics.encounters import (
+    EndEncounter,
+    EndTurn,
+    JoinEncounter,
+    LeaveEncounter,
+    StartEncounter,
+    StartRound,
+)
+from domain.mechanics.pools import Adjust, Damage, Heal
+from domain.mechanics.story import EndSession, Note, RollFormula, SetHouseRules, StartSession
+from domain.mechanics.time import PassTime
+
+if TYPE_CHECKING:
+    from domain.engine.system import AnySystem
+
+
+def type_of(command: type[Request]) -> str:
+    name: str = get_args(command.model_fields["type"].annotation)[0]
+    return name
+
+
+def commands_of(system: AnySystem) -> dict[str, type[Request]]:
+    def fitted(command: type[Request], *mixins: Any, **fields: Any) -> Any:
+        name = f"{system.name.title()}{command.__name__}"
+        return create_model(name, __base__=(*mixins, command), __doc__=command.__doc__, **fields)
+
+    editable = optional_fields(Identity) | optional_fields(system.sheet_fields)
+    commands: list[type[Request]] = [
+        fitted(CreateCharacter, system.sheet_fields),
+        fitted(UpdateCharacter, **editable),
+        RetireCharacter,
+        StartSession,
+        EndSession,
+        PassTime,
+        RollFormula,
+        Note,
+        Damage,
+        Heal,
+        Adjust,
+        ApplyCondition,
+        RemoveCondition,
+        StartEncounter,
+        JoinEncounter,
+        LeaveEncounter,
+        EndEncounter,
+        StartRound,
+        EndTurn,
+        fitted(CallCheck, system.check_terms),
+        CancelCheck,
+        fitted(SetHouseRules, rules=(changes_to(system.house_rules), ...)),
+        *system.own_commands,
+        *HISTORY_COMMANDS,
+    ]
+    return {type_of(command): command for command in commands}

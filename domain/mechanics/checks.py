@@ -1,0 +1,147 @@
+"""What every system's check shares, and the GM's calls for one."""
+
+from __future__ import annotations
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from domain.character import CallClosed, CalledCheck, CheckCalled
+from domain.dice.rolls import Verdict
+from domain.engine.commands import Command, Result, one_or_many
+from domain.engine.context import AnyActor, AnyContext
+from domain.engine.fields import Flag, Ref, Refs
+from domain.engine.validation import validate
+from domain.errors import Invalid, Refused
+from domain.json import Json
+from domain.language.text import Text
+from domain.visibility.markers import DIFFICULTY, TOTAL
+
+_CALLED = Text(
+    fr="Le MJ demande un test[ {blind}] à {who}[ : {terms}].",
+    en="The GM asks {who} for a[ {blind}] check[: {terms}].",
+)
+_BLIND = Text(fr="à l'aveugle", en="blind")
+_CANCELLED = Text(
+    fr="Le MJ ne demande plus de test à {who}.", en="The GM no longer asks {who} for a check."
+)
+_NO_CALL = Text(fr="Aucun test demandé n'attend {who}.", en="No called check is waiting for {who}.")
+_SET_BY_CALL = Text(
+    fr="« {field} » est fixé par la demande du MJ : retirez-le de la réponse.",
+    en="“{field}” is set by the GM's call: leave it out of the answer.",
+)
+
+
+class CheckResult(Result, frozen=True):
+    """With no difficulty there is only a total, unless the dice alone decide."""
+
+    outcome: str | None
+    success: bool | None
+    total: Annotated[int | None, TOTAL]
+    margin: Annotated[int | None, DIFFICULTY]
+
+
+def check_fields(verdict: Verdict) -> tuple[str | None, bool | None, int, int | None]:
+    """The first fields of a result: `AttackResult(*verdict_fields(verdict), *landing)`."""
+    return verdict.outcome, verdict.success, verdict.total, verdict.margin
+
+
+class Check(Command):
+    """A system's `check` extends this and its `check_terms`, all of which are optional."""
+
+    caption = Text(fr="Faire un test", en="Make a check")
+    for_players = True
+    open_fields: ClassVar[tuple[str, ...]] = ("answer", "difficulty")
+
+    type: Literal["check"]
+    character: Ref
+    answer: Flag = False
+
+    def call(self, context: AnyContext) -> CalledCheck | None:
+        """The call that this answers."""
+        if not self.answer:
+            return None
+        actor = context.character(self.character)
+        if actor.state.call is None:
+            raise Refused(_NO_CALL(who=actor))
+        return actor.state.call
+
+    def as_called(self, context: AnyContext) -> Self:
+        """This check, with the terms of the call that it answers. Modifiers add up."""
+        call = self.call(context)
+        if call is None:
+            return self
+        own = {name: value for name, value in self.recorded().items() if value is not None}
+        for name in own.keys() - {"modifier"}:
+            # A difficulty is never compared, or a player could guess a secret one.
+            if name == "difficulty" or (name in call.terms and call.terms[name] != own[name]):
+                raise Invalid(_SET_BY_CALL(field=name))
+        answer = validate(type(self), own | call.terms)
+        modifier = own.get("modifier", 0) + call.terms.get("modifier", 0)
+        return answer.model_copy(update={"modifier": modifier})
+
+    def take_call(self, context: AnyContext) -> Self:
+        """Like `as_called`, and closes the call. `decide` starts with it."""
+        check, call = self.as_called(context), self.call(context)
+        if call:
+            context.answers_call = call.entry
+            context.blind = call.blind or call.hidden
+            context.hidden |= context.blind
+            visibility = call.entry if call.secret or call.hidden else None
+            context.withhold(DIFFICULTY, visibility)
+            context.character(self.character).emit(CallClosed(answered=True))
+        return check
+
+
+class _Addressed(Command):
+    character: Ref | None = None
+    characters: Refs | None = None
+
+    def called(self, context: AnyContext) -> list[AnyActor]:
+        ids = one_or_many(self.character, self.characters, "character")
+        return [context.character(id_) for id_ in ids]
+
+
+class CallCheck(_Addressed):
+    """Asks for a check, in place of any that the character still owes."""
+
+    caption = Text(fr="Demander un test", en="Call for a check")
+    open_fields = ("secret", "blind")
+
+    type: Literal["check.call"]
+    secret: Flag = False
+    blind: Flag = False
+
+    def decide(self, context: AnyContext) -> Result:
+        actors, model = self.called(context), context.system.check_terms
+        terms: Json = {
+            name: value
+            for name, value in self.recorded().items()
+            if name in model.model_fields and value is not None
+        }
+        context.withhold(DIFFICULTY, context.seq if self.secret else None)
+        worded = [context.system.check_call(actor, validate(model, terms)) for actor in actors]
+        for actor in actors:
+            actor.emit(
+                CheckCalled(
+                    CalledCheck(context.seq, terms, self.secret, self.blind, context.hidden)
+                )
+            )
+        context.tell(_CALLED(who=actors, blind=_BLIND if self.blind else None, terms=worded[0]))
+        return Result()
+
+
+class CancelCheck(_Addressed):
+    """Withdraws a call for a check."""
+
+    caption = Text(fr="Retirer la demande de test", en="Cancel the call")
+
+    type: Literal["check.cancel"]
+
+    def decide(self, context: AnyContext) -> Result:
+        actors = self.called(context)
+        waiting = [actor for actor in actors if actor.state.call]
+        if not waiting:
+            raise Refused(_NO_CALL(who=actors))
+        for actor in waiting:
+            actor.emit(CallClosed(answered=False))
+        context.tell(_CANCELLED(who=waiting))
+        return Result()

@@ -1,0 +1,156 @@
+"""Game sessions, lines of story, free rolls and house rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from domain.campaign import FormulaRolled, HouseRulesSet, NoteWritten, SessionEnded, SessionStarted
+from domain.dice.formula import FormulaRoll, parse_formula
+from domain.dice.rolls import Roll
+from domain.engine.commands import Command, Result
+from domain.engine.context import AnyContext
+from domain.engine.fields import FreeText, Model, Prose, Ref, Title
+from domain.engine.validation import validate
+from domain.errors import Refused
+from domain.language.labels import NO, YES, label_of
+from domain.language.text import Text
+
+_STARTED = Text(
+    fr="La séance {number} commence[ : {title}].", en="Session {number} begins[: {title}]."
+)
+_ENDED = Text(fr="La séance {number} s'achève[ : {title}].", en="Session {number} ends[: {title}].")
+_NO_SESSION = Text(fr="Aucune séance n'est en cours.", en="No game session is running.")
+_AS_WRITTEN = Text(fr="{text}", en="{text}")
+_ROLLED_BY = Text(
+    fr="{who} lance {formula} et obtient {total}[ : {outcome}].",
+    en="{who} rolls {formula} and gets {total}[: {outcome}].",
+)
+_ROLLED = Text(
+    fr="Le jet {formula} donne {total}[ : {outcome}].",
+    en="The roll {formula} gives {total}[: {outcome}].",
+)
+_OUTCOMES = {True: Text(fr="réussite", en="success"), False: Text(fr="échec", en="failure")}
+_RULE_SET = Text(
+    fr="La règle maison « {rule} » passe à : {value}.",
+    en="The house rule “{rule}” is now: {value}.",
+)
+_NO_RULE_SET = Text(fr="Les règles maison ne changent pas.", en="House rules are unchanged.")
+
+
+class StartSession(Command):
+    """Opens the next game session, closing one that was left open."""
+
+    caption = Text(fr="Ouvrir une séance", en="Start a session")
+
+    type: Literal["session.start"]
+    title: Title | None = None
+
+    def decide(self, context: AnyContext) -> Result:
+        if context.campaign.in_session:
+            _end_session(context, None)
+        number = context.campaign.sessions + 1
+        context.emit_on_campaign(SessionStarted(number, self.title))
+        context.tell(_STARTED(number=number, title=self.title))
+        context.system.session_started(context)
+        return Result()
+
+
+class EndSession(Command):
+    """Closes the game session."""
+
+    caption = Text(fr="Clore la séance", en="End the session")
+
+    type: Literal["session.end"]
+    title: Title | None = None
+
+    def decide(self, context: AnyContext) -> Result:
+        if not context.campaign.in_session:
+            raise Refused(_NO_SESSION())
+        _end_session(context, self.title)
+        return Result()
+
+
+def _end_session(context: AnyContext, title: str | None) -> None:
+    context.emit_on_campaign(SessionEnded(context.campaign.sessions))
+    context.tell(_ENDED(number=context.campaign.sessions, title=title))
+
+
+class Note(Command):
+    """A line of story."""
+
+    caption = Text(fr="Noter", en="Write a note")
+    for_players = True
+
+    type: Literal["note"]
+    text: Annotated[FreeText, Field(min_length=1)]
+
+    def decide(self, context: AnyContext) -> Result:
+        context.emit_on_campaign(NoteWritten(self.text))
+        context.tell(_AS_WRITTEN(text=self.text))
+        return Result()
+
+
+class RollResult(Result, frozen=True, omit_defaults=True):
+    total: int
+    outcome: str | None = None
+    success: bool | None = None
+
+
+class RollFormula(Command):
+    """Rolls any dice formula."""
+
+    caption = Text(fr="Lancer des dés", en="Roll dice")
+    for_players = True
+    open_fields = ("formula",)
+
+    type: Literal["roll"]
+    formula: Prose
+    character: Ref | None = None
+
+    def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
+        return [FormulaRoll("roll", parse_formula(self.formula))]
+
+    def decide(self, context: AnyContext) -> RollResult:
+        actor = context.character(self.character) if self.character else None
+        thrown = parse_formula(self.formula).throw("roll", context.dice_source.next_face)
+        said = None if thrown.success is None else _OUTCOMES[thrown.success]
+        outcome = said.en if said else None
+        rolled = FormulaRolled(self.formula, thrown.total, outcome)
+        if actor:
+            actor.emit(rolled)
+        else:
+            context.emit_on_campaign(rolled)
+        sentence = _ROLLED_BY if actor else _ROLLED
+        context.tell(sentence(who=actor, formula=self.formula, total=thrown.total, outcome=said))
+        return RollResult(thrown.total, outcome, thrown.success)
+
+
+class SetHouseRules(Command):
+    """Changes house rules from now on. Null gives one its default back."""
+
+    caption = Text(fr="Changer les règles maison", en="Change house rules")
+
+    type: Literal["house_rules.set"]
+    rules: Model
+
+    def decide(self, context: AnyContext) -> Result:
+        changes = self.recorded()["rules"]
+        merged = context.campaign.house_rules | changes
+        wanted = {name: value for name, value in merged.items() if value is not None}
+        rules = validate(context.system.house_rules, wanted).model_dump(mode="json")
+        context.emit_on_campaign(HouseRulesSet({name: rules[name] for name in changes}))
+        for name in changes:
+            context.tell(
+                _RULE_SET(rule=label_of(context.system, name) or name, value=_said(rules[name]))
+            )
+        if not changes:
+            context.tell(_NO_RULE_SET())
+        context.system.house_rules_changed(context)
+        return Result()
+
+
+def _said(value: object) -> object:
+    return (YES if value else NO) if isinstance(value, bool) else value

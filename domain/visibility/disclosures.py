@@ -1,0 +1,140 @@
+"""What has been said about the log: contests, and what the table has been shown.
+
+No change to the past takes these back, so they fold in the order of seq, apart from the game.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.character import AnyCharacter
+from domain.engine.events import DomainEvent, Seen, StoredEvent, stored_as
+from domain.language.text import Name, Secret
+from domain.visibility.markers import Visibility
+from domain.world import AnyWorld
+
+Role = Literal["gm", "player", "spectator"]
+
+
+class Author(Struct, frozen=True):
+    id: str
+    name: str
+    role: Role
+
+
+class OpenContest(Struct, frozen=True):
+    entry: int
+    by: Author
+    reason: str | None
+    secret: Visibility = None
+
+
+class Disclosures(Struct, frozen=True):
+    """`known` holds the hidden NPCs that the table has met, each with its creation's seq."""
+
+    contests: tuple[OpenContest, ...] = ()
+    revealed: tuple[int, ...] = ()
+    known: tuple[tuple[str, int], ...] = ()
+
+    def hides(self, visibility: Visibility) -> bool:
+        return visibility is not None and visibility not in self.revealed
+
+    def conceals(self, value: Secret | Name) -> bool:
+        met = isinstance(value, Name) and (value.id, value.visibility) in self.known
+        return not met and self.hides(value.visibility)
+
+    def hides_character(self, character: AnyCharacter) -> bool:
+        return character.hidden and self.conceals(character.phrase)
+
+    def after(self, events: Iterable[StoredEvent]) -> Disclosures:
+        minutes = self
+        for event in events:
+            if event.type in DISCLOSURE_EVENTS:
+                fact = event.decode()
+                assert isinstance(fact, DisclosureEvent)
+                minutes = fact.note(minutes)
+        return minutes
+
+    def revealing(self, seqs: Iterable[int], named: Iterable[AnyCharacter] = ()) -> Disclosures:
+        """As it will be once these entries, which name those characters, are revealed."""
+        disclosures = self
+        for event in (EntriesRevealed(tuple(seqs)), *self.meeting(named)):
+            disclosures = event.note(disclosures)
+        return disclosures
+
+    def meeting(self, characters: Iterable[AnyCharacter]) -> list[NpcDisclosed]:
+        """The facts that bring these characters into the table's sight."""
+        return [
+            NpcDisclosed(one.id, one.created) for one in characters if self.hides_character(one)
+        ]
+
+
+class HiddenCharacters:
+    """The ids of the NPCs that the table has not met, to be asked with `in`."""
+
+    def __init__(self, world: AnyWorld, disclosures: Disclosures) -> None:
+        self._characters, self._disclosures = world.characters, disclosures
+
+    def __contains__(self, id_: object) -> bool:
+        character = self._characters.get(str(id_)) if id_ else None
+        return character is not None and self._disclosures.hides_character(character)
+
+
+class DisclosureEvent(DomainEvent, frozen=True):
+    def note(self, minutes: Disclosures) -> Disclosures:
+        return minutes
+
+
+@stored_as("ContestOpened")
+class ContestOpened(DisclosureEvent, frozen=True):
+    seen = Seen.BY_TABLE
+    entry: int
+    by: Author
+    reason: str | None
+    secret: Visibility = None
+
+    def note(self, minutes: Disclosures) -> Disclosures:
+        # Contesting twice rewords the first contest.
+        others = (c for c in minutes.contests if (c.entry, c.by.id) != (self.entry, self.by.id))
+        contest = OpenContest(self.entry, self.by, self.reason, self.secret)
+        return replace(minutes, contests=(*others, contest))
+
+
+@stored_as("ContestClosed")
+class ContestClosed(DisclosureEvent, frozen=True):
+    entry: int
+
+    def note(self, minutes: Disclosures) -> Disclosures:
+        return replace(
+            minutes, contests=tuple(c for c in minutes.contests if c.entry != self.entry)
+        )
+
+
+@stored_as("EntriesRevealed")
+class EntriesRevealed(DisclosureEvent, frozen=True):
+    seen = Seen.BY_TABLE
+    entries: tuple[int, ...]
+
+    def note(self, minutes: Disclosures) -> Disclosures:
+        return replace(minutes, revealed=(*minutes.revealed, *self.entries))
+
+
+@stored_as("NpcDisclosed")
+class NpcDisclosed(DisclosureEvent, frozen=True):
+    npc: str
+    created: int
+
+    def note(self, minutes: Disclosures) -> Disclosures:
+        return replace(minutes, known=(*minutes.known, (self.npc, self.created)))
+
+
+@stored_as("Rekeyed")
+class Rekeyed(DisclosureEvent, frozen=True):
+    seen = Seen.BY_TABLE
+
+
+DISCLOSURE_EVENTS = frozenset(fact.topic for fact in DisclosureEvent.__subclasses__())

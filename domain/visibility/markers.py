@@ -1,0 +1,38 @@
+"""Marks on a field's type, which say what the table view does with it.
+
+winner: CharacterId | None                # blanked while that NPC is hidden
+margin: Annotated[int, DIFFICULTY]        # left out once a rule withholds the difficulty
+secret: Visibility                        # the event is left out until that entry is revealed
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated, Final
+
+
+class Mark(Enum):
+    CHARACTER = auto()
+    FREE_TEXT = auto()
+    """Words that a person typed, which no rule reads as a number or as a character."""
+    VISIBILITY = auto()
+
+
+@dataclass(frozen=True)
+class Sensitive:
+    """Marks the fields that give one thing away. `DecisionContext.withhold` hides them all."""
+
+    reveals: str
+
+
+DIFFICULTY: Final = Sensitive("the number to reach")
+TOTAL: Final = Sensitive("a check's total")
+CONDITION: Final = Sensitive("a condition that a hidden entry gave")
+NPC_SHEET: Final = Sensitive("a number on an NPC's sheet")
+
+CharacterId = Annotated[str, Mark.CHARACTER]
+
+Visibility = Annotated[int | None, Mark.VISIBILITY]
+"""Who sees a value: everyone (None), GM_ONLY, or only GMs until that entry is revealed."""
+GM_ONLY: Final = 0

@@ -1,0 +1,96 @@
+"""The world: all the aggregates of one campaign, at one point of its history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Generic
+
+import msgspec
+from msgspec import Struct
+
+from domain.campaign import CAMPAIGN, C, Campaign, project_campaign
+from domain.character import CHARACTER, Character, S, project_character
+from domain.encounter import ENCOUNTER, E, Encounter, project_encounter
+from domain.engine.aggregate import Aggregate, InitialState, Projector
+from domain.engine.events import AggregateEvent, DomainEvent, StoredEvent
+
+
+def projector_of(stream: str) -> Projector[Any]:
+    if stream.startswith(CHARACTER):
+        return project_character
+    return project_campaign if stream == CAMPAIGN else project_encounter
+
+
+class World(Struct, Generic[S, C, E]):
+    """Aggregates are frozen, so a copy is cheap. Only a private copy is ever changed.
+
+    Characters are in the order of their creation, and running encounters in that of their start.
+    """
+
+    initial: InitialState
+    campaign: Campaign[C]
+    characters: dict[str, Character[S]] = {}
+    encounters: dict[int, Encounter[E]] = {}
+
+    @classmethod
+    def empty(cls, initial: InitialState) -> AnyWorld:
+        """Before the first entry."""
+        return World(initial, Campaign("fr", {}, initial.campaign))
+
+    @property
+    def encounter(self) -> Encounter[E] | None:
+        """The oldest running encounter."""
+        return next(iter(self.encounters.values()), None)
+
+    def aggregates(self) -> dict[str, Aggregate]:
+        """By stream."""
+        return {
+            CAMPAIGN: self.campaign,
+            **{CHARACTER + id_: one for id_, one in self.characters.items()},
+            **{f"{ENCOUNTER}{opened}": one for opened, one in self.encounters.items()},
+        }
+
+    def get(self, stream: str) -> Any:
+        if stream == CAMPAIGN:
+            return self.campaign
+        held, key = self._slot(stream)
+        return held.get(key)
+
+    def put(self, stream: str, aggregate: Any) -> None:
+        """None takes the aggregate out."""
+        if stream == CAMPAIGN:
+            self.campaign = aggregate
+            return
+        held, key = self._slot(stream)
+        if aggregate is None:
+            held.pop(key, None)
+        else:
+            held[key] = aggregate
+
+    def apply(self, stream: str, event: DomainEvent, version: int = 0) -> None:
+        events = (AggregateEvent(stream, event, version),)
+        self.put(stream, projector_of(stream)(self.get(stream), events, self.initial))
+
+    def fold(self, events: Iterable[StoredEvent]) -> None:
+        """Runs no rule, so a fix to a rule changes no stored campaign."""
+        for stored in events:
+            self.apply(stored.stream, stored.decode(), stored.version)
+
+    def copy(self) -> World[S, C, E]:
+        return World(self.initial, self.campaign, dict(self.characters), dict(self.encounters))
+
+    def same_as(self, other: World[S, C, E]) -> bool:
+        """Equal, the order of maps included: the first weapon on a sheet is the one in hand."""
+        if self != other:
+            return False
+        pairs = zip(self.aggregates().values(), other.aggregates().values(), strict=True)
+        encode = msgspec.json.encode
+        return all(mine is theirs or encode(mine) == encode(theirs) for mine, theirs in pairs)
+
+    def _slot(self, stream: str) -> tuple[dict[Any, Any], str | int]:
+        if stream.startswith(CHARACTER):
+            return self.characters, stream.removeprefix(CHARACTER)
+        return self.encounters, int(stream.removeprefix(ENCOUNTER))
+
+
+AnyWorld = World[Any, Any, Any]

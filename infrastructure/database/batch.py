@@ -1,0 +1,56 @@
+"""Rows waiting to be inserted. Sent one by one, they would cost more than deciding a command."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cache
+
+import msgspec
+from sqlalchemy import Connection, Table, TextClause, text
+
+from domain.json import Json
+
+_MOST_CHARACTERS = 2**20
+_ROW_OVERHEAD = 100
+
+
+class Batch:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._rows: defaultdict[Table, list[Json]] = defaultdict(list)
+        self._size = 0
+
+    def add(self, table: Table, row: Json) -> None:
+        """`row` has every column."""
+        self._rows[table].append(row)
+        self._size += _ROW_OVERHEAD + sum(len(one) for one in row.values() if type(one) is str)
+        if self._size > _MOST_CHARACTERS:
+            self.flush()
+
+    def flush(self, then: str | None = None, **values: object) -> None:
+        """`then` is SQL to send along, which must not read the new rows."""
+        waiting, self._rows, self._size = self._rows, defaultdict(list), 0
+        if self._connection.dialect.name == "sqlite":
+            for table, rows in waiting.items():
+                self._connection.exec_driver_sql(_sqlite_insert(table), rows)
+            if then:
+                self._connection.exec_driver_sql(then, values)
+        elif waiting or then:
+            values |= {t.name: msgspec.json.encode(rows).decode() for t, rows in waiting.items()}
+            self._connection.execute(_in_one_trip(frozenset(waiting), then), values)
+
+
+@cache
+def _sqlite_insert(table: Table) -> str:
+    names = table.columns.keys()
+    return f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
+
+
+@cache
+def _in_one_trip(tables: frozenset[Table], then: str | None) -> TextClause:
+    inserts = ", ".join(
+        f"new_{name} AS (INSERT INTO {name} SELECT * FROM"
+        f" json_populate_recordset(CAST(NULL AS {name}), CAST(:{name} AS json)))"
+        for name in sorted(table.name for table in tables)
+    )
+    return text(f"{inserts and f'WITH {inserts} '}{then or 'SELECT'}")

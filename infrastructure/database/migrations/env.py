@@ -1,0 +1,8 @@
+"""Alembic's entry point. `infrastructure.schema` hands it a connection that holds the lock."""
+
+from alembic import context
+
+from infrastructure.database.schema import metadata
+
+context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
+context.run_migrations()

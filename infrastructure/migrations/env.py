@@ -1,8 +1,0 @@
-"""Alembic's entry point. `infrastructure.schema` hands it a connection that holds the lock."""
-
-from alembic import context
-
-from infrastructure.tables import metadata
-
-context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
-context.run_migrations()

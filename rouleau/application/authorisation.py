@@ -1,0 +1,59 @@
+"""Who may send what, and which characters they can name."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+from domain.dice.source import DiceSource, Draw, no_draw
+from domain.engine.commands import Command, HouseRules
+from domain.engine.context import AnyContext
+from domain.engine.decide import new_context
+from domain.engine.parsing import CharacterIndex, Parsed, command_class, parse
+from domain.errors import Forbidden
+from domain.language.text import Text
+from infrastructure.moments import Moment
+from rouleau.application.principal import Principal
+
+_SPECTATOR = Text(fr="Le public regarde, et ne joue pas.", en="A spectator only reads.")
+_GM_COMMAND = Text(fr="Seul le MJ peut envoyer « {name} ».", en="Only the GM may send “{name}”.")
+_SERVER_DICE = Text(
+    fr="À cette table, le serveur lance les dés des joueurs : retirez « dice ».",
+    en="At this table the server rolls the players' dice: leave “dice” out.",
+)
+
+
+def read_request(
+    principal: Principal, present: Moment, raw: object, ids: Container[str] = ()
+) -> Parsed:
+    """Parses what this seat may send. `ids` are taken as they are, never as names."""
+    if principal.member.role == "spectator":
+        raise Forbidden(_SPECTATOR())
+    if not principal.is_gm and not command_class(principal.system, raw).for_players:
+        assert isinstance(raw, dict)
+        raise Forbidden(_GM_COMMAND(name=raw["type"]))
+
+    def id_of(name: str) -> str:
+        return name if name in ids else visible.identify(name).id
+
+    visible = CharacterIndex(principal.view(present).characters)
+    parsed = parse(principal.system, raw, id_of)
+    if not principal.is_gm:
+        for field in ("force", "before"):
+            if getattr(parsed.request, field):
+                raise Forbidden(_GM_COMMAND(name=field))
+        rules: HouseRules = principal.system.house_rules.of(present.world.campaign)
+        if parsed.request.dice and not rules.players_enter_dice:
+            raise Forbidden(_SERVER_DICE())
+    return parsed
+
+
+def context_for(
+    principal: Principal, present: Moment, command: Command, draw: Draw = no_draw
+) -> AnyContext:
+    """The table on which this seat's command is decided, if it is theirs to send."""
+    dice_source = DiceSource(command.entered, draw=draw)
+    context = new_context(principal.system, present.world, present.seq + 1, command, dice_source)
+    if not principal.is_gm:
+        context.sender_misses = present.minutes.hides
+        command.authorise(context, principal.own_characters(present.world))
+    return context

@@ -1,0 +1,172 @@
+"""Exporting, importing and forking: records travel as they were stored, and no rule runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import BinaryIO
+
+import msgspec
+
+from domain.engine.fields import LONGEST_NAME, Label, Model, Seq
+from domain.engine.validation import validate
+from domain.errors import BadArchive, Problem, UnknownName
+from domain.history.entries import FORMAT, Entry
+from domain.history.records import Record
+from domain.history.wording import no_entry
+from domain.json import Json
+from domain.language.names import printable
+from domain.language.text import Text
+from domain.rules import PACKAGES
+from infrastructure.archives.auditing import Auditor, OpenRecord
+from infrastructure.archives.faults import Cause, Fault
+from infrastructure.archives.inspection import NONSENSE, Inspector
+from infrastructure.archives.sense import Sense
+from infrastructure.archives.spool import Spool, spool
+from infrastructure.journal import PAGE
+from rouleau.application.commands.campaigns import describe, new_principal
+from rouleau.application.commands.creation import found_on
+from rouleau.application.commands.rebuilding import Progress
+from rouleau.application.principal import Principal
+from rouleau.application.queries.verifying import audit
+from rouleau.application.store import Store
+from rouleau.formats.archive import MARK, ArchiveReader, Header, header_line, record_line
+
+LARGEST_ARCHIVE = 2**30
+
+_TABLE_VIEW = Text(
+    fr="Cette archive ne contient que ce que voit la table : elle se vérifie, mais seule celle "
+    "du MJ s'importe.",
+    en="This archive holds only what the table sees: it can be verified, but only a GM's can "
+    "be imported.",
+)
+_FORK_OF = Text(fr="(branche à {at})", en="(fork at {at})")
+_records = msgspec.msgpack.Decoder(Record)
+_Advance = Callable[[int], None]
+
+
+class Naming(Model):
+    name: Label | None = None
+
+
+class Fork(Naming):
+    """A new campaign that holds this one's entries up to `at`: by default, all of them."""
+
+    at: Seq | None = None
+
+
+def export(principal: Principal) -> Iterator[bytes]:
+    """The campaign as it is now, in this seat's view. Any refusal comes before the first chunk."""
+    header = header_for(principal)
+
+    def chunks() -> Iterator[bytes]:
+        yield header_line(header)
+        lines = map(record_line, records_for(principal, header.last_seq))
+        while chunk := b"".join(islice(lines, PAGE)):
+            yield chunk
+
+    return chunks()
+
+
+def header_for(principal: Principal) -> Header:
+    with principal.reading() as uow:
+        row = uow.campaign
+    settings = (row.name, row.system, row.language)
+    view = "gm" if principal.is_gm else "table"
+    return Header(MARK, FORMAT, view, *settings, row.last_seq, row.last_hash)  # type: ignore[arg-type]
+
+
+def records_for(principal: Principal, upto: int) -> Iterator[Record | OpenRecord]:
+    records = _stored(principal, upto)
+    return records if principal.is_gm else map(OpenRecord.of, records)
+
+
+def _stored(principal: Principal, upto: int) -> Iterator[Record]:
+    """Records never change, so each page has a connection of its own, and none is held."""
+    for after in range(0, upto, PAGE):
+        with principal.reading() as uow:
+            page = list(uow.journal.records(after, min(after + PAGE, upto)))
+        yield from page
+
+
+def fork(principal: Principal, raw: object) -> Json:
+    """Gives the new campaign's settings and `gm_token`. Members do not follow."""
+    principal.require_gm()
+    with principal.reading() as uow:
+        wanted, source = validate(Fork, raw), uow.campaign
+        at = wanted.at or source.last_seq
+        if at > source.last_seq:
+            raise UnknownName(no_entry(at, source.last_seq), field="at")
+    suffix = _FORK_OF.say(source.language, at=at)
+    name = wanted.name or f"{source.name[: LONGEST_NAME - len(suffix) - 1]} {suffix}"
+    new = new_principal(principal.store, name, source.system, source.language)
+    with spool() as records:
+        # Read first, or each fork would wait for a second connection while holding one.
+        for record in _stored(principal, at):
+            records[record.seq] = msgspec.msgpack.encode(record)
+        token = found_on(new, map(_records.decode, records))
+    return describe(new) | {"gm_token": token}
+
+
+def import_archive(
+    store: Store,
+    file: BinaryIO,
+    progress: Progress | None = None,
+    *,
+    name: str | None = None,
+    limit: int | None = LARGEST_ARCHIVE,
+) -> Json:
+    """Gives the new campaign's settings and `gm_token`, or raises and leaves nothing behind."""
+    reader = ArchiveReader(file, limit)
+    header = reader.header
+
+    def advance(steps: int) -> None:
+        # Each entry is gone through twice.
+        if progress:
+            progress(steps // 2, header.last_seq)
+
+    try:
+        principal = _seat_for(store, header, name)
+        with spool() as records:
+            # The database is not locked until the whole file has come, and is found sound.
+            _verify_onto(records, reader, Sense(principal.system), advance)
+            token = _found(principal, records, header.last_seq, advance)
+    except Problem as problem:
+        problem.address(header.language)
+        raise
+    return describe(principal) | {"gm_token": token}
+
+
+def _seat_for(store: Store, header: Header, name: str | None) -> Principal:
+    if header.view != "gm":
+        raise BadArchive(_TABLE_VIEW(), cause="table_view")
+    if header.system not in PACKAGES:
+        raise Fault(Cause.UNKNOWN, printable(header.system)).at(1)
+    tidy = validate(Naming, {"name": header.name if name is None else name}).name
+    return new_principal(store, tidy or header.name, header.system, header.language)
+
+
+def _verify_onto(records: Spool, reader: ArchiveReader, sense: Sense, advance: _Advance) -> None:
+    def keep(record: Record | OpenRecord, entry: Entry | None) -> None:
+        assert isinstance(record, Record)
+        assert entry is not None
+        sense.check(record, entry)
+        records[record.seq] = msgspec.msgpack.encode(record)
+        advance(record.seq)
+
+    with spool() as memory:
+        audit(Auditor(memory), reader.header, reader, keep)
+
+
+def _found(principal: Principal, records: Spool, last: int, advance: _Advance) -> str:
+    def stored() -> Iterator[Record]:
+        for record in map(_records.decode, records):
+            yield record
+            advance(last + record.seq)
+
+    inspector = Inspector(principal.system)
+    try:
+        return found_on(principal, stored(), inspector)
+    except (Fault, *NONSENSE) as error:
+        fault = error if isinstance(error, Fault) else Fault(Cause.SENSELESS, "events")
+        raise fault.at(min(inspector.last.seq + 1, last)) from error

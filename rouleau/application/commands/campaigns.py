@@ -1,0 +1,111 @@
+"""Creating, finding and erasing campaigns."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from domain.engine.fields import Label, Model, Named, Word
+from domain.engine.validation import validate
+from domain.errors import Invalid, NotFound, Problem
+from domain.history.records import NO_HASH
+from domain.json import Json
+from domain.language.names import name_key, unknown
+from domain.language.text import Language, Text
+from domain.rules import rule_system
+from infrastructure import registry
+from infrastructure.registry import CampaignRow, Member
+from rouleau.application.principal import GM_NAME, Principal
+from rouleau.application.store import Store, now
+
+_A_CAMPAIGN = Text(fr="Campagne", en="Campaign")
+_AMBIGUOUS = Text(
+    fr="Plusieurs campagnes s'appellent « {name} » : donnez l'un des identifiants {ids}.",
+    en="Several campaigns are called “{name}”: give one of the ids {ids}.",
+)
+_CONFIRM = Text(
+    fr="Pour effacer cette campagne à jamais, confirmez avec son nom : « {name} ».",
+    en="To erase this campaign for good, confirm with its name: “{name}”.",
+)
+
+
+class Tongue(Word):
+    FR = "fr", "français", "French"
+    EN = "en", "anglais", "English"
+
+    @property
+    def code(self) -> Language:
+        return "fr" if self is Tongue.FR else "en"
+
+
+class NewCampaign(Model):
+    name: Label
+    system: Label
+    language: Tongue = Tongue.FR
+    house_rules: Named[Any] = {}
+
+
+def create(store: Store, raw: object) -> Json:
+    """Gives the campaign's settings and `gm_token`, which is shown only this once."""
+    # The write side is slow to import, and reading a sheet has no use for it.
+    from rouleau.application.commands.creation import found
+
+    try:
+        wanted = validate(NewCampaign, raw)
+        system = rule_system(wanted.system)
+        house_rules = validate(system.house_rules, wanted.house_rules).model_dump(mode="json")
+    except Problem as problem:
+        asked = raw.get("language") if isinstance(raw, dict) else None
+        problem.address((Tongue.named(str(asked)[:20]) or Tongue.FR).code)
+        raise
+    command = wanted.model_dump(mode="json", exclude_unset=True) | {"system": system.name}
+    principal = new_principal(store, wanted.name, system.name, wanted.language.code)
+    token = found(principal, command, house_rules)
+    return describe(principal) | {"gm_token": token}
+
+
+def new_principal(store: Store, name: str, system: str, language: Language) -> Principal:
+    """The GM's seat in a campaign that is yet to be stored."""
+    campaign = CampaignRow(registry.new_id(), name, system, language, now(), 0, NO_HASH, "")
+    gm = Member(registry.new_id(), GM_NAME.say(language), "gm")
+    return Principal(store, campaign, gm, gm.id)
+
+
+def summary(campaign: CampaignRow) -> Json:
+    fields = ("id", "name", "system", "language", "created_at")
+    return {name: getattr(campaign, name) for name in fields} | {"seq": campaign.last_seq}
+
+
+def describe(principal: Principal) -> Json:
+    """The campaign's settings, and who is asking."""
+    with principal.reading() as uow:
+        world, member = uow.present.world, principal.member
+        visible = {character.id for character in principal.view(uow.present).characters}
+        own = [id_ for id_ in principal.own_characters(world) if id_ in visible]
+        you = {"id": member.id, "name": member.name, "role": member.role, "characters": own}
+        return summary(uow.campaign) | {"house_rules": world.campaign.house_rules, "you": you}
+
+
+def listing(store: Store) -> list[CampaignRow]:
+    with store.database.read() as connection:
+        return registry.all_campaigns(connection)
+
+
+def find(store: Store, name_or_id: str) -> CampaignRow:
+    known = listing(store)
+    found = [one for one in known if one.id == name_or_id.strip()]
+    found = found or [one for one in known if name_key(one.name) == name_key(name_or_id)]
+    if not found:
+        raise NotFound(unknown(_A_CAMPAIGN, name_or_id, [one.name for one in known]))
+    if len(found) > 1:
+        raise Invalid(_AMBIGUOUS(name=found[0].name, ids=[one.id for one in found]))
+    return found[0]
+
+
+def erase(principal: Principal, confirm: str | None) -> None:
+    principal.require_gm()
+    with principal.writing() as uow:
+        if name_key(confirm or "") != name_key(uow.campaign.name):
+            raise Invalid(_CONFIRM(name=uow.campaign.name), field="confirm")
+        registry.erase_campaign(uow.connection, uow.campaign.id)
+    principal.store.cache.forget(principal.campaign.id)
+    principal.store.database.purge()

@@ -1,0 +1,48 @@
+"""Sending a command, at most once for each idempotency key."""
+
+from __future__ import annotations
+
+import json
+
+from domain.errors import KeyReused
+from domain.json import Json
+from domain.language.text import Text
+from infrastructure import registry
+from projections.audit_log import entry_view
+from rouleau.application.commands.handler import command_handler
+from rouleau.application.principal import Principal
+
+_KEY_REUSED = Text(
+    fr="Cette clé d'idempotence a déjà servi pour une autre commande, l'entrée {seq}.",
+    en="This idempotency key was already used for another command, entry {seq}.",
+)
+
+
+def play(principal: Principal, raw: object, key: str | None = None) -> Json:
+    """Records a command and gives its entry. The same `key` gives the first answer again."""
+    with command_handler(principal) as handler:
+        if key is None:
+            return entry_view(handler.play(raw), principal.member.author)
+        uow = handler.uow
+        slot = (
+            uow.connection,
+            principal.campaign.id,
+            registry.fingerprint(f"{principal.holder}\n{key}"),
+        )
+        request = _fingerprint(principal, raw)
+        if bound := registry.bound_key(*slot):
+            first_request, seq = bound
+            if first_request != request:
+                raise KeyReused(_KEY_REUSED(seq=seq))
+            current = uow.journal.get([seq])[0].as_first_answered()
+        else:
+            current = handler.play(raw)
+            registry.bind_key(*slot, request, current.seq)
+        return entry_view(current, principal.member.author)
+
+
+def _fingerprint(principal: Principal, raw: object) -> str:
+    """`if_seq` is no part of what is asked: a client may bring it up to date before it retries."""
+    if isinstance(raw, dict):
+        raw = {name: value for name, value in raw.items() if name != "if_seq"}
+    return registry.fingerprint(json.dumps([principal.member.id, raw], sort_keys=True))

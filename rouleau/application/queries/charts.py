@@ -1,0 +1,105 @@
+"""Each gauge over time, in few enough points to draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from domain.dice.source import DiceSource
+from domain.engine.context import Actor, DecisionContext
+from domain.json import Json
+from projections.curves import thinned
+from projections.trails import THE_TABLE, Step, gauge_key
+from rouleau.application.principal import Principal
+from rouleau.application.queries.reading import character_in
+from rouleau.application.queries.reviewing import (
+    game_sessions,
+    require_between,
+    session_among,
+    shelf_of,
+)
+
+FEWEST_POINTS, MOST_POINTS = 10, 1_000
+
+
+def series(
+    principal: Principal,
+    character: str | None = None,
+    session: int | None = None,
+    points: int = 200,
+) -> Json:
+    """Of one character, or else of every PC in play and of the table's own pools."""
+    with principal.reading(consistent=True) as uow:
+        require_between("points", points, FEWEST_POINTS, MOST_POINTS)
+        system, present, shelf = uow.system, uow.present, shelf_of(uow)
+        view, (_, sessions) = principal.view(present), game_sessions(shelf)
+        span: Json = {"first": 1, "last": present.seq}
+        if session is not None:
+            span = session_among(sessions, session)
+            sessions = [span]
+        if character is None:
+            cast = [one for one in view.characters if one.kind == "pc" and not one.retired]
+        else:
+            named = character_in(view, character)
+            cast = [named] if principal.is_gm or named.kind == "pc" else []
+
+        def curve(steps: Iterable[Step]) -> list[Json]:
+            # The table has no value for the time that a PC spent as an NPC.
+            steps = (step for step in steps if step.value is not None)
+            steps = steps if session is None else _during(steps, session, span["first"])
+            return thinned(steps, span["first"], span["last"], points)
+
+        context = DecisionContext(system, present.world, present.seq, DiceSource())
+        found = [
+            {
+                "character": one.id,
+                "name": one.name,
+                "gauge": gauge.name,
+                "label": gauge.label.say(principal.language),
+                "is_health": gauge.is_health,
+                "ceiling": gauge.ceiling(Actor(context, one.id)),
+                "points": curve(shelf.trail(one.id, gauge_key(gauge.name))),
+            }
+            for one in cast
+            for gauge in system.gauges
+            if not gauge.is_budget
+        ]
+        for shared in system.campaign_gauges if character is None else ():
+            opening = Step(1, 1, None, shared.value(system.initial_state.campaign))
+            steps = chain([opening], shelf.trail(THE_TABLE, gauge_key(shared.name)))
+            found.append(
+                {
+                    "character": None,
+                    "name": None,
+                    "gauge": shared.name,
+                    "label": shared.label.say(principal.language),
+                    "is_health": False,
+                    "ceiling": shared.ceiling(context),
+                    "points": curve(steps),
+                }
+            )
+    return {
+        "seq": present.seq,
+        "session": session,
+        "first": span["first"],
+        "last": span["last"],
+        "sessions": [
+            {key: one[key] for key in ("session", "title", "first", "last")} for one in sessions
+        ],
+        "series": found,
+    }
+
+
+def _during(steps: Iterable[Step], session: int, first: int) -> Iterator[Step]:
+    """A session's steps, after the value that it opened on."""
+    opening: list[Step] = []
+    for step in steps:
+        if step.session == session:
+            yield from opening
+            opening = []
+            yield step
+        elif step.anchor <= first and (step.session or 0) < session:
+            opening = [step._replace(anchor=first)]
+        else:
+            break
+    yield from opening

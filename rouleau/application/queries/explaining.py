@@ -1,0 +1,120 @@
+"""Why a field of a sheet is what it is."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from domain.errors import Invalid
+from domain.history.entries import CurrentEntry, Position
+from domain.json import Json
+from domain.language.text import Text
+from domain.visibility.decisions import OUT_OF_SIGHT
+from projections.audit_log import as_it_counts, can_see, entry_view
+from projections.explanations import Change, FieldFinder, as_seen, changes_of, dig
+from projections.trails import Step
+from rouleau.application.principal import Principal, UnitOfWork
+from rouleau.application.queries.reading import character_in
+from rouleau.application.queries.reviewing import require_between, shelf_of
+
+MOST_STEPS = 1_000
+_LONGEST_FIELD = 400
+
+_WHICH_FIELD = Text(
+    fr="Indiquez dans « field » un champ de la fiche, de {most} caractères au plus.",
+    en="Give a field of the sheet as “field”, in at most {most} characters.",
+)
+
+
+class _Page(NamedTuple):
+    changes: list[Change]
+    total: int
+    has_earlier: bool
+    has_later: bool
+
+
+def explain(
+    principal: Principal,
+    character: str,
+    field: str,
+    after: int | None = None,
+    limit: int = 100,
+    *,
+    before: int | None = None,
+    latest: bool = False,
+) -> Json:
+    """Steps come oldest first. `latest` and `before` take them from the end of the range."""
+    with principal.reading(consistent=True) as uow:
+        require_between("limit", limit, 1, MOST_STEPS)
+        require_between("after", after, 0, uow.journal.last)
+        require_between("before", before, 1, uow.journal.last)
+        view, shelf = principal.view(uow.present), shelf_of(uow)
+        who = character_in(view, character)
+        if not 0 < len(field.strip()) <= _LONGEST_FIELD:
+            raise Invalid(_WHICH_FIELD(most=_LONGEST_FIELD), field="field")
+
+        def trail(name: str) -> Iterable[Step]:
+            return as_seen(view, name, shelf.trail(who.id, name))
+
+        sheet = view.sheet(who)
+        finder = FieldFinder(uow.system, sheet, lambda name: (one.value for one in trail(name)))
+        path = finder.find(field.strip())
+
+        def changes() -> Iterator[Change]:
+            return changes_of(trail(path[0]), path[1:])
+
+        bounds = (_place(uow, seq, changes) if seq else None for seq in (after, before))
+        page = _page(changes(), limit, latest or (before is not None and not after), *bounds)
+        seqs = [change.step.seq for change in page.changes]
+        entries = {current.seq: current for current in uow.journal.get(seqs)}
+    return {
+        "character": who.id,
+        "field": ".".join(path),
+        "label": finder.label(path, principal.language),
+        "value": dig(sheet, path),
+        "total": page.total,
+        "steps": [_told(principal, change, entries[change.step.seq]) for change in page.changes],
+        "next": seqs[-1] if seqs and page.has_later else None,
+        "previous": seqs[0] if seqs and page.has_earlier else None,
+    }
+
+
+def _place(uow: UnitOfWork, seq: int, changes: Callable[[], Iterable[Change]]) -> Position:
+    """Where a cursor is in the order of play, whether or not its entry is still a step."""
+    [current] = uow.journal.get([seq])
+    seen = can_see(current, uow.principal.member.author)
+    if current.entry.before and (seen or any(change.step.seq == seq for change in changes())):
+        return current.entry.position
+    # Nobody learns from a cursor where a hidden entry was slipped in.
+    return Position.of(seq, seq)
+
+
+def _page(
+    changes: Iterable[Change],
+    limit: int,
+    from_the_end: bool,
+    after: Position | None = None,
+    before: Position | None = None,
+) -> _Page:
+    kept: deque[tuple[int, Change]] = deque(maxlen=limit)
+    total = 0
+    for total, change in enumerate(changes, start=1):
+        place = change.step.position
+        within = (after is None or place > after) and (before is None or place < before)
+        if within and (from_the_end or len(kept) < limit):
+            kept.append((total, change))
+    earlier, later = (kept[0][0] > 1, kept[-1][0] < total) if kept else (False, False)
+    return _Page([change for _, change in kept], total, earlier, later)
+
+
+def _told(principal: Principal, change: Change, current: CurrentEntry) -> Json:
+    text = as_it_counts(entry_view(current, principal.member.author)).get("text")
+    return {
+        "seq": current.seq,
+        "change": change.by,
+        "value": change.step.value,
+        "text": OUT_OF_SIGHT.say(principal.language) if text is None else text,
+        "session": change.step.session,
+        "hidden": text is None,
+    }

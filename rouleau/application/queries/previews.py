@@ -1,0 +1,200 @@
+"""What a form needs to know before its command is sent. Nothing is recorded, and no die drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from domain.dice.chances import Chances, ratio
+from domain.dice.rolls import Die
+from domain.dice.source import DiceSource, NeedsDie
+from domain.engine.commands import Command, require_own
+from domain.engine.context import Actor, AnyContext, DecisionContext
+from domain.engine.decide import decide
+from domain.engine.fields import LARGEST
+from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
+from domain.errors import Forbidden
+from domain.json import Json
+from domain.language.text import Text
+from domain.mechanics.characters import Identity
+from domain.visibility.markers import DIFFICULTY
+from projections.sheets import View
+from rouleau.application.authorisation import context_for, read_request
+from rouleau.application.commands.handler import accept, draft
+from rouleau.application.commands.revising import Reviser, changes_the_past
+from rouleau.application.principal import Principal
+from rouleau.application.queries.reading import character_in, moment
+
+_SECRET_ODDS = Text(
+    fr="Les chances restent secrètes : elles trahiraient le score à atteindre.",
+    en="The odds stay secret: they would give away the number to reach.",
+)
+
+
+def preview(principal: Principal, raw: object) -> Json:
+    """Records nothing and draws nothing. `result` is the plan of a change to the past."""
+    with principal.reading(consistent=True) as uow:
+        parsed, plan = accept(uow, raw), None
+        if changes_the_past(parsed.request):
+            plan = Reviser(uow, parsed, fair_dice=None).view()
+        else:
+            # Every refusal comes before the first die, so reaching one means yes.
+            with suppress(NeedsDie):
+                draft(uow, parsed, fair_dice=None)
+        return {"seq": uow.present.seq, "result": plan}
+
+
+def odds(principal: Principal, raw: object) -> Json:
+    """The exact odds of a check or an attack, before any defence, and with each single spend."""
+    with principal.reading() as uow:
+        present = uow.present
+        command = read_request(principal, present, raw).request
+        if not isinstance(command, Command):
+            raise not_a_check(command.type)
+
+        new_context = partial(context_for, principal, present)
+        plain, context = weigh(command, new_context)
+        actor = present.world.characters.get(getattr(command, "character", ""))
+        secret = present.minutes.hides(context.withheld.get(DIFFICULTY))
+        if not principal.is_gm and (secret or (actor and actor.kind == "npc")):
+            raise Forbidden(_SECRET_ODDS())
+
+        options = []
+        for spend, chances in weigh_spends(command, new_context):
+            label = spend.label.say(principal.language)
+            told = spend_told(label, plain, chances).say(principal.language)
+            options.append({"spend": spend.fields, "label": label, "text": told} | _odds(chances))
+        totals = {str(total): ratio(chance) for total, chance in plain.totals.items()}
+        return _odds(plain) | {"totals": totals, "options": options}
+
+
+def _odds(chances: Chances) -> Json:
+    return {
+        "success": None if chances.success is None else ratio(chances.success),
+        "outcomes": {outcome: ratio(chance) for outcome, chance in chances.outcomes.items()},
+    }
+
+
+class Pool(NamedTuple):
+    """A gauge as it stands, its label in the campaign's language."""
+
+    name: str
+    label: str
+    value: int
+    ceiling: int | None
+    is_health: bool = False
+
+
+Pools = dict[str | None, dict[str, Pool]]
+"""By character, None being the table itself, then by name."""
+
+
+def pools(principal: Principal, at: int | None = None) -> Pools:
+    """Every gauge that this seat may read."""
+    with principal.reading() as uow:
+        then = moment(uow, at)
+        return _pools(
+            principal,
+            principal.view(then),
+            DecisionContext(principal.system, then.world, then.seq, DiceSource()),
+        )
+
+
+def written(principal: Principal, character: str) -> Json:
+    """The fields of a sheet as last written, without what derives from them."""
+    with principal.reading() as uow:
+        present = uow.present
+        found = character_in(principal.view(present), character)
+        if not principal.is_gm:
+            context = DecisionContext(principal.system, present.world, present.seq, DiceSource())
+            require_own(context, found.id, principal.own_characters(present.world))
+        identity = {field: getattr(found, field) for field in Identity.model_fields}
+        return identity | principal.system.given(found.sheet)
+
+
+def sheet_after(principal: Principal, raw: object) -> tuple[Json, dict[str, Pool]]:
+    """The sheet, and its gauges, as a command that creates or updates it would leave it."""
+    with principal.reading() as uow:
+        present = uow.present
+        command = read_request(principal, present, raw).request
+        assert isinstance(command, Command)
+        outcome, context, _ = decide(context_for(principal, present, command), command)
+        id_ = outcome.command.get("character") or outcome.result["characters"][0]
+        view = principal.view(present)._replace(world=context.world)
+        return view.sheet(context.world.characters[id_]), _pools(principal, view, context).get(
+            id_, {}
+        )
+
+
+class Foresight(NamedTuple):
+    """`retold` is the new sentence of each entry that stays, and `slipped` that of a new one."""
+
+    seq: int
+    plan: Json
+    retold: dict[int, str]
+    slipped: str | None
+
+
+def foresee(principal: Principal, raw: object) -> Foresight:
+    """The preview of a change to the past, with what the log would then say."""
+    principal.require_gm()
+    with principal.reading(consistent=True) as uow:
+        reviser = Reviser(uow, accept(uow, raw), fair_dice=None)
+        plan = reviser.plan
+        retold = {one.seq: one.version.outcome.text for one in plan.revisions if one.version}
+        slipped = plan.slipped.decided.outcome.text if plan.slipped else None
+        return Foresight(uow.present.seq, reviser.view(), retold, slipped)
+
+
+def dice_needed(
+    principal: Principal, raw: Json, faces: Mapping[str, list[int]]
+) -> dict[str, list[Die]]:
+    """The dice that a command rolls if it succeeds. `faces` are those known, which may explode."""
+    needed: dict[str, list[Die]] = {}
+
+    def stand_in(name: str, die: Die) -> int:
+        needed.setdefault(name, []).append(die)
+        known = faces.get(name, [])[len(needed[name]) - 1 :]
+        # Neither end of a die: the lowest may fumble, and the highest explode.
+        return known[0] if known and known[0] in die.faces else die.first + (die.sides > 2)
+
+    with principal.reading() as uow:
+        then = moment(uow, raw["before"] - 1 if raw.get("before") else None)
+        command = read_request(principal, then, raw).request
+        if not isinstance(command, Command):
+            return {}
+        # A sure success, or the dice of damage would tell a player whether a secret was beaten.
+        sure = {"modifier": 100 * LARGEST} if hasattr(command, "modifier") else {}
+        command = command.model_copy(update=sure | {"dice": {}})
+        context = context_for(principal, then, command, stand_in)
+        context.waives_bookkeeping = context.waives_limits = True
+        decide(context, command)
+    return needed
+
+
+def _pools(principal: Principal, view: View, context: AnyContext) -> Pools:
+    system, language, rules = principal.system, principal.language, context.campaign.rules
+    found: Pools = {
+        None: {
+            one.name: Pool(
+                one.name, one.label.say(language), one.value(rules), one.ceiling(context)
+            )
+            for one in system.campaign_gauges
+        }
+    }
+    for character in view.characters:
+        if principal.is_gm or character.kind == "pc":
+            actor = Actor(context, character.id)
+            found[character.id] = {
+                one.name: Pool(
+                    one.name,
+                    one.label.say(language),
+                    one.value(character.sheet),
+                    one.ceiling(actor),
+                    one.is_health,
+                )
+                for one in system.gauges
+            }
+    return found

@@ -1,0 +1,95 @@
+"""The game sessions, and the story of each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from tempfile import SpooledTemporaryFile
+
+from domain.json import Json
+from domain.language.names import find, plain
+from domain.language.text import Text
+from projections.statistics import report
+from projections.story import passages, tidy
+from rouleau.application.principal import Principal, UnitOfWork
+from rouleau.application.queries import recap_formats
+from rouleau.application.queries.recap_formats import CONTENT_SECURITY_POLICY, Part, Story
+from rouleau.application.queries.reviewing import game_sessions, session_among, shelf_of
+
+__all__ = ["CONTENT_SECURITY_POLICY", "MEDIA_TYPES", "filename", "recap", "sessions"]
+
+MEDIA_TYPES = {
+    "md": "text/markdown; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "csv": "text/csv; charset=utf-8",
+}
+_WRITERS = {"md": recap_formats.markdown, "html": recap_formats.html, "csv": recap_formats.csv}
+_CHUNK = 64 * 1024
+
+_A_FORMAT = Text(fr="Format", en="Format")
+_FILENAME = Text(fr="recit[ {name}][ seance {session}]", en="recap[ {name}][ session {session}]")
+
+
+def sessions(principal: Principal) -> list[Json]:
+    with principal.reading(consistent=True) as uow:
+        return game_sessions(shelf_of(uow))[1]
+
+
+def recap(principal: Principal, format: str = "md", session: int | None = None) -> Iterator[bytes]:
+    chunks = _spooled(principal, format, session)
+    # Any refusal comes now, while a status can still be sent.
+    next(chunks)
+    return chunks
+
+
+def filename(principal: Principal, format: str, session: int | None = None) -> str:
+    words = _FILENAME.say(principal.language, name=plain(principal.campaign.name), session=session)
+    return f"{'-'.join(re.findall('[a-z0-9]+', words))}.{_ending(format)}"
+
+
+def _ending(format: str) -> str:
+    return re.sub("[^a-z]", "", plain(format))[:4]
+
+
+def _spooled(principal: Principal, format: str, session: int | None) -> Iterator[bytes]:
+    """Written out first: it tells of one moment, and a slow reader holds no connection."""
+    with SpooledTemporaryFile(max_size=16 * _CHUNK) as file:
+        with principal.reading(consistent=True) as uow:
+            write = _WRITERS[find(_A_FORMAT, format, _WRITERS)]
+            for piece in write(_story(uow, session)):
+                file.write(piece.encode())
+        file.seek(0)
+        yield b""
+        yield from iter(partial(file.read, _CHUNK), b"")
+
+
+def _story(uow: UnitOfWork, session: int | None) -> Story:
+    principal, view = uow.principal, uow.principal.view(uow.present)
+    tallies, listed = game_sessions(shelf_of(uow))
+    span = {"first": 1, "last": uow.journal.last}
+    if session is not None:
+        span = session_among(listed, session)
+    entries = uow.journal.in_order_of_play(span["first"] - 1, span["last"])
+    told = passages(view, entries, principal.member.author)
+    by_number = {one["session"]: one for one in listed}
+
+    def parts() -> Iterator[Part]:
+        for number, run in groupby(told, key=lambda passage: passage.session):
+            if session not in (None, number):
+                continue
+            if number not in by_number:
+                yield Part(None, "", None, run, [])
+                continue
+            about, figures = by_number[number], report(view, {number: tallies[number]})
+            cast = [
+                one | {"name": tidy(one["name"])}
+                for id_, one in figures["characters"].items()
+                if one["kind"] == "pc" and id_ in tallies[number].counts
+            ]
+            yield Part(number, tidy(about["title"] or ""), about["started_at"], run, cast)
+
+    return Story(
+        tidy(principal.campaign.name), uow.system, principal.language, principal.is_gm, parts()
+    )

@@ -1,0 +1,145 @@
+"""Scripts: a YAML or JSON list of commands, or JSON Lines, with labels that stand for seqs."""
+
+from __future__ import annotations
+
+import io
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any, Final
+
+from domain.engine.system import AnySystem
+from domain.errors import BadScript, Problem
+from domain.language.text import Phrase, Text
+from rouleau.formats.encoding import read_lines
+from rouleau.formats.json_reader import first_sign, read_json_items
+from rouleau.formats.shapes import command_shape, command_type, fit
+from rouleau.formats.values import Misread
+from rouleau.formats.yaml_reader import read_yaml_items
+
+_SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
+# A script pasted from a chat or a page often comes with its Markdown fence.
+_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
+
+_AT_LINE = Text(fr="[{name}, ]ligne {line} : {cause}.", en="[{name}, ]line {line}: {cause}.")
+_REFUSED_AT = Text(
+    fr="[{name}, ]ligne {line} : {sentence} Rien n'a été joué.",
+    en="[{name}, ]line {line}: {sentence} Nothing was played.",
+)
+_IN_FILE = Text(fr="[{name} : ]{sentence}", en="[{name}: ]{sentence}")
+_EMPTY = Text(fr="le script ne contient aucune commande", en="the script holds no command")
+_NOT_A_COMMAND = Text(
+    fr="un script est une liste de commandes, chacune avec son champ « type »",
+    en='a script is a list of commands, each with its "type" field',
+)
+_BAD_LABEL = Text(fr="une étiquette doit être un texte", en="a label must be text")
+_REPEATED_LABEL = Text(
+    fr="l'étiquette « {label} » sert déjà à la ligne {line}",
+    en='the label "{label}" is already used on line {line}',
+)
+_UNKNOWN_LABEL = Text(
+    fr="aucune commande précédente n'a l'étiquette « [{label}] »[ (au plus proche : {nearest})]",
+    en='no earlier command has the label "[{label}]"[ (nearest: {nearest})]',
+)
+_SEQ_OR_LABEL = Text(
+    fr="{seq} est à la fois un numéro d'entrée et une étiquette : écrivez ${seq} pour l'étiquette",
+    en="{seq} is both an entry's number and a label: write ${seq} for the label",
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    line: int
+    command: dict[str, Any]
+    label: str | None = None
+    written: dict[str, Any] | None = field(default=None, compare=False, repr=False)
+    """The command with its bare words as they were typed."""
+    file: str = field(default="", compare=False)
+
+    def resolved(
+        self, labels: Mapping[str, int], system: AnySystem | None = None
+    ) -> dict[str, Any]:
+        """The command as that system takes it, given the seq of each label played so far."""
+        command = dict(self.command)
+        if system:
+            type_ = command_type(system, command["type"])
+            command = fit(self.written or command, command_shape(system, type_)) | {"type": type_}
+        for name in _SEQ_FIELDS:
+            value = command.get(name)
+            if isinstance(value, list):
+                command[name] = [self._seq(item, labels) for item in value]
+            elif value is not None:
+                command[name] = self._seq(value, labels)
+        return command
+
+    def blame(self, problem: Problem) -> None:
+        """Makes the refusal of this step name its line."""
+        problem.phrase = _REFUSED_AT(name=self.file, line=self.line, sentence=problem.phrase)
+        problem.extra["line"] = self.line
+
+    def _seq(self, value: Any, labels: Mapping[str, int]) -> Any:
+        if type(value) is int and labels.get(str(value), value) != value:
+            raise _refusal(self.line, _SEQ_OR_LABEL(seq=value), self.file)
+        if not isinstance(value, str):
+            return value
+        label = _label(value)
+        if label not in labels:
+            nearest = get_close_matches(label, labels, cutoff=0.3)
+            raise _refusal(self.line, _UNKNOWN_LABEL(label=value, nearest=nearest), self.file)
+        return labels[label]
+
+
+def read_script(data: bytes, name: str) -> list[Step]:
+    """The steps of the file of that name. Raises `BadScript`, with the `line` at fault."""
+    try:
+        text = "\n".join(read_lines(io.BytesIO(data))) + "\n"
+    except Problem as problem:
+        raise BadScript(_IN_FILE(name=name, sentence=problem.phrase), **problem.extra) from None
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
+    try:
+        return _steps(_items(text, name.lower()), name)
+    except Misread as fault:
+        raise _refusal(fault.line, fault.cause, name) from None
+
+
+def _items(text: str, name: str) -> list[tuple[int, Any]]:
+    """The content tells the format. What is not quite JSON may still be YAML's flow style."""
+    sign = first_sign(text)
+    if sign in ("[", "{"):
+        try:
+            return list(read_json_items(text))
+        except Misread:
+            named_json = name.endswith((".json", ".jsonl", ".ndjson"))
+            if named_json or (sign == "{" and not name.endswith((".yaml", ".yml"))):
+                raise
+    return list(read_yaml_items(text))
+
+
+def _steps(items: list[tuple[int, Any]], name: str) -> list[Step]:
+    if not items:
+        raise Misread(1, _EMPTY)
+    steps = []
+    lines: dict[str, int] = {}
+    for line, written in items:
+        if not isinstance(written, dict) or "type" not in written:
+            raise Misread(line, _NOT_A_COMMAND)
+        label = fit(written.pop("label", None), keys=("label",))
+        if label is not None:
+            if not isinstance(label, str) or not (label := _label(label)):
+                raise Misread(line, _BAD_LABEL)
+            if label in lines:
+                raise Misread(line, _REPEATED_LABEL(label=label, line=lines[label]))
+            lines[label] = line
+        steps.append(Step(line, fit(written), label, written, name))
+    return steps
+
+
+def _label(written: str) -> str:
+    return unicodedata.normalize("NFC", written.strip().removeprefix("$"))
+
+
+def _refusal(line: int, cause: Phrase | Text, name: str = "") -> BadScript:
+    return BadScript(_AT_LINE(name=name, line=line, cause=cause), line=line)

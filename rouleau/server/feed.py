@@ -1,0 +1,188 @@
+"""Tells open streams that their campaign has moved, whichever process wrote to it.
+
+One task a worker asks the database, for all of them at once. No stream holds a connection.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from starlette.concurrency import run_in_threadpool
+
+from domain.errors import Unavailable
+from domain.history.entries import CurrentEntry
+from infrastructure.journal import PAGE, Journal
+from infrastructure.presence import Presence, presences
+from infrastructure.registry import fingerprint
+from rouleau.application.principal import Principal
+from rouleau.application.store import Store
+from rouleau.server.logs import log, log_outage
+from rouleau.server.metrics import Metrics
+
+HEARTBEAT = 15.0
+SWEEP = 0.4
+"""Seconds between two looks for what other processes wrote."""
+_BREATH = 0.03
+"""The least time between two looks, so that a run of commands is told in batches."""
+
+
+class News(NamedTuple):
+    """The seat as it is now, and the campaign's last seq. A heartbeat repeats the last news."""
+
+    principal: Principal
+    seq: int
+    is_heartbeat: bool = False
+
+
+@dataclass
+class _Watch:
+    """What the streams of one campaign share. `presence` is None once it is erased."""
+
+    followers: int = 0
+    presence: Presence | None = None
+    seen_at: float = 0
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    pages: dict[tuple[int, int], asyncio.Task[list[CurrentEntry]]] = field(default_factory=dict)
+
+    def wake(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
+
+
+class Feed:
+    def __init__(self, store: Store, metrics: Metrics) -> None:
+        self._store, self._metrics = store, metrics
+        self._watches: dict[str, _Watch] = {}
+        self._stale: set[str] = set()
+        self._poller: asyncio.Task[None] | None = None
+        self._wake_poller: Callable[[], object] = lambda: None
+        self._closed = False
+        store.listeners.append(self._committed)
+
+    async def follow(self, principal: Principal, token: str) -> AsyncGenerator[News, None]:
+        """The news now, then whenever the log or the member changes, and a heartbeat between.
+
+        It ends when the token no longer gives that seat, or the server stops.
+        """
+        id_, token_hash, since = principal.campaign.id, fingerprint(token), time.monotonic()
+        watch = self._watches.setdefault(id_, _Watch())
+        watch.followers += 1
+        self._metrics.streams.inc()
+        try:
+            self._start_polling()
+            self._committed(id_)
+            told, beat_at = None, since + HEARTBEAT
+            while not self._closed:
+                changed = watch.changed
+                # What was seen before this seat was taken may not know its token yet.
+                if watch.seen_at >= since:
+                    now = _seat_now(principal, token_hash, watch.presence)
+                    if now is None:
+                        return
+                    if now != told:
+                        principal = told = now
+                        yield News(principal, principal.campaign.last_seq)
+                try:
+                    async with asyncio.timeout(beat_at - time.monotonic()):
+                        await changed.wait()
+                except TimeoutError:
+                    beat_at = time.monotonic() + HEARTBEAT
+                    yield News(principal, principal.campaign.last_seq, is_heartbeat=True)
+        finally:
+            self._metrics.streams.dec()
+            watch.followers -= 1
+            if not watch.followers:
+                del self._watches[id_]
+
+    async def page(self, news: News, after: int) -> list[CurrentEntry]:
+        """The next entries, read once for all the followers that are at the same place.
+
+        It waits out an outage, and gives nothing if the campaign is erased or the server stops.
+        """
+        watch, span = (
+            self._watches[news.principal.campaign.id],
+            (after, min(news.seq, after + PAGE)),
+        )
+        while not self._closed:
+            if span not in watch.pages:
+                reading = asyncio.create_task(run_in_threadpool(self._read, news.principal, *span))
+                reading.add_done_callback(lambda _: watch.pages.pop(span))
+                watch.pages[span] = reading
+            try:
+                return await asyncio.shield(watch.pages[span])
+            except Unavailable:
+                await asyncio.sleep(SWEEP)
+        return []
+
+    def close(self) -> None:
+        """Ends every stream, which would otherwise keep the server from stopping."""
+        self._closed = True
+        for watch in self._watches.values():
+            watch.wake()
+        with suppress(ValueError):
+            self._store.listeners.remove(self._committed)
+
+    def _committed(self, campaign: str, _seq: int = 0) -> None:
+        """Called from any thread."""
+        if campaign in self._watches and campaign not in self._stale:
+            self._stale.add(campaign)
+            self._wake_poller()
+
+    def _start_polling(self) -> None:
+        if self._poller is None or self._poller.done():
+            loop, wanted = asyncio.get_running_loop(), asyncio.Event()
+            self._wake_poller = lambda: loop.call_soon_threadsafe(wanted.set)
+            self._poller = loop.create_task(self._poll(wanted))
+
+    async def _poll(self, wanted: asyncio.Event) -> None:
+        sweep_at, failing = 0.0, False
+        while self._watches and not self._closed:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(sweep_at - time.monotonic()):
+                    await wanted.wait()
+            wanted.clear()
+            ids = [self._stale.pop() for _ in range(len(self._stale))]
+            if time.monotonic() >= sweep_at:
+                ids, sweep_at = list(self._watches), time.monotonic() + SWEEP
+            try:
+                await self._look(ids)
+                failing = False
+            except Unavailable as outage:
+                if not failing:
+                    log_outage(outage)
+                failing = True
+            except Exception:
+                # Every stream of this worker depends on this loop going on.
+                log.exception("the live feed failed")
+            await asyncio.sleep(_BREATH)
+
+    async def _look(self, ids: list[str]) -> None:
+        started = time.monotonic()
+        found = await run_in_threadpool(self._presences, ids)
+        for id_ in ids:
+            if watch := self._watches.get(id_):
+                watch.presence, watch.seen_at = found.get(id_), started
+                watch.wake()
+
+    def _presences(self, ids: list[str]) -> dict[str, Presence]:
+        with self._store.database.read() as connection:
+            return presences(connection, ids)
+
+    def _read(self, principal: Principal, after: int, upto: int) -> list[CurrentEntry]:
+        principal.system  # noqa: B018  Its facts must be known before any entry is read.
+        with self._store.database.read() as connection:
+            return list(Journal(connection, principal.campaign.id, upto).span(after))
+
+
+def _seat_now(principal: Principal, token_hash: str, presence: Presence | None) -> Principal | None:
+    if presence is None or presence.token_hashes.get(principal.holder) != token_hash:
+        return None
+    holder, member = presence.members[principal.holder], presence.members.get(principal.member.id)
+    if member is None or (member is not holder and holder.role != "gm"):
+        return None
+    return replace(principal, campaign=presence.campaign, member=member)

@@ -1,0 +1,64 @@
+"""So many commands a second from one token, whichever workers they reach."""
+
+from __future__ import annotations
+
+import math
+import mmap
+import struct
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from domain.errors import RateLimited
+from domain.language.text import Text
+from rouleau.application.principal import Principal
+
+BURST_SECONDS = 10
+_SLOTS = 16_384
+_SLOT = struct.Struct("Qd")
+"""Whose it is, and when their allowance will be whole again."""
+_SIZE = _SLOTS * _SLOT.size
+
+_TOO_FAST = Text(
+    fr="Trop de commandes à la fois : réessayez dans {wait} {wait|seconde|secondes}.",
+    en="Too many commands at once: try again in {wait} {wait|second|seconds}.",
+)
+
+
+class RateLimiter:
+    """The generic cell rate algorithm, on a fixed table that workers map together.
+
+    It takes no lock, since a killed worker could keep one. Where two commands race, or two
+    tokens share a slot, it errs on the side of letting them through.
+    """
+
+    def __init__(
+        self, rate: float, shared: Path | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._rate, self._clock = rate, clock
+        self._table = _mapped(shared / "rates") if shared else mmap.mmap(-1, _SIZE)
+
+    def charge(self, principal: Principal) -> None:
+        """Counts one command against the seat's token, or refuses it."""
+        if not self._rate:
+            return
+        owner = zlib.crc32(f"{principal.campaign.id}/{principal.holder}".encode())
+        offset, now, cost = owner % _SLOTS * _SLOT.size, self._clock(), 1 / self._rate
+        last_owner, whole_at = _SLOT.unpack_from(self._table, offset)
+        owed = max(whole_at - now, 0) if last_owner == owner else 0
+        # Rounded, or the sum of many costs could turn away the last command of a burst.
+        early = round(owed + cost - max(BURST_SECONDS, cost), 6)
+        if early > 0:
+            wait = math.ceil(early)
+            raise principal.addressed(RateLimited(_TOO_FAST(wait=wait), retry_after=wait))
+        _SLOT.pack_into(self._table, offset, owner, now + owed + cost)
+
+
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("a+b") as file:
+        if file.tell() < _SIZE:
+            # Written out, since touching a hole in a mapped file is fatal on a full disk.
+            file.write(bytes(_SIZE))
+            file.flush()
+        return mmap.mmap(file.fileno(), _SIZE)

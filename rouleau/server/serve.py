@@ -1,0 +1,98 @@
+"""Serves the API and the web app, until told to stop."""
+
+from __future__ import annotations
+
+import errno
+import os
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack
+from ipaddress import ip_address
+
+from domain.errors import Invalid, Unavailable
+from domain.language.names import printable
+from domain.language.text import Text
+from rouleau.application.store import Store
+from rouleau.server.logs import log, start_logging
+from rouleau.server.supervisor import Orders, Supervisor
+from rouleau.settings import Settings
+
+_NEEDS_TOKEN = Text(
+    fr="Sur {host}, tout le réseau pourrait créer des campagnes. Définissez d'abord "
+    "ROULEAU_HOST_TOKEN (un long secret aléatoire), ou restez sur 127.0.0.1.",
+    en="On {host}, anyone on the network could create campaigns. Set ROULEAU_HOST_TOKEN to a "
+    "long random secret first, or stay on the loopback address 127.0.0.1.",
+)
+_PORT_IN_USE = Text(
+    fr="Le port {port} est déjà pris, peut-être par un autre Rouleau : changez-en avec --port.",
+    en="Port {port} is already in use, perhaps by another Rouleau: pick another with --port.",
+)
+_CANNOT_LISTEN = Text(
+    fr="Impossible d'écouter sur {host}, port {port} : {cause}.",
+    en="Cannot listen on {host}, port {port}: {cause}.",
+)
+_OUT_OF_RANGE = Text(
+    fr="Il faut un port entre 0 et 65535, et au moins un processus.",
+    en="It takes a port from 0 to 65535, and at least one worker.",
+)
+
+
+def serve(
+    database: str,
+    host: str,
+    port: int,
+    workers: int,
+    on_ready: Callable[[str], None] | None = None,
+) -> None:
+    """Returns after SIGINT or SIGTERM. `on_ready` gets the base URL; port 0 takes a free one."""
+    if not 0 <= port <= 65535 or workers < 1:
+        raise Invalid(_OUT_OF_RANGE())
+    settings = Settings.read()
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port, settings))
+        url = _base_url(listener)
+        # Opening it migrates it, before any worker starts.
+        store = stack.enter_context(Store(database))
+        start_logging(settings)
+
+        def ready() -> None:
+            log.info("listening", extra={"fields": {"url": url, "workers": workers}})
+            if on_ready:
+                on_ready(url)
+
+        if workers == 1:
+            from rouleau.server.worker import Worker
+
+            Worker(store, settings, ready).serve_until_stopped([listener])
+        else:
+            store.close()
+            Supervisor(Orders(database, settings, [listener])).run(workers, ready)
+        log.info("stopped")
+
+
+def _listen(host: str, port: int, settings: Settings) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(
+            host.strip("[]") or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
+        )
+        # IPv4 first: every client that is given a name tries it.
+        family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
+        if not settings.host_token and not ip_address(address[0]).is_loopback:
+            raise Invalid(_NEEDS_TOKEN(host=address[0]))
+        both = address[0] == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(address, family=family, backlog=2048, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as error:
+        code = getattr(error, "errno", None) or 0
+        if code == errno.EADDRINUSE:
+            raise Unavailable(_PORT_IN_USE(port=port)) from None
+        cause = os.strerror(code) if code > 0 else getattr(error, "strerror", error)
+        raise Invalid(_CANNOT_LISTEN(host=printable(host), port=port, cause=cause)) from None
+    # Connections inherit it. Without it an answer in two writes can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _base_url(listener: socket.socket) -> str:
+    address, port, *_ = listener.getsockname()
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"

@@ -1,0 +1,104 @@
+import json
+
+import pytest
+
+from tests.domain.rules.qin.cast import dice, hurt
+
+VENOM = {"target": "peng", "affliction": "zzsecret venin"}
+SPELL = {"character": "bandit", "spell": "zzsecret sort"}
+SABRE = {"aspect": "metal", "talent": "zzsecret sabre"}
+
+
+def as_the_table_sees(game, command):
+    return game.player("mei").entry(game.play(command)["seq"])
+
+
+def leaks(seen):
+    return "zzsecret" in json.dumps(seen)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "check", "difficulty": 7, **SPELL, **SABRE},
+        {"type": "check.call", "character": "bandit", **SABRE},
+        {"type": "check.opposed", "character": "mei", "aspect": "wood", "opponent": SPELL | SABRE},
+        {"type": "chi.spend", "amount": 9, "overdraw": True, **SPELL},
+        {"type": "attack", "target": "mei", "weapon": "zzsecret lame", **SPELL},
+        {"type": "wield", "character": "bandit", "weapon": "zzsecret lame"},
+        {"type": "afflict", "virulence": 9, **VENOM, "target": "bandit"},
+        {"type": "task.start", "character": "bandit", "task": "zzsecret piège", **SABRE}
+        | {"difficulty": 7, "goal": 9, "hours": 1},
+    ],
+    ids=lambda command: command["type"],
+)
+def test_the_table_is_told_what_an_npc_does_but_nothing_of_their_sheet(game, command):
+    seen = as_the_table_sees(game, command)
+
+    assert "Bandit" in seen["text"]
+    assert not leaks(seen)
+    assert leaks(game.entry(seen["seq"]))
+
+
+def test_an_attack_shows_neither_an_npcs_defence_nor_their_wounds(game):
+    attack = {"type": "attack", "character": "peng", "target": "bandit", "dice": dice(1, 5)}
+
+    seen = as_the_table_sees(game, attack)
+
+    assert seen["text"] == "Peng porte un coup à Bandit (dao) : 9. Bandit subit 9 points de dégâts."
+    assert seen["result"].get("margin") is None
+
+
+def test_an_npcs_chi_stays_unknown(game):
+    seen = as_the_table_sees(game, {"type": "chi.spend", "character": "bandit", "amount": 8})
+
+    assert seen["text"] == "Bandit fait appel à son Chi."
+    assert (seen["result"].get("spent"), seen["events"]) == (None, [])
+
+
+def test_first_aid_does_not_tell_how_badly_an_npc_is_hurt(game):
+    hurt(game, "bandit", 13)
+    aid = {"type": "first_aid", "character": "mei", "target": "bandit", "dice": dice(0, 5)}
+
+    seen = as_the_table_sees(game, aid)
+
+    assert "contre" not in seen["text"]
+    assert (seen["result"].get("margin"), seen["result"]["healed"]) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "diagnose", "character": "mei", "dice": dice(0, 9), **VENOM},
+        {"type": "remedy", "bonus": 2, **VENOM},
+        {"type": "resist", "character": "peng", "affliction": "zzsecret venin", "dice": dice(0, 9)},
+    ],
+    ids=lambda command: command["type"],
+)
+def test_a_hidden_affliction_stays_hidden_when_the_gm_plays_it_openly(game, command):
+    game.play(type="afflict", virulence=9, hidden=True, **VENOM)
+
+    seen = as_the_table_sees(game, command)
+
+    assert "Peng" in seen["text"]
+    assert not leaks(seen)
+    assert seen["result"].get("margin") is None
+
+
+def test_a_player_finds_a_hidden_affliction_only_once_it_is_revealed(game):
+    entry = game.play(type="afflict", virulence=9, hidden=True, **VENOM)
+    peng, resist = game.player("peng"), {"type": "resist", "character": "peng"}
+    assert peng.sheet("peng")["afflictions"] == {}
+    assert peng.refusal(resist | {"affliction": "zzsecret venin"}).status == 422
+    assert not leaks(peng.refusal(resist | {"affliction": "venin"}).detail)
+
+    game.play(type="reveal", entry=entry["seq"])
+
+    assert peng.play(resist | {"affliction": "zzsecret venin"})["result"]["outcome"]
+
+
+def test_the_table_sees_which_npc_opposes_a_pc_and_no_more(game):
+    opponent = {"character": "Bandit", "aspect": "metal", "inner_force": 1}
+    command = {"type": "check.opposed", "character": "mei", "aspect": "wood", "opponent": opponent}
+
+    assert as_the_table_sees(game, command)["command"]["opponent"] == {"character": "bandit"}

@@ -1,0 +1,76 @@
+import re
+from random import Random
+
+import pytest
+
+from domain.dice.source import DiceSource
+from domain.engine.decide import decide, new_context
+from domain.engine.parsing import parse
+from domain.errors import Problem
+from domain.rules.tianmu import SYSTEM
+from projections.sheets import View
+from tests.domain.rules.tianmu.moves import CAST, MOVES, fight
+from tests.support.game import Game, demo_game
+
+SENTENCE = re.compile(r"\(?[A-Z0-9]\S*( \S+)*\.\)?")
+
+
+def game_with_cast(fighting=False):
+    game = Game("tianmu")
+    game.play_all(CAST)
+    if fighting:
+        game.play(type="encounter.start", characters=list(game.state()["characters"]))
+    return game
+
+
+def test_the_demo_plays_to_a_fight_with_an_open_contest():
+    game = demo_game("tianmu")
+
+    state = game.state()
+    assert state["seq"] >= 100
+    assert (state["session"], len(state["contests"]), state["encounter"]["round"]) == (3, 1, 2)
+    assert {entry["type"] for entry in game.entries()} >= set(MOVES) - {"house_rules.set"}
+    game.check_the_law()
+
+
+@pytest.mark.parametrize("fighting", [False, True])
+def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_languages(fighting):
+    rng, refusals = Random(2), 0
+    with game_with_cast(fighting).principal.reading() as uow:
+        start = world = uow.present.world
+
+    for seq in range(100, 3100):
+        world = world if seq % 60 else start
+        characters = world.characters.values()
+        state = View(SYSTEM, world).game() | {
+            "calls": [{"character": one.id} for one in characters if one.call],
+            "pending": [{"character": one.id} for one in characters if one.blow],
+        }
+        raw = rng.choice(list(MOVES.values()))(rng, state) | {"force": rng.random() < 0.3}
+        command, dice_source = (
+            parse(SYSTEM, raw).request,
+            DiceSource(draw=lambda _, die: rng.choice(die.faces)),
+        )
+        context = new_context(SYSTEM, world, seq, command, dice_source)
+        try:
+            decide(context, command)
+        except Problem as refusal:
+            assert not dice_source.used, raw
+            refusals, lines = refusals + 1, [refusal.phrase]
+        else:
+            world, lines = context.world, context.lines
+        assert lines, raw
+        for said in (line.say(language) for line in lines for language in ("fr", "en")):
+            assert SENTENCE.fullmatch(said), said
+
+    assert 0 < refusals < 2000
+
+
+def test_a_sensible_fight_is_never_refused_and_ends_with_a_side_down():
+    game, rng = game_with_cast(fighting=True), Random(1)
+
+    while command := fight(rng, game.state()):
+        game.play(command)
+
+    standing = {one["kind"] for one in game.state()["characters"].values() if one["hp"]}
+    assert len(standing) == 1

@@ -1,0 +1,113 @@
+"""A review reads the entries of one chapter and of its page, and one row for each other chapter."""
+
+from collections import Counter
+
+import pytest
+from sqlalchemy import delete
+
+from infrastructure import shelf
+from infrastructure.database.schema import chapters, trails
+from infrastructure.journal import Journal
+from infrastructure.moments import INTERVAL
+from rouleau.application.commands import rebuilding
+from rouleau.application.queries.charts import series
+from rouleau.application.queries.explaining import explain
+from rouleau.application.queries.recaps import sessions
+from rouleau.application.queries.statistics import stats
+from tests.projections.games import HIT, NOTE, check, qin, told
+
+SESSIONS, OPEN = 12, 5
+A_SESSION = [
+    {"type": "session.start"},
+    *[
+        check("mei", HIT),
+        {"type": "damage", "target": "mei", "amount": 2, "hidden": True},
+        {"type": "heal", "target": "mei", "amount": 2},
+    ]
+    * 33,
+]
+
+
+@pytest.fixture
+def rows_read(monkeypatch):
+    """Runs a function, and counts the entries and the other rows that the database gave it."""
+    read, rows = Counter(), Journal.rows
+
+    def counting(self, statement, **values):
+        found = rows(self, statement, **values)
+        read["entries" if "sealed_part" in statement.selected_columns else "other"] += len(found)
+        return found
+
+    def measure(function):
+        read.clear()
+        function()
+        return read["entries"], read["other"]
+
+    monkeypatch.setattr(Journal, "rows", counting)
+    return measure
+
+
+def test_no_review_reads_the_whole_log(store, rows_read, monkeypatch):
+    monkeypatch.setattr(shelf, "PAGE", 5)
+    game = qin(store)
+    game.play_all(A_SESSION * SESSIONS)
+    assert game.state()["seq"] == SESSIONS * INTERVAL + OPEN
+
+    for chair in (game, game.player("mei")):
+        principal = chair.principal
+        assert stats(principal)["characters"]["mei"]["rolls"] == 33 * SESSIONS
+        # Each review, the entries that it tells, and the rows that it reads for each chapter.
+        for review, told_entries, rows in (
+            (lambda s=principal: stats(s), 0, 1),
+            (lambda s=principal: sessions(s), 0, 1),
+            (lambda s=principal: series(s), 0, 5),
+            (lambda s=principal: explain(s, "mei", "breath", limit=20, latest=True), 20, 1),
+            (lambda s=principal: explain(s, "mei", "breath", after=600, limit=20), 21, 1),
+            (lambda s=principal: explain(s, "mei", "name"), 1, 1),
+            (lambda c=chair: told(c, "html", 6), len(A_SESSION) + 1, 1),
+        ):
+            entries, other = rows_read(review)
+            assert entries == OPEN + told_entries
+            assert other <= rows * SESSIONS + 1
+        assert all(len(one["points"]) <= 50 for one in series(principal, points=50)["series"])
+
+
+def test_only_the_command_that_fills_a_chapter_pays_for_it(store, rows_read):
+    game = qin(store)
+    game.play_all([NOTE] * (INTERVAL - 7))
+
+    read = [rows_read(lambda: game.play(NOTE))[0] for _ in range(3)]
+
+    assert (read[0], read[2]) == (0, 0)
+    assert read[1] < INTERVAL
+
+
+def test_an_old_undo_rewrites_only_the_chapters_that_it_changes(store, monkeypatch):
+    game = qin(store)
+    game.play_all(A_SESSION * 4)
+    written = []
+
+    def shelve(journal, anchor, chapter, again):
+        written.append(anchor)
+        shelf.shelve(journal, anchor, chapter, again=again)
+
+    monkeypatch.setattr("infrastructure.projector.shelve", shelve)
+
+    game.play(type="undo", entries=[107])
+
+    assert written == [200]
+    assert stats(game.principal)["characters"]["mei"]["rolls"] == 4 * 33 - 1
+
+
+def test_a_rebuild_writes_the_chapters_again(store):
+    game = qin(store)
+    game.play_all(A_SESSION * 2)
+    before = stats(game.principal), explain(game.principal, "mei", "breath")
+    with store.database.write() as connection:
+        for table in (chapters, trails):
+            connection.execute(delete(table))
+    assert rebuilding.check(game.principal) == ["chapters", "trails"]
+
+    rebuilding.rebuild(game.principal)
+
+    assert (stats(game.principal), explain(game.principal, "mei", "breath")) == before

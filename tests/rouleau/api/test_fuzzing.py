@@ -1,0 +1,82 @@
+"""Schemathesis finds no 500, and no answer outside the document."""
+
+import os
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings, strategies
+from schemathesis import GenerationMode
+
+from rouleau.api.routes import OPERATIONS
+from tests.rouleau.api.table import Table, bearer
+from tests.support.moves import SYSTEMS, rules_of
+
+EXAMPLES = int(os.environ.get("ROULEAU_TEST_FUZZ_EXAMPLES", 10))
+COMMANDS = "/v1/campaigns/{campaign}/entries"
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+]
+
+
+def _table(server, system):
+    gm = Table.new(server, system)
+    for character in rules_of(system).CAST:
+        gm.play({"type": "character.create"} | character)
+    return gm
+
+
+def _fuzz(document, gm, method, path, examples):
+    """Returns the statuses seen. Most ids are put right, or nothing would get past the door."""
+    operation = schemathesis.openapi.from_dict(document)[path][method]
+    cast, seen = list(gm.get("/state")["characters"]), set()
+    token = gm.token if "{campaign}" in path else gm.server.host_token
+    real = {"character": cast[0], "member": gm.invite().member, "seq": 2}
+    schemathesis.checks.load_all_checks()
+    checks = schemathesis.checks.CHECKS.get_by_names(CHECKS)
+
+    def run(case, put_right):
+        ids = {name: real[name] for name in case.path_parameters if put_right and name in real}
+        case.path_parameters |= ids | ({"campaign": gm.id} if "{campaign}" in path else {})
+        if put_right:
+            case.headers.pop("On-Behalf-Of", None)
+            for field in ("character", "target"):
+                if isinstance(case.body, dict) and field in case.body:
+                    case.body[field] = cast[field == "target"]
+        answer = case.call(base_url=gm.server.url, headers=bearer(token))
+        case.validate_response(answer, checks=checks)
+        seen.add(answer.status_code)
+
+    quick = settings(
+        max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    )
+    cases = [operation.as_strategy(generation_mode=mode) for mode in GenerationMode]
+    mostly = strategies.sampled_from([True, True, True, False])
+    quick(given(strategies.one_of(cases), mostly)(run))()
+    return seen
+
+
+def _speaking(server, union):
+    document = server.http.get("/openapi.json").json()
+    document["components"]["schemas"]["Command"] = {"$ref": f"#/components/schemas/{union}"}
+    return document
+
+
+def test_every_route(any_server):
+    document, gm, seen = _speaking(any_server, "QinCheckCommand"), _table(any_server, "qin"), set()
+    for group in OPERATIONS:
+        for operation in group.declared:
+            # A stream has no end, and a route that takes nothing has nothing to vary.
+            if operation.access != "anyone" and not operation.path.endswith(("stream", "metrics")):
+                path = operation.path.replace(":path", "")
+                seen |= _fuzz(document, gm, operation.method, path, EXAMPLES)
+    assert {200, 201, 422} <= seen
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_commands_of_each_system(server, system):
+    document = _speaking(server, f"{system.title()}Command")
+    assert {201, 422} <= _fuzz(document, _table(server, system), "POST", COMMANDS, 6 * EXAMPLES)

@@ -1,0 +1,120 @@
+"""Starting, staying up and stopping."""
+
+import json
+import logging
+import os
+import signal
+import socket
+
+import pytest
+
+from domain.errors import Problem
+from rouleau.server.logs import JsonLines
+from rouleau.server.serve import serve
+from rouleau.settings import Settings
+from tests.rouleau.api.table import NOTE, Table, expect, refused
+from tests.support.server import PATIENCE, Server, wait_for
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("ROULEAU_HOST_TOKEN")]:
+        monkeypatch.delenv(name)
+    return tmp_path / "rouleau.db"
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "", "::"])
+def test_with_no_host_token_it_stays_on_loopback(path, host):
+    with pytest.raises(Problem, match="ROULEAU_HOST_TOKEN"):
+        serve(str(path), host, 0, 1)
+    assert not path.exists()
+
+
+def test_a_port_in_use_is_named(path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(Problem, match=f"Port {port} is already in use"):
+            serve(str(path), "localhost", port, 1)
+
+
+@pytest.mark.parametrize(("workers", "how"), [(1, signal.SIGINT), (2, signal.SIGTERM)])
+def test_it_stops_cleanly_with_a_stream_open(path, workers, how):
+    with Server(str(path), workers) as server:
+        gm = Table.new(server)
+        with gm.stream("?after=0") as entries:
+            assert next(entries)["seq"] == 1
+            server.process.send_signal(how)
+            assert list(entries) == []
+        assert server.process.wait(PATIENCE) == 0
+        lines = [json.loads(line) for line in server.log.splitlines()]
+        assert {line["level"] for line in lines} == {"info"}
+        assert lines[-1]["message"] == "stopped"
+        assert sorted(left.name for left in server.folder.iterdir()) == ["log", "url"]
+    assert [left.name for left in path.parent.iterdir()] == [path.name]
+
+
+def test_a_dead_worker_is_replaced_and_none_outlives_the_server(path):
+    def answering_worker():
+        with server.client() as http:
+            http.get("/v1/nothing")
+        lines = map(json.loads, server.log.rpartition("\n")[0].splitlines())
+        return [line["pid"] for line in lines if line["message"] == "request"][-1]
+
+    with Server(str(path), workers=2) as server:
+        for dead in (1, 2):
+            os.kill(answering_worker(), signal.SIGKILL)
+            wait_for(lambda dead=dead: server.log.count("a worker died") == dead)
+        Table.new(server).play(NOTE)
+        server.process.kill()
+        wait_for(server.is_gone, "the workers to leave")
+
+
+def test_a_bug_is_a_problem_for_the_client_and_a_trace_for_the_host(path):
+    prelude = "from rouleau.application.queries import reading; reading.state = lambda seat, at: 1 / 0"
+    with Server(str(path), prelude=prelude) as server:
+        gm = Table.new(server)
+        problem = refused(
+            500, "internal_error", server.http.get(f"{gm.path}/state", headers=gm.headers)
+        )
+        assert "Zero" not in problem["detail"]
+        assert "ZeroDivisionError" in server.log
+        expect(201, gm.send(NOTE))
+
+
+def test_a_token_that_an_exception_quotes_is_blanked():
+    error = ValueError('rlo_a-B_1 and top"secret')
+    record = logging.makeLogRecord({"msg": "rlo_x \ud800", "exc_info": (ValueError, error, None)})
+    line = json.loads(JsonLines('top"secret').format(record))
+    assert line["exception"] == "ValueError: [token] and [token]"
+    assert line["message"].startswith("[token]")
+
+
+def test_settings_are_read_as_people_write_them(tmp_path):
+    (tmp_path / "token").write_bytes(b"\xef\xbb\xbfsecret\r\n")
+    given = {
+        "ROULEAU_HOST_TOKEN": "",
+        "ROULEAU_HOST_TOKEN_FILE": str(tmp_path / "token"),
+        "ROULEAU_RATE_LIMIT": " 0.5 ",
+        "ROULEAU_CORS_ORIGINS": "https://A.example/, http://localhost:5173",
+        "ROULEAU_LOG_LEVEL": "Debug",
+    }
+    origins = ("https://a.example", "http://localhost:5173")
+    assert Settings.read(given) == Settings("secret", 0.5, origins, log_level="DEBUG")
+    assert "secret" not in repr(Settings.read(given))
+    assert Settings.read({}) == Settings(None, 50, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ROULEAU_RATE_LIMIT", "-1"),
+        ("ROULEAU_RATE_LIMIT", "nan"),
+        ("ROULEAU_CORS_ORIGINS", "table.example"),
+        ("ROULEAU_CORS_ORIGINS", "https://table.example/page"),
+        ("ROULEAU_LOG_LEVEL", "loud"),
+        ("ROULEAU_HOST_TOKEN_FILE", "no-such-file"),
+    ],
+)
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(Problem, match=name):
+        Settings.read({name: value})

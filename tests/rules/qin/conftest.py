@@ -1,8 +1,0 @@
-import pytest
-
-from tests.rules.qin.cast import new_game
-
-
-@pytest.fixture
-def game():
-    return new_game()

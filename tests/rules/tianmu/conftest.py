@@ -1,8 +1,0 @@
-import pytest
-
-from tests.rules.tianmu.cast import Scene
-
-
-@pytest.fixture
-def game():
-    return Scene()
