@@ -5,19 +5,12 @@ from __future__ import annotations
 import json
 import math
 import re
-import tempfile
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, NoReturn
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-
-from domain.errors import Invalid, Unavailable
+from domain.errors import Invalid
 from domain.language.names import printable
 from domain.language.text import Phrase, Text
 from rouleau.formats.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP
-from rouleau.server.middleware import allow_archive
 
 _UNREADABLE = Text(
     fr="Le corps de la demande est illisible : {why}.", en="The body cannot be read: {why}."
@@ -36,10 +29,6 @@ _BAD_NUMBER = Text(
 _BAD_TEXT = Text(
     fr="[« {field} » : ]ce texte contient un caractère nul ou mal codé",
     en="[“{field}”: ]this text holds a NUL or a badly encoded character",
-)
-_NO_ROOM = Text(
-    fr="Le serveur n'a pas pu mettre cet envoi de côté ({cause}).",
-    en="The server could not set this upload aside ({cause}).",
 )
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -60,26 +49,6 @@ def parse_json(body: bytes) -> Any:
         _refuse(TOO_DEEP)
     _inspect(value, ())
     return value
-
-
-@asynccontextmanager
-async def uploaded(request: Request) -> AsyncIterator[BinaryIO]:
-    """The body as a file, so that no transaction waits on a slow sender."""
-    allow_archive(request)
-    with _scratch_file() as file:
-        async for chunk in request.stream():
-            await run_in_threadpool(file.write, chunk)
-        file.seek(0)
-        yield file
-
-
-@contextmanager
-def _scratch_file() -> Iterator[BinaryIO]:
-    try:
-        with tempfile.TemporaryFile() as file:
-            yield file
-    except OSError as error:
-        raise Unavailable(_NO_ROOM(cause=error.strerror or str(error))) from error
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from domain.errors import NotFound, Problem, TooLarge
-from rouleau.api.bodies import uploaded
 from rouleau.api.operations import ARCHIVE, PRIVATE, Call, Operation, Operations, json_response
 from rouleau.api.queries import read_query
 from rouleau.application.principal import authenticate
+from rouleau.server.bodies import uploaded
 from rouleau.server.context import AppContext
-from rouleau.server.problems import NO_ROUTE, WrongMethod, asked_language, problem_response
+from rouleau.server.languages import preferred_language
+from rouleau.server.problems import NO_ROUTE, problem_response, wrong_method
 
 
 def routes_for(host: AppContext, groups: Iterable[Operations]) -> list[Route]:
@@ -27,7 +28,13 @@ def routes_for(host: AppContext, groups: Iterable[Operations]) -> list[Route]:
             paths.setdefault(operation.path, {})[operation.method] = operation
     # Whatever else is asked under /v1 is refused as the API refuses, not as the web app does.
     paths["/v1/{unknown:path}"] = {}
-    return [Route(path, _Endpoint(host, methods)) for path, methods in paths.items()]
+    return [_Named(path, _Endpoint(host, methods)) for path, methods in paths.items()]
+
+
+class _Named(Route):
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = self
+        await super().handle(scope, receive, send)
 
 
 class _Endpoint:
@@ -43,7 +50,7 @@ class _Endpoint:
             if hasattr(call, "principal"):
                 call.principal.addressed(problem)
             elif problem.language == "en":
-                problem.address(asked_language(call.request))
+                problem.address(preferred_language(call.request, "en"))
             response = problem_response(problem)
         await response(scope, receive, send)
 
@@ -53,7 +60,7 @@ class _Endpoint:
             raise NotFound(NO_ROUTE())
         operation = self._methods.get(request.method)
         if operation is None:
-            raise WrongMethod.allowing(self._methods)
+            raise wrong_method(self._methods)
         if operation.access == "host":
             self._host.require_host(request, call.token)
         work = partial(_carry_out, operation, call)

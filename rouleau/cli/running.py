@@ -9,6 +9,7 @@ from itertools import takewhile
 from domain.errors import Problem
 from rouleau.cli import streams
 from rouleau.cli.app import program
+from rouleau.statuses import status_of
 
 INTERRUPTED = 130
 
@@ -38,7 +39,7 @@ def _status_of(words: list[str]) -> int:
     except Problem as problem:
         streams.warn(problem.detail)
         if "--json" in takewhile("--".__ne__, words):
-            refusal = {"status": problem.status, "code": problem.code, "detail": problem.detail}
+            refusal = {"status": status_of(problem), "code": problem.code, "detail": problem.detail}
             streams.print_json(problem.extra | refusal)
         return 1
     return 0

@@ -18,7 +18,7 @@ from rouleau.api.routes import OPERATIONS
 from rouleau.application.store import Store
 from rouleau.server.context import AppContext
 from rouleau.server.cors import ApiCors
-from rouleau.server.middleware import Gate
+from rouleau.server.middleware import RequestMiddleware
 from rouleau.server.problems import answer_exception
 from rouleau.settings import Settings
 
@@ -42,7 +42,7 @@ def create_app(
     app.add_exception_handler(HTTPException, answer_exception)
 
     web.install(app, store)
-    app.add_middleware(Gate, metrics=host.metrics, routes=app.routes)
+    app.add_middleware(RequestMiddleware, metrics=host.metrics)
     if host.settings.cors_origins:
         app.add_middleware(ApiCors, origins=host.settings.cors_origins)
     return app

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import hmac
-from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
@@ -15,6 +13,7 @@ from infrastructure.registry import fingerprint
 from rouleau.application.store import Store
 from rouleau.server.feed import Feed
 from rouleau.server.metrics import Metrics
+from rouleau.server.origins import is_cross_site, is_local
 from rouleau.server.rate_limit import RateLimiter
 from rouleau.server.write_queue import WriteQueue
 from rouleau.settings import Settings
@@ -33,7 +32,6 @@ _CROSS_SITE = Text(
     fr="Une page d'un autre site ne peut pas faire cela, sauf si ROULEAU_CORS_ORIGINS le nomme.",
     en="A page of another site may not do that, unless ROULEAU_CORS_ORIGINS names it.",
 )
-_PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 class AppContext:
@@ -64,30 +62,3 @@ class AppContext:
 def app_context(request: HTTPConnection) -> AppContext:
     host: AppContext = request.app.state.host
     return host
-
-
-def _is_loopback(address: str) -> bool:
-    try:
-        return ip_address(address).is_loopback
-    except ValueError:
-        return False
-
-
-def is_local(request: HTTPConnection) -> bool:
-    """False behind a proxy, and for a site that has pointed its own name at this machine."""
-    try:
-        name = urlsplit(f"//{request.headers.get('host', 'localhost')}").hostname or ""
-    except ValueError:
-        return False
-    named_locally = _is_loopback(name) or f".{name}".endswith(".localhost")
-    return named_locally and not any(header in request.headers for header in _PROXIED)
-
-
-def is_cross_site(request: HTTPConnection) -> bool:
-    """Whether a browser says that a page of another origin is asking for a change."""
-    headers = request.headers
-    if request.scope["method"] in ("GET", "HEAD"):
-        return False
-    if site := headers.get("sec-fetch-site"):
-        return site not in ("same-origin", "none")
-    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")

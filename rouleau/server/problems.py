@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from http import HTTPStatus
 
@@ -12,8 +11,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from domain.errors import Invalid, NotFound, Problem, Unavailable
-from domain.language.text import Language, Text
+from domain.language.text import Text
+from rouleau.server.languages import preferred_language
 from rouleau.server.logs import log_outage
+from rouleau.statuses import WrongMethod, status_of
 
 MEDIA_TYPE = "application/problem+json"
 _RETRY_SECONDS = 2
@@ -27,50 +28,32 @@ _WRONG_METHOD = Text(
     en="This address takes only these methods: {allowed}.",
 )
 _UNREADABLE = Text(fr="Cette demande est illisible.", en="This request cannot be read.")
-_KNOWN_LANGUAGE = re.compile(r"(?:^|,)\s*(fr|en)\b", re.IGNORECASE)
 
 
-class BadHttp(Problem):
-    code, status = "bad_request", 400
-
-
-class WrongMethod(Problem):
-    code, status = "method_not_allowed", 405
-
-    @classmethod
-    def allowing(cls, methods: Iterable[str]) -> WrongMethod:
-        allowed = sorted(methods)
-        return cls(_WRONG_METHOD(allowed=allowed), allowed=allowed)
-
-
-class Bug(Problem):
-    code, status = "internal_error", 500
+def wrong_method(methods: Iterable[str]) -> WrongMethod:
+    allowed = sorted(methods)
+    return WrongMethod(_WRONG_METHOD(allowed=allowed), allowed=allowed)
 
 
 def problem_response(problem: Problem) -> Response:
+    status = status_of(problem)
     body = {
         "type": "about:blank",
-        "title": HTTPStatus(problem.status).phrase,
-        "status": problem.status,
+        "title": HTTPStatus(status).phrase,
+        "status": status,
         "code": problem.code,
         "detail": problem.detail,
     } | {name: value for name, value in problem.extra.items() if value not in (None, "")}
     headers = {"content-language": problem.language, "cache-control": "no-store"}
-    if problem.status == 401:
+    if status == 401:
         headers["www-authenticate"] = "Bearer"
-    elif problem.status in (429, 503):
+    elif status in (429, 503):
         headers["retry-after"] = str(problem.extra.get("retry_after", _RETRY_SECONDS))
     elif "allowed" in problem.extra:
         headers["allow"] = ", ".join(problem.extra["allowed"])
     if isinstance(problem, Unavailable):
         log_outage(problem)
-    return Response(msgspec.json.encode(body), problem.status, headers, MEDIA_TYPE)
-
-
-def asked_language(request: HTTPConnection) -> Language:
-    """For a refusal that comes before any campaign is known."""
-    first = _KNOWN_LANGUAGE.search(request.headers.get("accept-language", ""))
-    return "fr" if first and first[1].lower() == "fr" else "en"
+    return Response(msgspec.json.encode(body), status, headers, MEDIA_TYPE)
 
 
 async def answer_exception(request: HTTPConnection, error: Exception) -> Response:
@@ -82,6 +65,6 @@ async def answer_exception(request: HTTPConnection, error: Exception) -> Respons
     if error.status_code == 404:
         problem = NotFound(NO_ROUTE())
     elif error.status_code == 405:
-        problem = WrongMethod.allowing((error.headers or {}).get("Allow", "GET").split(", "))
-    problem.address(asked_language(request))
+        problem = wrong_method((error.headers or {}).get("Allow", "GET").split(", "))
+    problem.address(preferred_language(request, "en"))
     return problem_response(problem)

@@ -8,7 +8,8 @@ from urllib.parse import quote_from_bytes
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from domain.language.text import Text
-from rouleau.server.problems import BadHttp, problem_response
+from rouleau.server.problems import problem_response
+from rouleau.statuses import BadHttp
 
 LARGEST_HEAD = 2**16
 _REQUEST_LINE = re.compile(rb"[A-Z]+ [^ \r\n]+ HTTP/1\.")

@@ -15,9 +15,9 @@ from starlette.routing import Route
 
 from domain.errors import Invalid, Problem, Unauthorized, Unavailable
 from domain.language.text import Text
-from rouleau.api.bodies import uploaded
 from rouleau.application.principal import authenticate
 from rouleau.application.store import Store
+from rouleau.server.bodies import uploaded
 from rouleau.server.context import app_context
 from rouleau.server.logs import log_outage
 from rouleau.web import access

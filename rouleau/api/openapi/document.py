@@ -19,6 +19,7 @@ from rouleau.application.commands.archives import Fork
 from rouleau.application.commands.campaigns import NewCampaign
 from rouleau.application.commands.members import MemberChanges, NewMember
 from rouleau.server import problems
+from rouleau.statuses import status_of
 
 _ABOUT = (
     "Campaign state for tabletop role-playing games. A command becomes one entry in its "
@@ -66,7 +67,7 @@ def document(groups: Iterable[Operations]) -> Json:
 
 
 def error_codes() -> dict[int, list[str]]:
-    kinds = sorted({(kind.status, kind.code) for kind in systems.descendants(Problem)})
+    kinds = sorted({(status_of(kind), kind.code) for kind in systems.descendants(Problem)})
     return {status: [code for of, code in kinds if of == status] for status, _ in kinds}
 
 

@@ -10,11 +10,11 @@ from domain.engine.fields import Model
 from domain.json import Json
 from rouleau.api.operations import ARCHIVE, CAMPAIGN, Call, Operations
 from rouleau.api.routes.campaigns import founded
-from rouleau.api.streaming import download
 from rouleau.application.commands import archives
 from rouleau.application.queries import verifying
 from rouleau.formats import archive
 from rouleau.formats.compression import gzipped
+from rouleau.server.streaming import download
 
 route = Operations("Archives")
 LINES, GZIP = archive.MEDIA_TYPE, "application/gzip"

@@ -19,11 +19,11 @@ from domain.json import Json
 from projections.audit_log import entry_view
 from rouleau.api.operations import CAMPAIGN, Call, Operations, json_response
 from rouleau.api.queries import AnyNumber, Count, Ordinal, PageSize, Switch
-from rouleau.api.streaming import EVENTS, event_stream
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading
 from rouleau.server.feed import Feed
+from rouleau.server.streaming import EVENTS, event_stream
 
 route = Operations("Play")
 

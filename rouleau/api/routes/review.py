@@ -11,8 +11,8 @@ from domain.engine.fields import Label, Model, whole
 from domain.json import Json
 from rouleau.api.operations import CAMPAIGN, Call, Operations
 from rouleau.api.queries import IN_DIGITS, Ordinal
-from rouleau.api.streaming import download
 from rouleau.application.queries import charts, recaps, statistics
+from rouleau.server.streaming import download
 
 route = Operations("Review")
 

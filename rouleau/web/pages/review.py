@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from starlette.responses import Response
 
-from rouleau.api.streaming import download
 from rouleau.application.queries import charts, recaps, statistics, verifying
+from rouleau.server.streaming import download
 from rouleau.web.charts import charts_of
 from rouleau.web.routing import SEAT, Pages
 from rouleau.web.visitors import Visitor

@@ -7,12 +7,12 @@ from starlette.responses import Response
 from domain.errors import NotFound
 from domain.json import Json
 from domain.language.names import printable
-from rouleau.api.streaming import download
 from rouleau.application.commands import archives, campaigns, members
 from rouleau.application.principal import NO_MEMBER
 from rouleau.formats.archive import MEDIA_TYPE, filename
 from rouleau.links import join_link
-from rouleau.server.context import is_local
+from rouleau.server.origins import is_local
+from rouleau.server.streaming import download
 from rouleau.web import access
 from rouleau.web.forms.controls import filled
 from rouleau.web.routing import SEAT, Pages, done

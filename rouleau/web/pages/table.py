@@ -9,9 +9,9 @@ from starlette.responses import RedirectResponse, Response
 
 from domain.history.filters import EntryFilter
 from projections.explanations import dig
-from rouleau.api.streaming import event_stream
 from rouleau.application.queries import explaining, reading
 from rouleau.server.context import app_context
+from rouleau.server.streaming import event_stream
 from rouleau.web import access
 from rouleau.web.board import board_of, line_of, lines_of
 from rouleau.web.routing import SEAT, Pages

@@ -10,8 +10,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from rouleau.api.operations import PRIVATE
-
+PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
+"""Headers for an answer that is meant for one member."""
 EVENTS = "text/event-stream"
 _CHUNK = 2**17
 
@@ -33,6 +33,7 @@ class _Streamed(StreamingResponse):
 
 
 def event_stream(events: AsyncGenerator[bytes, None]) -> Response:
+    """Sends events that `fastapi.sse.format_sse_event` has framed."""
     # Tells nginx to pass each event on as it comes.
     return _Streamed(events, EVENTS, {"x-accel-buffering": "no"})
 
