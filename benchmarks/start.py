@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.measuring import Figure, at_most, ms, python, side_by_side, timed
-from rouleau import demos
 from rouleau.application.store import Store
+from rouleau.systems import demos
 from tests.support.moves import SYSTEMS
 
 _BASELINES = {

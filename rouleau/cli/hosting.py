@@ -10,12 +10,12 @@ from typing import Annotated, Final
 import typer
 
 from domain.rules import rule_system
-from rouleau import demos
 from rouleau.cli.access import opened, telling_faults
 from rouleau.cli.options import PORT, Database, address
 from rouleau.cli.progress import progress_bar
 from rouleau.cli.terminal import heading, show, show_whole
 from rouleau.links import join_link
+from rouleau.systems import demos
 
 _LOOPBACK: Final = "127.0.0.1"
 

@@ -17,7 +17,7 @@ from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.application.store import Store
 from rouleau.web import access
-from rouleau.web.rendering import look_of, render
+from rouleau.web.rendering import render, theme_of
 from rouleau.web.speech import Speech
 
 _NO_NUMBER = Text(
@@ -58,7 +58,7 @@ class Visitor(Stranger):
         super().__init__(stranger.request, stranger.store, stranger.data)
         self.principal, self.token = principal, token
         self.base = access.recent_of(principal).address
-        self.look = look_of(principal.system.name)
+        self.theme = theme_of(principal.system.name)
         self.say = Speech(principal.language, principal.system, lambda: self.state["characters"])
 
     @cached_property
@@ -86,4 +86,4 @@ class Visitor(Stranger):
     def show(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
         principal = self.principal
         mine = {"visitor": self, "principal": principal, "gm": principal.is_gm, "base": self.base}
-        return super().show(template, status, look=self.look, **mine, **values)
+        return super().show(template, status, theme=self.theme, **mine, **values)

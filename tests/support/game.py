@@ -123,7 +123,7 @@ class Game(Chair):
 
 
 def demo_game(system, **settings):
-    game, script = Game(system, **settings), files("rouleau") / "demos" / f"{system}.yaml"
+    game, script = Game(system, **settings), files("rouleau") / f"systems/{system}/demo.yaml"
     game.play_script(read_script(script.read_bytes(), script.name))
     return game
 

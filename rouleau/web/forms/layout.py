@@ -38,7 +38,7 @@ class Sections(NamedTuple):
 class Layout:
     def __init__(self, form: Form) -> None:
         self.form, self.data, self.visitor = form, form.data, form.visitor
-        self.look, self.say = form.visitor.look, form.visitor.say
+        self.theme, self.say = form.visitor.theme, form.visitor.say
         self.type = form.entry["type"] if form.amends and form.entry else form.type
         self.writes_sheet = self.type in ("character.create", "character.update")
 
@@ -58,10 +58,10 @@ class Layout:
         if control.required:
             return False
         is_a_reason = name == "note" and self.form.is_history and not path
-        if is_a_reason or f"{self.type}.{name}" in self.look.usual:
+        if is_a_reason or f"{self.type}.{name}" in self.theme.usual:
             return False
         spellings = (name, f"{self.type}.{name}", within(path, name))
-        return name in _SELDOM or not self.look.seldom.isdisjoint(spellings)
+        return name in _SELDOM or not self.theme.seldom.isdisjoint(spellings)
 
     def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
         """Who, to whom, what must be said, the terms of a check, then the rest kind by kind."""
@@ -100,7 +100,7 @@ class Layout:
                     words[value] = words[f"{control.name}: {value}"] = label
         field = problem.extra.get("field") or ""
         path, _, place = field.rpartition(".")
-        captions = dict(enumerate(self.look.captions.get(path.rpartition(".")[2], ())))
+        captions = dict(enumerate(self.theme.captions.get(path.rpartition(".")[2], ())))
         if len(captions) > 1 and place.isdecimal() and int(place) in captions:
             words[field] = f"{self.say.path(path)} › {self.say.label(captions[int(place)])}"
         return words
@@ -125,9 +125,9 @@ class Layout:
         actor = self._sheet(path, "character")
         if actor and control.name != "character":
             others = [sheet for sheet in everyone if sheet is not actor]
-            if control.name in self.look.peers:
+            if control.name in self.theme.peers:
                 everyone = [sheet for sheet in others if sheet["kind"] == actor["kind"]]
-            elif self.type in ("attack", *self.look.hostile):
+            elif self.type in ("attack", *self.theme.hostile):
                 everyone = sorted(others, key=lambda sheet: sheet["kind"] == actor["kind"])
         everyone.sort(key=lambda sheet: sheet["id"] not in fighting)
         ids = [*(sheet["id"] for sheet in everyone), *chosen]
@@ -136,7 +136,7 @@ class Layout:
     def names(self, control: Control, path: str) -> Options | None:
         """The names that a field picks from, or None where no sheet has any to offer."""
         whose, _, name = control.name.rpartition("_")
-        if offers := self.look.offers.get(f"{self.type}.{name}"):
+        if offers := self.theme.offers.get(f"{self.type}.{name}"):
             return _plain(offers[self.say.language])
         if self.writes_sheet:
             return self._typed_names(name, path)
@@ -145,7 +145,7 @@ class Layout:
         if self.type == "adjust" and name == "field":
             return self._pools(path)
         owners = (
-            (whose, "target", "character") if name in self.look.on_target else (whose, "character")
+            (whose, "target", "character") if name in self.theme.on_target else (whose, "character")
         )
         sheets = next(filter(None, (self._sheets(path, owner) for owner in owners)), [])
         for key in (f"{name}s", name):
@@ -159,7 +159,7 @@ class Layout:
 
     def is_free(self, control: Control) -> bool:
         """Whether a name that is not on offer may be typed."""
-        new = f"{self.type}.{control.name}" in self.look.new_names or self.look.is_generic
+        new = f"{self.type}.{control.name}" in self.theme.new_names or self.theme.is_generic
         if self.type == "adjust" or self.type == "condition.remove":
             return False
         return self.writes_sheet or new or control.name == "condition"

@@ -12,11 +12,10 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from domain.engine.commands import TRANSIENT
-from domain.engine.fields import LARGEST, Word
+from domain.engine.fields import LARGEST, LONGEST_TEXT, Word
 from domain.language.text import Text
+from domain.visibility.markers import Mark
 from rouleau.web.forms import controls as c
-
-_PROSE = ("text", "note", "reason")
 
 
 class _Type(NamedTuple):
@@ -35,8 +34,11 @@ class _Type(NamedTuple):
 
     @property
     def is_character(self) -> bool:
-        extras = (getattr(mark, "json_schema_extra", None) or {} for mark in self.marks)
-        return any("x-refers-to" in extra for extra in extras)
+        return Mark.CHARACTER in self.marks
+
+    @property
+    def is_long_text(self) -> bool:
+        return self.limit("max_length") == LONGEST_TEXT
 
 
 @cache
@@ -47,7 +49,7 @@ def shape_of(model: type[BaseModel]) -> c.Group:
         if name != "type" and name not in TRANSIENT:
             required = field.is_required()
             default = None if required else field.get_default(call_default_factory=True)
-            control = _control(Annotated[field.annotation, field], name)
+            control = _control(Annotated[field.annotation, field])
             controls[name] = replace(
                 control, name=name, required=required, default=to_jsonable_python(default)
             )
@@ -77,10 +79,10 @@ def _members(annotation: Any, marks: tuple[Any, ...] = ()) -> list[_Type]:
     return [_Type(annotation, marks)]
 
 
-def _control(annotation: Any, name: str = "") -> c.Control:
+def _control(annotation: Any) -> c.Control:
     everything = _members(annotation)
     members = [member for member in everything if member.base is not NoneType]
-    controls = [_plain_control(member, name) for member in members]
+    controls = [_plain_control(member) for member in members]
     if len(controls) == 1:
         is_nullable_flag = isinstance(controls[0], c.Tick) and len(everything) > 1
         return c.YesNo() if is_nullable_flag else controls[0]
@@ -96,7 +98,7 @@ def _control(annotation: Any, name: str = "") -> c.Control:
     return c.Amount() if has_number else controls[0]
 
 
-def _plain_control(member: _Type, name: str) -> c.Control:
+def _plain_control(member: _Type) -> c.Control:
     arguments = get_args(member.base)
     if member.is_character:
         return c.Character()
@@ -119,4 +121,4 @@ def _plain_control(member: _Type, name: str) -> c.Control:
         if isinstance(item, c.Number):
             return c.Numbers(length=length if length == member.limit("min_length") else None)
         return c.Characters() if isinstance(item, c.Character) else c.Names()
-    return c.Paragraph() if name in _PROSE else c.Control()
+    return c.Paragraph() if member.is_long_text else c.Control()

@@ -6,32 +6,22 @@ from starlette.responses import FileResponse, Response
 
 from domain.errors import NotFound
 from domain.language.text import Text
-from rouleau.web.rendering import STATIC
+from rouleau.web.assets import FILES, MEDIA_TYPES
 from rouleau.web.routing import Pages
 from rouleau.web.visitors import Stranger
 
 pages = Pages()
-# Said here, since the system's own table of types is wrong on some machines.
-_TYPES = {
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".woff2": "font/woff2",
-}
-_FILES = {
-    file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in _TYPES
-}
 _NOWHERE = Text(fr="Il n'y a rien à cette adresse.", en="There is nothing at this address.")
 
 
 @pages.get("/static/{name:path}")
 @pages.get("/favicon.ico")
 def asset(stranger: Stranger) -> Response:
-    file = _FILES.get(stranger.request.path_params.get("name", "icon.svg"))
+    file = FILES.get(stranger.request.path_params.get("name", "icon.svg"))
     if file is None:
         raise NotFound(_NOWHERE())
     life = "max-age=31536000, immutable" if "v" in stranger.data else "max-age=86400"
-    return FileResponse(file, headers={"Cache-Control": life}, media_type=_TYPES[file.suffix])
+    return FileResponse(file, headers={"Cache-Control": life}, media_type=MEDIA_TYPES[file.suffix])
 
 
 @pages.get("/c/{rest:path}")

@@ -7,10 +7,11 @@ import pytest
 
 from domain.history.entries import HISTORY_TYPES
 from domain.rules import PACKAGES
-from rouleau import demos, settings
+from rouleau import settings
 from rouleau.application.commands import campaigns, members
 from rouleau.application.principal import authenticate, host_principal
 from rouleau.application.store import Store
+from rouleau.systems import demos
 from tests.rouleau.cli.shell import finish, spawn
 from tests.support.game import demo_game
 

@@ -6,9 +6,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from domain.rules import rule_system
-from rouleau import demos, settings
+from rouleau import settings
 from rouleau.application.store import Store
 from rouleau.server.app import create_app
+from rouleau.systems import demos
 from tests.rouleau.cli.shell import MEI
 
 AWKWARD = "[red]Li[/b] :smile: \x1b]0;title\x07\x9b2J\u202e\rend"

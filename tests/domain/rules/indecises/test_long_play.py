@@ -17,7 +17,7 @@ def fight_of_the_cast():
 
 def test_the_demo_plays_to_an_open_fight_and_holds_the_law():
     game = Game("indecises")
-    script = files("rouleau") / "demos" / "indecises.yaml"
+    script = files("rouleau") / "systems/indecises/demo.yaml"
 
     labels = game.play_script(read_script(script.read_bytes(), script.name))
 

@@ -16,7 +16,7 @@ def game_with_cast():
 def test_the_demo_plays_to_a_fight_with_an_open_contest():
     game, labels, entries = Game("qin"), {}, []
 
-    for step in read_script((files("rouleau") / "demos/qin.yaml").read_bytes(), "qin.yaml"):
+    for step in read_script((files("rouleau") / "systems/qin/demo.yaml").read_bytes(), "qin"):
         entries.append(game.play(step.resolved(labels)))
         labels[step.label or ""] = entries[-1]["seq"]
 

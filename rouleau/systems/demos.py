@@ -1,4 +1,4 @@
-"""The sample campaigns: one script a system, whose first line is `# <the campaign's name>`."""
+"""Installs the sample campaigns. The first line of a `demo.yaml` is `# <the campaign's name>`."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ from rouleau.application.principal import Principal, UnitOfWork, host_principal
 from rouleau.application.store import Store, now
 from rouleau.formats.playback import play_steps
 from rouleau.formats.script import Step, read_script
+from rouleau.systems import SYSTEMS_FOLDER
 
-_FOLDER: Final = Path(__file__).parent
 # The external ids of the two members that are the demo's own.
 _GM, _PLAYER = "demo-gm", "demo-player"
 _PLAYER_NAME: Final = "Table 1"
@@ -42,7 +42,7 @@ def systems() -> list[str]:
 
 
 def script_of(system: str) -> Path:
-    return _FOLDER / f"{system}.yaml"
+    return SYSTEMS_FOLDER / system / "demo.yaml"
 
 
 def id_of(system: str) -> str:
