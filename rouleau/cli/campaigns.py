@@ -17,8 +17,8 @@ from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl
 from rouleau.cli.sheets import house_rules_block
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import Cell, grid, show, show_whole, styled
-from rouleau.cli.wording import Wording
 from rouleau.formats.assignments import parse_assignments
+from rouleau.formats.formatter import Formatter
 from rouleau.formats.shapes import Shape
 from rouleau.links import join_link
 
@@ -64,7 +64,7 @@ def announce(store: Store, created: Json, url: str, json: bool) -> None:
     language, system = created["language"], rule_system(created["system"])
     ready = _READY.say(language, name=created["name"], system=system.title, id=created["id"])
     show(styled(ready, "green"))
-    show(house_rules_block(Wording(system, language), created["house_rules"]))
+    show(house_rules_block(Formatter(language, system), created["house_rules"]))
     if [name_key(one.name) for one in campaigns.listing(store)].count(
         name_key(created["name"])
     ) > 1:

@@ -14,7 +14,7 @@ from projections.audit_log import as_it_counts
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.cli.terminal import Block, Styled, grid, joined, styled
-from rouleau.cli.wording import Wording
+from rouleau.formats.formatter import Formatter
 
 _UNDONE_BY = Text(fr="annulée par l'entrée {seq}", en="undone by entry {seq}")
 _CHANGED_BY = Text(fr="modifiée par {entries}", en="changed by {entries}")
@@ -31,10 +31,10 @@ _VISIBILITY: Final = {
 _PAGE: Final = 200
 
 
-def wording_for(principal: Principal) -> Wording:
+def formatter_for(principal: Principal) -> Formatter:
     with principal.reading() as uow:
         names = {one.id: one.name for one in principal.view(uow.present).characters}
-    return Wording(principal.system, principal.language, names)
+    return Formatter(principal.language, principal.system, names.get)
 
 
 def pages(principal: Principal, wanted: EntryFilter) -> Iterator[list[Json]]:
@@ -45,12 +45,12 @@ def pages(principal: Principal, wanted: EntryFilter) -> Iterator[list[Json]]:
         yield page
 
 
-def entries_block(say: Wording, entries: Iterable[Json], width: int = 0) -> Block:
+def entries_block(say: Formatter, entries: Iterable[Json], width: int = 0) -> Block:
     rows = [[styled(str(one["seq"]).rjust(width), "cyan"), _told(say, one)] for one in entries]
     return grid(rows, numbers=[0])
 
 
-def _told(say: Wording, entry: Json) -> Styled:
+def _told(say: Formatter, entry: Json) -> Styled:
     now = as_it_counts(entry)
     style = "bold" if entry["type"].startswith("session.") else ""
     style = "magenta" if entry["type"] in HISTORY_TYPES else style
@@ -66,7 +66,7 @@ def _told(say: Wording, entry: Json) -> Styled:
     return joined([*lines, *(styled(aside, "dim") for aside in asides)], "\n")
 
 
-def _marks(say: Wording, entry: Json) -> Iterator[str]:
+def _marks(say: Formatter, entry: Json) -> Iterator[str]:
     if entry["status"] == "undone":
         yield say(_UNDONE_BY, seq=entry["changed_by"][-1])
     elif "now" in entry:

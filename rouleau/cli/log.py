@@ -19,7 +19,7 @@ from domain.language.text import Text
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.cli.access import seated
-from rouleau.cli.entries import entries_block, pages, wording_for
+from rouleau.cli.entries import entries_block, formatter_for, pages
 from rouleau.cli.options import AsJson, Campaign, Database, Session, given
 from rouleau.cli.streams import as_json
 from rouleau.cli.terminal import show, styled
@@ -110,7 +110,7 @@ def print_log(
     if json:
         _print_json(found, following and _path_of(principal, following))
         return
-    say, width = wording_for(principal), len(str(principal.campaign.last_seq))
+    say, width = formatter_for(principal), len(str(principal.campaign.last_seq))
     for page in found:
         show(entries_block(say, page, width) if page else say(_NONE))
     if following:

@@ -13,7 +13,7 @@ from domain.language.text import Text
 from rouleau.application.commands import members
 from rouleau.application.commands.members import RoleName
 from rouleau.cli.access import seated
-from rouleau.cli.entries import wording_for
+from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import grid, show, show_whole
@@ -61,7 +61,7 @@ def invite_command(
     """Give someone a seat, and print their link and token."""
     wanted = given(name=name, role=role, characters=characters, external_id=external_id)
     with seated(db, campaign) as principal:
-        member, say = members.invite(principal, wanted), wording_for(principal)
+        member, say = members.invite(principal, wanted), formatter_for(principal)
     if json:
         print_json(member)
         return
@@ -74,7 +74,7 @@ def invite_command(
 def members_command(campaign: Campaign, json: AsJson = False, db: Database = None) -> None:
     """List who has a seat."""
     with seated(db, campaign) as principal:
-        found, say = members.listing(principal), wording_for(principal)
+        found, say = members.listing(principal), formatter_for(principal)
     if json:
         print_json({"members": found})
         return

@@ -13,12 +13,12 @@ from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries import previews
 from rouleau.cli.access import seated
-from rouleau.cli.entries import wording_for
+from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import AsJson, Campaign, Database, Fields
 from rouleau.cli.playing import typed
 from rouleau.cli.streams import as_json, print_json
 from rouleau.cli.terminal import Block, Cell, bar, grid, heading, show, styled
-from rouleau.cli.wording import Wording
+from rouleau.formats.formatter import Formatter
 
 _SUCCESS = Text(fr="Chances de réussite : {percent}", en="Chance of success: {percent}")
 _TOTALS = Text(fr="Chances de chaque total", en="Chance of each total")
@@ -36,7 +36,7 @@ def odds_command(
     """Give the exact odds of a check or an attack, and with each spend."""
     with seated(db, campaign) as principal:
         command = typed(principal, type_, fields or [])
-        odds, say = previews.odds(principal, command), wording_for(principal)
+        odds, say = previews.odds(principal, command), formatter_for(principal)
     if json:
         print_json(odds)
         return
@@ -49,7 +49,7 @@ def odds_command(
     show(heading(say(caption)), grid(asked, indent=2), "", *_blocks(say, odds))
 
 
-def _blocks(say: Wording, odds: Json) -> Iterator[Block]:
+def _blocks(say: Formatter, odds: Json) -> Iterator[Block]:
     if odds["success"] is None:
         yield heading(say(_TOTALS))
         chances = {say.number(int(total)): chance for total, chance in odds["totals"].items()}
@@ -66,7 +66,7 @@ def _blocks(say: Wording, odds: Json) -> Iterator[Block]:
         yield from ("", heading(say(_OPTIONS)), grid(rows, indent=2))
 
 
-def _row(say: Wording, title: str, ratio: str) -> list[Cell]:
+def _row(say: Formatter, title: str, ratio: str) -> list[Cell]:
     chance = Fraction(ratio)
     return [title, bar(float(chance), "cyan"), say.percent(chance), styled(_exactly(ratio), "dim")]
 

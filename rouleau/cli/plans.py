@@ -12,7 +12,7 @@ from projections.audit_log import as_it_counts
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.cli.terminal import Block, Cell, grid, joined, styled
-from rouleau.cli.wording import Wording
+from rouleau.formats.formatter import Formatter
 
 _SECTIONS: Final = {
     "undone": Text(fr="Entrées annulées", en="Undone"),
@@ -36,7 +36,7 @@ def plan_of(entry: Json) -> Json | None:
     return plan if "conflicts" in plan else None
 
 
-def plan_blocks(principal: Principal, say: Wording, plan: Json) -> Iterator[Block]:
+def plan_blocks(principal: Principal, say: Formatter, plan: Json) -> Iterator[Block]:
     """Each entry reads as it counts now: before the change in a preview, and after it otherwise."""
     why = {conflict["seq"]: conflict["detail"] for conflict in plan["conflicts"]}
 
@@ -63,7 +63,7 @@ def plan_blocks(principal: Principal, say: Wording, plan: Json) -> Iterator[Bloc
         yield say(_NO_CHANGE)
 
 
-def _change(say: Wording, change: Json) -> list[Cell]:
+def _change(say: Formatter, change: Json) -> list[Cell]:
     field = change["field"].rpartition(".")[2]
     before, after = (say.value(change[side], field) for side in ("before", "after"))
     who = say.name(change["character"] or "")

@@ -14,12 +14,13 @@ from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews
 from rouleau.cli.access import seated
-from rouleau.cli.entries import entries_block, wording_for
+from rouleau.cli.entries import entries_block, formatter_for
 from rouleau.cli.options import AsJson, Campaign, Database, Fields, Preview, given
 from rouleau.cli.plans import plan_blocks, plan_of
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import show, styled
 from rouleau.formats.assignments import parse_assignments
+from rouleau.formats.formatter import Formatter
 from rouleau.formats.shapes import command_shape, command_type
 
 _ACCEPTED = Text(
@@ -123,7 +124,7 @@ def typed(principal: Principal, type_: str, fields: list[str]) -> dict[str, Any]
 
 def _send(principal: Principal, command: Json, preview: bool, json: bool) -> None:
     # Read first, since an undone character takes their name with them.
-    earlier = wording_for(principal)
+    earlier = formatter_for(principal)
     try:
         answer = (previews.preview if preview else playing.play)(principal, command)
     except Conflicting as refusal:
@@ -133,8 +134,10 @@ def _send(principal: Principal, command: Json, preview: bool, json: bool) -> Non
     if json:
         print_json(answer)
         return
-    say = wording_for(principal)
-    say.names = {**earlier.names, **say.names}
+    later = formatter_for(principal)
+    say = Formatter(
+        principal.language, principal.system, lambda id_: later.name_of(id_) or earlier.name_of(id_)
+    )
     if preview:
         plan = answer["result"]
         show(styled(say(_PREVIEW if plan else _ACCEPTED), "yellow"))

@@ -15,11 +15,11 @@ from domain.language.text import Text
 from rouleau.application.queries import explaining, recaps
 from rouleau.cli import paths
 from rouleau.cli.access import seated
-from rouleau.cli.entries import wording_for
+from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import AsJson, Campaign, Database, ForTable, Overwrite, Session
 from rouleau.cli.streams import harmless, print_json
 from rouleau.cli.terminal import Cell, grid, heading, show, styled
-from rouleau.cli.wording import Wording
+from rouleau.formats.formatter import Formatter
 
 _IS = Text(fr="{who} · {field} : {value}", en="{who} · {field}: {value}")
 _MORE = Text(fr="Il y en a d'autres : --{side} {seq}.", en="There are more: --{side} {seq}.")
@@ -50,7 +50,7 @@ def explain_command(
         told = explaining.explain(
             principal, character, field, after, limit, before=before, latest=latest
         )
-        say = wording_for(principal)
+        say = formatter_for(principal)
     sides = {"after": "next", "before": "previous"}
     if json:
         path = (
@@ -68,9 +68,9 @@ def explain_command(
     show(heading(title), grid(steps, numbers=[0, 1, 2], indent=2), *more)
 
 
-def _step(say: Wording, step: Json, field: str) -> list[Cell]:
+def _step(say: Formatter, step: Json, field: str) -> list[Cell]:
     change = step["change"]
-    moved = styled(say.number(change, "+"), "red" if change < 0 else "green") if change else ""
+    moved = styled(say.signed(change), "red" if change < 0 else "green") if change else ""
     value = styled(say.value(step["value"], field), "bold")
     return [styled(str(step["seq"]), "cyan"), moved, value, step["text"]]
 

@@ -16,7 +16,7 @@ from rouleau.cli.access import seated
 from rouleau.cli.options import AsJson, Campaign, Database
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import DOT, Block, Cell, bar, grid, heading, joined, show, styled
-from rouleau.cli.wording import Wording, is_blank
+from rouleau.formats.formatter import Formatter, is_blank
 
 _AT_ENTRY = Text(fr="à l'entrée {seq}", en="at entry {seq}")
 _TIME = Text(
@@ -58,8 +58,8 @@ def sheet_command(
     if json:
         print_json(data)
         return
-    say = Wording(
-        principal.system, principal.language, {one.id: one.name for one in view.characters}
+    say = Formatter(
+        principal.language, principal.system, {one.id: one.name for one in view.characters}.get
     )
     # Ceilings are worked out by the rules, which see only a table.
     context = DecisionContext(principal.system, then.world, then.seq, DiceSource({}))
@@ -72,13 +72,13 @@ def sheet_command(
         show(*_sheet(say, context, data))
 
 
-def _state(say: Wording, context: AnyContext, state: Json) -> Iterator[Block]:
+def _state(say: Formatter, context: AnyContext, state: Json) -> Iterator[Block]:
     yield say(_TIME, session=state["session"] or None, **state["clock"])
     rows: list[list[Cell]] = []
-    for gauge in say.system.campaign_gauges:
+    for gauge in context.system.campaign_gauges:
         level = _level(gauge.value(context.campaign.rules), gauge.ceiling(context), "magenta")
         rows.append([styled(say(gauge.label), "dim"), level])
-    told = _FRAME | {gauge.name for gauge in say.system.campaign_gauges}
+    told = _FRAME | {gauge.name for gauge in context.system.campaign_gauges}
     rows += _details(say, {field: value for field, value in state.items() if field not in told})
     if state["encounter"]:
         rows += _details(say, {"encounter": state["encounter"]["name"] or True})
@@ -101,12 +101,12 @@ def _state(say: Wording, context: AnyContext, state: Json) -> Iterator[Block]:
     yield from ("", heading(say.label("house_rules")), house_rules_block(say, state["house_rules"]))
 
 
-def house_rules_block(say: Wording, rules: Json) -> Block:
+def house_rules_block(say: Formatter, rules: Json) -> Block:
     rows = ((styled(say.label(name), "dim"), say.value(value)) for name, value in rules.items())
     return grid(rows, indent=2)
 
 
-def _waiting(say: Wording, item: Json) -> str:
+def _waiting(say: Formatter, item: Json) -> str:
     item = item | ({"by": None} if "by" in item else {})
     return DOT.join(
         f"{say.label(field)} {say.value(value, field)}" if value is not True else say.label(field)
@@ -115,11 +115,11 @@ def _waiting(say: Wording, item: Json) -> str:
     )
 
 
-def _sheet(say: Wording, context: AnyContext, sheet: Json) -> Iterator[Block]:
+def _sheet(say: Formatter, context: AnyContext, sheet: Json) -> Iterator[Block]:
     yield heading(sheet["name"], say.word(sheet["kind"]), sheet["id"])
     actor, told = Actor(context, sheet["id"]), set(_IDENTITY)
     rows: list[list[Cell]] = []
-    for gauge in say.system.gauges:
+    for gauge in context.system.gauges:
         told |= {gauge.name, f"{gauge.name}_max"}
         value, ceiling = gauge.value(actor.sheet), gauge.ceiling(actor)
         if not (actor.in_encounter if gauge.is_budget else ceiling != 0):
@@ -148,11 +148,11 @@ def _level(value: int, ceiling: int | None, colour: str) -> Cell:
     return joined([bar(value / ceiling, colour), styled(f"{value}/{ceiling}", "bold")], " ")
 
 
-def _details(say: Wording, fields: Json) -> list[list[Cell]]:
+def _details(say: Formatter, fields: Json) -> list[list[Cell]]:
     return [
         [
             styled(say.label(field), "dim"),
-            styled(say.value(value, field), "yellow" if field == "conditions" else ""),
+            styled(say.value(value, field, "\n"), "yellow" if field == "conditions" else ""),
         ]
         for field, value in fields.items()
         if not is_blank(value)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Final
 
 from domain.json import Json
@@ -13,7 +12,7 @@ from rouleau.cli.access import seated
 from rouleau.cli.options import AsJson, Campaign, Database, Session
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
-from rouleau.cli.wording import NOTHING, Wording
+from rouleau.formats.formatter import NOTHING, Formatter
 
 _COLUMNS: Final = (
     Text(fr="Personnage", en="Character"),
@@ -51,10 +50,10 @@ def stats_command(
         print_json(stats)
         return
     names = {id_: tally["name"] for id_, tally in stats["characters"].items()}
-    show(*_blocks(Wording(principal.system, principal.language, names), stats))
+    show(*_blocks(Formatter(principal.language, principal.system, names.get), stats))
 
 
-def _blocks(say: Wording, stats: Json) -> Iterator[Block]:
+def _blocks(say: Formatter, stats: Json) -> Iterator[Block]:
     periods = [(_title(say, period), period) for period in stats["sessions"]]
     if len(periods) != 1:
         periods.append((say(_WHOLE), stats))
@@ -76,13 +75,13 @@ def _blocks(say: Wording, stats: Json) -> Iterator[Block]:
         yield grid([[die["fairness"]["text"]]], indent=2)
 
 
-def _title(say: Wording, period: Json) -> str:
+def _title(say: Formatter, period: Json) -> str:
     if period["session"] is None:
         return say(_BETWEEN)
     return say(_SESSION, number=period["session"], title=period["title"])
 
 
-def _rows(say: Wording, period: Json, gauges: Json) -> list[list[Cell]]:
+def _rows(say: Formatter, period: Json, gauges: Json) -> list[list[Cell]]:
     def spent(tally: Json) -> Cell:
         return joined((f"{gauges[name]} {n}" for name, n in tally["spent"].items() if n), ", ")
 
@@ -91,8 +90,8 @@ def _rows(say: Wording, period: Json, gauges: Json) -> list[list[Cell]]:
         harm = [tally[key] for key in ("damage_dealt", "damage_taken", "healed")]
         if tally["rolls"] or any(harm) or spent(tally):
             rate, luck = tally["success_rate"], tally["luck"]
-            success = NOTHING if rate is None else say.percent(Fraction(rate))
-            lucky = say.number(luck["difference"], "+z.1f") if luck else NOTHING
+            success = NOTHING if rate is None else say.percent(rate)
+            lucky = say.signed(float(luck["difference"])) if luck else NOTHING
             counts = [str(tally["rolls"]), success, lucky, *map(str, harm)]
             rows.append([say.name(id_), *counts, spent(tally)])
     if spent(period["table"]):

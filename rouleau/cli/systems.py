@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from domain.engine.commands import Request
 from domain.engine.fields import LARGEST, Model
 from domain.engine.parsing import command_class
+from domain.engine.system import AnySystem
 from domain.engine.validation import validate
 from domain.json import Json
 from domain.language.text import Text
@@ -19,7 +20,7 @@ from rouleau.application.commands.campaigns import Tongue
 from rouleau.cli.options import AsJson
 from rouleau.cli.streams import as_json, print_json
 from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
-from rouleau.cli.wording import Wording, is_blank
+from rouleau.formats.formatter import Formatter, is_blank
 
 _HOUSE_RULES = Text(fr="Règles maison (new --rule)", en="House rules (new --rule)")
 _SHARED = Text(
@@ -63,8 +64,9 @@ def systems_command(
         rows = [(styled(name, "bold"), rule_system(name).title.say(tongue)) for name in PACKAGES]
         show(grid(rows), "", _SEE.say(tongue, command="rouleau systems SYSTEM"))
     else:
-        say = Wording(rule_system(system), tongue)
-        show(*(_system(say) if type_ is None else _command(say, type_)))
+        rules = rule_system(system)
+        say = Formatter(tongue, rules)
+        show(*(_system(say, rules) if type_ is None else _command(say, rules, type_)))
 
 
 def _described(system: str | None, type_: str | None) -> Json:
@@ -83,18 +85,18 @@ def _described(system: str | None, type_: str | None) -> Json:
     return described
 
 
-def _system(say: Wording) -> Iterator[Block]:
+def _system(say: Formatter, system: AnySystem) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [styled(type_, "bold"), say(model.caption), styled(", ".join(_own(model)), "dim")]
-        for type_, model in say.system.commands.items()
+        for type_, model in system.commands.items()
     ]
-    yield from (heading(say(say.system.title)), grid(rows, indent=2), "")
-    yield from (heading(say(_HOUSE_RULES)), _fields(say, say.system.house_rules), "")
-    yield say(_SEE, command=f"rouleau systems {say.system.name} TYPE")
+    yield from (heading(say(system.title)), grid(rows, indent=2), "")
+    yield from (heading(say(_HOUSE_RULES)), _fields(say, system.house_rules), "")
+    yield say(_SEE, command=f"rouleau systems {system.name} TYPE")
 
 
-def _command(say: Wording, type_: str) -> Iterator[Block]:
-    model = command_class(say.system, {"type": type_})
+def _command(say: Formatter, system: AnySystem, type_: str) -> Iterator[Block]:
+    model = command_class(system, {"type": type_})
     yield heading(type_, say(model.caption))
     if say.language == "en" and model.__doc__:
         yield " ".join(model.__doc__.split())
@@ -106,7 +108,7 @@ def _own(model: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in fields if name not in Request.model_fields]
 
 
-def _fields(say: Wording, model: type[BaseModel], type_: str = "") -> Block:
+def _fields(say: Formatter, model: type[BaseModel], type_: str = "") -> Block:
     schema = model.model_json_schema()
     rows: list[list[Cell]] = []
     for name in _own(model):
@@ -122,7 +124,7 @@ def _fields(say: Wording, model: type[BaseModel], type_: str = "") -> Block:
     return grid(rows, indent=2)
 
 
-def _leaves(say: Wording, path: str, field: Json, models: Json) -> Iterator[tuple[str, str]]:
+def _leaves(say: Formatter, path: str, field: Json, models: Json) -> Iterator[tuple[str, str]]:
     """Each `field=value` that this field can be given as, and what the value is."""
     options = [_resolved(one, models) for one in field.get("anyOf", [field])]
     plain = [one for one in options if one.get("type") not in ("object", "null")]
@@ -141,7 +143,7 @@ def _resolved(field: Json, models: Json) -> Json:
     return model
 
 
-def _kind(say: Wording, field: Json, models: Json) -> str:
+def _kind(say: Formatter, field: Json, models: Json) -> str:
     if "enum" in field or "const" in field:
         return " | ".join(map(str, field.get("enum") or [field["const"]]))
     if field.get("type") == "array":

@@ -15,7 +15,7 @@ from rouleau.formats.values import (
     TOO_DEEP,
     Bare,
     Keys,
-    Misread,
+    ParseError,
     is_free_text,
 )
 from rouleau.formats.yaml_reader import read_yaml_value
@@ -36,7 +36,7 @@ def parse_assignments(words: list[str], shape: Shape = ANYTHING) -> dict[str, An
         try:
             keys, written = _split(word)
             _assign(fields, keys, _value(written, keys, reduce(Shape.at, keys, shape)))
-        except Misread as fault:
+        except ParseError as fault:
             raise Invalid(_IN_WORD(word=word, cause=fault.cause)) from None
     fitted: dict[str, Any] = fit(fields, shape)
     return fitted
@@ -48,9 +48,9 @@ def _split(word: str) -> tuple[Keys, str]:
     is_die = field.lstrip().startswith("dice.")
     keys = tuple(key.strip() for key in field.split(".", 1 if is_die else -1))
     if not equals or not all(keys):
-        raise Misread(1, _NOT_AN_ASSIGNMENT)
+        raise ParseError(1, _NOT_AN_ASSIGNMENT)
     if len(keys) > MAX_DEPTH:
-        raise Misread(1, TOO_DEEP)
+        raise ParseError(1, TOO_DEEP)
     return keys, written
 
 
@@ -69,7 +69,7 @@ def _assign(fields: dict[str, Any], keys: Keys, value: Any) -> None:
     for key in parents:
         fields = fields.setdefault(key, {})
         if not isinstance(fields, dict):
-            raise Misread(1, REPEATED_KEY(key=key))
+            raise ParseError(1, REPEATED_KEY(key=key))
     if last in fields:
-        raise Misread(1, REPEATED_KEY(key=".".join(keys)))
+        raise ParseError(1, REPEATED_KEY(key=".".join(keys)))
     fields[last] = value

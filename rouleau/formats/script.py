@@ -14,9 +14,9 @@ from domain.engine.system import AnySystem
 from domain.errors import BadScript, Problem
 from domain.language.text import Phrase, Text
 from rouleau.formats.encoding import read_lines
-from rouleau.formats.json_reader import first_sign, read_json_items
+from rouleau.formats.json_reader import first_character, read_json_items
 from rouleau.formats.shapes import command_shape, command_type, fit
-from rouleau.formats.values import Misread
+from rouleau.formats.values import ParseError
 from rouleau.formats.yaml_reader import read_yaml_items
 
 _SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
@@ -101,17 +101,17 @@ def read_script(data: bytes, name: str) -> list[Step]:
         text = fenced[1] + fenced[2]
     try:
         return _steps(_items(text, name.lower()), name)
-    except Misread as fault:
+    except ParseError as fault:
         raise _refusal(fault.line, fault.cause, name) from None
 
 
 def _items(text: str, name: str) -> list[tuple[int, Any]]:
     """The content tells the format. What is not quite JSON may still be YAML's flow style."""
-    sign = first_sign(text)
+    sign = first_character(text)
     if sign in ("[", "{"):
         try:
             return list(read_json_items(text))
-        except Misread:
+        except ParseError:
             named_json = name.endswith((".json", ".jsonl", ".ndjson"))
             if named_json or (sign == "{" and not name.endswith((".yaml", ".yml"))):
                 raise
@@ -120,18 +120,18 @@ def _items(text: str, name: str) -> list[tuple[int, Any]]:
 
 def _steps(items: list[tuple[int, Any]], name: str) -> list[Step]:
     if not items:
-        raise Misread(1, _EMPTY)
+        raise ParseError(1, _EMPTY)
     steps = []
     lines: dict[str, int] = {}
     for line, written in items:
         if not isinstance(written, dict) or "type" not in written:
-            raise Misread(line, _NOT_A_COMMAND)
+            raise ParseError(line, _NOT_A_COMMAND)
         label = fit(written.pop("label", None), keys=("label",))
         if label is not None:
             if not isinstance(label, str) or not (label := _label(label)):
-                raise Misread(line, _BAD_LABEL)
+                raise ParseError(line, _BAD_LABEL)
             if label in lines:
-                raise Misread(line, _REPEATED_LABEL(label=label, line=lines[label]))
+                raise ParseError(line, _REPEATED_LABEL(label=label, line=lines[label]))
             lines[label] = line
         steps.append(Step(line, fit(written), label, written, name))
     return steps

@@ -31,12 +31,12 @@ class Bare(str):
     """A word typed without quotes, whose meaning is yet to be settled."""
 
 
-class Misread(Exception):
+class ParseError(Exception):
     """Why a text cannot be read, for the caller to say in which file or field."""
 
-    def __init__(self, line: int, cause: Phrase | Text) -> None:
+    def __init__(self, line: int, cause: Phrase | Text, field: str | None = None) -> None:
         super().__init__(line, cause)
-        self.line, self.cause = line, cause
+        self.line, self.cause, self.field = line, cause, field
 
 
 def is_free_text(keys: Keys) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Final
 import yaml
 
 from domain.language.text import Text
-from rouleau.formats.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, Bare, Misread
+from rouleau.formats.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, Bare, ParseError
 
 if TYPE_CHECKING or not yaml.__with_libyaml__:
     from yaml import BaseLoader
@@ -72,13 +72,15 @@ def read_yaml_value(text: str) -> Any:
     """The one value that starts the text."""
     document, *others = _compose(text)
     if others:
-        raise Misread(_line(others[0]), _SYNTAX(problem="---", start=None, advice=None))
+        raise ParseError(_line(others[0]), _SYNTAX(problem="---", start=None, advice=None))
     return _Builder(text).value(document)
 
 
 def _compose(text: str) -> list[yaml.Node]:
     if found := _UNPRINTABLE.search(text):
-        raise Misread(text.count("\n", 0, found.start()) + 1, _CONTROL(code=f"{ord(found[0]):04X}"))
+        raise ParseError(
+            text.count("\n", 0, found.start()) + 1, _CONTROL(code=f"{ord(found[0]):04X}")
+        )
     text = text.translate(_MASK)
     try:
         _check_depth(text)
@@ -89,7 +91,7 @@ def _compose(text: str) -> list[yaml.Node]:
         # LibYAML lets bad %-escapes through in a tag, and PyYAML trips on them without a mark.
         tag = re.search(r"!\S{0,100}%\S*", text)
         line = text.count("\n", 0, tag.start() if tag else 0) + 1
-        raise Misread(line, _TAG(tag=tag[0] if tag else "%")) from None
+        raise ParseError(line, _TAG(tag=tag[0] if tag else "%")) from None
 
 
 def _check_depth(text: str) -> None:
@@ -99,17 +101,17 @@ def _check_depth(text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise Misread(_line(event), TOO_DEEP)
+            raise ParseError(_line(event), TOO_DEEP)
 
 
-def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str]) -> Misread:
+def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str]) -> ParseError:
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
     if re.match(r"[ -]*\t", lines[line - 1]):
-        return Misread(line, _TAB)
+        return ParseError(line, _TAB)
     # PyYAML may only stumble on the line after.
     for suspect in range(max(line - 1, 1), line + 1):
         if re.match(r"[ -]*(\w+:)?[\xa0\u202f]", lines[suspect - 1]):
-            return Misread(suspect, _NO_BREAK_SPACE)
+            return ParseError(suspect, _NO_BREAK_SPACE)
     start = error.context_mark.line + 1 if error.context_mark else line
     problem = error.problem or ""
     cause = _SYNTAX(
@@ -117,7 +119,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str]) -> Misread:
         start=start if start < line else None,
         advice=_QUOTE_IT if "mapping values" in problem else None,
     )
-    return Misread(line, cause)
+    return ParseError(line, cause)
 
 
 def _line(item: Any) -> int:
@@ -133,11 +135,11 @@ class _Builder:
     def value(self, node: yaml.Node, depth: int = 0) -> Any:
         self._budget -= 1 + len(node.value) // 100
         if self._budget < 0:
-            raise Misread(_line(node), _ALIASES)
+            raise ParseError(_line(node), _ALIASES)
         if depth > MAX_DEPTH:
-            raise Misread(_line(node), TOO_DEEP)
+            raise ParseError(_line(node), TOO_DEEP)
         if node.tag not in _KNOWN_TAGS:
-            raise Misread(_line(node), _TAG(tag=node.tag.replace(_STANDARD_TAG, "!!")))
+            raise ParseError(_line(node), _TAG(tag=node.tag.replace(_STANDARD_TAG, "!!")))
         if isinstance(node, yaml.ScalarNode):
             written = node.value.translate(_UNMASK)
             is_text = node.style or node.tag == _STANDARD_TAG + "str"
@@ -151,16 +153,16 @@ class _Builder:
         fields: dict[str, Any] = {}
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
-                raise Misread(_line(key_node), _KEY_NOT_TEXT)
+                raise ParseError(_line(key_node), _KEY_NOT_TEXT)
             # French typing puts a no-break space before a colon.
             key = key_node.value.translate(_UNMASK).rstrip("" if key_node.style else "\xa0\u202f")
             if key in fields:
-                raise Misread(_line(key_node), REPEATED_KEY(key=key))
+                raise ParseError(_line(key_node), REPEATED_KEY(key=key))
             if key == "<<" and not key_node.style:
                 sources = self.value(value_node, depth)
                 for source in sources if isinstance(sources, list) else [sources]:
                     if not isinstance(source, dict):
-                        raise Misread(_line(key_node), _BAD_MERGE)
+                        raise ParseError(_line(key_node), _BAD_MERGE)
                     merged = source | merged
             else:
                 fields[key] = self.value(value_node, depth)
