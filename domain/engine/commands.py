@@ -104,8 +104,12 @@ class Command(Request):
         raise NotImplementedError
 
     def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
-        """Every roll that it might make, so that entered dice are checked before any is drawn."""
+        """The rolls that it makes if it succeeds, in order. A form offers a box for each die."""
         return ()
+
+    def possible_rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
+        """Every roll that dice may be entered for. They are checked before any die is drawn."""
+        return self.rolls(context)
 
     def spends(self, context: AnyContext) -> Iterable[Spend]:
         """The single spends that odds are offered for. Those the rules refuse are left out."""

@@ -49,7 +49,7 @@ def decide(context: AnyContext, command: Command) -> Decided:
     session, dice_source = context.campaign.session, context.dice_source
     if dice_source.entered:
         dice_source.entered = context.system.read_dice(dice_source.entered)
-        dice_source.check_entered(command.rolls(context))
+        dice_source.check_entered(command.possible_rolls(context))
     result = command.decide(context)
     for consequence in context.postponed:
         consequence()

@@ -13,7 +13,7 @@ from domain.engine.fields import FreeText, Label
 from domain.errors import Refused
 from domain.language.names import match
 from domain.language.text import Text
-from domain.mechanics.blows import MISSED, Attack, AttackResult, DefenceResult, Defend
+from domain.mechanics.blows import MISSED, Attack, AttackResult, Defence, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.indecises.actions import Action
 from domain.rules.indecises.checks import (
@@ -87,6 +87,9 @@ class IndecisesAttack(Action, Attack):
     zone: Zone | None = None
 
     def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
+        return self.possible_rolls(context) if self.defence is Defence.ACTIVE else [D100]
+
+    def possible_rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100, DEFENCE_D100]
 
     def decide(self, context: IndecisesContext) -> GradedAttackResult:

@@ -134,6 +134,10 @@ class OpposedCheck(_Side, Rolling):
             require_own(context, self.opponent.character, own)
 
     def rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
+        sides = ((self, OWN_DICE), (self.opponent, _OPPONENT_DICE))
+        return [dice for side, dice in sides if not side.auto]
+
+    def possible_rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
         return [OWN_DICE, _OPPONENT_DICE]
 
     def decide(self, context: QinContext) -> OppositionResult:

@@ -13,7 +13,15 @@ from domain.engine.context import Actor
 from domain.engine.fields import Label
 from domain.errors import Invalid, Refused
 from domain.language.text import Secret, Text
-from domain.mechanics.blows import DEFENCE_DICE, MISSED, Attack, AttackResult, DefenceResult, Defend
+from domain.mechanics.blows import (
+    DEFENCE_DICE,
+    MISSED,
+    Attack,
+    AttackResult,
+    Defence,
+    DefenceResult,
+    Defend,
+)
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import find_weapon, lack_of_action, take_action, weapon_of
 from domain.rules.qin.attempts import OWN_DICE, Deed, Effort, Rolling
@@ -50,6 +58,9 @@ class QinAttack(Attack, Rolling):
     weapon: Label | None = None
 
     def rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
+        return self.possible_rolls(context) if self.defence is Defence.ACTIVE else [OWN_DICE]
+
+    def possible_rolls(self, context: QinContext) -> Iterable[Roll[Any]]:
         return [OWN_DICE, _DEFENDERS_DICE]
 
     def decide(self, context: QinContext) -> AttackResult:

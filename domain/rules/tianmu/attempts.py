@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
-from domain.dice.rolls import Pool, Total, Verdict, WeighedRoll
+from domain.dice.rolls import Pool, Roll, Total, Verdict, WeighedRoll
 from domain.engine.commands import Command, Spend
 from domain.engine.events import stored_as
 from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
@@ -18,7 +18,7 @@ from domain.language.text import Phrase, Text
 from domain.mechanics.checks import CheckResult
 from domain.rules.tianmu.budgets import leave_opening
 from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.dice import D4, D6, D20, NO_DODGE, Beat, added
+from domain.rules.tianmu.dice import CHECK_DICE, D4, D6, D20, NO_DODGE, Beat, WithSpareDice, added
 from domain.rules.tianmu.duality import Stakes, pay_hope
 from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
@@ -216,6 +216,8 @@ class Rolling(Command):
     """A command that rolls."""
 
     for_players = True
+    dice_names: ClassVar[tuple[str, ...]] = CHECK_DICE
+    """The dice that it accepts faces for, whether or not it comes to roll them."""
 
     character: Ref
     modifier: Number = 0
@@ -225,6 +227,9 @@ class Rolling(Command):
     @property
     def stance(self) -> Stance:
         return Stance(self.modifier, self.advantage, self.near)
+
+    def possible_rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        return [WithSpareDice(self.rolls(context), self.dice_names)]
 
     def spends(self, context: TianmuContext) -> Iterable[Spend]:
         return [] if self.advantage else [Spend(_ADVANTAGE(), {"advantage": True})]

@@ -20,7 +20,6 @@ from domain.rules.tianmu.attempts import (
 )
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.duality import Stakes
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
@@ -53,8 +52,9 @@ class TianmuCheck(Check, TianmuCheckTerms, Staked):
     """Rolls two d6 plus a field and a specialisation, to beat the difficulty."""
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        effort = self.as_called(context)._effort(context.character(self.character))
-        return [Rehearsal([effort.score], *CHECK_DICE)]
+        check, actor = self.as_called(context), context.character(self.character)
+        effort = check._effort(actor)
+        return [effort.score, *check.duality_rolls(actor, effort.skill.is_art)]
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         check, actor = self.take_call(context), context.character(self.character)

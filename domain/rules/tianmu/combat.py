@@ -16,7 +16,7 @@ from domain.mechanics.checks import check_fields
 from domain.rules.tianmu.attempts import Effort, Skill
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.damage import Harm
-from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, Rehearsal, added, prefixed
+from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, added, prefixed
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.purposes import only_with
 from domain.rules.tianmu.sheet import amount_roll
@@ -76,18 +76,18 @@ class _Strike(NamedTuple):
 class TianmuAttack(Attack, Swinging):
     """Attacks with a wielded weapon, or two, to beat the target's evasion."""
 
+    dice_names = (*CHECK_DICE, *_STRIKE_DICE, *prefixed(SECOND, "roll", "fearsome", *_STRIKE_DICE))
+
     weapon: Label | None = None
     second_weapon: Label | None = None
     second_target: Ref | None = None
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        rolls = [
-            roll
-            for strike in self._strikes(context)
-            for roll in self.swing_rolls(strike.swing, strike.score(strike.effort.score))
-        ]
-        seconds = prefixed(SECOND, "roll", "fearsome", *_STRIKE_DICE)
-        return [Rehearsal(rolls, *CHECK_DICE, *_STRIKE_DICE, *seconds)]
+        strikes = self._strikes(context)
+        for strike in strikes:
+            yield from self.swing_rolls(strike.swing, strike.score(strike.effort.score))
+        is_art = any(strike.effort.skill.is_art for strike in strikes)
+        yield from self.duality_rolls(context.character(self.character), is_art)
 
     def decide(self, context: TianmuContext) -> TianmuWeaponResult:
         actor, strikes = context.character(self.character), self._strikes(context)

@@ -111,13 +111,13 @@ def prefixed(prefix: str, *names: str) -> tuple[str, ...]:
     return tuple(prefix + name for name in names)
 
 
-class Rehearsal:
+class WithSpareDice:
     """A command's rolls, then one of each other die among the `names` that it may roll.
 
     A face entered for a die that is not needed is thus ignored, if it is on that die.
     """
 
-    def __init__(self, rolls: Iterable[Roll[Any]], *names: str) -> None:
+    def __init__(self, rolls: Iterable[Roll[Any]], names: tuple[str, ...]) -> None:
         self._rolls, self.names = list(rolls), names
 
     def throw(self, next_face: NextFace) -> None:

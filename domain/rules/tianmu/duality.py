@@ -175,9 +175,14 @@ class Stakes(Model):
     tense: Flag = False
     group: Flag = False
 
+    def duality_rolls(self, actor: TianmuActor, always: bool) -> list[Pool]:
+        """The duality die, if this roll takes it."""
+        matters = always or self.tense or self.important or actor.in_encounter
+        return [DUALITY] if actor.is_pc and matters and not self.group else []
+
     def roll_duality(self, actor: TianmuActor, always: bool) -> Duality | None:
         context, tense = actor.context, self.tense or actor.in_encounter
-        if not actor.is_pc or self.group or not (always or tense or self.important):
+        if not self.duality_rolls(actor, always):
             return None
         if context.roll(DUALITY) % 2:
             if tense or not TianmuHouseRules.of(context.campaign).fear_only_when_tense:

@@ -17,7 +17,7 @@ from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.attempts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.budgets import BudgetEvent, leave_opening, sit_out, take_action
-from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
+from domain.rules.tianmu.dice import CHECK_DICE
 from domain.rules.tianmu.purposes import not_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
@@ -58,20 +58,22 @@ class _Struggle(Skilled, Staked):
         actor = context.character(self.character)
         return Effort(actor, self.skill_of(actor), self.stance, physical=True)
 
+    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        effort = self.effort(context)
+        return [effort.score, *self.duality_rolls(effort.actor, effort.skill.is_art)]
+
 
 class Grapple(conditions.Sight, _Struggle):
     """Beats the target's evasion to leave both Grappled."""
 
     caption = Text(fr="Agripper", en="Grapple")
+    dice_names = (*CHECK_DICE, "d20")
 
     type: Literal["grapple"]
     target: Ref
 
     def effort(self, context: TianmuContext) -> Effort:
         return super().effort(context)._replace(fights=True)
-
-    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self.effort(context).score], *CHECK_DICE, "d20")]
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         effort, target = self.effort(context), context.character(self.target)
@@ -106,9 +108,6 @@ class Escape(_Struggle):
     target: Ref | None = None
     difficulty: Annotated[Number | None, DIFFICULTY] = None
     rest: Flag = False
-
-    def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self.effort(context).score], *CHECK_DICE)]
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         effort = self.effort(context)

@@ -20,7 +20,6 @@ from domain.rules.tianmu import wounds
 from domain.rules.tianmu.actions import Action
 from domain.rules.tianmu.attempts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
 from domain.rules.tianmu.budgets import require_calm, take_action
-from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.weapons import keep_only
 
@@ -74,7 +73,8 @@ class TianmuTreat(Staked):
     field: Label | None = None
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        return [Rehearsal([self._effort(context.character(self.character)).score], *CHECK_DICE)]
+        doctor = context.character(self.character)
+        return [self._effort(doctor).score, *self.duality_rolls(doctor, always=False)]
 
     def decide(self, context: TianmuContext) -> TianmuCareResult:
         doctor, patient = context.character(self.character), context.character(self.target)

@@ -15,7 +15,7 @@ from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.tianmu.attempts import Effort, Rolling, Skill, Stance, attempt, trial
 from domain.rules.tianmu.budgets import lack_of_reaction, leave_opening, use_reaction
 from domain.rules.tianmu.conditions import incapacity
-from domain.rules.tianmu.dice import EFFORT_DICE, Rehearsal, prefixed
+from domain.rules.tianmu.dice import EFFORT_DICE, prefixed
 from domain.rules.tianmu.purposes import not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import in_hand
@@ -80,13 +80,14 @@ def _parry(defender: TianmuActor, blow: Blow, blade: str, stance: Stance) -> Ver
 class TianmuDefend(Defend, Rolling):
     """Parries the waiting blow with a melee weapon, for the round's reaction, or takes it."""
 
+    dice_names = EFFORT_DICE
+
     weapon: Label | None = None
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         defender = context.character(self.character)
         blades = [] if self.decline else _blades(defender)[:1]
-        scores = [_effort(defender, blade, self.stance).score for blade in blades]
-        return [Rehearsal(scores, *EFFORT_DICE)]
+        return [_effort(defender, blade, self.stance).score for blade in blades]
 
     def decide(self, context: TianmuContext) -> DefenceResult:
         if self.decline:

@@ -13,7 +13,7 @@ from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attempts import Effort, Skilled
 from domain.rules.tianmu.budgets import take_action
-from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, Rehearsal
+from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import LOWEST_RANK
 from domain.rules.tianmu.purposes import needed, not_with, only_with
@@ -41,6 +41,7 @@ class UsePotion(Skilled, Swinging):
 
     caption = Text(fr="Utiliser une potion", en="Use a potion")
     open_fields = ("defence", "thrown", "engaged", "area", "poison", "level")
+    dice_names = (*CHECK_DICE, *AIM_DICE, *PARRY_DICE, "d20", "heal")
 
     type: Literal["potion"]
     target: Ref | None = None
@@ -52,9 +53,11 @@ class UsePotion(Skilled, Swinging):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         actor, swing = context.character(self.character), self._swing(context)
-        drunk = [swing.heals] if swing.heals else []
-        rolls = self.swing_rolls(swing, self._effort(actor).score) if self.thrown else drunk
-        return [Rehearsal(rolls, *CHECK_DICE, *AIM_DICE, *PARRY_DICE, "d20", "heal")]
+        if not self.thrown:
+            return [swing.heals] if swing.heals else []
+        effort = self._effort(actor)
+        duality = self.duality_rolls(actor, effort.skill.is_art)
+        return [*self.swing_rolls(swing, effort.score), *duality]
 
     def decide(self, context: TianmuContext) -> TianmuPotionResult:
         actor, swing = context.character(self.character), self._swing(context)

@@ -28,7 +28,7 @@ from domain.rules.tianmu.attempts import (
 )
 from domain.rules.tianmu.budgets import BudgetEvent, take_action, take_reaction
 from domain.rules.tianmu.damage import Harm, Harming
-from domain.rules.tianmu.dice import CHECK_DICE, Rehearsal
+from domain.rules.tianmu.dice import CHECK_DICE, WithSpareDice
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
@@ -118,6 +118,9 @@ class Invocation(NamedTuple):
         roll = amount_roll(prefix + "damage", self.power.damage)
         return [Harm(self.actor, roll, hurts_spectres=self.is_spell)]
 
+    def effect_rolls(self) -> list[Roll[int]]:
+        return [*(harm.roll for harm in self.harms()), amount_roll("heal", self.power.heal or 0)]
+
     def keep_to_school(self) -> None:
         actor, school = self.actor, self.power.school if isinstance(self.power, Bugi) else None
         if school is None or not actor.in_encounter:
@@ -147,9 +150,15 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         used = self.invocation(context.character(self.character))
-        rolls: list[Roll[Any]] = [used.effort(self.stance).score]
-        rolls += [*(harm.roll for harm in used.harms()), amount_roll("heal", used.power.heal or 0)]
-        return [Rehearsal(rolls, *CHECK_DICE, "d20", "damage", "heal")]
+        effort = used.effort(self.stance)
+        effects = used.effect_rolls() if self._targets(used) else []
+        duality = self.duality_rolls(used.actor, used.is_spell or effort.skill.is_art)
+        return [effort.score, *effects, *duality]
+
+    def possible_rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
+        used = self.invocation(context.character(self.character))
+        rolls = [used.effort(self.stance).score, *used.effect_rolls()]
+        return [WithSpareDice(rolls, (*CHECK_DICE, "d20", "damage", "heal"))]
 
     def decide(self, context: TianmuContext) -> TianmuPowerResult:
         actor = context.character(self.character)

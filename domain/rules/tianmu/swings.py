@@ -60,6 +60,7 @@ class Swinging(conditions.Sight, Harming, Staked, Striking):
 
     def swing_rolls(self, swing: Swing, score: WeighedRoll[int]) -> list[Roll[Any]]:
         rolls: list[Roll[Any]] = [self._trial(swing, score).roll]
+        rolls.append(self._vulnerable_die(swing, Exploit.DAMAGE))
         rolls += [roll for harm in swing.harms for roll in harm.rolls]
         if swing.heals:
             rolls.append(swing.heals)

@@ -24,7 +24,6 @@ from domain.rules.tianmu.dice import (
     EFFORT_DICE,
     Better,
     Pair,
-    Rehearsal,
     prefixed,
 )
 from domain.rules.tianmu.parries import PARRY_DICE
@@ -38,6 +37,7 @@ from domain.visibility.markers import DIFFICULTY
 
 TAG_TEAM_COST = 3
 PARTNER = "partner."
+_PARTNER_DICE = prefixed(PARTNER, *EFFORT_DICE, "familiar", "damage")
 _MEANS = ("weapon", "spell", "bugi", "field", "specialisation")
 _NO_BLOW = Landing(hit=None, pending=False, damage=0)
 
@@ -99,6 +99,7 @@ class TagTeam(Skilled, Swinging):
     """For 3 Hope, once a game session: two PCs roll, and the better total counts."""
 
     caption = Text(fr="Lancer une tag team", en="Start a tag team")
+    dice_names = (*CHECK_DICE, *AIM_DICE, "damage", *_PARTNER_DICE, *PARRY_DICE)
 
     type: Literal["tag_team"]
     partner: Ref
@@ -125,8 +126,8 @@ class TagTeam(Skilled, Swinging):
         score = Better(Pair(lead.effort.score, partner.effort.score))
         swing = self._swing(context, lead, partner)
         rolls = self.swing_rolls(swing, score) if swing else [score]
-        partners = prefixed(PARTNER, *EFFORT_DICE, "familiar", "damage")
-        return [Rehearsal(rolls, *CHECK_DICE, *AIM_DICE, "damage", *partners, *PARRY_DICE)]
+        always_dual = lead.always_dual or partner.always_dual
+        return [*rolls, *self.duality_rolls(lead.effort.actor, always_dual)]
 
     def spends(self, context: TianmuContext) -> Iterable[Spend]:
         yield from super().spends(context)

@@ -13,7 +13,7 @@ from domain.dice.source import DiceSource, NeedsDie
 from domain.engine.commands import Command, require_own
 from domain.engine.context import Actor, AnyContext, DecisionContext
 from domain.engine.decide import decide
-from domain.engine.fields import LARGEST
+from domain.engine.expected_dice import expected_dice
 from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
 from domain.errors import Forbidden
 from domain.json import Json
@@ -152,26 +152,14 @@ def dice_needed(
     principal: Principal, raw: Json, faces: Mapping[str, list[int]]
 ) -> dict[str, list[Die]]:
     """The dice that a command rolls if it succeeds. `faces` are those known, which may explode."""
-    needed: dict[str, list[Die]] = {}
-
-    def stand_in(name: str, die: Die) -> int:
-        needed.setdefault(name, []).append(die)
-        known = faces.get(name, [])[len(needed[name]) - 1 :]
-        # Neither end of a die: the lowest may fumble, and the highest explode.
-        return known[0] if known and known[0] in die.faces else die.first + (die.sides > 2)
-
     with principal.reading() as uow:
         then = moment(uow, raw["before"] - 1 if raw.get("before") else None)
         command = read_request(principal, then, raw).request
         if not isinstance(command, Command):
             return {}
-        # A sure success, or the dice of damage would tell a player whether a secret was beaten.
-        sure = {"modifier": 100 * LARGEST} if hasattr(command, "modifier") else {}
-        command = command.model_copy(update=sure | {"dice": {}})
-        context = context_for(principal, then, command, stand_in)
-        context.waives_bookkeeping = context.waives_limits = True
-        decide(context, command)
-    return needed
+        command = command.model_copy(update={"dice": {}})
+        new_context = partial(context_for, principal, then, command)
+        return expected_dice(command, new_context, principal.view(then), faces)
 
 
 def _pools(principal: Principal, view: View, context: AnyContext) -> Pools:
