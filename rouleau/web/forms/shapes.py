@@ -38,7 +38,7 @@ class _Type(NamedTuple):
 
     @property
     def is_long_text(self) -> bool:
-        return self.limit("max_length") == LONGEST_TEXT
+        return Mark.FREE_TEXT in self.marks and self.limit("max_length") == LONGEST_TEXT
 
 
 @cache
