@@ -36,6 +36,19 @@ class Record(NamedTuple):
         return replace(entry, sights=RedactedViews(shown, entry.sights.uncovered))
 
 
+class OpenRecord(NamedTuple):
+    """A record as a player holds it: the sealed part stays behind, but for its digest."""
+
+    seq: int
+    table: str
+    sealed_digest: str
+    hash: str
+
+    @classmethod
+    def of(cls, record: Record) -> OpenRecord:
+        return cls(record.seq, record.table, digest(record.sealed), record.hash)
+
+
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 

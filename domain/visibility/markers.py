@@ -16,6 +16,8 @@ class Mark(Enum):
     CHARACTER = auto()
     FREE_TEXT = auto()
     """Words that a person typed, which no rule reads as a number or as a character."""
+    KEYWORD = auto()
+    """Free text that a rule also looks up: in a script, `null` means that there is none."""
     VISIBILITY = auto()
 
 

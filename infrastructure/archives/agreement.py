@@ -10,10 +10,10 @@ from msgspec import Struct
 from domain.dice.source import Faces
 from domain.engine.decide import Outcome
 from domain.history.entries import Entry, Proof, RedactedViews, Revised
+from domain.history.faults import Cause, require
 from domain.history.records import digest, heading, placeholder, uncovering
 from domain.json import Json
 from domain.visibility.decisions import event_view
-from infrastructure.archives.faults import Cause, require
 
 
 class Sight(Struct):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import msgspec
 from msgspec import Struct
@@ -10,25 +10,12 @@ from msgspec.structs import replace
 
 from domain.dice.source import Faces, Kept, keep
 from domain.history.entries import FORMAT, Entry
-from domain.history.records import HIDDEN, NO_HASH, Record, chain, digest, uncovering
+from domain.history.faults import Cause, Fault, require
+from domain.history.records import HIDDEN, NO_HASH, OpenRecord, Record, chain, digest, uncovering
 from domain.json import Json
 from domain.language.names import printable
 from infrastructure.archives.agreement import Sight, check_agreement, dice_are_among
 from infrastructure.archives.dice_audit import Tally, check_drawn, check_kept
-from infrastructure.archives.faults import Cause, Fault, require
-
-
-class OpenRecord(NamedTuple):
-    """A record as a player holds it: the sealed part stays behind, but for its digest."""
-
-    seq: int
-    table: str
-    sealed_digest: str
-    hash: str
-
-    @classmethod
-    def of(cls, record: Record) -> OpenRecord:
-        return cls(record.seq, record.table, digest(record.sealed), record.hash)
 
 
 class Memory(Protocol):

@@ -11,8 +11,8 @@ from domain.dice.rolls import Die
 from domain.dice.source import Face, Faces, Kept, keep
 from domain.engine.fields import LARGEST
 from domain.history.entries import Entry, Proof, Revision
+from domain.history.faults import Cause, Fault, require
 from domain.language.names import printable
-from infrastructure.archives.faults import Cause, Fault, require
 
 _SECRET = re.compile("[0-9a-f]{64}")
 

@@ -10,9 +10,9 @@ from domain.engine.system import AnySystem
 from domain.engine.validation import validate
 from domain.errors import Problem
 from domain.history.entries import Entry
+from domain.history.faults import Cause, Fault, require
 from domain.language.names import printable
 from domain.world import AnyWorld
-from infrastructure.archives.faults import Cause, Fault, require
 from infrastructure.journal import Journal
 from infrastructure.moments import Moment, beginning, changes_the_past
 from infrastructure.shelf import read_chapter

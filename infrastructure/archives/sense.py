@@ -25,6 +25,7 @@ from domain.engine.system import AnySystem
 from domain.errors import Problem
 from domain.history.commands import FURTHEST_REACH
 from domain.history.entries import CREATION, Entry, Revised, RevisedOutcome, Revision
+from domain.history.faults import Cause, Fault, require
 from domain.history.records import Record
 from domain.json import Json
 from domain.language.names import printable
@@ -35,7 +36,6 @@ from domain.visibility.disclosures import (
     EntriesRevealed,
 )
 from infrastructure.archives.agreement import sights_in
-from infrastructure.archives.faults import Cause, Fault, require
 
 _DEEPEST = 100
 _AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")

@@ -9,6 +9,7 @@ import typer
 from domain.history.filters import EntryFilter
 from domain.language.text import Text
 from rouleau.application.commands.handler import command_handler
+from rouleau.application.commands.scripts import play_steps
 from rouleau.cli import paths
 from rouleau.cli.access import seated
 from rouleau.cli.entries import pages
@@ -16,7 +17,6 @@ from rouleau.cli.log import print_log
 from rouleau.cli.options import AsJson, Campaign, Database
 from rouleau.cli.progress import progress_bar
 from rouleau.cli.terminal import show, styled
-from rouleau.formats.playback import play_steps
 from rouleau.formats.script import read_script
 
 _PLAYED = Text(

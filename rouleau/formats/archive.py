@@ -13,12 +13,11 @@ from msgspec import Meta, Struct
 
 from domain.errors import BadArchive, TooLarge
 from domain.history.entries import FORMAT
-from domain.history.records import NO_HASH, Record, chain, digest
+from domain.history.faults import Cause, Fault
+from domain.history.records import NO_HASH, OpenRecord, Record, chain, digest
 from domain.json import Json
 from domain.language.names import printable, slug
 from domain.language.text import Language, Text
-from infrastructure.archives.auditing import OpenRecord
-from infrastructure.archives.faults import Cause, Fault
 from rouleau.formats.encoding import read_lines
 
 MARK = "rouleau"

@@ -20,9 +20,9 @@ from rouleau.application.commands import campaigns, members
 from rouleau.application.commands.creation import found
 from rouleau.application.commands.handler import CommandHandler
 from rouleau.application.commands.rebuilding import Progress
+from rouleau.application.commands.scripts import play_steps
 from rouleau.application.principal import Principal, UnitOfWork, host_principal
 from rouleau.application.store import Store, now
-from rouleau.formats.playback import play_steps
 from rouleau.formats.script import Step, read_script
 from rouleau.systems import SYSTEMS_FOLDER
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import astuple, replace
 
@@ -34,6 +34,7 @@ from domain.rules.indecises.pools import lack_of_points, pay_points
 from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Weapon
 from domain.rules.indecises.words import Characteristic, Difficulty, Zone
 from domain.rules.indecises.wounds import hurt, incapacity
+from domain.visibility.markers import Mark
 
 PERFECT = len(GRADES) - 1
 DEFENCE_POINTS = 1
@@ -83,7 +84,7 @@ class IndecisesAttack(Action, Attack):
     type: Literal["attack"]
     weapon: Label | None = None
     difficulty: DifficultyField = Difficulty.NORMAL
-    location: FreeText | None = None
+    location: Annotated[FreeText, Mark.KEYWORD] | None = None
     zone: Zone | None = None
 
     def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:

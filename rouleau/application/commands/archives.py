@@ -12,14 +12,14 @@ from domain.engine.fields import LONGEST_NAME, Label, Model, Seq
 from domain.engine.validation import validate
 from domain.errors import BadArchive, Problem, UnknownName
 from domain.history.entries import FORMAT, Entry
-from domain.history.records import Record
+from domain.history.faults import Cause, Fault
+from domain.history.records import OpenRecord, Record
 from domain.history.wording import no_entry
 from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Text
 from domain.rules import PACKAGES
-from infrastructure.archives.auditing import Auditor, OpenRecord
-from infrastructure.archives.faults import Cause, Fault
+from infrastructure.archives.auditing import Auditor
 from infrastructure.archives.inspection import NONSENSE, Inspector
 from infrastructure.archives.sense import Sense
 from infrastructure.archives.spool import Spool, spool

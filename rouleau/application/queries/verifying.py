@@ -9,11 +9,11 @@ import msgspec
 
 from domain.errors import BadArchive, Problem
 from domain.history.entries import Entry
-from domain.history.records import Record
+from domain.history.faults import Cause, Fault, require
+from domain.history.records import OpenRecord, Record
 from domain.json import Json
 from domain.language.text import Text
-from infrastructure.archives.auditing import Auditor, OpenRecord
-from infrastructure.archives.faults import Cause, Fault, require
+from infrastructure.archives.auditing import Auditor
 from infrastructure.archives.spool import spool
 from rouleau.formats.archive import ArchiveReader, Header
 

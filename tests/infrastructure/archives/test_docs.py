@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from infrastructure.archives.faults import Cause
+from domain.history.faults import Cause
 from rouleau.application.commands import campaigns
 from rouleau.application.store import Store
 from tests.infrastructure.archives.kit import Forgery, story_archives, verified
