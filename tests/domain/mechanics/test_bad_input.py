@@ -9,45 +9,56 @@ from hypothesis import strategies as st
 
 from domain.errors import Problem
 from domain.rules import rule_system
-from tests.domain.rules.qin.cast import new_game
+from tests.domain.mechanics.commands import update
+from tests.domain.rules.qin.cast import new_scenario
 from tests.support.dice import seed_dice
 from tests.support.game import Game
 from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of
 
 CHECK = {"type": "check", "character": "mei", "aspect": "wood"}
+A_DAY = {"type": "time.pass", "days": 1}
 
 
 @pytest.mark.parametrize(
-    ("command", "words"),
+    ("command", "code", "words"),
     [
-        ({"type": "chek"}, ["chek", "check"]),
-        ({"type": "check", "character": "mei"}, ["aspect"]),
-        (CHECK | {"character": "Meii"}, ["Meii", "Nearest: Mei"]),
-        (CHECK | {"talent": "Medicin"}, ["Medicin", "Médecine"]),
-        (CHECK | {"aspect": "woood"}, ["aspect", "woood", "Nearest: wood"]),
-        (CHECK | {"dificulty": 7}, ["dificulty", "difficulty"]),
-        (CHECK | {"modifier": True}, ["modifier", "whole number"]),
-        (CHECK | {"modifier": 1.5}, ["modifier", "whole number"]),
-        (CHECK | {"modifier": 1_000_001}, ["modifier", "1000000"]),
-        (CHECK | {"dice": {"yin": 12}}, ["yin", "12"]),
-        (CHECK | {"dice": {"ying": 1}}, ["ying", "yin"]),
-        (CHECK | {"dice": {"yin": []}}, ["yin", "missing"]),
-        (CHECK | {"note": "x" * 10_001}, ["note", "10000"]),
-        ({"type": "roll", "formula": "3d6", "dice": {"roll": [1, 2]}}, ["roll", "2 faces"]),
-        ({"type": "session.start", "title": "\u0958" * 60}, ["title", "100"]),
-        ({"type": "time.pass", "days": 1, "sleep": {"Mei": 1, "mei": 2}}, ["sleep", "twice"]),
-        ({"type": "time.pass", "days": 1, "rest": {"Mei": "full", "mei": "none"}}, ["twice"]),
-        ({"type": "character.update", "character": "mei", "taos": {"A": 1, "A ": 2}}, ["twice"]),
-        ({"type": "damage", "amount": 1}, ["target", "targets"]),
-        ({"type": "damage", "targets": ["Mei", "mei"], "amount": 1}, ["targets", "twice"]),
-        ({"type": "house_rules.set", "rules": {"wound_penalty": 1}}, ["wound_penalties"]),
+        ({"type": "chek"}, "unknown_name", ["chek", "check"]),
+        ({"type": "check", "character": "mei"}, "invalid", ["aspect"]),
+        (CHECK | {"character": "Meii"}, "unknown_name", ["Meii", "Nearest: Mei"]),
+        (CHECK | {"talent": "Medicin"}, "unknown_name", ["Medicin", "Médecine"]),
+        (CHECK | {"aspect": "woood"}, "invalid", ["aspect", "woood", "Nearest: wood"]),
+        (CHECK | {"dificulty": 7}, "invalid", ["dificulty", "difficulty"]),
+        (CHECK | {"modifier": True}, "invalid", ["modifier", "whole number"]),
+        (CHECK | {"modifier": 1.5}, "invalid", ["modifier", "whole number"]),
+        (CHECK | {"modifier": 1_000_001}, "invalid", ["modifier", "1000000"]),
+        (CHECK | {"dice": {"yin": 12}}, "bad_dice", ["yin", "12"]),
+        (CHECK | {"dice": {"ying": 1}}, "bad_dice", ["ying", "yin"]),
+        (CHECK | {"dice": {"yin": []}}, "bad_dice", ["yin", "missing"]),
+        (CHECK | {"note": "x" * 10_001}, "invalid", ["note", "10000"]),
+        (
+            {"type": "roll", "formula": "3d6", "dice": {"roll": [1, 2]}},
+            "bad_dice",
+            ["roll", "2 faces"],
+        ),
+        ({"type": "session.start", "title": "\u0958" * 60}, "invalid", ["title", "100"]),
+        (A_DAY | {"sleep": {"Mei": 1, "mei": 2}}, "invalid", ["sleep", "twice"]),
+        (A_DAY | {"rest": {"Mei": "full", "mei": "none"}}, "invalid", ["twice"]),
+        (update("mei", taos={"A": 1, "A ": 2}), "invalid", ["twice"]),
+        ({"type": "damage", "amount": 1}, "invalid", ["target", "targets"]),
+        (
+            {"type": "damage", "targets": ["Mei", "mei"], "amount": 1},
+            "invalid",
+            ["targets", "twice"],
+        ),
+        (
+            {"type": "house_rules.set", "rules": {"wound_penalty": 1}},
+            "invalid",
+            ["wound_penalties"],
+        ),
     ],
 )
-def test_a_refusal_names_the_field_and_the_nearest_names(command, words):
-    refusal = new_game(language="en").refusal(command)
-
-    assert refusal.status == 422
-    assert [word for word in words if word not in refusal.detail] == []
+def test_a_refusal_names_the_field_and_the_nearest_names(command, code, words):
+    new_scenario(language="en").when(command).then_refused(code, *words)
 
 
 odd_values = st.recursive(

@@ -25,18 +25,18 @@ CHECK = {"type": "check", "character": "mei", "aspect": "wood"}
 def test_a_player_acts_only_for_their_own_and_with_no_gms_field(game, command):
     start_fight(game)
 
-    assert game.player("mei").refusal(command).status == 403
+    assert game.player("mei").refusal(command).code == "forbidden"
 
 
 def test_the_gms_commands_are_closed_to_players_and_all_to_spectators(game):
     player, spectator = game.player("mei"), game.player(role="spectator")
     commands = rule_system("qin").commands
 
-    closed = {name for name in commands if player.refusal(type=name, x=1).status == 403}
+    closed = {name for name in commands if player.refusal(type=name, x=1).code == "forbidden"}
 
     assert closed >= {"character.create", "damage", "heal", "adjust", "undo", "ruling", "reveal"}
     assert closed.isdisjoint({"check", "attack", "defend", "roll", "note", "turn.end", "contest"})
-    assert {spectator.refusal(type=name).status for name in commands} == {403}
+    assert {spectator.refusal(type=name).code for name in commands} == {"forbidden"}
 
 
 def test_house_rules_close_real_dice_and_open_sheets(game):
@@ -45,9 +45,9 @@ def test_house_rules_close_real_dice_and_open_sheets(game):
 
     game.play(type="house_rules.set", rules=rules)
 
-    assert player.refusal(CHECK, dice=dice(9, 9)).status == 403
-    assert player.refusal(update, kind="npc").status == 403
-    assert player.refusal(update, character="peng", armour=2).status == 403
+    assert player.refusal(CHECK, dice=dice(9, 9)).code == "forbidden"
+    assert player.refusal(update, kind="npc").code == "forbidden"
+    assert player.refusal(update, character="peng", armour=2).code == "forbidden"
     player.play(update, armour=2)
     assert game.sheet("mei")["armour"] == 2
 
@@ -57,7 +57,7 @@ def test_a_right_lapses_with_its_character_and_does_not_pass_to_a_namesake(game)
     undo = game.play(type="undo", entries=[2])
     game.play(type="character.create", **MEI)
 
-    assert player.refusal(CHECK).status == 403
+    assert player.refusal(CHECK).code == "forbidden"
     game.play(type="undo")
     game.play(type="redo", entries=[undo["seq"]])
     assert player.play(CHECK)["by"]["role"] == "player"

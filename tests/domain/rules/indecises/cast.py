@@ -1,6 +1,11 @@
-"""A small cast, and short ways of playing it."""
+"""Five characters of les Règles Indécises, and short ways to write their commands.
 
+Garance attacks at +35 and the ogre at +40. The three rats have no bonus and no weapon.
+"""
+
+from tests.domain.mechanics.commands import create
 from tests.support.game import Game
+from tests.support.scenario import Scenario, character
 
 CAST = [
     {
@@ -28,35 +33,41 @@ CAST = [
 ]
 
 
-class Scene(Game):
-    """Garance attacks at +35 and the ogre at +40. The three rats have no bonus and no weapon."""
+garance, ogre, rat_3 = character("garance"), character("ogre"), character("rat-3")
 
-    def __init__(self, **options):
-        super().__init__("indecises", **options)
-        for character in CAST:
-            self.play(type="character.create", **character)
 
-    def fight(self, *order):
-        """Starts an encounter in which they play in that order."""
-        return self.play(type="encounter.start", characters=list(order), dice=_ranked(order))
+def new_scenario(**settings):
+    return Scenario("indecises", **settings).given(*map(create, CAST))
 
-    def next_round(self):
-        return self.play(type="round.start", dice=_ranked(self.state()["encounter"]["characters"]))
 
-    def roll(self, type_, character, d100, **fields):
-        """The result of a command that rolls the d100."""
-        return self.play(type=type_, character=character, dice={"d100": d100}, **fields)["result"]
+def new_game(**settings):
+    game = Game("indecises", **settings)
+    game.play_all(map(create, CAST))
+    return game
 
-    def power(self, character, d100=50, **fields):
-        return self.roll("check", character, d100, characteristic="power", **fields)
 
-    def hit(self, target, wounds=1, **fields):
-        """A rat lands a blow of that many wounds, whoever's turn it is."""
-        blow = {"defence": "passive", "damage_bonus": wounds - 1, "force": True}
-        return self.roll("attack", "rat-3", 70, target=target, **blow, **fields)
+def fight(*order):
+    """Starts an encounter in which they play in that order."""
+    return {"type": "encounter.start", "characters": list(order), "dice": _ranked(order)}
 
-    def spend(self, purpose, character="garance", **fields):
-        return self.play(spending(purpose, character, **fields))["result"]
+
+def next_round(scenario):
+    """Starts a round in which they play in the order that they joined."""
+    return {"type": "round.start", "dice": _ranked(scenario.world.encounter.characters)}
+
+
+def roll(type_, character, d100, **fields):
+    return {"type": type_, "character": character, "dice": {"d100": d100}, **fields}
+
+
+def power(character, d100=50, **fields):
+    return roll("check", character, d100, characteristic="power", **fields)
+
+
+def hit(target, wounds=1, **fields):
+    """A rat lands a blow of that many wounds, whoever's turn it is."""
+    blow = {"defence": "passive", "damage_bonus": wounds - 1, "force": True}
+    return roll("attack", "rat-3", 70, target=target, **blow, **fields)
 
 
 def spending(purpose, character="garance", **fields):

@@ -1,6 +1,8 @@
-"""Three characters, and short ways to say what the dice showed."""
+"""Three Qin characters, and short ways to write their commands and dice."""
 
+from tests.domain.mechanics.commands import create, damage
 from tests.support.game import Game
+from tests.support.scenario import Scenario, character
 
 
 def aspects(metal, water, fire, wood, earth):
@@ -37,10 +39,16 @@ BANDIT = {
 }
 
 
+mei, peng, bandit = character("mei"), character("peng"), character("bandit")
+
+
+def new_scenario(**settings):
+    return Scenario("qin", **settings).given(*map(create, (MEI, PENG, BANDIT)))
+
+
 def new_game(**settings):
     game = Game("qin", **settings)
-    for character in (MEI, PENG, BANDIT):
-        game.play(type="character.create", **character)
+    game.play_all(map(create, (MEI, PENG, BANDIT)))
     return game
 
 
@@ -49,23 +57,36 @@ def dice(yin, yang, of=""):
     return {f"{prefix}yin": yin, f"{prefix}yang": yang}
 
 
+def chi_at(character, to):
+    return {"type": "adjust", "character": character, "field": "chi", "to": to}
+
+
+# The order is Bandit, Mei, Peng, with 2, 2 and 3 actions.
+FIGHT = {
+    "type": "encounter.start",
+    "characters": ["mei", "peng", "bandit"],
+    "dice": dice(0, 9, "bandit") | dice(0, 4, "mei") | dice(0, 1, "peng"),
+}
+
+
 def pick(mapping, *keys):
     return tuple(mapping.get(key) for key in keys)
 
 
-def verdict(entry):
-    return pick(entry["result"], "outcome", "success", "total", "margin")
+def verdict(result):
+    return pick(result, "outcome", "success", "total", "margin")
+
+
+# For the tests that play through the service.
 
 
 def hurt(game, target, amount):
-    return game.play(type="damage", target=target, amount=amount)
+    return game.play(damage(target, amount))
 
 
 def set_chi(game, character, to):
-    game.play(type="adjust", character=character, field="chi", to=to)
+    game.play(chi_at(character, to))
 
 
 def start_fight(game):
-    """The order is Bandit, Mei, Peng, with 2, 2 and 3 actions."""
-    faces = dice(0, 9, "bandit") | dice(0, 4, "mei") | dice(0, 1, "peng")
-    game.play(type="encounter.start", characters=["mei", "peng", "bandit"], dice=faces)
+    game.play(FIGHT)

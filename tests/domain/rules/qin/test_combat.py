@@ -1,65 +1,89 @@
 import pytest
 
-from tests.domain.rules.qin.cast import dice, hurt, pick, start_fight
+from domain.character import BlowSettled
+from domain.encounter import (
+    EncounterEnded,
+    EncounterStarted,
+    InitiativeRolled,
+    OrderSet,
+    RoundStarted,
+)
+from domain.rules.qin.actions import ActionsChanged, ActionsSet, WeaponWielded
+from domain.rules.qin.wounds import DamageTaken
+from tests.domain.mechanics.commands import damage
+from tests.domain.rules.qin.cast import FIGHT, bandit, dice, mei, peng, pick
+from tests.support.scenario import encounter, passed
 
 ON_BANDIT = {"type": "attack", "character": "peng", "target": "bandit"}
 ON_MEI = {"type": "attack", "character": "bandit", "target": "mei"}
 DEFEND = {"type": "defend", "character": "mei"}
 
 
-def actions(game):
-    return [game.sheet(id_)["actions"] for id_ in ("mei", "peng", "bandit")]
+def actions(scenario):
+    return [scenario.sheet(id_)["actions"] for id_ in ("mei", "peng", "bandit")]
 
 
-def test_initiative_ties_go_to_water_then_to_who_joined_first(game):
+def test_initiative_ties_go_to_water_then_to_who_joined_first(scenario):
     faces = dice(0, 4, "peng") | dice(5, 1, "bandit") | dice(3, 0, "mei")
 
-    game.play(type="encounter.start", characters=["peng", "bandit", "mei"], dice=faces)
+    scenario.when(type="encounter.start", characters=["peng", "bandit", "mei"], dice=faces).then(
+        encounter(EncounterStarted(5, None, ("peng", "bandit", "mei"), ambush=False, hidden=False)),
+        encounter(RoundStarted(1)),
+        encounter(InitiativeRolled({"peng": (6, 2), "bandit": (6, 2), "mei": (6, 3)})),
+        encounter(OrderSet(("mei", "peng", "bandit"))),
+        peng(ActionsSet(3)),
+        bandit(ActionsSet(2)),
+        mei(ActionsSet(2)),
+    )
 
-    assert game.state()["encounter"]["order"] == ["mei", "peng", "bandit"]
+    assert scenario.order == ["mei", "peng", "bandit"]
 
 
-def test_initiative_knows_no_balance_fumble_or_penalty(game):
-    hurt(game, "mei", 20)
+def test_initiative_knows_no_balance_fumble_or_penalty(scenario):
+    scenario.given(damage("mei", 20))
     faces = dice(9, 9, "peng") | dice(0, 0, "mei")
 
-    game.play(type="encounter.start", characters=["peng", "mei"], dice=faces)
+    scenario.given(type="encounter.start", characters=["peng", "mei"], dice=faces)
 
-    assert game.state()["encounter"]["order"] == ["mei", "peng"]
-    assert game.sheet("mei")["chi"] == 24
-
-
-def test_the_weapon_in_hand_sets_the_budget_of_the_next_round(game):
-    start_fight(game)
-    assert actions(game) == [2, 3, 2]
-    game.play(type="wield", character="peng", weapon="Marteau")
-    game.play(type="wield", character="mei")
-    assert actions(game) == [1, 2, 2]
-
-    game.play(type="round.start")
-    assert actions(game) == [1, 1, 2]
-
-    game.play(type="encounter.end")
-    assert actions(game) == [0, 0, 0]
+    assert scenario.order == ["mei", "peng"]
+    assert scenario.sheet("mei")["chi"] == 24
 
 
-def test_the_budget_is_enforced_but_not_the_order(game):
-    start_fight(game)
-    game.play(type="act", character="mei", text="Crier")
-    game.play(type="check", character="mei", aspect="wood")
-    game.play(ON_BANDIT | {"character": "mei"})
+def test_the_weapon_in_hand_sets_the_budget_of_the_next_round(scenario):
+    scenario.given(FIGHT)
+    assert actions(scenario) == [2, 3, 2]
+    scenario.when(type="wield", character="peng", weapon="Marteau").then(
+        peng(ActionsChanged(-1), WeaponWielded("marteau"))
+    )
+    scenario.given(type="wield", character="mei")
+    assert actions(scenario) == [1, 2, 2]
 
-    assert game.refusal(type="act", character="mei").code == "no_action_left"
-    game.play(type="act", character="mei", force=True)
-    assert (actions(game)[0], game.state()["encounter"]["turn"]) == (0, "bandit")
+    scenario.given(type="round.start")
+    assert actions(scenario) == [1, 1, 2]
+
+    scenario.when(type="encounter.end").then(
+        mei(ActionsSet(0)), peng(ActionsSet(0)), bandit(ActionsSet(0)), encounter(EncounterEnded())
+    )
+    assert actions(scenario) == [0, 0, 0]
 
 
-def test_the_dying_have_no_actions_and_no_turn(game):
-    start_fight(game)
+def test_the_budget_is_enforced_but_not_the_order(scenario):
+    scenario.given(FIGHT)
+    scenario.when(type="act", character="mei", text="Crier").then(mei(ActionsChanged(-1)))
+    scenario.given(type="check", character="mei", aspect="wood")
+    scenario.given(ON_BANDIT | {"character": "mei"})
 
-    hurt(game, "bandit", 19)
+    scenario.when(type="act", character="mei").then_refused("no_action_left")
+    scenario.given(type="act", character="mei", force=True)
+    assert (actions(scenario)[0], scenario.turn) == (0, "bandit")
 
-    assert (actions(game)[2], game.state()["encounter"]["turn"]) == (0, "mei")
+
+def test_the_dying_have_no_actions_and_no_turn(scenario):
+    scenario.given(FIGHT)
+
+    scenario.given(damage("bandit", 19))
+
+    assert (actions(scenario)[2], scenario.turn) == (0, "mei")
 
 
 @pytest.mark.parametrize(
@@ -76,19 +100,21 @@ def test_the_dying_have_no_actions_and_no_turn(game):
         ({"weapon": "marteau"}, (5, 2), (6, True, 3)),
     ],
 )
-def test_damage_is_weapon_metal_and_yang_less_armour(game, fields, faces, expected):
-    entry = game.play(ON_BANDIT | fields | {"dice": dice(*faces)})
+def test_damage_is_weapon_metal_and_yang_less_armour(scenario, fields, faces, expected):
+    decision = scenario.when(ON_BANDIT | fields | {"dice": dice(*faces)})
 
-    assert pick(entry["result"], "total", "hit", "damage") == expected
-    assert game.sheet("bandit")["breath"] == 19 - expected[2]
+    assert pick(decision.result, "total", "hit", "damage") == expected
+    assert scenario.sheet("bandit")["breath"] == 19 - expected[2]
 
 
-def test_bare_hands_count_nothing(game):
-    game.play(type="wield", character="peng")
+def test_bare_hands_count_nothing(scenario):
+    scenario.given(type="wield", character="peng")
 
-    entry = game.play(ON_BANDIT | {"dice": dice(5, 2)})
+    decision = scenario.when(ON_BANDIT, dice=dice(5, 2)).then(
+        peng(passed(3 + 3, margin=0, chance="13/20")), bandit(DamageTaken(3 - 2))
+    )
 
-    assert pick(entry["result"], "total", "damage") == (6, 1)
+    assert pick(decision.result, "total", "damage") == (6, 1)
 
 
 @pytest.mark.parametrize(
@@ -103,51 +129,55 @@ def test_bare_hands_count_nothing(game):
         ((5, 5), (6, 6), False),
     ],
 )
-def test_a_defence_reaches_the_total_or_outdoes_the_balance(game, attack, defence, hit):
-    start_fight(game)
-    assert game.play(ON_MEI | {"dice": dice(*attack)})["result"]["pending"]
+def test_a_defence_reaches_the_total_or_outdoes_the_balance(scenario, attack, defence, hit):
+    scenario.given(FIGHT)
+    assert scenario.when(ON_MEI | {"dice": dice(*attack)}).result["pending"]
 
-    apart = game.play(DEFEND | {"dice": dice(*defence)})["result"]
-    game.play(type="heal", target="mei", amount=21)
+    apart = scenario.when(DEFEND | {"dice": dice(*defence)}).result
+    scenario.given(type="heal", target="mei", amount=21)
     faces = dice(*attack) | dice(*defence, "defence")
-    at_once = game.play(ON_MEI | {"defence": "active", "dice": faces})["result"]
+    at_once = scenario.when(ON_MEI | {"defence": "active", "dice": faces}).result
 
     assert (apart["hit"], apart["damage"] > 0) == (hit, hit)
     assert pick(at_once, "hit", "damage") == pick(apart, "hit", "damage")
-    assert actions(game) == [0, 3, 0]
+    assert actions(scenario) == [0, 3, 0]
 
 
-def test_a_balance_that_is_outdone_still_gives_back_chi(game):
-    game.play(ON_MEI | {"dice": dice(5, 5)})
+def test_a_balance_that_is_outdone_still_gives_back_chi(scenario):
+    scenario.given(ON_MEI | {"dice": dice(5, 5)})
 
-    game.play(DEFEND | {"inner_force": 3, "dice": dice(2, 2)})
+    scenario.given(DEFEND | {"inner_force": 3, "dice": dice(2, 2)})
 
-    assert game.sheet("mei")["chi"] == 20
-
-
-def test_a_defence_may_use_another_talent(game):
-    game.play(ON_MEI | {"dice": dice(0, 6)})
-
-    entry = game.play(DEFEND | {"talent": "Médecine", "dice": dice(0, 4)})
-
-    assert pick(entry["result"], "total", "hit") == (9, False)
+    assert scenario.sheet("mei")["chi"] == 20
 
 
-def test_taking_the_blow_is_free_and_takes_no_spend(game):
-    start_fight(game)
-    game.play(ON_MEI | {"dice": dice(0, 6)})
-    assert game.refusal(DEFEND | {"decline": True, "inner_force": 1}).status == 422
+def test_a_defence_may_use_another_talent(scenario):
+    scenario.given(ON_MEI | {"dice": dice(0, 6)})
 
-    entry = game.play(DEFEND | {"decline": True})
+    decision = scenario.when(DEFEND, talent="Médecine", dice=dice(0, 4)).then(
+        mei(passed(3 + 2 + 4, margin=0, chance="51/100"), BlowSettled(5, hit=False))
+    )
 
-    assert (entry["result"]["damage"], actions(game)[0]) == (11, 2)
+    assert pick(decision.result, "total", "hit") == (9, False)
 
 
-def test_a_waiting_blow_lands_once_the_defender_has_no_action_left(game):
-    start_fight(game)
-    game.play(ON_MEI | {"dice": dice(0, 6)})
+def test_taking_the_blow_is_free_and_takes_no_spend(scenario):
+    scenario.given(FIGHT, ON_MEI | {"dice": dice(0, 6)})
+    scenario.when(DEFEND | {"decline": True, "inner_force": 1}).then_refused(
+        "invalid", "inner_force"
+    )
+
+    decision = scenario.when(DEFEND, decline=True).then(
+        mei(BlowSettled(6, hit=True), DamageTaken(3 + 2 + 6))
+    )
+
+    assert (decision.result["damage"], actions(scenario)[0]) == (11, 2)
+
+
+def test_a_waiting_blow_lands_once_the_defender_has_no_action_left(scenario):
+    scenario.given(FIGHT, ON_MEI | {"dice": dice(0, 6)})
 
     for _ in range(2):
-        game.play(type="act", character="mei")
+        scenario.given(type="act", character="mei")
 
-    assert (game.state()["pending"], game.sheet("mei")["breath"]) == ([], 10)
+    assert (scenario.waiting_blows, scenario.sheet("mei")["breath"]) == ([], 10)

@@ -1,10 +1,12 @@
 from collections import Counter
+from copy import copy
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
-from tests.domain.rules.qin.cast import dice, hurt, set_chi
+from tests.domain.mechanics.commands import damage
+from tests.domain.rules.qin.cast import dice, set_chi
 
 CHECK = {"type": "check", "character": "mei", "aspect": "wood", "difficulty": 9}
 BLOW = {"type": "attack", "character": "bandit", "target": "mei", "dice": dice(4, 4)}
@@ -19,16 +21,14 @@ BLOW = {"type": "attack", "character": "bandit", "target": "mei", "dice": dice(4
     ],
     ids=["check", "attack", "defence"],
 )
-def test_odds_equal_a_count_over_every_throw(game, given, command):
-    hurt(game, "mei", 13)
-    for step in given:
+def test_odds_equal_a_count_over_every_throw(game, scenario, given, command):
+    for step in (damage("mei", 13), *given):
         game.play(step)
+        scenario.given(step)
     odds = game.odds(command)
 
-    results = []
-    for faces in product(range(10), repeat=2):
-        results.append(game.play(command | {"dice": dice(*faces)})["result"])
-        game.play(type="undo")
+    throws = product(range(10), repeat=2)
+    results = [copy(scenario).when(command, dice=dice(*faces)).result for faces in throws]
 
     assert Fraction(odds["success"]) * 100 == sum(result["success"] for result in results)
     outcomes = {name: Fraction(chance) * 100 for name, chance in odds["outcomes"].items()}

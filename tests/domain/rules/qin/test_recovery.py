@@ -1,48 +1,56 @@
 import pytest
 
-from tests.domain.rules.qin.cast import dice, hurt, set_chi, start_fight
+from domain.campaign import TimePassed
+from domain.rules.qin.chi import ChiRegained, ChiSpent
+from domain.rules.qin.recovery import Meditated, MeditationRenewed, RestCarried
+from tests.domain.mechanics.commands import damage
+from tests.domain.rules.qin.cast import FIGHT, chi_at, dice, mei, peng
+from tests.support.scenario import campaign, passed
 
 MEDITATE = {"type": "meditate", "character": "mei"}
 
 
 @pytest.mark.parametrize(("rest", "healed"), [("full", 14), ("light", 7), ("none", 2)])
 @pytest.mark.parametrize("nights", [[14], [1] * 14, [3, 5, 6]], ids=["once", "nightly", "uneven"])
-def test_rest_heals_a_box_a_night_every_two_days_or_every_week(game, rest, healed, nights):
-    hurt(game, "mei", 20)
+def test_rest_heals_a_box_a_night_every_two_days_or_every_week(scenario, rest, healed, nights):
+    scenario.given(damage("mei", 20))
 
     for count in nights:
-        game.play(type="time.pass", nights=count, rest=rest)
+        scenario.given(type="time.pass", nights=count, rest=rest)
 
-    assert game.sheet("mei")["breath"] == 1 + healed
-
-
-def test_part_of_a_box_is_lost_once_healed_and_never_saved_up(game):
-    hurt(game, "mei", 1)
-    game.play(type="time.pass", nights=1, rest="light")
-    game.play(type="heal", target="mei", amount=1)
-    game.play(type="time.pass", nights=1, rest="light")
-    hurt(game, "mei", 1)
-
-    game.play(type="time.pass", nights=1, rest="light")
-
-    assert game.sheet("mei")["breath"] == 20
+    assert scenario.sheet("mei")["breath"] == 1 + healed
 
 
-def test_the_dying_do_not_heal_by_themselves(game):
-    hurt(game, "mei", 21)
+def test_part_of_a_box_is_lost_once_healed_and_never_saved_up(scenario):
+    scenario.given(damage("mei", 1))
+    scenario.when(type="time.pass", nights=1, rest="light").then(
+        campaign(TimePassed(24)), mei(RestCarried(fourteenths=7))
+    )
+    scenario.given(type="heal", target="mei", amount=1)
+    scenario.given(type="time.pass", nights=1, rest="light")
+    scenario.given(damage("mei", 1))
 
-    game.play(type="time.pass", days=30, rest="full")
+    scenario.given(type="time.pass", nights=1, rest="light")
 
-    assert game.sheet("mei")["breath"] == 0
+    assert scenario.sheet("mei")["breath"] == 20
 
 
-def test_each_hour_of_sleep_gives_a_point_of_chi_up_to_the_maximum(game):
-    set_chi(game, "mei", 2)
-    set_chi(game, "peng", 17)
+def test_the_dying_do_not_heal_by_themselves(scenario):
+    scenario.given(damage("mei", 21))
 
-    game.play(type="time.pass", hours=9, sleep=5)
+    scenario.given(type="time.pass", days=30, rest="full")
 
-    assert (game.sheet("mei")["chi"], game.sheet("peng")["chi"]) == (7, 18)
+    assert scenario.sheet("mei")["breath"] == 0
+
+
+def test_each_hour_of_sleep_gives_a_point_of_chi_up_to_the_maximum(scenario):
+    scenario.given(chi_at("mei", 2), chi_at("peng", 17))
+
+    scenario.when(type="time.pass", hours=9, sleep=5).then(
+        campaign(TimePassed(9)), mei(ChiRegained(5)), peng(ChiRegained(1))
+    )
+
+    assert (scenario.sheet("mei")["chi"], scenario.sheet("peng")["chi"]) == (7, 18)
 
 
 @pytest.mark.parametrize(
@@ -55,24 +63,27 @@ def test_each_hour_of_sleep_gives_a_point_of_chi_up_to_the_maximum(game):
         ("peng", (0, 8), 11),
     ],
 )
-def test_meditation_regains_the_margin_or_everything_on_a_balance(game, character, faces, chi):
-    set_chi(game, character, 8)
+def test_meditation_regains_the_margin_or_everything_on_a_balance(scenario, character, faces, chi):
+    scenario.given(chi_at(character, 8))
 
-    game.play(type="meditate", character=character, dice=dice(*faces))
+    scenario.given(type="meditate", character=character, dice=dice(*faces))
 
-    assert game.sheet(character)["chi"] == chi
-
-
-def test_meditation_takes_an_hour(game):
-    game.play(MEDITATE)
-    assert game.refusal(MEDITATE).code == "limit_reached"
-
-    game.play(type="time.pass", hours=1)
-
-    assert game.play(MEDITATE)["type"] == "meditate"
+    assert scenario.sheet(character)["chi"] == chi
 
 
-def test_nobody_meditates_in_an_encounter(game):
-    start_fight(game)
+def test_meditation_takes_an_hour(scenario):
+    scenario.given(mei(ChiSpent(10)))
+    scenario.when(MEDITATE, dice=dice(0, 8)).then(
+        mei(Meditated(), passed(3 + 1 + 8, margin=5, chance="13/20"), ChiRegained(5))
+    )
+    scenario.when(MEDITATE).then_refused("limit_reached")
 
-    assert game.refusal(MEDITATE | {"force": True}).status == 409
+    scenario.when(type="time.pass", hours=1).then(campaign(TimePassed(1)), mei(MeditationRenewed()))
+
+    assert scenario.when(MEDITATE, dice=dice(0, 8)).result["success"]
+
+
+def test_nobody_meditates_in_an_encounter(scenario):
+    scenario.given(FIGHT)
+
+    scenario.when(MEDITATE | {"force": True}).then_refused("refused", "en pleine rencontre")

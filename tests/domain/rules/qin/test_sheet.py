@@ -1,11 +1,15 @@
 import pytest
 
-from tests.domain.rules.qin.cast import aspects, dice, hurt, pick, set_chi
+from domain.character import CharacterCreated
+from domain.rules.qin.sheet import SheetWritten
+from domain.rules.qin.state import Derived, Profile
+from tests.domain.mechanics.commands import damage
+from tests.domain.rules.qin.cast import aspects, chi_at, dice, pick
+from tests.support.scenario import character
 
 
-def create(game, **fields):
-    game.play(type="character.create", name="Li", **fields)
-    return game.sheet("li")
+def created(scenario, **fields):
+    return scenario.given(type="character.create", name="Li", **fields).sheet("li")
 
 
 @pytest.mark.parametrize(
@@ -26,32 +30,43 @@ def create(game, **fields):
         ((4, 4, 4, 4, 6), 24, [8, 6, 5, 4, 2]),
     ],
 )
-def test_chi_and_breath_follow_from_resistance_and_imbalance(game, five, chi, boxes):
-    sheet = create(game, aspects=aspects(*five))
+def test_chi_and_breath_follow_from_resistance_and_imbalance(scenario, five, chi, boxes):
+    sheet = created(scenario, aspects=aspects(*five))
 
     assert pick(sheet, "chi", "chi_max", "boxes") == (chi, chi, boxes)
     assert pick(sheet, "breath", "breath_max") == (sum(boxes), sum(boxes))
 
 
-def test_a_sheet_derives_defence_and_resistance_and_wields_its_first_weapon(game):
-    assert pick(game.sheet("peng"), "defence", "resistance", "wielding") == (7, 5, "dao")
+def test_a_new_sheet_is_written_with_its_derived_values(scenario):
+    written, li = {"aspects": aspects(3, 2, 1, 2, 4), "talents": {"Forge": 2}}, character("li")
+    # An imbalance of 2 is column 1: Chi is 3 × 4 × 2, and breath 21 − 2.
+    derived = Derived(chi_max=24, boxes=(7, 5, 4, 2, 1), defence=2 + 2 + 2, resistance=3 + 4)
+
+    scenario.when(type="character.create", name="Li", **written).then(
+        li(CharacterCreated(5, "Li", "pc", asks_defence=True, counters={}, hidden=False)),
+        li(SheetWritten(Profile(**written), derived)),
+    )
 
 
-def test_given_values_stand_in_for_derived_ones_until_removed(game):
+def test_a_sheet_derives_defence_and_resistance_and_wields_its_first_weapon(scenario):
+    assert pick(scenario.sheet("peng"), "defence", "resistance", "wielding") == (7, 5, "dao")
+
+
+def test_given_values_stand_in_for_derived_ones_until_removed(scenario):
     given = {"chi_max": 5, "boxes": [1, 1, 1, 1, 1], "defence": 12, "resistance": 1}
-    sheet = create(game, aspects=aspects(2, 2, 2, 2, 2), **given)
+    sheet = created(scenario, aspects=aspects(2, 2, 2, 2, 2), **given)
     assert pick(sheet, *given) == tuple(given.values())
 
-    game.play(type="character.update", character="li", **dict.fromkeys(given))
+    scenario.given(type="character.update", character="li", **dict.fromkeys(given))
 
-    assert pick(game.sheet("li"), *given) == (8, [7, 5, 4, 2, 1], 6, 4)
+    assert pick(scenario.sheet("li"), *given) == (8, [7, 5, 4, 2, 1], 6, 4)
 
 
-def test_aspects_may_be_named_in_french(game):
-    create(game, aspects={"Bois": 1, "eau": 2, "FEU": 3, "métal": 4, "terre": 5})
-    game.play(type="character.update", character="li", aspects={"bois": 6})
+def test_aspects_may_be_named_in_french(scenario):
+    created(scenario, aspects={"Bois": 1, "eau": 2, "FEU": 3, "métal": 4, "terre": 5})
+    scenario.given(type="character.update", character="li", aspects={"bois": 6})
 
-    assert game.sheet("li")["aspects"] == aspects(4, 2, 3, 6, 5)
+    assert scenario.sheet("li")["aspects"] == aspects(4, 2, 3, 6, 5)
 
 
 @pytest.mark.parametrize(
@@ -67,67 +82,62 @@ def test_aspects_may_be_named_in_french(game):
         ({"weapons": {"dao": {"talent": "Daoshu"}}}, "weapons.dao.damage"),
     ],
 )
-def test_a_faulty_sheet_is_refused_with_its_cause(game, fields, cause):
+def test_a_faulty_sheet_is_refused_with_its_cause(scenario, fields, cause):
     sheet = {"aspects": aspects(2, 2, 2, 2, 2)} | fields
 
-    problem = game.refusal(type="character.create", name="Li", **sheet)
-
-    assert problem.status == 422
-    assert cause in problem.detail
+    scenario.when(type="character.create", name="Li", **sheet).then_refused("invalid", cause)
 
 
-def test_an_update_keeps_damage_taken_and_chi_spent(game):
-    hurt(game, "mei", 5)
-    set_chi(game, "mei", 20)
+def test_an_update_keeps_damage_taken_and_chi_spent(scenario):
+    scenario.given(damage("mei", 5), chi_at("mei", 20))
 
-    game.play(type="character.update", character="mei", aspects={"earth": 6})
+    scenario.given(type="character.update", character="mei", aspects={"earth": 6})
 
-    assert pick(game.sheet("mei"), "chi", "chi_max", "breath", "breath_max") == (44, 48, 18, 23)
-
-
-def test_pools_that_shrank_below_their_wear_recover_from_zero(game):
-    hurt(game, "mei", 10)
-    set_chi(game, "mei", 4)
-    game.play(type="character.update", character="mei", chi_max=6, boxes=[1, 1, 1, 1, 1])
-    assert pick(game.sheet("mei"), "chi", "mortal", "breath", "dying") == (0, True, 0, True)
-
-    game.play(type="heal", target="mei", amount=2)
-    game.play(type="time.pass", hours=1, sleep=1)
-
-    assert pick(game.sheet("mei"), "chi", "breath") == (1, 2)
+    assert pick(scenario.sheet("mei"), "chi", "chi_max", "breath", "breath_max") == (44, 48, 18, 23)
 
 
-def test_losing_the_weapon_in_hand_draws_the_next(game):
-    game.play(type="character.update", character="peng", weapons={"dao": None})
+def test_pools_that_shrank_below_their_wear_recover_from_zero(scenario):
+    scenario.given(damage("mei", 10), chi_at("mei", 4))
+    scenario.given(type="character.update", character="mei", chi_max=6, boxes=[1, 1, 1, 1, 1])
+    assert pick(scenario.sheet("mei"), "chi", "mortal", "breath", "dying") == (0, True, 0, True)
 
-    assert game.sheet("peng")["wielding"] == "marteau"
+    scenario.given(type="heal", target="mei", amount=2)
+    scenario.given(type="time.pass", hours=1, sleep=1)
 
-
-def test_an_update_leaves_bare_hands_bare(game):
-    game.play(type="wield", character="peng")
-    game.play(type="character.update", character="peng", armour=2)
-
-    assert game.sheet("peng")["wielding"] is None
+    assert pick(scenario.sheet("mei"), "chi", "breath") == (1, 2)
 
 
-def test_each_wound_level_starts_at_its_first_box_and_carries_its_penalty(game):
+def test_losing_the_weapon_in_hand_draws_the_next(scenario):
+    scenario.given(type="character.update", character="peng", weapons={"dao": None})
+
+    assert scenario.sheet("peng")["wielding"] == "marteau"
+
+
+def test_an_update_leaves_bare_hands_bare(scenario):
+    scenario.given(type="wield", character="peng")
+    scenario.given(type="character.update", character="peng", armour=2)
+
+    assert scenario.sheet("peng")["wielding"] is None
+
+
+def test_each_wound_level_starts_at_its_first_box_and_carries_its_penalty(scenario):
     seen = []
     for _ in range(21):
-        hurt(game, "mei", 1)
-        seen.append(pick(game.sheet("mei"), "wound", "penalty"))
+        scenario.given(damage("mei", 1))
+        seen.append(pick(scenario.sheet("mei"), "wound", "penalty"))
 
     levels = [("normal", 0), ("bruised", 0), ("light", 1), ("serious", 3), ("fatal", 5)]
     boxes = (7, 5, 4, 3, 2)
     assert seen == [level for level, n in zip(levels, boxes, strict=True) for _ in range(n)]
 
 
-def test_wound_penalties_are_a_house_rule(game):
-    hurt(game, "mei", 8)
-    game.play(type="house_rules.set", rules={"wound_penalties": [0, 2, 3, 4, 6]})
+def test_wound_penalties_are_a_house_rule(scenario):
+    scenario.given(damage("mei", 8))
+    scenario.given(type="house_rules.set", rules={"wound_penalties": [0, 2, 3, 4, 6]})
 
-    entry = game.play(type="check", character="mei", aspect="wood", dice=dice(0, 4))
+    decision = scenario.when(type="check", character="mei", aspect="wood", dice=dice(0, 4))
 
-    assert (game.sheet("mei")["penalty"], entry["result"]["total"]) == (2, 5)
+    assert (scenario.sheet("mei")["penalty"], decision.result["total"]) == (2, 5)
 
 
 @pytest.mark.parametrize(
@@ -143,10 +153,7 @@ def test_wound_penalties_are_a_house_rule(game):
     ],
     ids=lambda command: command["type"],
 )
-def test_the_dying_cannot_act_even_when_forced(game, command):
-    assert hurt(game, "mei", 30)["result"]["damage"] == 21
+def test_the_dying_cannot_act_even_when_forced(scenario, command):
+    assert scenario.when(damage("mei", 30)).result["damage"] == 21
 
-    problem = game.refusal(character="mei", force=True, **command)
-
-    assert problem.status == 409
-    assert "agonie" in problem.detail
+    scenario.when(command, character="mei", force=True).then_refused("refused", "agonie")

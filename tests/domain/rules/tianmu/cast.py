@@ -1,6 +1,8 @@
-"""Three characters, and short ways to play them."""
+"""Three Tianmu characters, and short ways to write their commands."""
 
+from tests.domain.mechanics.commands import create
 from tests.support.game import Game
+from tests.support.scenario import Scenario, character
 
 BLADE = {"field": "Corps", "specialisation": "Arme martiale"}
 AIM = {"field": "Corps", "specialisation": "Tir"}
@@ -59,56 +61,12 @@ HIT, MISS = [6, 6], [1, 1]
 HOPE, FEAR = 2, 1
 
 
-class Scene(Game):
-    def __init__(self, **options):
-        super().__init__("tianmu", **options)
-        self.play_all({"type": "character.create", **sheet} for sheet in (AKIRA, YUNA, ONI))
+END_PHASE = {"type": "turn.end"}
 
-    def do(self, type_, character, dice=None, **fields):
-        """The result of what a character does. Duality gives Hope, unless the dice say Fear."""
-        faces = {"duality": HOPE} if dice and type_ != "defend" else {}
-        return self.play(type=type_, character=character, dice=faces | (dice or {}), **fields)[
-            "result"
-        ]
+akira, yuna, oni = character("akira"), character("yuna"), character("oni")
 
-    def refused(self, type_, character=None, **fields):
-        return self.refusal(type=type_, **{"character": character} if character else {}, **fields)
 
-    def check(self, character="akira", dice=None, **fields):
-        """A check whose two dice show 7."""
-        return self.do("check", character, {"roll": [3, 4]} | (dice or {}), **fields)
-
-    def strike(self, dice=None, **fields):
-        """Akira hits the oni."""
-        return self.do("attack", "akira", {"roll": HIT} | (dice or {}), target="oni", **fields)
-
-    def smash(self, target="akira", dice=None, **fields):
-        """The oni attacks, with a total of 13."""
-        return self.do("attack", "oni", {"d20": 10} | (dice or {}), target=target, **fields)
-
-    def fight(self, **fields):
-        self.play(type="encounter.start", characters=["akira", "yuna", "oni"], **fields)
-
-    def end_phase(self):
-        self.play(type="turn.end")
-
-    def give(self, target, condition, level=1, **fields):
-        return self.play(
-            type="condition.apply", target=target, condition=condition, level=level, **fields
-        )
-
-    def hurt(self, target, amount):
-        return self.play(type="damage", target=target, amount=amount)["result"]["damage"]
-
-    def edit(self, character, **fields):
-        self.play(type="character.update", character=character, **fields)
-
-    def set_hope(self, character, to):
-        self.play(type="adjust", character=character, field="hope", to=to)
-
-    def set_fear(self, to):
-        self.play(type="adjust", field="fear", to=to)
-
+class TianmuScenario(Scenario):
     def of(self, character, *fields):
         return pick(self.sheet(character), *fields)
 
@@ -117,20 +75,58 @@ class Scene(Game):
 
     @property
     def fear(self):
-        return self.state()["fear"]
+        return self.system.campaign_view(self.world)["fear"]
 
     @property
     def tokens(self):
-        return self.state()["encounter"]["tokens"]
+        return self.system.encounter_view(self.world)["tokens"]
 
     @property
-    def moment(self):
-        return pick(self.state()["encounter"], "round", "phase")
+    def round_and_phase(self):
+        return self.world.encounter.round, self.system.encounter_view(self.world)["phase"]
 
 
-def pick(mapping, *keys):
-    values = tuple(mapping.get(key) for key in keys)
-    return values if len(keys) > 1 else values[0]
+def new_scenario(**settings):
+    return TianmuScenario("tianmu", **settings).given(*map(create, (AKIRA, YUNA, ONI)))
+
+
+def new_game(**settings):
+    game = Game("tianmu", **settings)
+    game.play_all(map(create, (AKIRA, YUNA, ONI)))
+    return game
+
+
+def do(type_, character, dice=None, **fields):
+    """A character's command. Duality gives Hope, unless the dice say Fear."""
+    faces = {"duality": HOPE} if dice and type_ != "defend" else {}
+    return {"type": type_, "character": character, "dice": faces | (dice or {}), **fields}
+
+
+def check(character="akira", dice=None, **fields):
+    """A check whose two dice show 7."""
+    return do("check", character, {"roll": [3, 4]} | (dice or {}), **fields)
+
+
+def strike(dice=None, **fields):
+    """Akira hits the oni."""
+    return do("attack", "akira", {"roll": HIT} | (dice or {}), target="oni", **fields)
+
+
+def smash(target="akira", dice=None, **fields):
+    """The oni attacks, with a total of 13."""
+    return do("attack", "oni", {"d20": 10} | (dice or {}), target=target, **fields)
+
+
+def fight(**fields):
+    return {"type": "encounter.start", "characters": ["akira", "yuna", "oni"], **fields}
+
+
+def hope_at(character, to):
+    return {"type": "adjust", "character": character, "field": "hope", "to": to}
+
+
+def fear_at(to):
+    return {"type": "adjust", "field": "fear", "to": to}
 
 
 def hope_for(purpose, character, **fields):
@@ -139,3 +135,8 @@ def hope_for(purpose, character, **fields):
 
 def fear_for(purpose, **fields):
     return {"type": "fear.spend", "for": purpose, **fields}
+
+
+def pick(mapping, *keys):
+    values = tuple(mapping.get(key) for key in keys)
+    return values if len(keys) > 1 else values[0]

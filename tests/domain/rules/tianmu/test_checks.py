@@ -1,14 +1,35 @@
 import pytest
 
-from tests.domain.rules.tianmu.cast import AIM, FEAR, HIT, HOPE, MISS, Scene, pick
+from domain.character import CallClosed, CheckRolled
+from domain.rules.tianmu.duality import FearGained, HopeSpent
+from tests.domain.mechanics.commands import update
+from tests.domain.rules.tianmu.cast import (
+    AIM,
+    FEAR,
+    HIT,
+    HOPE,
+    MISS,
+    akira,
+    check,
+    do,
+    fight,
+    hope_at,
+    new_scenario,
+    pick,
+)
+from tests.support.scenario import campaign, passed
 
 
 @pytest.mark.parametrize(
     ("skill", "total"),
     [(AIM, 11), ({"field": "corps"}, 9), ({"specialisation": "TIR"}, 9), ({}, 7)],
 )
-def test_a_check_adds_two_dice_a_field_and_a_specialisation(game, skill, total):
-    assert pick(game.check(**skill), "total", "outcome", "margin") == (total, None, None)
+def test_a_check_adds_two_dice_a_field_and_a_specialisation(scenario, skill, total):
+    assert pick(scenario.when(check(**skill)).result, "total", "outcome", "margin") == (
+        total,
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -16,33 +37,35 @@ def test_a_check_adds_two_dice_a_field_and_a_specialisation(game, skill, total):
     [(False, 8, "success"), (False, 9, "failure"), (True, 9, "success"), (True, 10, "failure")],
 )
 def test_a_check_must_beat_the_difficulty_unless_ties_succeed(ties_succeed, difficulty, outcome):
-    game = Scene(house_rules={"ties_succeed": ties_succeed})
+    scenario = new_scenario(house_rules={"ties_succeed": ties_succeed})
 
-    result = game.check(difficulty=difficulty, modifier=2)
+    result = scenario.when(check(difficulty=difficulty, modifier=2)).result
 
     assert pick(result, "outcome", "margin") == (outcome, 9 - difficulty)
 
 
-def test_doubles_are_no_criticals(game):
-    assert not game.check(dice={"roll": HIT}, difficulty=12)["success"]
-    assert game.check(dice={"roll": MISS}, difficulty=1)["success"]
+def test_doubles_are_no_criticals(scenario):
+    assert not scenario.when(check(dice={"roll": HIT}, difficulty=12)).result["success"]
+    assert scenario.when(check(dice={"roll": MISS}, difficulty=1)).result["success"]
 
 
-def test_a_mistyped_specialisation_is_refused_with_the_nearest(game):
-    assert "Médecine" in game.refused("check", "akira", specialisation="medcine").detail
+def test_a_mistyped_specialisation_is_refused_with_the_nearest(scenario):
+    scenario.when(do("check", "akira", specialisation="medcine")).then_refused(
+        "unknown_name", "Médecine"
+    )
 
 
 @pytest.mark.parametrize(
     "dice", [{"roll": 3}, {"roll": [7, 1]}, {"advantage": 5}, {"d20": 4}, {"damage": 1}]
 )
-def test_faces_and_dice_that_a_check_cannot_have_are_refused(game, dice):
-    assert game.refused("check", "akira", dice=dice).code == "bad_dice"
+def test_faces_and_dice_that_a_check_cannot_have_are_refused(scenario, dice):
+    scenario.when(do("check", "akira", dice=dice)).then_refused("bad_dice")
 
 
-def test_a_die_that_is_not_needed_is_ignored(game):
-    entry = game.play(type="check", character="akira", dice={"roll": MISS, "hinder": 4})
+def test_a_die_that_is_not_needed_is_ignored(scenario):
+    decision = scenario.when(type="check", character="akira", dice={"roll": MISS, "hinder": 4})
 
-    assert (entry["result"]["total"], list(entry["dice"])) == (2, ["roll"])
+    assert (decision.result["total"], list(decision.dice)) == (2, ["roll"])
 
 
 @pytest.mark.parametrize(
@@ -56,10 +79,10 @@ def test_a_die_that_is_not_needed_is_ignored(game):
         ({"tense": True, "group": True}, FEAR, None, 0, 0),
     ],
 )
-def test_duality_goes_by_the_stakes(game, stakes, face, duality, hope, fear):
-    result = game.check(dice={"duality": face}, **stakes)
+def test_duality_goes_by_the_stakes(scenario, stakes, face, duality, hope, fear):
+    result = scenario.when(check(dice={"duality": face}, **stakes)).result
 
-    assert (result["duality"], game.of("akira", "hope"), game.fear) == (duality, hope, fear)
+    assert (result["duality"], scenario.of("akira", "hope"), scenario.fear) == (duality, hope, fear)
 
 
 @pytest.mark.parametrize(
@@ -69,45 +92,51 @@ def test_duality_goes_by_the_stakes(game, stakes, face, duality, hope, fear):
         *((name, None) for name in ("Théologie", "The Way")),
     ],
 )
-def test_crafts_cooking_tea_and_magic_always_roll_duality(game, name, duality):
-    game.edit("akira", specialisations={name: 1})
+def test_crafts_cooking_tea_and_magic_always_roll_duality(scenario, name, duality):
+    scenario.given(update("akira", specialisations={name: 1}))
 
-    assert game.check(specialisation=name)["duality"] == duality
-
-
-def test_every_roll_of_a_pc_in_an_encounter_takes_duality_but_a_group_roll(game):
-    game.fight()
-
-    game.check(dice={"duality": FEAR})
-    game.check(dice={"duality": FEAR}, group=True)
-    game.do("act", "akira")
-
-    assert (game.fear, game.of("akira", "hope")) == (1, 0)
+    assert scenario.when(check(specialisation=name)).result["duality"] == duality
 
 
-def test_an_npc_checks_with_two_dice_and_no_duality(game):
-    result = game.check("oni", field="zzsecret force", tense=True)
+def test_every_roll_of_a_pc_in_an_encounter_takes_duality_but_a_group_roll(scenario):
+    scenario.given(fight())
+
+    scenario.given(check(dice={"duality": FEAR}), check(dice={"duality": FEAR}, group=True))
+    scenario.given(do("act", "akira"))
+
+    assert (scenario.fear, scenario.of("akira", "hope")) == (1, 0)
+
+
+def test_an_npc_checks_with_two_dice_and_no_duality(scenario):
+    result = scenario.when(check("oni", field="zzsecret force", tense=True)).result
 
     assert pick(result, "total", "duality") == (11, None)
 
 
 def test_a_house_rule_gives_fear_in_calm_scenes_too():
-    game = Scene(house_rules={"fear_only_when_tense": False})
+    scenario = new_scenario(house_rules={"fear_only_when_tense": False})
 
-    game.check(dice={"duality": FEAR}, important=True)
+    scenario.when(check(dice={"duality": FEAR}, important=True)).then(
+        akira(CheckRolled(7, None, None, None, None)), campaign(FearGained(1))
+    )
 
-    assert game.fear == 1
+    assert scenario.fear == 1
 
 
-def test_a_called_check_is_answered_in_the_gms_phase_for_no_token(game):
-    game.fight(ambush=True)
-    game.set_hope("akira", 1)
-    game.play(type="check.call", character="akira", difficulty=12, **AIM)
+def test_a_called_check_is_answered_in_the_gms_phase_for_no_token(scenario):
+    scenario.given(fight(ambush=True), hope_at("akira", 1))
+    scenario.given(type="check.call", character="akira", difficulty=12, **AIM)
 
-    result = game.check(dice={"advantage": 2, "duality": FEAR}, answer=True, advantage=True)
+    answer = check(dice={"advantage": 2, "duality": FEAR}, answer=True, advantage=True)
 
-    assert pick(result, "total", "success") == (13, True)
-    assert (game.tokens, game.fear, game.state()["calls"]) == (0, 1, [])
+    # With +4, 2d6 + 1d4 must reach 9: 15 + 21 + 26 + 30 ways in 144.
+    decision = scenario.when(answer).then(
+        akira(CallClosed(answered=True), HopeSpent(1), passed(13, margin=1, chance="23/36")),
+        campaign(FearGained(1)),
+    )
+
+    assert pick(decision.result, "total", "success") == (13, True)
+    assert (scenario.tokens, scenario.fear, scenario.calls) == (0, 1, [])
 
 
 @pytest.mark.parametrize(
@@ -124,6 +153,6 @@ def test_a_called_check_is_answered_in_the_gms_phase_for_no_token(game):
 def test_a_check_reads_as_a_sentence(language, text):
     check = {"type": "check", "character": "akira", "difficulty": 9, "tense": True, **AIM}
 
-    entry = Scene(language=language).play(check, dice={"roll": [3, 4], "duality": FEAR})
+    decision = new_scenario(language=language).when(check, dice={"roll": [3, 4], "duality": FEAR})
 
-    assert entry["text"] == text
+    assert decision.text == text

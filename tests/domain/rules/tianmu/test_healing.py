@@ -1,74 +1,107 @@
 import pytest
 
-from tests.domain.rules.tianmu.cast import AIM, HIT, MISS, pick
+from domain.campaign import TimePassed
+from domain.character import ConditionApplied, ConditionRemoved
+from domain.rules.tianmu.budgets import ActionTaken, TokensAdded
+from domain.rules.tianmu.medicine import Treated, TreatmentRenewed
+from domain.rules.tianmu.weapons import CoatingLost, WeaponCoated, WeaponsWielded
+from domain.rules.tianmu.wounds import DyingBegan, Healed, RestCounted, Stabilised, Wounded
+from tests.domain.mechanics.commands import damage, update
+from tests.domain.rules.tianmu.cast import (
+    AIM,
+    HIT,
+    MISS,
+    akira,
+    do,
+    fight,
+    oni,
+    pick,
+    smash,
+    strike,
+    yuna,
+)
+from tests.support.scenario import campaign, encounter, passed
 
 POISONS = [("mortel", "poisoned"), ("soporific", "asleep"), ("tranquillisant", "vulnerable")]
 
 
-def rest(game, hours, kind="full"):
-    game.play(type="time.pass", hours=hours, rest=kind)
+def rest(hours, kind="full"):
+    return {"type": "time.pass", "hours": hours, "rest": kind}
 
 
-def test_at_zero_hp_one_is_unconscious_and_dying_until_healed(game):
-    assert game.hurt("yuna", 30) == 14
-    assert game.of("yuna", "conditions", "dying") == ({"unconscious": 1}, True)
+def test_at_zero_hp_one_is_unconscious_and_dying_until_healed(scenario):
+    blow = scenario.when(damage("yuna", 30)).then(
+        yuna(Wounded(14), DyingBegan(), ConditionApplied("unconscious", 1))
+    )
+    assert blow.result["damage"] == 14
+    assert scenario.of("yuna", "conditions", "dying") == ({"unconscious": 1}, True)
 
-    game.play(type="heal", target="yuna", amount=1)
+    scenario.when(type="heal", target="yuna", amount=1).then(
+        yuna(Healed(1), Stabilised(), ConditionRemoved("unconscious"))
+    )
 
-    assert game.of("yuna", "hp", "conditions", "dying") == (1, {}, False)
-
-
-def test_first_aid_is_an_action_that_only_stabilises(game):
-    game.fight()
-    assert game.refused("first_aid", "akira", target="yuna").status == 409
-    game.hurt("yuna", 14)
-
-    game.do("first_aid", "akira", target="yuna")
-
-    assert game.of("yuna", "hp", "conditions", "dying") == (0, {"unconscious": 1}, False)
-    assert game.tokens == 1
-    game.hurt("yuna", 1)
-    assert game.of("yuna", "dying")
+    assert scenario.of("yuna", "hp", "conditions", "dying") == (1, {}, False)
 
 
-def test_a_new_maximum_keeps_the_damage_taken(game):
-    game.hurt("yuna", 10)
+def test_first_aid_is_an_action_that_only_stabilises(scenario):
+    scenario.given(fight())
+    scenario.when(do("first_aid", "akira", target="yuna")).then_refused(
+        "refused", "n'est pas en danger"
+    )
+    scenario.given(damage("yuna", 14))
 
-    game.edit("yuna", hp_max=8)
-    assert game.of("yuna", "hp", "dying") == (0, True)
-    game.edit("yuna", hp_max=20)
-    assert game.of("yuna", "hp", "dying", "conditions") == (10, False, {})
+    scenario.when(do("first_aid", "akira", target="yuna")).then(
+        encounter(TokensAdded(1)), akira(ActionTaken()), yuna(Stabilised())
+    )
+
+    assert scenario.of("yuna", "hp", "conditions", "dying") == (0, {"unconscious": 1}, False)
+    assert scenario.tokens == 1
+    scenario.given(damage("yuna", 1))
+    assert scenario.of("yuna", "dying")
+
+
+def test_a_new_maximum_keeps_the_damage_taken(scenario):
+    scenario.given(damage("yuna", 10))
+
+    scenario.given(update("yuna", hp_max=8))
+    assert scenario.of("yuna", "hp", "dying") == (0, True)
+    scenario.given(update("yuna", hp_max=20))
+    assert scenario.of("yuna", "hp", "dying", "conditions") == (10, False, {})
 
 
 @pytest.mark.parametrize(("penalty", "healed"), [(0, 3 + 2), (1, 3 + 1), (2, 0)])
-def test_medicine_against_eight_and_the_penalty_heals_three_and_the_margin(game, penalty, healed):
-    game.hurt("yuna", 10)
+def test_medicine_against_eight_and_the_penalty_heals_three_and_the_margin(
+    scenario, penalty, healed
+):
+    scenario.given(damage("yuna", 10))
     care = {"target": "yuna", "field": "Esprit", "wound_penalty": penalty}
 
-    result = game.do("treat", "akira", {"roll": [3, 4]}, **care)
+    result = scenario.when(do("treat", "akira", {"roll": [3, 4]}, **care)).result
 
     assert pick(result, "total", "healed") == (10, healed)
-    assert game.of("akira", "wielding") == []
+    assert scenario.of("akira", "wielding") == []
 
 
-def test_a_patient_is_treated_once_a_day_on_top_of_magic_and_rest(game):
-    game.hurt("akira", 19)
-    game.do("treat", "akira", {"roll": [3, 4]}, target="akira")
+def test_a_patient_is_treated_once_a_day_on_top_of_magic_and_rest(scenario):
+    scenario.given(damage("akira", 19))
+    scenario.when(do("treat", "akira", {"roll": [3, 4]}, target="akira")).then(
+        akira(Treated(), WeaponsWielded(()), passed(7 + 2, margin=1, chance="7/12"), Healed(3 + 1))
+    )
 
-    game.do("cast", "yuna", {"roll": HIT, "heal": 2}, spell="Rosée", target="akira")
-    rest(game, 12)
+    scenario.given(do("cast", "yuna", {"roll": HIT, "heal": 2}, spell="Rosée", target="akira"))
+    scenario.given(rest(12))
 
-    assert game.of("akira", "hp") == 1 + 4 + 2 + 5
-    assert game.refused("treat", "yuna", target="akira").code == "limit_reached"
-    rest(game, 12, "none")
-    assert game.do("treat", "yuna", {"roll": HIT}, target="akira")["healed"] == 7
+    assert scenario.of("akira", "hp") == 1 + 4 + 2 + 5
+    scenario.when(do("treat", "yuna", target="akira")).then_refused("limit_reached")
+    scenario.when(rest(12, "none")).then(campaign(TimePassed(12)), akira(TreatmentRenewed()))
+    assert scenario.when(do("treat", "yuna", {"roll": HIT}, target="akira")).result["healed"] == 7
 
 
-def test_treating_and_coating_take_calm(game):
-    game.fight()
+def test_treating_and_coating_take_calm(scenario):
+    scenario.given(fight())
 
-    assert "calme" in game.refused("treat", "akira", target="yuna").detail
-    assert "calme" in game.refused("coat", "akira", poison="deadly").detail
+    scenario.when(do("treat", "akira", target="yuna")).then_refused("refused", "calme")
+    scenario.when(do("coat", "akira", poison="deadly")).then_refused("refused", "calme")
 
 
 @pytest.mark.parametrize(
@@ -82,13 +115,13 @@ def test_treating_and_coating_take_calm(game):
         ([(48, "none")], 0),
     ],
 )
-def test_each_unbroken_twelve_hours_of_full_rest_heal_five(game, spans, healed):
-    game.hurt("akira", 19)
+def test_each_unbroken_twelve_hours_of_full_rest_heal_five(scenario, spans, healed):
+    scenario.given(damage("akira", 19))
 
     for span in spans:
-        rest(game, *span)
+        scenario.given(rest(*span))
 
-    assert game.of("akira", "hp") == 1 + healed
+    assert scenario.of("akira", "hp") == 1 + healed
 
 
 @pytest.mark.parametrize(
@@ -98,71 +131,82 @@ def test_each_unbroken_twelve_hours_of_full_rest_heal_five(game, spans, healed):
         [{"type": "encounter.start", "characters": ["akira"]}, {"type": "encounter.end"}],
     ],
 )
-def test_a_wound_or_an_encounter_breaks_a_rest(game, interruption):
-    game.hurt("akira", 10)
-    rest(game, 11)
-    game.play_all(interruption)
-    hp = game.of("akira", "hp")
+def test_a_wound_or_an_encounter_breaks_a_rest(scenario, interruption):
+    scenario.given(damage("akira", 10))
+    scenario.when(rest(11)).then(campaign(TimePassed(11)), akira(RestCounted(11)))
+    scenario.given(*interruption)
+    hp = scenario.of("akira", "hp")
 
-    rest(game, 11)
+    scenario.given(rest(11))
 
-    assert game.of("akira", "hp") == hp
+    assert scenario.of("akira", "hp") == hp
 
 
 @pytest.mark.parametrize("held", [["katana"], ["arc"], ["katana", "tanto"]])
 @pytest.mark.parametrize("target", ["akira", "yuna"])
-def test_a_potion_is_an_action_and_costs_only_a_second_weapon(game, held, target):
-    game.do("wield", "akira", weapons=held)
-    game.hurt(target, 10)
-    game.fight()
+def test_a_potion_is_an_action_and_costs_only_a_second_weapon(scenario, held, target):
+    scenario.given(do("wield", "akira", weapons=held), damage(target, 10), fight())
 
-    result = game.do("potion", "akira", {"heal": [1, 4]}, target=target, heal="2d4+1")
+    result = scenario.when(
+        do("potion", "akira", {"heal": [1, 4]}, target=target, heal="2d4+1")
+    ).result
 
     assert pick(result, "healed", "duality") == (6, None)
-    assert (game.of("akira", "wielding"), game.tokens) == (held[:1], 1)
+    assert (scenario.of("akira", "wielding"), scenario.tokens) == (held[:1], 1)
 
 
 @pytest.mark.parametrize(("poison", "condition"), POISONS)
-def test_each_poison_gives_its_condition(game, poison, condition):
-    game.do("potion", "akira", poison=poison, level=3)
+def test_each_poison_gives_its_condition(scenario, poison, condition):
+    scenario.given(do("potion", "akira", poison=poison, level=3))
 
-    assert game.conditions("akira") == {condition: 3}
+    assert scenario.conditions("akira") == {condition: 3}
 
 
 @pytest.mark.parametrize(("roll", "conditions"), [([3, 3], {}), ([3, 4], {"asleep": 3})])
-def test_a_thrown_potion_must_hit_like_a_thrown_weapon(game, roll, conditions):
+def test_a_thrown_potion_must_hit_like_a_thrown_weapon(scenario, roll, conditions):
     flask = {"poison": "soporific", "level": 3, "thrown": True, "engaged": True}
 
-    result = game.do("potion", "akira", {"roll": roll}, target="oni", **flask, **AIM)
+    result = scenario.when(
+        do("potion", "akira", {"roll": roll}, target="oni", **flask, **AIM)
+    ).result
 
     assert pick(result, "total", "damage") == (sum(roll) + 5, 0)
-    assert game.conditions("oni") == conditions
+    assert scenario.conditions("oni") == conditions
 
 
-def test_a_thrown_potion_may_heal(game):
-    game.hurt("yuna", 5)
+def test_a_thrown_potion_may_heal(scenario):
+    scenario.given(damage("yuna", 5))
 
-    assert (
-        game.do("potion", "akira", {"roll": HIT}, target="yuna", heal=3, thrown=True)["healed"] == 3
-    )
+    decision = scenario.when(
+        do("potion", "akira", {"roll": HIT}, target="yuna", heal=3, thrown=True)
+    ).then(akira(passed(12, margin=2, chance="1/12")), yuna(Healed(3)))
+
+    assert decision.result["healed"] == 3
 
 
 @pytest.mark.parametrize(
-    "fields",
-    [{}, {"heal": 2, "poison": "deadly"}, {"heal": "2d"}, {"heal": 2, "thrown": True}],
+    ("fields", "reason"),
+    [
+        ({}, "un seul des deux"),
+        ({"heal": 2, "poison": "deadly"}, "un seul des deux"),
+        ({"heal": "2d"}, "heal"),
+        ({"heal": 2, "thrown": True}, "target"),
+    ],
 )
-def test_a_potion_that_makes_no_sense_is_malformed(game, fields):
-    assert game.refused("potion", "akira", **fields).status == 422
+def test_a_potion_that_makes_no_sense_is_malformed(scenario, fields, reason):
+    scenario.when(do("potion", "akira", **fields)).then_refused("invalid", reason)
 
 
 @pytest.mark.parametrize(("poison", "condition"), POISONS)
-def test_a_coated_weapon_poisons_after_the_wound(game, poison, condition):
-    game.do("coat", "akira", weapon="katana", poison=poison, level=3)
-    rest(game, 23)
+def test_a_coated_weapon_poisons_after_the_wound(scenario, poison, condition):
+    scenario.given(do("coat", "akira", weapon="katana", poison=poison, level=3), rest(23))
 
-    game.strike()
+    scenario.when(strike()).then(
+        akira(passed(12 + 5, margin=6, chance="7/12"), CoatingLost("katana")),
+        oni(Wounded(5 + 1 - 2), ConditionApplied(condition, 3)),
+    )
 
-    assert (game.conditions("oni"), game.of("akira", "coatings")) == ({condition: 3}, {})
+    assert (scenario.conditions("oni"), scenario.of("akira", "coatings")) == ({condition: 3}, {})
 
 
 @pytest.mark.parametrize(
@@ -172,29 +216,30 @@ def test_a_coated_weapon_poisons_after_the_wound(game, poison, condition):
         {"type": "time.pass", "hours": 24},
     ],
 )
-def test_a_coating_is_gone_after_a_miss_or_a_day(game, command):
-    game.do("coat", "akira", poison="deadly")
+def test_a_coating_is_gone_after_a_miss_or_a_day(scenario, command):
+    scenario.when(do("coat", "akira", poison="deadly")).then(
+        akira(WeaponCoated("katana", "deadly", level=1, until_hour=24))
+    )
 
-    game.play(command)
-    game.strike()
+    scenario.given(command, strike())
 
-    assert game.conditions("oni") == {}
+    assert scenario.conditions("oni") == {}
 
 
 @pytest.mark.parametrize(("parry", "conditions"), [(HIT, {}), (MISS, {"poisoned": 4})])
-def test_a_parry_stops_the_poison_too(game, parry, conditions):
-    game.do("coat", "oni", poison="deadly", level=4)
-    game.smash()
+def test_a_parry_stops_the_poison_too(scenario, parry, conditions):
+    scenario.given(do("coat", "oni", poison="deadly", level=4), smash())
 
-    game.do("defend", "akira", {"roll": parry})
+    scenario.given(do("defend", "akira", {"roll": parry}))
 
-    assert game.conditions("akira") == conditions
+    assert scenario.conditions("akira") == conditions
 
 
-def test_a_thrown_healing_potion_waits_for_no_parry(game):
-    game.edit("akira", shield=True)
-    game.hurt("akira", 5)
+def test_a_thrown_healing_potion_waits_for_no_parry(scenario):
+    scenario.given(update("akira", shield=True), damage("akira", 5))
 
-    result = game.do("potion", "yuna", {"roll": [6, 6]}, target="akira", heal=3, thrown=True)
+    result = scenario.when(
+        do("potion", "yuna", {"roll": [6, 6]}, target="akira", heal=3, thrown=True)
+    ).result
 
     assert (result["pending"], result["healed"]) == (False, 3)

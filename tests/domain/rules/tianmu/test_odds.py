@@ -1,14 +1,13 @@
 from collections import Counter
+from copy import copy
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
-from domain.dice.source import DiceSource
-from domain.engine.decide import decide, new_context
-from domain.engine.parsing import parse
+from tests.domain.mechanics.commands import give
 from tests.domain.rules.tianmu import heaviest
-from tests.domain.rules.tianmu.cast import AIM, fear_for, hope_for
+from tests.domain.rules.tianmu.cast import AIM, fear_at, fear_for, hope_at, hope_for
 from tests.support.game import Game
 
 CHECK = {"type": "check", "character": "akira", "difficulty": 11, **AIM}
@@ -19,22 +18,13 @@ TWO_D6 = [("roll", 6)] * 2
 HELP = hope_for("help", "yuna", target="akira")
 
 
-def on(target, condition):
-    return {"type": "condition.apply", "target": target, "condition": condition}
-
-
-def every_result(game, command, dice):
-    """Decides the command once for each way that the dice can fall, recording nothing."""
-    system = game.principal.system
-    parsed = parse(system, command).request
-    with game.principal.reading() as uow:
-        world = uow.present.world
+def every_result(scenario, command, dice):
+    """Decides the command once for each way that the dice can fall."""
     for faces in product(*(range(1, sides + 1) for _, sides in dice)):
         entered = {}
         for (name, _), face in zip(dice, faces, strict=True):
             entered.setdefault(name, []).append(face)
-        context = new_context(system, world, 99, parsed, DiceSource(entered))
-        yield decide(context, parsed).outcome.result
+        yield copy(scenario).when(command, dice=entered).result
 
 
 @pytest.mark.parametrize(
@@ -47,7 +37,7 @@ def every_result(game, command, dice):
             [*TWO_D6, ("help", 4), ("help", 4), ("hinder", 4)],
         ),
         (
-            [on("oni", name) for name in ("grappled", "vulnerable", "fearsome", "light")],
+            [give("oni", name) for name in ("grappled", "vulnerable", "fearsome", "light")],
             ATTACK | {"near": ["oni"], "modifier": -5},
             [*TWO_D6, ("grappled", 4), ("vulnerable", 4), ("fearsome", 4)],
         ),
@@ -59,7 +49,7 @@ def every_result(game, command, dice):
             SMASH,
             [("d20", 20), ("boost", 4), ("boost", 4), ("familiar", 4)],
         ),
-        ([on("yuna", "paralysed")], SMASH, [("d20", 20)]),
+        ([give("yuna", "paralysed")], SMASH, [("d20", 20)]),
         ([], TAG_TEAM, [*TWO_D6, ("partner.roll", 6), ("partner.roll", 6)]),
         ([], {"type": "bugi", "character": "akira", "bugi": "Iai"}, TWO_D6),
         (
@@ -70,13 +60,12 @@ def every_result(game, command, dice):
     ],
     ids=["advantage", "help", "attack", "npc", "paralysed", "tag team", "bugi", "parry"],
 )
-def test_odds_equal_a_count_over_every_throw(game, given, command, dice):
-    game.set_hope("akira", 5)
-    game.set_hope("yuna", 5)
-    game.set_fear(6)
-    game.play_all(given)
+def test_odds_equal_a_count_over_every_throw(game, scenario, given, command, dice):
+    steps = [hope_at("akira", 5), hope_at("yuna", 5), fear_at(6), *given]
+    game.play_all(steps)
+    scenario.given(*steps)
 
-    odds, results = game.odds(command), list(every_result(game, command, dice))
+    odds, results = game.odds(command), list(every_result(scenario, command, dice))
 
     def counts(chances):
         return {name: Fraction(chance) * len(results) for name, chance in chances.items()}
@@ -89,7 +78,7 @@ def test_odds_equal_a_count_over_every_throw(game, given, command, dice):
 def test_odds_with_advantage_are_offered_to_whoever_has_hope(game):
     assert (game.odds(CHECK)["success"], game.odds(CHECK)["options"]) == ("5/12", [])
 
-    game.set_hope("akira", 1)
+    game.play(hope_at("akira", 1))
 
     (option,) = game.odds(CHECK)["options"]
     assert (option["spend"], option["success"]) == ({"advantage": True}, "55/72")

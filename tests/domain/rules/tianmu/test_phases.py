@@ -1,194 +1,243 @@
 import pytest
 
-from tests.domain.rules.tianmu.cast import FEAR, HOPE, MISS, Scene, fear_for
+from domain.encounter import EncounterEnded, EncounterStarted, RoundStarted
+from domain.rules.tianmu.actions import FamiliarActed
+from domain.rules.tianmu.budgets import (
+    ActionTaken,
+    BudgetRestored,
+    OpeningChanged,
+    TokensAdded,
+    TokensSpent,
+)
+from domain.rules.tianmu.duality import FearGained, FearSpent, HopeGained
+from domain.rules.tianmu.phases import PhaseStarted
+from domain.rules.tianmu.wounds import Wounded
+from tests.domain.mechanics.commands import update
+from tests.domain.rules.tianmu.cast import (
+    END_PHASE,
+    FEAR,
+    HOPE,
+    MISS,
+    akira,
+    check,
+    do,
+    fear_at,
+    fear_for,
+    fight,
+    new_scenario,
+    oni,
+    smash,
+    strike,
+    yuna,
+)
+from tests.support.scenario import campaign, encounter, failed, passed
 
 
-def test_players_start_and_each_of_their_actions_adds_a_token(game):
-    game.fight()
+def test_players_start_and_each_of_their_actions_adds_a_token(scenario):
+    scenario.given(fight())
 
-    game.strike()
-    game.check()
-    game.do("act", "yuna", text="Elle renverse la table.")
+    scenario.when(strike()).then(
+        encounter(TokensAdded(1)),
+        akira(ActionTaken(), passed(12 + 5, margin=6, chance="7/12")),
+        oni(Wounded(5 + 1 - 2)),
+        akira(HopeGained(1)),
+    )
+    scenario.given(check(), do("act", "yuna", text="Elle renverse la table."))
 
-    assert (game.moment, game.tokens) == ((1, "players"), 3)
+    assert (scenario.round_and_phase, scenario.tokens) == ((1, "players"), 3)
 
 
-def test_each_side_waits_for_its_phase(game):
-    game.fight()
-    assert game.refused("act", "oni").code == "out_of_turn"
+def test_each_side_waits_for_its_phase(scenario):
+    scenario.given(fight())
+    scenario.when(do("act", "oni")).then_refused("out_of_turn")
 
-    game.end_phase()
+    scenario.when(END_PHASE).then(encounter(PhaseStarted("gm")))
 
-    assert game.refused("act", "akira").code == "out_of_turn"
+    scenario.when(do("act", "akira")).then_refused("out_of_turn")
 
 
 @pytest.mark.parametrize("activations", [1, 2])
-def test_an_npc_spends_a_token_an_action_up_to_its_activations(game, activations):
-    game.edit("oni", activations=activations)
-    game.fight()
-    game.play_all([{"type": "act", "character": "akira"}] * 3)
-    game.end_phase()
+def test_an_npc_spends_a_token_an_action_up_to_its_activations(scenario, activations):
+    scenario.given(update("oni", activations=activations), fight())
+    scenario.given(*[{"type": "act", "character": "akira"}] * 3, END_PHASE)
 
-    game.play_all([{"type": "act", "character": "oni"}] * activations)
+    scenario.given(*[{"type": "act", "character": "oni"}] * activations)
 
-    assert "activation" in game.refused("act", "oni").detail
-    assert game.tokens == 3 - activations
+    scenario.when(do("act", "oni")).then_refused("no_action_left", "activation")
+    assert scenario.tokens == 3 - activations
 
 
-def test_with_no_token_an_npc_acts_only_by_force_or_for_two_fear(game):
-    game.edit("oni", activations=2)
-    game.set_fear(5)
-    game.fight()
-    game.end_phase()
-    assert game.refused("act", "oni").code == "no_action_left"
+def test_with_no_token_an_npc_acts_only_by_force_or_for_two_fear(scenario):
+    scenario.given(update("oni", activations=2), fear_at(5), fight(), END_PHASE)
+    scenario.when(do("act", "oni")).then_refused("no_action_left")
 
-    game.do("act", "oni", force=True)
-    game.play(fear_for("token", amount=2))
-    game.do("act", "oni")
+    scenario.given(do("act", "oni", force=True))
+    scenario.when(fear_for("token", amount=2)).then(
+        campaign(FearSpent(4)), encounter(TokensAdded(2))
+    )
+    scenario.given(do("act", "oni"))
 
-    assert (game.tokens, game.fear) == (1, 1)
+    assert (scenario.tokens, scenario.fear) == (1, 1)
 
 
 @pytest.mark.parametrize("type_", ["turn.end", "round.start"])
-def test_a_new_round_gives_back_budgets_and_keeps_the_tokens(game, type_):
-    game.fight()
-    game.do("familiar", "yuna", action="run")
-    game.play_all([{"type": "act", "character": "akira"}] * 3)
-    game.end_phase()
-    game.smash(defence="active")
+def test_a_new_round_gives_back_budgets_and_keeps_the_tokens(scenario, type_):
+    scenario.given(fight(), do("familiar", "yuna", action="run"))
+    scenario.given(*[{"type": "act", "character": "akira"}] * 3, END_PHASE, smash(defence="active"))
 
-    game.play(type=type_)
+    scenario.when(type=type_).then(
+        encounter(RoundStarted(2)),
+        akira(BudgetRestored()),
+        yuna(BudgetRestored()),
+        oni(BudgetRestored()),
+        encounter(PhaseStarted("players")),
+    )
 
-    game.do("familiar", "yuna", action="run")
-    assert (game.moment, game.tokens) == ((2, "players"), 2)
-    assert (game.of("akira", "reaction"), game.of("oni", "actions_taken")) == (True, 0)
+    scenario.given(do("familiar", "yuna", action="run"))
+    assert (scenario.round_and_phase, scenario.tokens) == ((2, "players"), 2)
+    assert (scenario.of("akira", "reaction"), scenario.of("oni", "actions_taken")) == (True, 0)
 
 
-def test_ending_a_phase_stores_which_and_ending_the_other_does_nothing(game):
-    game.fight()
-    assert game.refused("turn.end", phase="gm").code == "out_of_turn"
+def test_ending_a_phase_stores_which_and_ending_the_other_does_nothing(scenario):
+    scenario.given(fight())
+    scenario.when(type="turn.end", phase="gm").then_refused("out_of_turn")
 
-    game.play(type="turn.end", phase="gm", force=True)
+    scenario.given(type="turn.end", phase="gm", force=True)
 
-    assert game.moment == (1, "players")
-    assert game.play(type="turn.end")["command"]["phase"] == "players"
+    assert scenario.round_and_phase == (1, "players")
+    assert scenario.when(type="turn.end").command["phase"] == "players"
 
 
 def test_a_player_in_the_fight_ends_the_players_phase_but_not_the_gms(game):
     game.play(type="encounter.start", characters=["akira", "oni"])
     akira = game.player("akira")
-    assert game.player("yuna").refusal(type="turn.end").status == 403
+    assert game.player("yuna").refusal(type="turn.end").code == "forbidden"
 
     akira.play(type="turn.end")
 
-    assert akira.refusal(type="turn.end").status == 403
+    assert akira.refusal(type="turn.end").code == "forbidden"
 
 
-def test_the_gm_takes_the_turn_only_right_after_a_failed_roll(game):
-    game.fight()
-    game.strike({"roll": MISS})
-    game.do("act", "yuna")
-    assert game.refused("turn.take").code == "out_of_turn"
+def test_the_gm_takes_the_turn_only_right_after_a_failed_roll(scenario):
+    scenario.given(fight(), strike({"roll": MISS}), do("act", "yuna"))
+    scenario.when(type="turn.take").then_refused("out_of_turn")
 
-    game.check(difficulty=7)
-    game.play(type="turn.take")
+    scenario.when(check(difficulty=7)).then(
+        encounter(TokensAdded(1)),
+        akira(ActionTaken(), failed(7, margin=0, chance="5/12"), HopeGained(1)),
+        encounter(OpeningChanged("failure")),
+    )
+    scenario.when(type="turn.take").then(encounter(PhaseStarted("gm")))
 
-    assert game.moment == (1, "gm")
+    assert scenario.round_and_phase == (1, "gm")
 
 
 @pytest.mark.parametrize(
     ("rule", "face", "allowed"), [(False, FEAR, False), (True, FEAR, True), (True, HOPE, False)]
 )
 def test_a_house_rule_lets_a_roll_with_fear_pass_the_turn(rule, face, allowed):
-    game = Scene(house_rules={"fear_passes_turn": rule})
-    game.fight()
+    scenario = new_scenario(house_rules={"fear_passes_turn": rule})
+    scenario.given(fight())
 
-    game.strike({"duality": face})
+    scenario.given(strike({"duality": face}))
 
-    (game.play if allowed else game.refusal)(type="turn.take")
-    assert game.moment == (1, "gm" if allowed else "players")
-
-
-def test_two_fear_seize_the_turn_at_any_moment(game):
-    game.set_fear(5)
-    game.fight()
-
-    game.play(fear_for("seize"))
-
-    assert (game.moment, game.fear) == ((1, "gm"), 3)
-    assert game.refusal(fear_for("seize")).code == "out_of_turn"
+    if allowed:
+        scenario.when(type="turn.take").then(encounter(PhaseStarted("gm")))
+    else:
+        scenario.when(type="turn.take").then_refused("out_of_turn")
+    assert scenario.round_and_phase == (1, "gm" if allowed else "players")
 
 
-def test_an_ambush_opens_with_the_gms_phase_whose_activations_need_no_token(game):
-    game.fight(ambush=True)
+def test_two_fear_seize_the_turn_at_any_moment(scenario):
+    scenario.given(fear_at(5), fight())
 
-    game.do("act", "oni")
+    scenario.when(fear_for("seize")).then(campaign(FearSpent(2)), encounter(PhaseStarted("gm")))
 
-    assert (game.moment, game.tokens) == ((1, "gm"), 0)
-    assert "activation" in game.refused("act", "oni").detail
-    game.end_phase()
-    game.end_phase()
-    assert "jeton" in game.refused("act", "oni").detail
+    assert (scenario.round_and_phase, scenario.fear) == ((1, "gm"), 3)
+    scenario.when(fear_for("seize")).then_refused("out_of_turn")
+
+
+def test_an_ambush_opens_with_the_gms_phase_whose_activations_need_no_token(scenario):
+    scenario.when(fight(ambush=True)).then(
+        encounter(EncounterStarted(5, None, ("akira", "yuna", "oni"), ambush=True, hidden=False)),
+        encounter(RoundStarted(1), PhaseStarted("gm")),
+    )
+
+    scenario.when(do("act", "oni")).then(oni(ActionTaken()))
+
+    assert (scenario.round_and_phase, scenario.tokens) == ((1, "gm"), 0)
+    scenario.when(do("act", "oni")).then_refused("no_action_left", "activation")
+    scenario.given(END_PHASE, END_PHASE)
+    scenario.when(do("act", "oni")).then_refused("no_action_left", "jeton")
 
 
 @pytest.mark.parametrize(
     ("rules", "tokens", "fear"), [({}, 2, 4), ({}, 4, 6), ({"fear_per_leftover_token": 1}, 2, 2)]
 )
 def test_tokens_left_at_the_end_become_fear(rules, tokens, fear):
-    game = Scene(house_rules=rules)
-    game.fight()
-    game.play_all([{"type": "act", "character": "akira"}] * tokens)
+    scenario = new_scenario(house_rules=rules)
+    scenario.given(fight(), *[{"type": "act", "character": "akira"}] * tokens)
 
-    game.play(type="encounter.end")
+    scenario.when(type="encounter.end").then(
+        encounter(TokensSpent(tokens)),
+        campaign(FearGained(fear)),
+        akira(BudgetRestored()),
+        encounter(EncounterEnded()),
+    )
 
-    assert game.fear == fear
+    assert scenario.fear == fear
 
 
 @pytest.mark.parametrize("action", ["run", "se cacher", "surveiller", "help"])
-def test_a_familiars_first_trick_of_the_round_is_free(game, action):
-    game.fight()
+def test_a_familiars_first_trick_of_the_round_is_free(scenario, action):
+    scenario.given(fight())
 
-    game.do("familiar", "yuna", action=action)
-    assert game.tokens == 0
-    game.do("familiar", "yuna", action=action)
-    assert game.tokens == 1
-
-
-def test_anything_else_that_a_familiar_does_is_an_action(game):
-    game.fight()
-
-    game.do("familiar", "yuna", action="mordre")
-    game.do("familiar", "yuna", action="run")
-
-    assert game.tokens == 1
-    assert "familier" in game.refused("familiar", "akira", action="run").detail
+    scenario.given(do("familiar", "yuna", action=action))
+    assert scenario.tokens == 0
+    scenario.given(do("familiar", "yuna", action=action))
+    assert scenario.tokens == 1
 
 
-def test_a_familiar_adds_a_d4_to_the_next_attack_and_not_to_a_check(game):
-    game.do("familiar", "yuna", action="help")
+def test_anything_else_that_a_familiar_does_is_an_action(scenario):
+    scenario.given(fight())
+
+    scenario.given(do("familiar", "yuna", action="mordre"))
+    scenario.when(do("familiar", "yuna", action="run")).then(yuna(FamiliarActed()))
+
+    assert scenario.tokens == 1
+    scenario.when(do("familiar", "akira", action="run")).then_refused("refused", "familier")
+
+
+def test_a_familiar_adds_a_d4_to_the_next_attack_and_not_to_a_check(scenario):
+    scenario.given(do("familiar", "yuna", action="help"))
     dice = {"roll": [3, 4], "familiar": 3}
 
-    assert game.check("yuna")["total"] == 7
-    assert [game.do("attack", "yuna", dice, target="oni")["total"] for _ in range(2)] == [11, 8]
+    assert scenario.when(check("yuna")).result["total"] == 7
+    assert [
+        scenario.when(do("attack", "yuna", dice, target="oni")).result["total"] for _ in range(2)
+    ] == [11, 8]
 
 
-def test_a_familiar_adds_a_d4_to_evasion_against_the_next_attack(game):
-    game.do("familiar", "yuna", action="help", to="evasion")
+def test_a_familiar_adds_a_d4_to_evasion_against_the_next_attack(scenario):
+    scenario.given(do("familiar", "yuna", action="help", to="evasion"))
 
-    blows = [game.smash("yuna", {"familiar": 3}, defence="passive") for _ in range(2)]
+    blows = [
+        scenario.when(smash("yuna", {"familiar": 3}, defence="passive")).result for _ in range(2)
+    ]
 
     assert [(blow["hit"], blow["margin"]) for blow in blows] == [(False, 0), (True, 3)]
 
 
 def test_undoing_an_attack_forces_the_npc_that_spent_its_token(game):
-    game.fight()
-    game.strike({"roll": MISS})
+    game.play(fight())
+    game.play(strike({"roll": MISS}))
     missed = game.state()["seq"]
     game.play(type="turn.take")
-    game.smash(defence="passive")
+    game.play(smash(defence="passive"))
 
     plan = game.play(type="undo", entries=[missed])["result"]
 
     assert (plan["conflicts"], plan["adjusted"]) == ([], [missed + 1, missed + 2])
-    assert (game.of("akira", "hp"), game.tokens) == (15, 0)
+    state = game.state()
+    assert (state["characters"]["akira"]["hp"], state["encounter"]["tokens"]) == (15, 0)
     game.check_the_law()

@@ -2,11 +2,9 @@ import json
 
 import pytest
 
-from tests.domain.rules.tianmu.cast import HIT, MISS, hope_for
-
-
-def as_the_table_sees(game, command):
-    return game.player("akira").entry(game.play(command)["seq"])
+from domain.errors import Forbidden
+from tests.domain.mechanics.commands import damage, give, update
+from tests.domain.rules.tianmu.cast import HIT, MISS, do, hope_at, hope_for, smash
 
 
 def leaks(seen, word="zzsecret"):
@@ -29,12 +27,13 @@ def leaks(seen, word="zzsecret"):
     ],
     ids=lambda command: command["type"],
 )
-def test_the_table_is_told_what_an_npc_does_but_nothing_of_their_sheet(game, command):
-    seen = as_the_table_sees(game, command | {"character": "oni"})
+def test_the_table_is_told_what_an_npc_does_but_nothing_of_their_sheet(scenario, command):
+    decision = scenario.when(command, character="oni")
+    seen = decision.redacted
 
     assert "Oni" in seen["text"]
     assert not leaks(seen)
-    assert leaks(game.entry(seen["seq"]))
+    assert leaks([decision.command, decision.text])
 
 
 @pytest.mark.parametrize(
@@ -48,78 +47,75 @@ def test_the_table_is_told_what_an_npc_does_but_nothing_of_their_sheet(game, com
     ids=lambda command: command["type"],
 )
 def test_neither_a_roll_nor_its_odds_give_away_an_npcs_evasion(game, command):
-    game.edit("oni", evasion=7357)
-    game.set_hope("akira", 3)
+    game.play(update("oni", evasion=7357))
+    game.play(hope_at("akira", 3))
     command = command | {"character": "akira", "target": "oni"}
-    with pytest.raises(Exception, match="chances") as refused:
+    with pytest.raises(Forbidden, match="chances"):
         game.player("akira").odds(command)
 
-    seen = as_the_table_sees(game, command)
+    seen = game.player("akira").entry(game.play(command)["seq"])
 
-    assert refused.value.status == 403
     assert not leaks([seen["text"], seen["events"]], "735")
     assert not leaks([seen["result"], seen["events"]], "margin")
     assert "contre 7357" in game.entry(seen["seq"])["text"]
 
 
-def test_an_npcs_spell_keeps_its_surcharge_to_itself(game):
-    seen = as_the_table_sees(game, {"type": "cast", "character": "oni", "spell": "zzsecret sort"})
+def test_an_npcs_spell_keeps_its_surcharge_to_itself(scenario):
+    seen = scenario.when({"type": "cast", "character": "oni", "spell": "zzsecret sort"}).redacted
 
     assert "contre" not in seen["text"]
     assert "margin" not in seen["result"]
 
 
-def test_an_npcs_rest_does_not_tell_how_hurt_it_was(game):
-    game.hurt("oni", 7)
+def test_an_npcs_rest_does_not_tell_how_hurt_it_was(scenario):
+    scenario.given(damage("oni", 7))
 
-    seen = as_the_table_sees(game, {"type": "time.pass", "days": 1, "rest": "full"})
+    seen = scenario.when({"type": "time.pass", "days": 1, "rest": "full"}).redacted
 
     assert not leaks(seen, "Oni")
-    assert game.of("oni", "hp") == 60
+    assert scenario.of("oni", "hp") == 60
 
 
-def test_a_secret_difficulty_stays_with_the_gm(game):
-    game.play(type="check.call", character="akira", difficulty=9, secret=True)
+def test_a_secret_difficulty_stays_with_the_gm(scenario):
+    scenario.given(type="check.call", character="akira", difficulty=9, secret=True)
 
-    seen = game.player("akira").play(
-        type="check", character="akira", answer=True, dice={"roll": HIT}
-    )
+    seen = scenario.when(type="check", character="akira", answer=True, dice={"roll": HIT}).redacted
 
     assert seen["text"] == "Akira fait un test : 12, réussite."
     assert "margin" not in seen["result"]
 
 
 def test_a_hidden_poison_counts_down_unseen_and_cannot_be_relieved_unknowingly(game):
-    game.give("akira", "poisoned", 3, hidden=True)
-    game.set_hope("akira", 1)
+    game.play(give("akira", "poisoned", 3, hidden=True))
+    game.play(hope_at("akira", 1))
     akira = game.player("akira")
 
     seen = akira.play(type="act", character="akira")
 
     assert (seen["text"], seen["events"]) == ("Akira agit.", [])
-    assert (akira.sheet("akira")["conditions"], game.conditions("akira")) == ({}, {"poisoned": 2})
+    assert akira.sheet("akira")["conditions"] == {}
+    assert game.sheet("akira")["conditions"] == {"poisoned": 2}
     assert (
         "ne touche pas" in akira.refusal(hope_for("relief", "akira", condition="poisoned")).detail
     )
 
 
-def test_the_poison_of_a_hidden_attack_stays_hidden_when_the_parry_fails(game):
-    game.do("coat", "oni", poison="deadly", level=4)
-    game.smash(hidden=True)
+def test_the_poison_of_a_hidden_attack_stays_hidden_when_the_parry_fails(scenario):
+    scenario.given(do("coat", "oni", poison="deadly", level=4), smash(hidden=True))
 
-    seen = game.player("akira").play(type="defend", character="akira", dice={"roll": MISS})
+    seen = scenario.when(type="defend", character="akira", dice={"roll": MISS}).redacted
 
     assert "perd 5 PV" in seen["text"]
     assert not leaks(seen, "poison")
-    assert game.conditions("akira") == {"poisoned": 4}
+    assert scenario.conditions("akira") == {"poisoned": 4}
 
 
 def test_the_table_knows_only_the_milder_of_a_hidden_poison_and_an_open_one(game):
-    game.give("akira", "poisoned", 2, hidden=True)
+    game.play(give("akira", "poisoned", 2, hidden=True))
     dose = {"type": "potion", "character": "yuna", "target": "akira", "poison": "deadly"}
 
-    seen = as_the_table_sees(game, dose | {"level": 5})
+    seen = game.player("akira").entry(game.play(dose, level=5)["seq"])
 
     assert seen["text"].endswith("niveau 5.")
     assert game.player("akira").sheet("akira")["conditions"] == {"poisoned": 5}
-    assert game.conditions("akira") == {"poisoned": 2}
+    assert game.sheet("akira")["conditions"] == {"poisoned": 2}

@@ -1,0 +1,18 @@
+"""Short ways to write the commands that every system shares."""
+
+
+def create(sheet):
+    return {"type": "character.create", **sheet}
+
+
+def update(character, **fields):
+    return {"type": "character.update", "character": character, **fields}
+
+
+def damage(target, amount):
+    return {"type": "damage", "target": target, "amount": amount}
+
+
+def give(target, condition, level=1, **fields):
+    command = {"type": "condition.apply", "target": target, "condition": condition}
+    return command | {"level": level} | fields
