@@ -21,15 +21,15 @@ from tests.support.server import Server
 
 _CLIENTS, _STREAMS, _CAMPAIGNS = 8, 200, 1_000
 _WITH_A_TRIVIAL_ROUTE = """
-from rouleau.api import worker
-def create_app(*arguments, create=worker.create_app):
+from rouleau.server import app as module
+def create_app(*arguments, create=module.create_app):
     app = create(*arguments)
     async def trivial():
         return {"ok": True}
     app.get("/trivial")(trivial)
     app.router.routes.insert(0, app.router.routes.pop())
     return app
-worker.create_app = create_app
+module.create_app = create_app
 """
 _TRIVIAL = b"GET /trivial HTTP/1.1\r\nHost: localhost\r\n\r\n"
 

@@ -1,4 +1,4 @@
-"""The link that takes a member to their seat in the web app."""
+"""The invitation link that signs a member in to the web app."""
 
 
 def join_link(base_url: str, campaign: str, token: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -20,29 +21,33 @@ from rouleau.server.context import AppContext
 from rouleau.server.cors import ApiCors
 from rouleau.server.middleware import RequestMiddleware
 from rouleau.server.problems import answer_exception
-from rouleau.settings import Settings
+from rouleau.server.settings import Settings
+from rouleau.server.signals import on_stop_signal
 
 
 def create_app(
-    store: Store, settings: Settings | None = None, shared: Path | None = None
+    store: Store, settings: Settings | None = None, counters: Path | None = None
 ) -> FastAPI:
-    """`shared` is a folder in which the workers of one server keep their counts."""
-    host = AppContext(store, settings or Settings.read(), shared)
+    """`counters` is the folder in which several workers share their metrics and rate limits."""
+    context = AppContext(store, settings or Settings.read(), counters)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        host.close()
+        # uvicorn waits for open streams before it ends the lifespan, so the signal must end them.
+        end_streams = partial(asyncio.get_running_loop().call_soon_threadsafe, context.feed.close)
+        with on_stop_signal(end_streams, chain=True):
+            yield
+        context.close()
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.openapi = partial(document, OPERATIONS)  # type: ignore[method-assign]
-    app.state.host = host
-    app.router.routes.extend(routes_for(host, OPERATIONS))
+    app.state.context = context
+    app.router.routes.extend(routes_for(context, OPERATIONS))
     app.add_exception_handler(Problem, answer_exception)
     app.add_exception_handler(HTTPException, answer_exception)
 
     web.install(app, store)
-    app.add_middleware(RequestMiddleware, metrics=host.metrics)
-    if host.settings.cors_origins:
-        app.add_middleware(ApiCors, origins=host.settings.cors_origins)
+    app.add_middleware(RequestMiddleware, metrics=context.metrics)
+    if context.settings.cors_origins:
+        app.add_middleware(ApiCors, origins=context.settings.cors_origins)
     return app

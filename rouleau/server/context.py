@@ -1,7 +1,8 @@
-"""What the API and the web app of one worker share."""
+"""The app context: the services that the API and the web app of one worker share."""
 
 from __future__ import annotations
 
+import hashlib
 import hmac
 from pathlib import Path
 
@@ -9,14 +10,13 @@ from starlette.requests import HTTPConnection
 
 from domain.errors import Forbidden, Unauthorized
 from domain.language.text import Text
-from infrastructure.registry import fingerprint
 from rouleau.application.store import Store
 from rouleau.server.feed import Feed
 from rouleau.server.metrics import Metrics
 from rouleau.server.origins import is_cross_site, is_local
 from rouleau.server.rate_limit import RateLimiter
+from rouleau.server.settings import Settings
 from rouleau.server.write_queue import WriteQueue
-from rouleau.settings import Settings
 
 _HOST_ONLY = Text(
     fr="Il faut pour cela le jeton d'hôte de ce serveur (ROULEAU_HOST_TOKEN).",
@@ -35,30 +35,35 @@ _CROSS_SITE = Text(
 
 
 class AppContext:
-    def __init__(self, store: Store, settings: Settings, shared: Path | None = None) -> None:
+    def __init__(self, store: Store, settings: Settings, counters: Path | None = None) -> None:
         self.store, self.settings = store, settings
-        self.metrics = Metrics(shared)
-        self.limiter = RateLimiter(settings.rate_limit, shared)
+        self.metrics = Metrics(counters)
+        self.limiter = RateLimiter(float(settings.rate_limit), counters)
         self.feed = Feed(store, self.metrics)
         self.write_queue = WriteQueue(store.database.is_sqlite)
+        self._named_origins = set(settings.cors_origins) - {"*"}
 
     def require_host(self, request: HTTPConnection, token: str | None) -> None:
         """Lets through the host token or, where there is none, the user of this machine."""
         if expected := self.settings.host_token:
-            if not hmac.compare_digest(fingerprint(token or ""), fingerprint(expected)):
+            if not hmac.compare_digest(_digest(token or ""), _digest(expected)):
                 raise Unauthorized(_HOST_ONLY())
         elif not is_local(request):
             raise Forbidden(_LOCAL_ONLY())
-        elif is_cross_site(request) and request.headers.get("origin", "") not in set(
-            self.settings.cors_origins
-        ) - {"*"}:
+        elif is_cross_site(request) and request.headers.get("origin") not in self._named_origins:
             raise Forbidden(_CROSS_SITE())
 
     def close(self) -> None:
+        """Closes the store too: a worker process has no later chance to."""
         self.feed.close()
         self.write_queue.close()
+        self.store.close()
 
 
 def app_context(request: HTTPConnection) -> AppContext:
-    host: AppContext = request.app.state.host
-    return host
+    context: AppContext = request.app.state.context
+    return context
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()

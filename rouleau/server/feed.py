@@ -1,6 +1,6 @@
-"""Tells open streams that their campaign has moved, whichever process wrote to it.
+"""The live feed: tells open streams that their campaign has changed, whichever process wrote.
 
-One task a worker asks the database, for all of them at once. No stream holds a connection.
+One task in each worker polls the database for all of them at once. No stream holds a connection.
 """
 
 from __future__ import annotations
@@ -25,14 +25,14 @@ from rouleau.server.logs import log, log_outage
 from rouleau.server.metrics import Metrics
 
 HEARTBEAT = 15.0
-SWEEP = 0.4
-"""Seconds between two looks for what other processes wrote."""
-_BREATH = 0.03
-"""The least time between two looks, so that a run of commands is told in batches."""
+POLL_INTERVAL = 0.4
+"""Seconds between two polls for what other processes wrote."""
+_MIN_INTERVAL = 0.03
+"""The least time between two polls, so that a run of commands is last_sent in batches."""
 
 
-class News(NamedTuple):
-    """The seat as it is now, and the campaign's last seq. A heartbeat repeats the last news."""
+class Update(NamedTuple):
+    """The principal as it is now, and the campaign's last seq. A heartbeat repeats the last one."""
 
     principal: Principal
     seq: int
@@ -64,10 +64,10 @@ class Feed:
         self._closed = False
         store.listeners.append(self._committed)
 
-    async def follow(self, principal: Principal, token: str) -> AsyncGenerator[News, None]:
-        """The news now, then whenever the log or the member changes, and a heartbeat between.
+    async def follow(self, principal: Principal, token: str) -> AsyncGenerator[Update, None]:
+        """An update now, then whenever the log or the member changes, and heartbeats between.
 
-        It ends when the token no longer gives that seat, or the server stops.
+        It ends when the token no longer authenticates that principal, or the server stops.
         """
         id_, token_hash, since = principal.campaign.id, fingerprint(token), time.monotonic()
         watch = self._watches.setdefault(id_, _Watch())
@@ -76,47 +76,49 @@ class Feed:
         try:
             self._start_polling()
             self._committed(id_)
-            told, beat_at = None, since + HEARTBEAT
+            last_sent, beat_at = None, since + HEARTBEAT
             while not self._closed:
                 changed = watch.changed
-                # What was seen before this seat was taken may not know its token yet.
+                # A poll that began before this stream may not know its token yet.
                 if watch.seen_at >= since:
-                    now = _seat_now(principal, token_hash, watch.presence)
+                    now = _current_principal(principal, token_hash, watch.presence)
                     if now is None:
                         return
-                    if now != told:
-                        principal = told = now
-                        yield News(principal, principal.campaign.last_seq)
+                    if now != last_sent:
+                        principal = last_sent = now
+                        yield Update(principal, principal.campaign.last_seq)
                 try:
                     async with asyncio.timeout(beat_at - time.monotonic()):
                         await changed.wait()
                 except TimeoutError:
                     beat_at = time.monotonic() + HEARTBEAT
-                    yield News(principal, principal.campaign.last_seq, is_heartbeat=True)
+                    yield Update(principal, principal.campaign.last_seq, is_heartbeat=True)
         finally:
             self._metrics.streams.dec()
             watch.followers -= 1
             if not watch.followers:
                 del self._watches[id_]
 
-    async def page(self, news: News, after: int) -> list[CurrentEntry]:
+    async def page(self, update: Update, after: int) -> list[CurrentEntry]:
         """The next entries, read once for all the followers that are at the same place.
 
         It waits out an outage, and gives nothing if the campaign is erased or the server stops.
         """
         watch, span = (
-            self._watches[news.principal.campaign.id],
-            (after, min(news.seq, after + PAGE)),
+            self._watches[update.principal.campaign.id],
+            (after, min(update.seq, after + PAGE)),
         )
         while not self._closed:
             if span not in watch.pages:
-                reading = asyncio.create_task(run_in_threadpool(self._read, news.principal, *span))
+                reading = asyncio.create_task(
+                    run_in_threadpool(self._read, update.principal, *span)
+                )
                 reading.add_done_callback(lambda _: watch.pages.pop(span))
                 watch.pages[span] = reading
             try:
                 return await asyncio.shield(watch.pages[span])
             except Unavailable:
-                await asyncio.sleep(SWEEP)
+                await asyncio.sleep(POLL_INTERVAL)
         return []
 
     def close(self) -> None:
@@ -140,17 +142,17 @@ class Feed:
             self._poller = loop.create_task(self._poll(wanted))
 
     async def _poll(self, wanted: asyncio.Event) -> None:
-        sweep_at, failing = 0.0, False
+        poll_all_at, failing = 0.0, False
         while self._watches and not self._closed:
             with suppress(TimeoutError):
-                async with asyncio.timeout(sweep_at - time.monotonic()):
+                async with asyncio.timeout(poll_all_at - time.monotonic()):
                     await wanted.wait()
             wanted.clear()
             ids = [self._stale.pop() for _ in range(len(self._stale))]
-            if time.monotonic() >= sweep_at:
-                ids, sweep_at = list(self._watches), time.monotonic() + SWEEP
+            if time.monotonic() >= poll_all_at:
+                ids, poll_all_at = list(self._watches), time.monotonic() + POLL_INTERVAL
             try:
-                await self._look(ids)
+                await self._refresh(ids)
                 failing = False
             except Unavailable as outage:
                 if not failing:
@@ -159,9 +161,9 @@ class Feed:
             except Exception:
                 # Every stream of this worker depends on this loop going on.
                 log.exception("the live feed failed")
-            await asyncio.sleep(_BREATH)
+            await asyncio.sleep(_MIN_INTERVAL)
 
-    async def _look(self, ids: list[str]) -> None:
+    async def _refresh(self, ids: list[str]) -> None:
         started = time.monotonic()
         found = await run_in_threadpool(self._presences, ids)
         for id_ in ids:
@@ -179,7 +181,9 @@ class Feed:
             return list(Journal(connection, principal.campaign.id, upto).span(after))
 
 
-def _seat_now(principal: Principal, token_hash: str, presence: Presence | None) -> Principal | None:
+def _current_principal(
+    principal: Principal, token_hash: str, presence: Presence | None
+) -> Principal | None:
     if presence is None or presence.token_hashes.get(principal.holder) != token_hash:
         return None
     holder, member = presence.members[principal.holder], presence.members.get(principal.member.id)

@@ -1,4 +1,4 @@
-"""One JSON object a line, on standard error, and never a token."""
+"""The server's log: one JSON object a line, on standard error, and never a token."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from rouleau.settings import Settings
+from rouleau.server.settings import Settings
 
 log = logging.getLogger("rouleau")
 
 
 class JsonLines(logging.Formatter):
-    """Nothing logs a token on purpose. This is for one that an exception happens to quote."""
+    """Formats a record as JSON, and blanks any token that an exception happens to quote."""
 
     def __init__(self, host_token: str | None) -> None:
         super().__init__()
@@ -51,6 +51,6 @@ def start_logging(settings: Settings) -> None:
 
 
 def log_outage(problem: Exception) -> None:
-    """The database's own words, which no client is told."""
+    """Logs the database's own error message, which no client is told."""
     cause = getattr(problem.__cause__, "orig", problem.__cause__) or problem
     log.warning("unavailable", extra={"fields": {"cause": str(cause)}})

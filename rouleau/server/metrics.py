@@ -1,4 +1,4 @@
-"""What Prometheus scrapes: the sum over every worker, whichever one answers."""
+"""Prometheus metrics, summed over every worker, whichever one answers."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30)
 
 
 class Metrics:
-    """With a `shared` folder, PROMETHEUS_MULTIPROC_DIR must name it from the process's start."""
+    """With several workers, PROMETHEUS_MULTIPROC_DIR must name `counters` from their start."""
 
-    def __init__(self, shared: Path | None = None) -> None:
+    def __init__(self, counters: Path | None = None) -> None:
         self._registry = own = CollectorRegistry()
-        if shared:
+        if counters:
             self._registry = CollectorRegistry()
-            MultiProcessCollector(self._registry, str(shared))  # type: ignore[no-untyped-call]
+            MultiProcessCollector(self._registry, str(counters))  # type: ignore[no-untyped-call]
         self._requests = Counter(
             "rouleau_requests", "Requests answered.", ("method", "route", "status"), registry=own
         )

@@ -1,4 +1,4 @@
-"""Every refusal as RFC 9457 has it."""
+"""Turns a refusal into an RFC 9457 `application/problem+json` response."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def problem_response(problem: Problem) -> Response:
 
 
 async def answer_exception(request: HTTPConnection, error: Exception) -> Response:
-    """For what is raised outside the API's own routes."""
+    """The app's exception handler, for what no route has answered itself."""
     if isinstance(error, Problem):
         return problem_response(error)
     assert isinstance(error, HTTPException)

@@ -1,4 +1,8 @@
-"""Below the application: the server's HTTP parser, mended where ordinary clients trip on it."""
+"""uvicorn's HTTP protocol, with four behaviours that clients rely on and no setting gives.
+
+It takes unescaped accents in a URL, keeps the body of a request that offers HTTP/2, limits the
+size of the headers, and answers malformed HTTP with a problem like any other refusal.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +32,7 @@ class Protocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         if self._head_size == 0:
-            data = _mended(data)
+            data = _normalised(data)
         if self._head_size is not None:
             self._head_size += len(data)
         super().data_received(data)
@@ -51,7 +55,7 @@ class Protocol(HttpToolsProtocol):
         self.transport.close()
 
 
-def _mended(data: bytes) -> bytes:
+def _normalised(data: bytes) -> bytes:
     line = _REQUEST_LINE.match(data)
     if line is None:
         return data

@@ -1,4 +1,4 @@
-"""So many commands a second from one token, whichever workers they reach."""
+"""Limits the commands a second from one token, whichever workers they reach."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from rouleau.application.principal import Principal
 BURST_SECONDS = 10
 _SLOTS = 16_384
 _SLOT = struct.Struct("Qd")
-"""Whose it is, and when their allowance will be whole again."""
+"""A hash of the token's holder, and the time at which their allowance will be full again."""
 _SIZE = _SLOTS * _SLOT.size
 
 _TOO_FAST = Text(
@@ -34,13 +34,13 @@ class RateLimiter:
     """
 
     def __init__(
-        self, rate: float, shared: Path | None = None, clock: Callable[[], float] = time.monotonic
+        self, rate: float, counters: Path | None = None, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._rate, self._clock = rate, clock
-        self._table = _mapped(shared / "rates") if shared else mmap.mmap(-1, _SIZE)
+        self._table = _mapped(counters / "rates") if counters else mmap.mmap(-1, _SIZE)
 
     def charge(self, principal: Principal) -> None:
-        """Counts one command against the seat's token, or refuses it."""
+        """Counts one command against the principal's token, or refuses it."""
         if not self._rate:
             return
         owner = zlib.crc32(f"{principal.campaign.id}/{principal.holder}".encode())

@@ -14,8 +14,8 @@ from domain.language.names import printable
 from domain.language.text import Text
 from rouleau.application.store import Store
 from rouleau.server.logs import log, start_logging
-from rouleau.server.supervisor import Orders, Supervisor
-from rouleau.settings import Settings
+from rouleau.server.settings import Settings
+from rouleau.server.workers import run_here, run_workers
 
 _NEEDS_TOKEN = Text(
     fr="Sur {host}, tout le réseau pourrait créer des campagnes. Définissez d'abord "
@@ -61,16 +61,15 @@ def serve(
                 on_ready(url)
 
         if workers == 1:
-            from rouleau.server.worker import Worker
-
-            Worker(store, settings, ready).serve_until_stopped([listener])
+            run_here(store, settings, listener, ready)
         else:
             store.close()
-            Supervisor(Orders(database, settings, [listener])).run(workers, ready)
+            run_workers(workers, database, settings, listener, ready)
         log.info("stopped")
 
 
 def _listen(host: str, port: int, settings: Settings) -> socket.socket:
+    """Bound here, not by uvicorn: to refuse with a sentence and to learn which port is free."""
     try:
         found = socket.getaddrinfo(
             host.strip("[]") or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE

@@ -17,7 +17,7 @@ _CHUNK = 2**17
 
 
 class _Streamed(StreamingResponse):
-    """Closes its source however it ends, rather than whenever it is collected."""
+    """A streaming response that closes its source however it ends."""
 
     def __init__(
         self, source: AsyncGenerator[bytes, None], media_type: str, headers: Mapping[str, str]
@@ -39,7 +39,7 @@ def event_stream(events: AsyncGenerator[bytes, None]) -> Response:
 
 
 def download(chunks: Iterator[bytes], media_type: str, filename: str) -> Response:
-    """Call it in a thread: it reads the start, so that a refusal still gets its own status."""
+    """A file to save. Call it in a thread: it reads the start, so a refusal gets its status."""
     start = _gather(chunks)
 
     async def source() -> AsyncGenerator[bytes, None]:

@@ -8,8 +8,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import httpx
+
+from rouleau.server.settings import Settings
 
 PATIENCE = 90
 ROOT = Path(__file__).parents[2]
@@ -36,6 +39,12 @@ def wait_for(condition, what="the condition"):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.03)
     return value
+
+
+def settings_from(environment):
+    """The settings of a server that has these variables and no other."""
+    with mock.patch.dict(os.environ, environment, clear=True):
+        return Settings.read()
 
 
 class Server:

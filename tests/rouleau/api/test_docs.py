@@ -16,11 +16,11 @@ from rouleau.api.openapi.document import error_codes
 from rouleau.api.operations import CAMPAIGN
 from rouleau.api.routes import OPERATIONS
 from rouleau.application.store import Store
-from rouleau.settings import Settings
+from rouleau.server.settings import Settings
 from tests.rouleau.api.spec import published
 from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect
 from tests.support.game import Chair, Game
-from tests.support.server import ROOT
+from tests.support.server import ROOT, settings_from
 
 PACKAGES = ("domain", "infrastructure", "projections", "rouleau")
 
@@ -67,6 +67,7 @@ def test_every_setting_is_documented():
     used = {
         name for file in sources for name in re.findall(r"ROULEAU_\w+", file.read_text("utf-8"))
     }
+    used |= {f"ROULEAU_{name.upper()}" for name in Settings.model_fields}
     assert set(re.findall(r"^\| `(ROULEAU_\w+)`", _page("settings.md"), re.M)) == used
 
 
@@ -145,5 +146,5 @@ def test_compose_draws_its_secrets_once(services, tmp_path):
         name: re.sub(r"\$\{\w+:-(.*)\}", r"\1", value).replace("/secrets", str(tmp_path / "first"))
         for name, value in services["rouleau"]["environment"].items()
     }
-    assert Settings.read(given).host_token == first["host_token"]
+    assert settings_from(given).host_token == first["host_token"]
     assert len(first["host_token"]) == 64

@@ -68,7 +68,7 @@ def test_a_busy_campaign_keeps_its_order_and_holds_up_no_other():
 
 
 def test_a_command_that_waited_too_long_is_not_played():
-    write_queue, played, started = WriteQueue(one_writer=True, patience=0.2), [], threading.Event()
+    write_queue, played, started = WriteQueue(one_writer=True, timeout=0.2), [], threading.Event()
 
     async def queue():
         slow = asyncio.create_task(

@@ -11,9 +11,8 @@ import pytest
 from domain.errors import Problem
 from rouleau.server.logs import JsonLines
 from rouleau.server.serve import serve
-from rouleau.settings import Settings
 from tests.rouleau.api.table import NOTE, Table, expect, refused
-from tests.support.server import PATIENCE, Server, wait_for
+from tests.support.server import PATIENCE, Server, settings_from, wait_for
 
 
 @pytest.fixture
@@ -70,7 +69,9 @@ def test_a_dead_worker_is_replaced_and_none_outlives_the_server(path):
 
 
 def test_a_bug_is_a_problem_for_the_client_and_a_trace_for_the_host(path):
-    prelude = "from rouleau.application.queries import reading; reading.state = lambda seat, at: 1 / 0"
+    prelude = (
+        "from rouleau.application.queries import reading; reading.state = lambda seat, at: 1 / 0"
+    )
     with Server(str(path), prelude=prelude) as server:
         gm = Table.new(server)
         problem = refused(
@@ -99,9 +100,12 @@ def test_settings_are_read_as_people_write_them(tmp_path):
         "ROULEAU_LOG_LEVEL": "Debug",
     }
     origins = ("https://a.example", "http://localhost:5173")
-    assert Settings.read(given) == Settings("secret", 0.5, origins, log_level="DEBUG")
-    assert "secret" not in repr(Settings.read(given))
-    assert Settings.read({}) == Settings(None, 50, ())
+    read = settings_from(given)
+    assert (read.host_token, read.rate_limit) == ("secret", 0.5)
+    assert (read.cors_origins, read.log_level) == (origins, "DEBUG")
+    assert "'secret'" not in repr(read)
+    default = settings_from({"ROULEAU_RATE_LIMIT": " ", "ROULEAU_LOG_LEVEL": ""})
+    assert (default.host_token, default.rate_limit, default.cors_origins) == (None, 50, ())
 
 
 @pytest.mark.parametrize(
@@ -117,4 +121,4 @@ def test_settings_are_read_as_people_write_them(tmp_path):
 )
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(Problem, match=name):
-        Settings.read({name: value})
+        settings_from({name: value})
