@@ -103,6 +103,10 @@ class Invalid(Problem):
     code, status = "invalid", 422
 
 
+class MissingField(Invalid):
+    """The field named in `extra["field"]` is needed, and was not given."""
+
+
 class UnknownName(Invalid):
     code = "unknown_name"
 

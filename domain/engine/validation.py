@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from domain.engine.fields import Malformed, NotAWord
-from domain.errors import Invalid
+from domain.errors import Invalid, MissingField
 from domain.language.names import nearest, printable
 from domain.language.text import Phrase, Text
 
@@ -59,7 +59,8 @@ def validate(model: type[M], values: object, resolve: Callable[[str], str] | Non
     except ValidationError as failure:
         error = min(failure.errors(include_url=False), key=_vagueness)
         field = _field_of(error, values)
-        raise Invalid(_explain(model, error, field), field=field) from None
+        kind = MissingField if error["type"] == "missing" else Invalid
+        raise kind(_explain(model, error, field), field=field) from None
 
 
 def require_fields(model: type[BaseModel], names: Iterable[str]) -> None:

@@ -62,6 +62,7 @@ class Plan:
     restored: list[int] = field(default_factory=list)
     adjusted: list[int] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    conflict_reasons: dict[int, Phrase] = field(default_factory=dict)
     revisions: list[Revision] = field(default_factory=list)
     slipped: Replayed | None = None
     dice_owners: dict[str, str] = field(default_factory=dict)
@@ -242,6 +243,7 @@ class Planner:
     # Writing the plan
 
     def _conflict(self, current: CurrentEntry, reason: Reason, why: Phrase) -> None:
+        self.plan.conflict_reasons[current.seq] = why
         self.plan.conflicts.append(
             Conflict(current.seq, reason, why.say(self.new.campaign.language))
         )

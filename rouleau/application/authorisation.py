@@ -10,7 +10,9 @@ from domain.engine.context import AnyContext
 from domain.engine.decide import new_context
 from domain.engine.parsing import CharacterIndex, Parsed, command_class, parse
 from domain.errors import Forbidden
+from domain.json import Json
 from domain.language.text import Text
+from domain.mechanics.characters import UpdateCharacter
 from infrastructure.moments import Moment
 from rouleau.application.principal import Principal
 
@@ -57,3 +59,13 @@ def context_for(
         context.sender_misses = present.minutes.hides
         command.authorise(context, principal.own_characters(present.world))
     return context
+
+
+def may_send(principal: Principal, command_type: str, house_rules: Json) -> bool:
+    """Whether this member may send some command of that type, for an adapter to offer it."""
+    command = principal.system.commands.get(command_type)
+    if command is None or principal.is_gm:
+        return command is not None
+    if issubclass(command, UpdateCharacter) and not house_rules["players_edit_sheets"]:
+        return False
+    return principal.member.role == "player" and command.for_players

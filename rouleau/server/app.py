@@ -46,7 +46,7 @@ def create_app(
     app.add_exception_handler(Problem, answer_exception)
     app.add_exception_handler(HTTPException, answer_exception)
 
-    web.install(app, store)
+    app.include_router(web.router)
     app.add_middleware(RequestMiddleware, metrics=context.metrics)
     if context.settings.cors_origins:
         app.add_middleware(ApiCors, origins=context.settings.cors_origins)

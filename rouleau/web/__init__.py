@@ -1,16 +1,12 @@
-"""The web app: pages for the table, on the same service as the API."""
+"""The web app: HTML pages for the GM and the players, on the same application as the API."""
 
 from __future__ import annotations
 
-from fastapi import FastAPI
+from fastapi import APIRouter
 
-from rouleau.application.store import Store
 from rouleau.web.pages import assets, commands, entrance, history, review, settings, table
-from rouleau.web.routing import routes_for
 
-PARTS = [part.pages for part in (entrance, table, commands, history, review, settings, assets)]
-
-
-def install(app: FastAPI, store: Store) -> None:
-    """Adds the pages to `app`, and nothing to its OpenAPI description."""
-    app.router.routes.extend(routes_for(store, PARTS))
+router = APIRouter(include_in_schema=False)
+# `assets` comes last, since it answers any address under /c/ that the others do not.
+for _pages in (entrance, table, commands, history, review, settings, assets):
+    router.include_router(_pages.router)

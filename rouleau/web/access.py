@@ -1,7 +1,7 @@
-"""Cookies, the guard against forged requests, and the headers of every page.
+"""Cookies, the guard against cross-site request forgery, and the security headers.
 
-Each seat has its own address and its own cookie, sent to that address alone. So one browser
-can hold a GM's seat and a player's in two tabs, and neither turns into the other.
+Each member has their own address and their own token cookie, sent to that address alone. So one
+browser can be a GM in one tab and a player in another, and neither turns into the other.
 """
 
 from __future__ import annotations
@@ -19,12 +19,14 @@ from starlette.responses import Response
 from domain.errors import Forbidden
 from domain.language.text import Text
 from rouleau.application.principal import Principal, is_id
+from rouleau.server.origins import is_cross_site
 
-SEAT_COOKIE = "rouleau_seat"
-_RECENT_COOKIE = "rouleau_recent"
+MEMBER_PATH = "/c/{campaign}/{member}"
+TOKEN_COOKIE = "rouleau_seat"
+_MEMBERSHIPS_COOKIE = "rouleau_recent"
 _LONGEST_LIFE = 400 * 24 * 3600
 _LONGEST_COOKIE = 3000
-HEADERS = {
+SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'",
@@ -38,8 +40,8 @@ _FORGED = Text(
 )
 
 
-class Recent(NamedTuple):
-    """A seat that this browser has taken, for the home page to list. It holds no secret."""
+class Membership(NamedTuple):
+    """A campaign that this browser has joined, for the home page to list. It holds no secret."""
 
     campaign: str
     member: str
@@ -47,68 +49,73 @@ class Recent(NamedTuple):
     name: str
     system: str
 
+    @classmethod
+    def of(cls, principal: Principal) -> Membership:
+        campaign, member = principal.campaign, principal.member
+        return cls(campaign.id, member.id, campaign.name[:60], member.name[:30], campaign.system)
+
     @property
     def address(self) -> str:
-        return f"/c/{self.campaign}/{self.member}"
+        return MEMBER_PATH.format(campaign=self.campaign, member=self.member)
 
 
-def recent_of(principal: Principal) -> Recent:
-    campaign, member = principal.campaign, principal.member
-    return Recent(campaign.id, member.id, campaign.name[:60], member.name[:30], campaign.system)
-
-
-def recent_seats(request: Request) -> list[Recent]:
+def memberships(request: Request) -> list[Membership]:
+    """Those in the browser's cookie, latest first. A damaged cookie lists none."""
     try:
-        listed = json.loads(urlsafe_b64decode(request.cookies.get(_RECENT_COOKIE, "") + "=="))
-        principals = [
-            Recent(*(str(part).encode().decode() for part in principal)) for principal in listed
-        ]
+        listed = json.loads(urlsafe_b64decode(request.cookies.get(_MEMBERSHIPS_COOKIE, "") + "=="))
+        found = [Membership(*(str(part).encode().decode() for part in one)) for one in listed]
     except (ValueError, TypeError, RecursionError):
         return []
-    return [
-        principal
-        for principal in principals
-        if is_id(principal.campaign) and is_id(principal.member)
-    ]
+    return [one for one in found if is_id(one.campaign) and is_id(one.member)]
 
 
-def remember(request: Request, response: Response, principal: Principal, token: str) -> None:
-    recent = recent_of(principal)
-    others = [one for one in recent_seats(request) if one.address != recent.address]
-    _set(request, response, SEAT_COOKIE, token, recent.address)
-    _list(request, response, [recent, *others])
+def sign_in(request: Request, response: Response, principal: Principal, token: str) -> None:
+    """Sets the member's token cookie, and lists their campaign first on the home page."""
+    latest = Membership.of(principal)
+    others = [one for one in memberships(request) if one.address != latest.address]
+    _set_cookie(request, response, TOKEN_COOKIE, token, latest.address)
+    _set_memberships(request, response, [latest, *others])
 
 
-def forget(request: Request, response: Response, address: str, *, token: bool) -> None:
-    if token:
-        response.delete_cookie(SEAT_COOKIE, address, httponly=True)
-    _list(request, response, [one for one in recent_seats(request) if one.address != address])
+def sign_out(request: Request, response: Response, address: str) -> None:
+    response.delete_cookie(TOKEN_COOKIE, address, httponly=True)
+    unlist(request, response, address)
 
 
-def _list(request: Request, response: Response, principals: list[Recent]) -> None:
-    packed = urlsafe_b64encode(json.dumps(principals, ensure_ascii=False).encode()).decode()
+def unlist(request: Request, response: Response, address: str) -> None:
+    """Takes a membership off the home page."""
+    others = [one for one in memberships(request) if one.address != address]
+    _set_memberships(request, response, others)
+
+
+def _set_memberships(request: Request, response: Response, listed: list[Membership]) -> None:
+    packed = urlsafe_b64encode(json.dumps(listed, ensure_ascii=False).encode()).decode()
     if len(packed) > _LONGEST_COOKIE:
-        _list(request, response, principals[:-1])
+        _set_memberships(request, response, listed[:-1])
     else:
-        _set(request, response, _RECENT_COOKIE, packed.rstrip("="), "/")
+        _set_cookie(request, response, _MEMBERSHIPS_COOKIE, packed.rstrip("="), "/")
 
 
-def _set(request: Request, response: Response, name: str, value: str, path: str) -> None:
+def _set_cookie(request: Request, response: Response, name: str, value: str, path: str) -> None:
     # Any proxy is believed here: a lie could only make the cookie stricter.
     told = (request.headers.get(header, "") for header in ("origin", "x-forwarded-proto"))
     secure = any(one.startswith("https") for one in (request.url.scheme, *told))
     response.set_cookie(name, value, _LONGEST_LIFE, path=path, httponly=True, secure=secure)
 
 
-def csrf_token(token: str | None) -> str:
-    """Before a seat is taken it is no secret, but another site cannot send a header at all."""
-    return hmac.new((token or "").encode(), b"csrf", hashlib.sha256).hexdigest()
+def csrf_token(token: str) -> str:
+    """What a page sends in `X-CSRF-Token`, derived from the member's token.
+
+    With no token it is no secret, but another site's page cannot send that header at all.
+    """
+    return hmac.new(token.encode(), b"csrf", hashlib.sha256).hexdigest()
 
 
-def require_own_page(request: Request, token: str | None) -> None:
+def check_csrf(request: Request, token: str) -> None:
     sent = request.headers.get("x-csrf-token", "").encode()
-    from_here = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
-    if not (from_here and hmac.compare_digest(sent, csrf_token(token).encode())):
+    # Origin alone is not held against a request, since a proxy may have rewritten Host.
+    from_elsewhere = "sec-fetch-site" in request.headers and is_cross_site(request)
+    if from_elsewhere or not hmac.compare_digest(sent, csrf_token(token).encode()):
         raise Forbidden(_FORGED())
 
 

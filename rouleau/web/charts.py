@@ -23,7 +23,7 @@ class Chart(NamedTuple):
 
 
 def charts_of(answer: Json) -> dict[str, list[Chart]]:
-    """By gauge. Those of one gauge share a scale, so that they can be compared."""
+    """The charts of each gauge, by its label. They share a scale, so that they can be compared."""
     by_gauge: dict[str, list[Json]] = {}
     for series in answer["series"]:
         if series["points"]:

@@ -12,9 +12,9 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, TemplateNotFound, Undefined
 
 from domain.language.text import Text
+from rouleau.formats.formatter import Formatter, capital
 from rouleau.systems import SYSTEMS_FOLDER
 from rouleau.web import assets
-from rouleau.web.speech import Speech, capital
 from rouleau.web.themes import Theme
 
 _templates = Environment(
@@ -36,12 +36,14 @@ def theme_of(system: str) -> Theme:
     return Theme.from_hints(name, getattr(template.module, "hints", {}))
 
 
-def render(template: str, say: Speech, /, **values: object) -> str:
+def render(template: str, formatter: Formatter, /, **values: object) -> str:
+    """A template gets the formatter as `say`, and `t(fr, en, **slots)` for its own sentences."""
+
     def worded(fr: str, en: str, /, **slots: object) -> str:
         given = {name: None if isinstance(one, Undefined) else one for name, one in slots.items()}
-        return say(Text(fr=fr, en=en), **given)
+        return formatter(Text(fr=fr, en=en), **given)
 
-    return _templates.get_template(template).render(say=say, t=worded, **values)
+    return _templates.get_template(template).render(say=formatter, t=worded, **values)
 
 
 def _query(values: Mapping[str, object]) -> str:

@@ -1,82 +1,112 @@
-"""From a request to a page's function and back. Every refusal comes out as HTML."""
+"""What the routes of the web app share: their dependencies, their headers and their refusals.
+
+A request takes one trip to a thread. So the dependencies, which run on the event loop, never
+touch the database: a `MemberVisitor` is authenticated by the view's first use of `principal`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import wraps
+from typing import Annotated, Any, TypeVar
 
-from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import MultiDict
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
 
 from domain.errors import Invalid, Problem, Unauthorized, Unavailable
 from domain.language.text import Text
-from rouleau.application.principal import authenticate
-from rouleau.application.store import Store
-from rouleau.server.bodies import uploaded
-from rouleau.server.context import app_context
 from rouleau.server.logs import log_outage
+from rouleau.statuses import status_of
 from rouleau.web import access
-from rouleau.web.visitors import Stranger, Visitor
+from rouleau.web.refusals import refusal_text
+from rouleau.web.visitors import MemberVisitor, Visitor
 
-SEAT = "/c/{campaign}/{member}"
+V = TypeVar("V", bound=Visitor)
 _MOST_FIELDS = 10_000
 _UNREADABLE = Text(fr="Ce formulaire est illisible.", en="This form cannot be read.")
-_NO_SEAT = Text(
-    fr="Ce navigateur n'a pas, ou n'a plus, sa place à cette table. Ouvrez le lien que le MJ "
-    "vous a donné, ou demandez-lui-en un nouveau.",
-    en="This browser has no seat at this table, or no longer does. Open the link that the GM "
-    "gave you, or ask for a new one.",
-)
-V = TypeVar("V", bound=Callable[..., Response])
 
 
-class Page(NamedTuple):
-    """One that `writes` waits its turn. It counts against the rate limit, as a `costly` one does.
+class PageRoute(APIRoute):
+    """A route that answers refusals in HTML, and adds the security headers to every answer."""
 
-    An `upload` is also given the body.
-    """
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        if "GET" in options["methods"]:
+            options["methods"] = ["GET", "HEAD"]
+        super().__init__(path, endpoint, **options)
 
-    method: str
-    path: str
-    view: Callable[..., Response]
-    writes: bool = False
-    costly: bool = False
-    upload: bool = False
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
 
+        async def handle_page(request: Request) -> Response:
+            try:
+                response = await handle(request)
+            except Problem as problem:
+                response = await run_in_threadpool(_refusal, request.state.visitor, problem)
+            for name, value in access.SECURITY_HEADERS.items():
+                response.headers.setdefault(name, value)
+            return response
 
-class Pages(list[Page]):
-    """A view under `SEAT` takes a `Visitor`, and any other a `Stranger`."""
-
-    def get(self, path: str) -> Callable[[V], V]:
-        return partial(self._add, "GET", path)
-
-    def post(
-        self, path: str, *, writes: bool = False, costly: bool = False, upload: bool = False
-    ) -> Callable[[V], V]:
-        return partial(self._add, "POST", path, writes=writes, costly=costly, upload=upload)
-
-    def _add(self, method: str, path: str, view: V, **options: bool) -> V:
-        self.append(Page(method, path, view, **options))
-        return view
+        return handle_page
 
 
-def routes_for(store: Store, parts: Iterable[Pages]) -> list[Route]:
-    return [
-        Route(
-            page.path,
-            partial(_answer, store, page),
-            methods=[page.method],
-            name=page.view.__name__,
-            include_in_schema=False,
-        )
-        for pages in parts
-        for page in pages
-    ]
+def page_router(prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, route_class=PageRoute)
+
+
+async def _anyone(request: Request) -> Visitor:
+    return await _with_form(_checked(Visitor(request)))
+
+
+async def _member(request: Request) -> MemberVisitor:
+    return await _with_form(_checked(MemberVisitor(request)))
+
+
+async def _uploader(request: Request) -> Visitor:
+    visitor = _checked(Visitor(request))
+    visitor.context.require_host(request, access.host_token(request))
+    return visitor
+
+
+Anyone = Annotated[Visitor, Depends(_anyone)]
+Member = Annotated[MemberVisitor, Depends(_member)]
+"""For the routes under `access.MEMBER_PATH`."""
+Uploader = Annotated[Visitor, Depends(_uploader)]
+"""The server's host, sending a file. The body is left for the view to read."""
+
+
+def _checked(visitor: V) -> V:
+    """Refuses a forged POST, and keeps the visitor at hand for wording any refusal."""
+    visitor.request.state.visitor = visitor
+    if visitor.request.method == "POST":
+        access.check_csrf(visitor.request, visitor.token)
+    return visitor
+
+
+async def _with_form(visitor: V) -> V:
+    if visitor.request.method == "POST":
+        try:
+            form = await visitor.request.form(max_files=0, max_fields=_MOST_FIELDS)
+        except HTTPException:
+            raise Invalid(_UNREADABLE()) from None
+        for name, value in form.multi_items():
+            visitor.data.append(name, value)
+    return visitor
+
+
+def queued(view: Callable[..., Response]) -> Callable[..., Awaitable[Response]]:
+    """Makes a view that writes wait its turn in the write queue, and count against the limit."""
+
+    @wraps(view)
+    async def endpoint(visitor: MemberVisitor, **parameters: Any) -> Response:
+        def write() -> Response:
+            visitor.charge_rate_limit()
+            return view(visitor, **parameters)
+
+        return await visitor.context.write_queue.run(visitor.campaign_id, write)
+
+    return endpoint
 
 
 def done(*, go: str | None = None) -> Response:
@@ -84,69 +114,26 @@ def done(*, go: str | None = None) -> Response:
     return Response(None, 204, {"HX-Redirect": go} if go else {"HX-Trigger": "done"})
 
 
-async def _answer(store: Store, page: Page, request: Request) -> Response:
-    asker: Any = Stranger(request, store, MultiDict(request.query_params.multi_items()))
-    try:
-        if page.path.startswith(SEAT):
-            asker = await run_in_threadpool(_seated, asker)
-        if page.method == "POST":
-            access.require_own_page(request, asker.token)
-        response = await _carry_out(page, asker)
-    except Problem as problem:
-        response = await run_in_threadpool(_refusal, asker, problem)
-    for name, value in access.HEADERS.items():
-        response.headers.setdefault(name, value)
-    return response
-
-
-def _seated(stranger: Stranger) -> Visitor:
-    request = stranger.request
-    token = request.cookies.get(access.SEAT_COOKIE, "")
-    try:
-        principal = authenticate(stranger.store, request.path_params["campaign"], token)
-    except Unauthorized:
-        raise Unauthorized(_NO_SEAT()) from None
-    if principal.member.id != request.path_params["member"]:
-        raise Unauthorized(_NO_SEAT())
-    return Visitor(stranger, principal, token)
-
-
-async def _carry_out(page: Page, asker: Any) -> Response:
-    request, host = asker.request, app_context(asker.request)
-    if page.upload:
-        host.require_host(request, access.host_token(request))
-        async with uploaded(request) as file:
-            return await run_in_threadpool(page.view, asker, file)
-    if page.method == "POST":
+def _refusal(visitor: Visitor, problem: Problem) -> Response:
+    """A whole page, or a toast if htmx asked. A bad cookie is reported before anything else."""
+    request = visitor.request
+    problem.address(visitor.browser_language)
+    if isinstance(visitor, MemberVisitor):
         try:
-            form = await request.form(max_files=0, max_fields=_MOST_FIELDS)
-        except HTTPException:
-            raise Invalid(_UNREADABLE()) from None
-        asker.data = MultiDict([*asker.data.multi_items(), *form.multi_items()])
-    if page.writes or page.costly:
-        host.limiter.charge(asker.principal)
-    if page.writes:
-        return await host.write_queue.run(asker.principal.campaign.id, partial(page.view, asker))
-    return await run_in_threadpool(page.view, asker)
-
-
-def _refusal(asker: Stranger, problem: Problem) -> Response:
-    request = asker.request
-    unseated = problem.status == 401 and "member" in request.path_params
-    if isinstance(asker, Visitor):
-        asker.principal.addressed(problem)
-    else:
-        problem.address(asker.say.language)
+            visitor.principal.addressed(problem)
+        except Problem as denial:
+            return _refusal(Visitor(request), denial)
     if isinstance(problem, Unavailable):
         log_outage(problem)
-    message = asker.say.refusal(problem)
-    if "hx-request" not in request.headers:
-        page = asker.show("pages/refusal.html", problem.status, message=message, problem=problem)
-        if unseated:
-            access.forget(request, page, SEAT.format(**request.path_params), token=False)
-        return page
-    response = asker.show("parts/toast.html", problem.status, message=message)
-    response.headers.update({"HX-Retarget": "#toast", "HX-Reswap": "innerHTML"})
-    if unseated:
-        response.headers["HX-Refresh"] = "true"
+    signed_out = isinstance(problem, Unauthorized) and "member" in request.path_params
+    status, message = status_of(problem), refusal_text(visitor.formatter, problem)
+    if "hx-request" in request.headers:
+        response = visitor.render("parts/toast.html", status, message=message)
+        response.headers.update({"HX-Retarget": "#toast", "HX-Reswap": "innerHTML"})
+        if signed_out:
+            response.headers["HX-Refresh"] = "true"
+    else:
+        response = visitor.render("pages/refusal.html", status, message=message, status=status)
+        if signed_out:
+            access.unlist(request, response, access.MEMBER_PATH.format(**request.path_params))
     return response

@@ -20,6 +20,8 @@ class Theme(NamedTuple):
     """Fields that name something which is not yet on a sheet, as `type.field`."""
     in_hand: frozenset[str] = frozenset()
     """Fields that mean “what the character holds” when left blank, as `type.field`."""
+    one_line: frozenset[str] = frozenset()
+    """Fields of free text that take only a few words."""
     on_target: frozenset[str] = frozenset()
     """Fields that name something on the target's sheet."""
     peers: frozenset[str] = frozenset()

@@ -1,4 +1,4 @@
-"""Who is asking for a page: a stranger, or a member in their seat."""
+"""Who is asking for a page, what they sent, and how to render a page for them."""
 
 from __future__ import annotations
 
@@ -8,36 +8,48 @@ from starlette.datastructures import MultiDict
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from domain.errors import Invalid
+from domain.errors import Invalid, Unauthorized
 from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Language, Text
+from rouleau.application import authorisation
 from rouleau.application.commands import campaigns
-from rouleau.application.principal import Principal
+from rouleau.application.principal import Principal, authenticate
 from rouleau.application.queries import reading
-from rouleau.application.store import Store
+from rouleau.formats.formatter import Formatter
+from rouleau.server.context import app_context
+from rouleau.server.languages import preferred_language
 from rouleau.web import access
 from rouleau.web.rendering import render, theme_of
-from rouleau.web.speech import Speech
+from rouleau.web.themes import Theme
 
 _NO_NUMBER = Text(
     fr="Il faut ici un numéro, et « {text} » n'en est pas un.",
     en="A number is needed here, and “{text}” is not one.",
 )
+_NOT_SIGNED_IN = Text(
+    fr="Ce navigateur n'a pas, ou n'a plus, sa place à cette table. Ouvrez le lien que le MJ "
+    "vous a donné, ou demandez-lui-en un nouveau.",
+    en="This browser has no seat at this table, or no longer does. Open the link that the GM "
+    "gave you, or ask for a new one.",
+)
 
 
-class Stranger:
-    """`data` holds the query's fields, then the form's."""
+class Visitor:
+    """Anyone who asks for a page. `data` holds the query's fields, then the posted form's."""
 
-    def __init__(self, request: Request, store: Store, data: MultiDict) -> None:
-        self.request, self.store, self.data = request, store, data
-        self.token: str | None = None
-        self.say = Speech(self._language())
+    def __init__(self, request: Request) -> None:
+        self.request, self.context = request, app_context(request)
+        self.data = MultiDict(request.query_params.multi_items())
+        self.token = ""
 
-    def _language(self) -> Language:
-        asked = f"{self.data.get('lang', '')},{self.request.headers.get('accept-language', '')}"
-        known = (tag.strip()[:2].lower() for tag in asked.split(","))
-        return "en" if next((tag for tag in known if tag in ("fr", "en")), "fr") == "en" else "fr"
+    @property
+    def browser_language(self) -> Language:
+        return preferred_language(self.request, "fr", self.request.query_params.get("lang", ""))
+
+    @cached_property
+    def formatter(self) -> Formatter:
+        return Formatter(self.browser_language, no_break_spaces=True)
 
     def text(self, name: str) -> str | None:
         return str(self.data.get(name, "")).replace("\0", "").strip() or None
@@ -48,42 +60,69 @@ class Stranger:
             raise Invalid(_NO_NUMBER(text=printable(text)))
         return int(text) if text else None
 
-    def show(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    def render(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
         csrf = access.csrf_token(self.token)
-        return HTMLResponse(render(template, self.say, csrf=csrf, **values), status)
+        return HTMLResponse(render(template, self.formatter, csrf=csrf, **values), status)
 
 
-class Visitor(Stranger):
-    def __init__(self, stranger: Stranger, principal: Principal, token: str) -> None:
-        super().__init__(stranger.request, stranger.store, stranger.data)
-        self.principal, self.token = principal, token
-        self.base = access.recent_of(principal).address
-        self.theme = theme_of(principal.system.name)
-        self.say = Speech(principal.language, principal.system, lambda: self.state["characters"])
+class MemberVisitor(Visitor):
+    """A visitor at a member's address. All that they read or send goes through `principal`."""
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self.campaign_id: str = request.path_params["campaign"]
+        self.token = request.cookies.get(access.TOKEN_COOKIE, "")
+
+    @cached_property
+    def principal(self) -> Principal:
+        """Raises `Unauthorized` unless the cookie holds the token of the member in the address."""
+        try:
+            principal = authenticate(self.context.store, self.campaign_id, self.token)
+        except Unauthorized:
+            raise Unauthorized(_NOT_SIGNED_IN()) from None
+        if principal.member.id != self.request.path_params["member"]:
+            raise Unauthorized(_NOT_SIGNED_IN())
+        return principal
+
+    @property
+    def base(self) -> str:
+        """The address that all their pages start with."""
+        return access.Membership.of(self.principal).address
+
+    @property
+    def theme(self) -> Theme:
+        return theme_of(self.principal.system.name)
+
+    @cached_property
+    def formatter(self) -> Formatter:
+        def name_of(character: str) -> str | None:
+            name: str | None = self.state["characters"].get(character, {}).get("name")
+            return name
+
+        principal = self.principal
+        return Formatter(principal.language, principal.system, name_of, no_break_spaces=True)
 
     @cached_property
     def state(self) -> Json:
         return reading.state(self.principal)
 
     @cached_property
-    def own(self) -> list[str]:
+    def own_characters(self) -> list[str]:
         characters: list[str] = campaigns.describe(self.principal)["you"]["characters"]
         return characters
 
     def plays(self, character: str) -> bool:
         return self.principal.is_gm or (
-            self.principal.member.role == "player" and character in self.own
+            self.principal.member.role == "player" and character in self.own_characters
         )
 
-    def may_send(self, type_: str) -> bool:
-        command = self.principal.system.commands.get(type_)
-        if command is None or self.principal.is_gm:
-            return command is not None
-        if type_ == "character.update" and not self.state["house_rules"]["players_edit_sheets"]:
-            return False
-        return self.principal.member.role == "player" and command.for_players
+    def may_send(self, command_type: str) -> bool:
+        return authorisation.may_send(self.principal, command_type, self.state["house_rules"])
 
-    def show(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    def charge_rate_limit(self) -> None:
+        self.context.limiter.charge(self.principal)
+
+    def render(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
         principal = self.principal
         mine = {"visitor": self, "principal": principal, "gm": principal.is_gm, "base": self.base}
-        return super().show(template, status, theme=self.theme, **mine, **values)
+        return super().render(template, status, theme=self.theme, **mine, **values)

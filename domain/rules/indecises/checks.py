@@ -9,7 +9,7 @@ from pydantic import Field
 
 from domain.dice.rolls import Roll, Trial, Verdict
 from domain.engine.fields import Label, Model, Number
-from domain.errors import Invalid
+from domain.errors import Invalid, MissingField
 from domain.language.text import Phrase, Secret, Text
 from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.rules.indecises.actions import Action
@@ -184,7 +184,7 @@ class IndecisesCheck(IndecisesCheckTerms, Action, Check):
     def decide(self, context: IndecisesContext) -> GradedResult:
         check, actor = self.take_call(context), context.character(self.character)
         if check.characteristic is None:
-            raise Invalid(_WHICH(choices=", ".join(Characteristic)), field="characteristic")
+            raise MissingField(_WHICH(choices=", ".join(Characteristic)), field="characteristic")
         bonus = ability_bonus(actor, check.characteristic, find_skill(actor, check.skill))
         if self.answer:
             self._answer(actor)

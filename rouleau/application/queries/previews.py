@@ -17,7 +17,7 @@ from domain.engine.expected_dice import expected_dice
 from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
 from domain.errors import Forbidden
 from domain.json import Json
-from domain.language.text import Text
+from domain.language.text import Phrase, Text
 from domain.mechanics.characters import Identity
 from domain.visibility.markers import DIFFICULTY
 from projections.sheets import View
@@ -135,6 +135,7 @@ class Foresight(NamedTuple):
     plan: Json
     retold: dict[int, str]
     slipped: str | None
+    conflict_reasons: dict[int, Phrase]
 
 
 def foresee(principal: Principal, raw: object) -> Foresight:
@@ -145,7 +146,7 @@ def foresee(principal: Principal, raw: object) -> Foresight:
         plan = reviser.plan
         retold = {one.seq: one.version.outcome.text for one in plan.revisions if one.version}
         slipped = plan.slipped.decided.outcome.text if plan.slipped else None
-        return Foresight(uow.present.seq, reviser.view(), retold, slipped)
+        return Foresight(uow.present.seq, reviser.view(), retold, slipped, plan.conflict_reasons)
 
 
 def dice_needed(

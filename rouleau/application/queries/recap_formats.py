@@ -1,4 +1,4 @@
-"""A story as Markdown, as a printable page and as a spreadsheet. What people typed stays text."""
+"""A recap as Markdown, as a printable page and as a spreadsheet. What people typed stays text."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.language.text import Language, Text
 from projections.story import Passage
+from rouleau.formats.formatter import Formatter
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -33,10 +34,6 @@ _TITLED = Text(fr="{heading}[ : {title}]", en="{heading}[: {title}]")
 _OUTSIDE = Text(fr="Hors séance", en="Between sessions")
 _EMPTY = Text(fr="Il n'y a encore rien à raconter.", en="There is nothing to tell yet.")
 _FOR_GM = Text(fr="Exemplaire du MJ, secrets compris", en="The GM's copy, secrets included")
-_MONTHS = Text(
-    fr="janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-    en="January February March April May June July August September October November December",
-)
 _FIGURES = Text(
     fr="Personnage;Jets;Réussites;Chance;Dégâts infligés;Dégâts subis",
     en="Character;Rolls;Successes;Luck;Damage dealt;Damage taken",
@@ -64,13 +61,17 @@ class Part(NamedTuple):
 
 
 class Story(NamedTuple):
-    """To be read once, in order."""
+    """All that a recap shows. Its parts and their passages can be read only once, in order."""
 
     name: str
     system: AnySystem
     language: Language
     is_for_gm: bool
     parts: Iterable[Part]
+
+    @property
+    def formatter(self) -> Formatter:
+        return Formatter(self.language, self.system)
 
     @property
     def subtitle(self) -> str:
@@ -81,19 +82,14 @@ class Story(NamedTuple):
         return (_SESSION if part.session else _OUTSIDE).say(self.language, number=part.session)
 
     def date(self, part: Part) -> str:
-        if part.started_at is None:
-            return ""
-        day = datetime.fromisoformat(part.started_at)
-        ordinal = "er" if (day.day, self.language) == (1, "fr") else ""
-        month = _MONTHS.say(self.language).split()[day.month - 1]
-        return f"{day.day}{ordinal} {month} {day.year}"
+        started = part.started_at
+        return self.formatter.date(datetime.fromisoformat(started)) if started else ""
 
     def figures(self, part: Part) -> list[list[str]]:
         """The headings, then a row for each PC; nothing if no PC took part."""
         rows = [_FIGURES.say(self.language).split(";")] if part.cast else []
         for one in part.cast:
-            luck = f"{round(one['luck']['difference'], 1) + 0.0:+.1f}" if one["luck"] else "–"
-            luck = luck.replace("-", "−").replace(".", "," if self.language == "fr" else ".")
+            luck = self.formatter.signed(float(one["luck"]["difference"])) if one["luck"] else "–"
             cells = (one["name"], one["rolls"], one["successes"], luck)
             rows.append([*map(str, (*cells, one["damage_dealt"], one["damage_taken"]))])
         return rows
@@ -173,9 +169,9 @@ _INNER_FORMULA = re.compile(rf'(?<=[,;\t\n])(?="*{_SIGNS})')
 
 
 def csv(story: Story) -> Iterator[str]:
-    """A spreadsheet needs the mark to read UTF-8, and a French one splits on semicolons."""
+    """A row for each entry, after a byte order mark. French spreadsheets expect semicolons."""
     separator = ";" if story.language == "fr" else ","
-    outcomes = {word.value: word.text for words in story.system.words for word in words}
+    formatter = story.formatter
     yield "\ufeff" + _COLUMNS.say(story.language).replace(";", separator) + "\r\n"
     for part in story.parts:
         for passage in part.passages:
@@ -190,7 +186,7 @@ def csv(story: Story) -> Iterator[str]:
                 passage.text,
                 passage.note,
                 _said(passage.dice),
-                outcomes[outcome].say(story.language) if outcome in outcomes else outcome,
+                outcome and formatter.word(outcome),
                 *(passage.result.get(name) for name in ("total", "margin", "damage")),
                 ", ".join(passage.remarks),
             )

@@ -32,6 +32,8 @@ def filled(data: Data, path: str) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Control:
+    """A line of text, and the base of all controls. `kind` picks its macro in controls.html."""
+
     kind: ClassVar[str] = "line"
     name: str = ""
     required: bool = False
@@ -70,7 +72,7 @@ class Number(Amount):
 
 
 class Tick(Control):
-    """A blank goes with each box, which tells one left empty from one that was never shown."""
+    """A checkbox. A blank is sent with it, to tell one left empty from one never shown."""
 
     kind = "tick"
 
@@ -82,7 +84,7 @@ class Tick(Control):
 
 
 class YesNo(Control):
-    """Yes, no, or whatever is usual."""
+    """Yes, no, or blank for the default."""
 
     kind = "yes_no"
 

@@ -9,10 +9,10 @@ from domain.language.names import match, name_key
 from rouleau.web.forms.controls import Characters, Group, Names
 
 
-def changed_fields(shape: Group, was: Json, now: Json) -> Json:
-    """Whole fields, None standing for one that was removed."""
+def changed_fields(group: Group, was: Json, now: Json) -> Json:
+    """The top-level fields that differ, with their new values: None for one removed."""
     touched = {name for name in was | now if was.get(name) != now.get(name)}
-    for control in shape.controls:
+    for control in group.controls:
         old, new = was.get(control.name), now.get(control.name)
         # Ticked boxes come back in the order of the page, whatever that of the command.
         are_lists = isinstance(control, Names) and isinstance(old, list) and isinstance(new, list)
@@ -25,7 +25,7 @@ def changed_fields(shape: Group, was: Json, now: Json) -> Json:
 
 
 def merge_patch(was: Json, now: Json) -> Json:
-    """Key by key at any depth, as a sheet is updated."""
+    """The keys that differ at any depth, as `character.update` takes them: None removes one."""
     spellings = Counter(map(name_key, now))
     patch: Json = {name: None for name in was if name_key(name) not in spellings}
     for name, value in now.items():

@@ -1,4 +1,4 @@
-"""One command's form, as it stands in a browser, and the command that it spells.
+"""A command's form as the browser sent it, and the command that its fields make.
 
 Names that start with `_` are the form's own: `_key` makes sending it twice harmless, `_fixed`
 lists the fields that are settled and not shown, and `_was` holds what was there to be edited.
@@ -19,10 +19,10 @@ from domain.language.text import Text
 from domain.mechanics.characters import Kind
 from projections.audit_log import as_it_counts
 from rouleau.application.queries import previews, reading
+from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Data, Group, filled, number_in
 from rouleau.web.forms.differences import changed_fields, merge_patch
-from rouleau.web.forms.shapes import shape_of
-from rouleau.web.visitors import Visitor
+from rouleau.web.visitors import MemberVisitor
 
 CHANGES = "changes"
 _SETTLED_AT_OPENING = ("character", "answer", "entry", "entries", "since", "reroll", "decline")
@@ -33,27 +33,29 @@ _ABOUT_WHAT = Text(
 )
 
 
-class Form:
-    def __init__(self, visitor: Visitor, type_: str) -> None:
+class CommandForm:
+    """`data` holds its fields. They are changed in place, and drawn again from there."""
+
+    def __init__(self, visitor: MemberVisitor, type_: str) -> None:
         self.visitor, self.type, self.data = visitor, type_, Data(visitor.data)
         self.system = visitor.principal.system
-        self.command = command_class(self.system, {"type": type_})
+        self.command_class = command_class(self.system, {"type": type_})
         self.is_new = "_fixed" not in self.data
         if self.is_new:
             self.data["_fixed"] = " ".join(one for one in _SETTLED_AT_OPENING if one in self.data)
         self.data.setdefault("_key", secrets.token_urlsafe(12))
         self.fixed: list[str] = self.data["_fixed"].split()
         for field in ("entry", "character" if type_ == "character.update" else ""):
-            if field in self.command.model_fields and not visitor.text(field):
+            if field in self.command_class.model_fields and not visitor.text(field):
                 raise Invalid(_ABOUT_WHAT())
-        if self.edited and "_was" not in self.data:
-            self._fill_in(self.edited)
+        if self.edited_controls and "_was" not in self.data:
+            self._fill_in(self.edited_controls)
 
     # What it is about
 
     @property
     def is_history(self) -> bool:
-        return self.command in HISTORY_COMMANDS
+        return self.command_class in HISTORY_COMMANDS
 
     @property
     def is_sheet(self) -> bool:
@@ -63,11 +65,19 @@ class Form:
     def makes_a_check(self) -> bool:
         declines = filled(self.data, "decline")
         return (
-            "modifier" in self.command.model_fields and self.type != "check.call" and not declines
+            "modifier" in self.command_class.model_fields
+            and self.type != "check.call"
+            and not declines
         )
+
+    @property
+    def takes_real_dice(self) -> bool:
+        visitor = self.visitor
+        return visitor.principal.is_gm or bool(visitor.state["house_rules"]["players_enter_dice"])
 
     @cached_property
     def before(self) -> int | None:
+        """The seq of the entry that the command is slipped in before."""
         return self.visitor.number("before")
 
     @property
@@ -82,13 +92,14 @@ class Form:
 
     @property
     def amends(self) -> bool:
+        """Whether it edits the fields and the dice of `entry`."""
         asked = self.type == "amend" and not filled(self.data, "reroll")
         ruled = self.type == "ruling" and self.data.get("decision") == "amend"
         command = self.system.commands.get(self.entry["type"]) if self.entry else None
         return (asked or ruled) and command is not None and issubclass(command, Command)
 
     @cached_property
-    def call(self) -> Json:
+    def called_check(self) -> Json:
         """The GM's call that this check answers."""
         calls = self.visitor.state["calls"] if filled(self.data, "answer") else ()
         return next((one for one in calls if one["character"] == self.data.get("character")), {})
@@ -96,41 +107,42 @@ class Form:
     # Its controls
 
     @cached_property
-    def own(self) -> Group:
+    def own_controls(self) -> Group:
         """The command's own controls, less those that edit what is already there."""
-        shape = shape_of(self.command).without(CHANGES, "rules")
+        group = controls_of(self.command_class).without(CHANGES, "rules")
         if self.type == "character.update":
             kept = ("character", "note", "hidden")
-            shape = Group(controls=tuple(one for one in shape.controls if one.name in kept))
+            group = Group(controls=tuple(one for one in group.controls if one.name in kept))
         if self.is_history:
-            shape = shape.without(
-                "note" if shape.get("reason") else "", "hidden" if self.amends else ""
+            group = group.without(
+                "note" if group.get("reason") else "", "hidden" if self.amends else ""
             )
         if self.is_history or not self.visitor.principal.is_gm:
-            shape = shape.without("force")
-        if not self.visitor.principal.is_gm and "target" in self.command.model_fields:
-            shape = shape.without("defence")
-        if self.call:
-            shape = shape.without(
-                "difficulty", "auto", *self.call.keys() - {"character", "modifier"}
+            group = group.without("force")
+        if not self.visitor.principal.is_gm and "target" in self.command_class.model_fields:
+            group = group.without("defence")
+        if self.called_check:
+            group = group.without(
+                "difficulty", "auto", *self.called_check.keys() - {"character", "modifier"}
             )
         unasked = {"answer", "reroll", "id", "since", "entries"}.difference(self.fixed)
-        return shape.without(*unasked)
+        return group.without(*unasked)
 
     @cached_property
-    def edited(self) -> Group | None:
+    def edited_controls(self) -> Group | None:
         """The controls of what is being changed: a sheet, the house rules, or an entry."""
         commands, is_gm = self.system.commands, self.visitor.principal.is_gm
         if self.type == "house_rules.set":
-            return shape_of(self.system.house_rules)
+            return controls_of(self.system.house_rules)
         if self.type == "character.update" and "character" in self.fixed:
-            sheet = shape_of(commands["character.create"])
+            sheet = controls_of(commands["character.create"])
             return sheet.without("id", "count", "note", "hidden", "force", "" if is_gm else "kind")
         if self.amends and self.entry:
-            return shape_of(commands[self.entry["type"]]).without(*_HIDING, "answer")
+            return controls_of(commands[self.entry["type"]]).without(*_HIDING, "answer")
         return None
 
     def _fill_in(self, edited: Group) -> None:
+        """Puts the present values in the fields, and a copy in `_was`."""
         visitor = self.visitor
         if self.type == "house_rules.set":
             values = visitor.state["house_rules"]
@@ -141,11 +153,11 @@ class Form:
         else:
             assert self.entry
             values = self.entry["command"]
-            for name, faces in self.faces_kept.items():
+            for name, faces in self.recorded_faces.items():
                 self.data.setlist(f"dice.{name}", [str(face) for face in faces])
         # A condition is typed, and so is shown as people write it, not as it is stored.
         pairs = [
-            (name, visitor.say.condition(value) if name.endswith(".condition") else value)
+            (name, visitor.formatter.condition(value) if name.endswith(".condition") else value)
             for name, value in edited.write(values, CHANGES)
         ]
         for name, value in pairs:
@@ -154,11 +166,10 @@ class Form:
 
     # The command
 
-    def raw(self) -> Json:
-        """The command without its dice."""
-        values = self.own.read(self.data, "") or {}
-        if self.edited:
-            changes = self._changes(self.edited)
+    def command_without_dice(self) -> Json:
+        values = self.own_controls.read(self.data, "") or {}
+        if self.edited_controls:
+            changes = self._changes(self.edited_controls)
             if self.type == "character.update":
                 values |= changes
             else:
@@ -169,14 +180,17 @@ class Form:
             values["on_conflict"] = self.data["on_conflict"]
         return {"type": self.type} | values
 
-    def whole(self) -> Json:
+    def command(self) -> Json:
+        """The command to send, with the dice that were typed or changed."""
         dice = {
-            name: faces for name, faces in self.faces.items() if faces != self.faces_kept.get(name)
+            name: faces
+            for name, faces in self.typed_faces.items()
+            if faces != self.recorded_faces.get(name)
         }
-        return self.raw() | ({"dice": dice} if dice else {})
+        return self.command_without_dice() | ({"dice": dice} if dice else {})
 
     @property
-    def faces(self) -> dict[str, list[int | str]]:
+    def typed_faces(self) -> dict[str, list[int | str]]:
         typed = {name: filled(self.data, name) for name in self.data if name.startswith("dice.")}
         return {
             name.removeprefix("dice."): [number_in(text) for text in texts]
@@ -185,12 +199,13 @@ class Form:
         }
 
     @property
-    def faces_kept(self) -> dict[str, list[int]]:
+    def recorded_faces(self) -> dict[str, list[int]]:
+        """The dice of the entry being amended, less those that it drew for other entries."""
         dice = self.entry["dice"] if self.amends and self.entry else {}
         return {name: [die["face"] for die in dice[name]] for name in dice if "/" not in name}
 
     def _changes(self, edited: Group) -> Json:
-        """Only what was touched, so that the rest keeps whatever has happened to it since."""
+        """The fields that were touched. The others keep whatever has happened to them since."""
         was = edited.read(Data(parse_qsl(self.data["_was"], keep_blank_values=True)), CHANGES) or {}
         now = edited.read(self.data, CHANGES) or {}
         if self.type == "character.update":

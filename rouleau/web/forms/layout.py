@@ -9,6 +9,7 @@ from domain.engine.commands import either
 from domain.errors import Invalid, Problem
 from domain.json import Json
 from domain.language.text import Text
+from rouleau.formats.formatter import capital
 from rouleau.web.forms.controls import (
     Characters,
     Choice,
@@ -19,8 +20,8 @@ from rouleau.web.forms.controls import (
     filled,
     within,
 )
-from rouleau.web.forms.form import Form
-from rouleau.web.speech import capital
+from rouleau.web.forms.form import CommandForm
+from rouleau.web.refusals import missing_text, refusal_text
 
 Options = dict[str, str]
 """Labels by value."""
@@ -30,15 +31,19 @@ _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence",
 
 
 class Sections(NamedTuple):
+    """A form's controls: sent but not shown, shown, and folded under “More options”."""
+
     settled: list[Control]
     usual: list[Control]
     seldom: list[Control]
 
 
 class Layout:
-    def __init__(self, form: Form) -> None:
+    """What the templates ask while they draw a form's controls."""
+
+    def __init__(self, form: CommandForm) -> None:
         self.form, self.data, self.visitor = form, form.data, form.visitor
-        self.theme, self.say = form.visitor.theme, form.visitor.say
+        self.theme, self.formatter = form.visitor.theme, form.visitor.formatter
         self.type = form.entry["type"] if form.amends and form.entry else form.type
         self.writes_sheet = self.type in ("character.create", "character.update")
 
@@ -53,6 +58,9 @@ class Layout:
                 sections.usual.append(control)
         return sections
 
+    def kind_of(self, control: Control) -> str:
+        return "line" if control.name in self.theme.one_line else control.kind
+
     def _is_seldom(self, control: Control, path: str) -> bool:
         name = control.name
         if control.required:
@@ -64,13 +72,14 @@ class Layout:
         return name in _SELDOM or not self.theme.seldom.isdisjoint(spellings)
 
     def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
-        """Who, to whom, what must be said, the terms of a check, then the rest kind by kind."""
+        """A sort key: actor, target, required fields, a check's terms, then the rest by kind."""
         system = self.form.system
         listed = ["name", "kind", "count", *system.sheet_fields.model_fields, "counters"]
         listed = listed if self.writes_sheet else list(system.check_terms.model_fields)
         is_listed = control.name in listed and control.name != "modifier"
-        kind = _LATER.index(control.kind) + 1 if control.kind in _LATER else 0
-        place = listed.index(control.name) if is_listed else len(listed) + kind
+        kind = self.kind_of(control)
+        later = _LATER.index(kind) + 1 if kind in _LATER else 0
+        place = listed.index(control.name) if is_listed else len(listed) + later
         if self.writes_sheet:
             return False, False, False, place
         return (
@@ -81,15 +90,17 @@ class Layout:
         )
 
     def refusal(self, problem: Problem) -> str:
-        """In the form's own words, where the problem speaks of the command's."""
-        controls = (self.form.edited or self.form.own).controls
+        """Why the command is refused, with the form's labels in place of its fields' names."""
+        controls = (self.form.edited_controls or self.form.own_controls).controls
         for control in controls:
-            if _asks_for(problem, control):
-                return self.say.missing(control.name, self.type)
-        touched = any(map(self.form.whole().get, ("changes", "dice")))
+            # One control stands for both `target` and `targets`.
+            singular = control.singular if isinstance(control, Characters) else None
+            if singular and problem.phrase == either(singular, control.name).phrase:
+                return missing_text(self.formatter, control.name, self.type)
+        touched = any(map(self.form.command().get, ("changes", "dice")))
         if self.form.amends and not touched and isinstance(problem, Invalid):
-            return self.say(_UNTOUCHED)
-        return self.say.refusal(problem, self.type, self._quotable(controls, problem))
+            return self.formatter(_UNTOUCHED)
+        return refusal_text(self.formatter, problem, self.type, self._quotable(controls, problem))
 
     def _quotable(self, controls: Iterable[Control], problem: Problem) -> Options:
         """Labels for what only a form can word: its options, and the places of a list."""
@@ -102,13 +113,16 @@ class Layout:
         path, _, place = field.rpartition(".")
         captions = dict(enumerate(self.theme.captions.get(path.rpartition(".")[2], ())))
         if len(captions) > 1 and place.isdecimal() and int(place) in captions:
-            words[field] = f"{self.say.path(path)} › {self.say.label(captions[int(place)])}"
+            words[field] = (
+                f"{self.formatter.path(path)} › {self.formatter.label(captions[int(place)])}"
+            )
         return words
 
     def words(self, control: Choice) -> Options:
-        return {value: capital(self.say(text)) for value, text in control.options}
+        return {value: capital(self.formatter(text)) for value, text in control.options}
 
     def characters(self, control: Control, path: str) -> Options:
+        """The characters that a control offers, the likeliest first."""
         state = self.visitor.state
         # Where characters are the keys, what is at `path` is the value for them all.
         chosen = [] if isinstance(control, Keyed) else filled(self.data, path)
@@ -118,7 +132,7 @@ class Layout:
             if not sheet.get("retired") or self.form.changes_the_past or sheet["id"] in chosen
         ]
         if path == "character" and not self.visitor.principal.is_gm:
-            everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own]
+            everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own_characters]
         fighting = state["encounter"]["characters"] if state["encounter"] else []
         if self.type == "encounter.join" and not self.form.changes_the_past:
             everyone = [sheet for sheet in everyone if sheet["id"] not in fighting]
@@ -131,13 +145,14 @@ class Layout:
                 everyone = sorted(others, key=lambda sheet: sheet["kind"] == actor["kind"])
         everyone.sort(key=lambda sheet: sheet["id"] not in fighting)
         ids = [*(sheet["id"] for sheet in everyone), *chosen]
-        return {id_: self.say.name(id_) for id_ in ids}
+        return {id_: self.formatter.name(id_) for id_ in ids}
 
     def names(self, control: Control, path: str) -> Options | None:
         """The names that a field picks from, or None where no sheet has any to offer."""
+        # A field `x_y` names a `y` from the sheet of the character in the field `x`.
         whose, _, name = control.name.rpartition("_")
         if offers := self.theme.offers.get(f"{self.type}.{name}"):
-            return _plain(offers[self.say.language])
+            return _plain(offers[self.formatter.language])
         if self.writes_sheet:
             return self._typed_names(name, path)
         if name == "condition":
@@ -165,9 +180,9 @@ class Layout:
         return self.writes_sheet or new or control.name == "condition"
 
     def _typed_names(self, name: str, path: str) -> Options | None:
-        """A weapon's skill is one of those typed higher up."""
+        """In a sheet's form, a field `y` picks from the names typed in its list `ys`."""
         prefix = "changes" if path.startswith("changes.") else ""
-        group = self.form.edited or self.form.own
+        group = self.form.edited_controls or self.form.own_controls
         source = group.get(f"{name}s")
         if name == "condition":
             return self._conditions(path)
@@ -180,16 +195,16 @@ class Layout:
         held = [name for sheet in sheets for name in sheet["conditions"]]
         if self.type == "condition.remove":
             by_label = {
-                self.say.condition(name): name for name in (*held, *filled(self.data, path))
+                self.formatter.condition(name): name for name in (*held, *filled(self.data, path))
             }
             return {name: label for label, name in by_label.items()}
-        return _plain(map(self.say.condition, (*held, *(self.form.system.conditions or ()))))
+        return _plain(map(self.formatter.condition, (*held, *(self.form.system.conditions or ()))))
 
     def _pools(self, path: str) -> Options:
         system, sheet = self.form.system, self._sheet(path, "character")
         gauges = system.gauges if sheet else system.campaign_gauges
         counters = {f"counters.{name}": name for name in sheet["counters"]} if sheet else {}
-        return {gauge.name: self.say(gauge.label) for gauge in gauges} | counters
+        return {gauge.name: self.formatter(gauge.label) for gauge in gauges} | counters
 
     def _sheets(self, path: str, field: str) -> list[Json]:
         """The sheets of those named by a neighbouring field, or by its plural."""
@@ -200,15 +215,6 @@ class Layout:
 
     def _sheet(self, path: str, field: str) -> Json | None:
         return next(iter(self._sheets(path, field)), None)
-
-
-def _asks_for(problem: Problem, control: Control) -> bool:
-    """Whether it only lists ways to fill in a control, which shows them already."""
-    if isinstance(control, Characters) and control.singular:
-        return problem.phrase == either(control.singular, control.name).phrase
-    if isinstance(control, Choice) and problem.extra.get("field") == control.name:
-        return ", ".join(value for value, _ in control.options) in problem.detail
-    return False
 
 
 def _plain(names: Iterable[str]) -> Options:

@@ -4,27 +4,29 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from fastapi import Path
 from starlette.responses import Response
 
 from domain.engine.commands import Command
-from domain.errors import Forbidden, Invalid, KeyReused, Problem, Refused, Stale
+from domain.errors import Invalid, KeyReused, Problem, Stale
 from domain.json import Json
 from domain.language.text import Text
-from projections.audit_log import as_it_counts
 from rouleau.application.commands import playing
-from rouleau.application.queries import reading
+from rouleau.statuses import status_of
+from rouleau.web.access import MEMBER_PATH
+from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Character, Characters, filled
-from rouleau.web.forms.form import Form
+from rouleau.web.forms.form import CommandForm
 from rouleau.web.forms.layout import Layout
-from rouleau.web.forms.outlook import fingerprint, look_ahead
-from rouleau.web.forms.shapes import shape_of
-from rouleau.web.routing import SEAT, Pages, done
-from rouleau.web.visitors import Visitor
+from rouleau.web.forms.plans import fingerprint
+from rouleau.web.forms.previews import FORM_REFUSALS, preview_form
+from rouleau.web.routing import Member, done, page_router, queued
+from rouleau.web.visitors import MemberVisitor
 
-pages = Pages()
-_MOST_QUOTED = 12
+router = page_router(MEMBER_PATH)
+CommandType = Annotated[str, Path(alias="type")]
 _MOVED_ON = Text(
     fr="La partie a avancé entre-temps. Voici ce qui changerait à présent : confirmez de nouveau.",
     en="The game has moved on meanwhile. Here is what would change now: confirm again.",
@@ -40,33 +42,36 @@ _OF_CHARACTERS = Text(fr="Actions", en="Actions")
 _OF_THE_PAST = Text(fr="Histoire", en="History")
 
 
-class Offer(NamedTuple):
+class MenuItem(NamedTuple):
+    """A command to offer, and the fields that its form opens with."""
+
     type: str
     fields: Json
 
 
-@pages.get(f"{SEAT}/menu")
-def menu(visitor: Visitor) -> Response:
+@router.get("/menu")
+def menu(visitor: Member) -> Response:
     character, before = visitor.text("character"), visitor.number("before")
-    groups: dict[Text, list[Offer]] = {
+    groups: dict[Text, list[MenuItem]] = {
         title: []
         for title in (_OF_CHARACTERS, _OF_THE_GM, _OF_THE_SCENE, _OF_THE_STORY, _OF_THE_PAST)
     }
-    for title, offer in _offers(visitor, character, before):
-        groups[title].append(offer)
-    return visitor.show("dialogs/menu.html", groups=groups, character=character, before=before)
+    for title, item in _menu_items(visitor, character, before):
+        groups[title].append(item)
+    return visitor.render("dialogs/menu.html", groups=groups, character=character, before=before)
 
 
-def _offers(
-    visitor: Visitor, character: str | None, before: int | None
-) -> Iterator[tuple[Text, Offer]]:
+def _menu_items(
+    visitor: MemberVisitor, character: str | None, before: int | None
+) -> Iterator[tuple[Text, MenuItem]]:
+    """Each command that the visitor may send, with the title of its group."""
     for type_, command in visitor.principal.system.commands.items():
-        shape = shape_of(command)
-        about_an_entry = shape.get("entry") or (before and not issubclass(command, Command))
+        controls = controls_of(command)
+        about_an_entry = controls.get("entry") or (before and not issubclass(command, Command))
         needs_a_sheet = type_ == "character.update" and not character
         if about_an_entry or needs_a_sheet or not visitor.may_send(type_):
             continue
-        named = (shape.get(name) for name in ("character", "characters", "target", "targets"))
+        named = (controls.get(name) for name in ("character", "characters", "target", "targets"))
         whom = next((one.name for one in named if isinstance(one, Character | Characters)), None)
         if character and not whom:
             continue
@@ -78,23 +83,24 @@ def _offers(
             title = _OF_THE_STORY
         else:
             title = _OF_CHARACTERS if command.for_players else _OF_THE_GM
-        yield title, Offer(type_, {"before": before} | ({whom: character} if whom else {}))
+        yield title, MenuItem(type_, {"before": before} | ({whom: character} if whom else {}))
 
 
-@pages.get(f"{SEAT}/form/{{type}}")
-@pages.post(f"{SEAT}/form/{{type}}")
-def form(visitor: Visitor) -> Response:
+@router.get("/form/{type}")
+@router.post("/form/{type}")
+def open_form(visitor: Member, type_: CommandType) -> Response:
     """Opens a form, or draws it again as it now stands."""
-    form = Form(visitor, visitor.request.path_params["type"])
-    if form.is_new and not visitor.principal.is_gm and len(visitor.own) == 1:
-        form.data.setdefault("character", visitor.own[0])
+    form = CommandForm(visitor, type_)
+    if form.is_new and not visitor.principal.is_gm and len(visitor.own_characters) == 1:
+        form.data.setdefault("character", visitor.own_characters[0])
     return _show(form)
 
 
-@pages.post(f"{SEAT}/do/{{type}}", writes=True)
-def do(visitor: Visitor) -> Response:
-    form = Form(visitor, visitor.request.path_params["type"])
-    command = form.whole()
+@router.post("/do/{type}")
+@queued
+def send_form(visitor: Member, type_: CommandType) -> Response:
+    form = CommandForm(visitor, type_)
+    command = form.command()
     if form.changes_the_past:
         if form.data.get("_seen") != fingerprint(command):
             return _show(form, sent=True)
@@ -108,26 +114,22 @@ def do(visitor: Visitor) -> Response:
     except KeyReused:
         form.data["_key"] = secrets.token_urlsafe(12)
         return _show(form, KeyReused(_ALREADY_SENT()), sent=True)
-    except (Invalid, Refused, Forbidden) as problem:
+    except FORM_REFUSALS as problem:
         return _show(form, problem, sent=True)
     return done()
 
 
-def _show(form: Form, refusal: Problem | None = None, *, sent: bool = False) -> Response:
-    visitor, outlook = form.visitor, look_ahead(form)
-    problem = outlook.problem or (refusal and visitor.principal.addressed(refusal))
-    plan = outlook.past.plan if outlook.past else {}
-    listed = [plan.get(key, []) for key in ("undone", "restored", "adjusted")]
-    listed.append([conflict["seq"] for conflict in plan.get("conflicts", [])])
-    seqs = {seq for some in listed for seq in some[:_MOST_QUOTED]}
-    return visitor.show(
+def _show(form: CommandForm, refusal: Problem | None = None, *, sent: bool = False) -> Response:
+    """The form with its preview. `sent` says that it comes back from a try that failed."""
+    visitor, preview = form.visitor, preview_form(form)
+    problem = preview.problem or (refusal and visitor.principal.addressed(refusal))
+    return visitor.render(
         "dialogs/form.html",
-        problem.status if problem and sent else 200,
+        status_of(problem) if problem and sent else 200,
         form=form,
         layout=Layout(form),
-        outlook=outlook,
+        preview=preview,
         problem=problem,
+        is_invalid=isinstance(problem, Invalid),
         sent=sent,
-        most_quoted=_MOST_QUOTED,
-        quoted={seq: as_it_counts(reading.entry(visitor.principal, seq)) for seq in seqs},
     )

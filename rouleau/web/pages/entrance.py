@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import BinaryIO
 
+from fastapi.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from domain.errors import Unauthorized
@@ -11,12 +12,12 @@ from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
 from rouleau.application.commands import archives, campaigns
 from rouleau.application.principal import authenticate
-from rouleau.server.context import app_context
+from rouleau.server.bodies import uploaded
 from rouleau.web import access
-from rouleau.web.routing import Pages, done
-from rouleau.web.visitors import Stranger
+from rouleau.web.routing import Anyone, Uploader, done, page_router
+from rouleau.web.visitors import Visitor
 
-pages = Pages()
+router = page_router()
 _BAD_LINK = Text(
     fr="Ce lien n'ouvre aucune table : il est incomplet, ou il a été remplacé. "
     "Demandez-en un nouveau au MJ.",
@@ -25,52 +26,54 @@ _BAD_LINK = Text(
 )
 
 
-@pages.get("/")
-def home(stranger: Stranger) -> Response:
-    return stranger.show(
+@router.get("/")
+def home(visitor: Anyone) -> Response:
+    return visitor.render(
         "pages/home.html",
-        recent=access.recent_seats(stranger.request),
+        recent=access.memberships(visitor.request),
         systems={name: rule_system(name) for name in PACKAGES},
-        needs_host_token=bool(app_context(stranger.request).settings.host_token),
+        needs_host_token=bool(visitor.context.settings.host_token),
     )
 
 
-@pages.post("/new")
-def create(stranger: Stranger) -> Response:
-    app_context(stranger.request).require_host(stranger.request, stranger.text("host_token"))
-    wanted = {
-        name: text for name in ("name", "system", "language") if (text := stranger.text(name))
-    }
-    created = campaigns.create(stranger.store, wanted)
-    return let_in(stranger, created["id"], created["gm_token"])
+@router.post("/new")
+def create(visitor: Anyone) -> Response:
+    visitor.context.require_host(visitor.request, visitor.text("host_token"))
+    wanted = {name: text for name in ("name", "system", "language") if (text := visitor.text(name))}
+    created = campaigns.create(visitor.context.store, wanted)
+    return enter_campaign(visitor, created["id"], created["gm_token"])
 
 
-@pages.post("/import", upload=True)
-def bring_in(stranger: Stranger, file: BinaryIO) -> Response:
-    imported = archives.import_archive(stranger.store, file)
-    return let_in(stranger, imported["id"], imported["gm_token"])
+@router.post("/import")
+async def import_campaign(visitor: Uploader) -> Response:
+    def read(file: BinaryIO) -> Response:
+        imported = archives.import_archive(visitor.context.store, file)
+        return enter_campaign(visitor, imported["id"], imported["gm_token"])
+
+    async with uploaded(visitor.request) as file:
+        return await run_in_threadpool(read, file)
 
 
-@pages.get("/join/{campaign}")
-def doorstep(stranger: Stranger) -> Response:
-    """Only the browser knows the token, which is in the link's fragment: it sends it from here."""
-    campaign = stranger.request.path_params["campaign"]
-    known = [one for one in access.recent_seats(stranger.request) if one.campaign == campaign]
-    return stranger.show("pages/join.html", known=known)
+@router.get("/join/{campaign}")
+def join_page(visitor: Anyone, campaign: str) -> Response:
+    """The page of a member's link. Its script posts the token, which is in the URL's fragment."""
+    known = [one for one in access.memberships(visitor.request) if one.campaign == campaign]
+    return visitor.render("pages/join.html", known=known)
 
 
-@pages.post("/join/{campaign}")
-def join(stranger: Stranger) -> Response:
+@router.post("/join/{campaign}")
+def join(visitor: Anyone, campaign: str) -> Response:
     # Chat apps take the punctuation that follows a link for a part of it.
-    token = (stranger.text("token") or "").rstrip(".,;:!?)]>»")
+    token = (visitor.text("token") or "").rstrip(".,;:!?)]>»")
     try:
-        return let_in(stranger, stranger.request.path_params["campaign"], token)
+        return enter_campaign(visitor, campaign, token)
     except Unauthorized:
         raise Unauthorized(_BAD_LINK()) from None
 
 
-def let_in(asker: Stranger, campaign: str, token: str) -> Response:
-    principal = authenticate(asker.store, campaign, token)
-    response = done(go=access.recent_of(principal).address)
-    access.remember(asker.request, response, principal, token)
+def enter_campaign(visitor: Visitor, campaign: str, token: str) -> Response:
+    """Signs the browser in with a token, and sends it to that member's Table page."""
+    principal = authenticate(visitor.context.store, campaign, token)
+    response = done(go=access.Membership.of(principal).address)
+    access.sign_in(visitor.request, response, principal, token)
     return response

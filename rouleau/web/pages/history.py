@@ -1,4 +1,4 @@
-"""Going over the past: the sheets as they were, the log searched, and forks."""
+"""The History page: the sheets at a past entry, the searchable log, and forks."""
 
 from __future__ import annotations
 
@@ -7,40 +7,41 @@ from starlette.responses import Response
 from domain.history.filters import EntryFilter
 from rouleau.application.commands import archives
 from rouleau.application.queries import reading, recaps
+from rouleau.web.access import MEMBER_PATH
 from rouleau.web.board import board_of, line_of, lines_of
-from rouleau.web.pages.entrance import let_in
-from rouleau.web.routing import SEAT, Pages
-from rouleau.web.visitors import Visitor
+from rouleau.web.pages.entrance import enter_campaign
+from rouleau.web.routing import Member, page_router
+from rouleau.web.visitors import MemberVisitor
 
-pages = Pages()
-_A_PAGE = 40
+router = page_router(MEMBER_PATH)
+_PAGE_SIZE = 40
 
 
-@pages.get(f"{SEAT}/history")
-def history(visitor: Visitor) -> Response:
+@router.get("/history")
+def history(visitor: Member) -> Response:
     """The whole page, or the half of it that has been asked for."""
     half = visitor.request.headers.get("hx-target")
     if half == "then":
-        return visitor.show("parts/then.html", **_then(visitor))
+        return visitor.render("parts/past_sheets.html", **_past_sheets(visitor))
     if half == "found":
-        return visitor.show("parts/found.html", **_found(visitor))
+        return visitor.render("parts/search_results.html", **_search_results(visitor))
     sessions = recaps.sessions(visitor.principal)
-    return visitor.show(
-        "pages/history.html", sessions=sessions, **_then(visitor), **_found(visitor)
+    return visitor.render(
+        "pages/history.html", sessions=sessions, **_past_sheets(visitor), **_search_results(visitor)
     )
 
 
-def _then(visitor: Visitor) -> dict[str, object]:
+def _past_sheets(visitor: MemberVisitor) -> dict[str, object]:
     at = visitor.number("at") or visitor.state["seq"]
-    return {"board": board_of(visitor, at), "moment": line_of(visitor, at)}
+    return {"board": board_of(visitor, at), "line": line_of(visitor, at)}
 
 
-def _found(visitor: Visitor) -> dict[str, object]:
+def _search_results(visitor: MemberVisitor) -> dict[str, object]:
     filters = {name: visitor.text(name) for name in ("q", "character", "type", "status", "session")}
     wanted = EntryFilter(
         before=visitor.number("before"),
         descending=True,
-        limit=_A_PAGE,
+        limit=_PAGE_SIZE,
         character=filters["character"],
         type=filters["type"],
         session=visitor.number("session"),
@@ -52,21 +53,22 @@ def _found(visitor: Visitor) -> dict[str, object]:
     return {"lines": lines, "older": older, "filters": filters, "before": wanted.before}
 
 
-@pages.get(f"{SEAT}/entry")
-def entry(visitor: Visitor) -> Response:
-    return visitor.show("dialogs/entry.html", line=line_of(visitor, visitor.number("seq") or 0))
+@router.get("/entry")
+def entry(visitor: Member) -> Response:
+    return visitor.render("dialogs/entry.html", line=line_of(visitor, visitor.number("seq") or 0))
 
 
-@pages.get(f"{SEAT}/fork")
-def ask_to_fork(visitor: Visitor) -> Response:
+@router.get("/fork")
+def ask_to_fork(visitor: Member) -> Response:
     visitor.principal.require_gm()
     at = visitor.number("at") or visitor.state["seq"]
-    return visitor.show("dialogs/fork.html", line=line_of(visitor, at))
+    return visitor.render("dialogs/fork.html", line=line_of(visitor, at))
 
 
-@pages.post(f"{SEAT}/fork", costly=True)
-def fork(visitor: Visitor) -> Response:
+@router.post("/fork")
+def fork(visitor: Member) -> Response:
+    visitor.charge_rate_limit()
     forked = archives.fork(
         visitor.principal, {"at": visitor.number("at"), "name": visitor.text("name")}
     )
-    return let_in(visitor, forked["id"], forked["gm_token"])
+    return enter_campaign(visitor, forked["id"], forked["gm_token"])

@@ -1,4 +1,4 @@
-"""Taking stock: charts, luck, recaps, and the check of the whole record."""
+"""The Review page: charts, statistics, recaps, and the verification of the log."""
 
 from __future__ import annotations
 
@@ -6,22 +6,22 @@ from starlette.responses import Response
 
 from rouleau.application.queries import charts, recaps, statistics, verifying
 from rouleau.server.streaming import download
+from rouleau.web.access import MEMBER_PATH
 from rouleau.web.charts import charts_of
-from rouleau.web.routing import SEAT, Pages
-from rouleau.web.visitors import Visitor
+from rouleau.web.routing import Member, page_router
 
-pages = Pages()
+router = page_router(MEMBER_PATH)
 
 
-@pages.get(f"{SEAT}/review")
-def review(visitor: Visitor) -> Response:
+@router.get("/review")
+def review(visitor: Member) -> Response:
     principal, session, character = (
         visitor.principal,
         visitor.number("session"),
         visitor.text("character"),
     )
     series = charts.series(principal, character, session)
-    return visitor.show(
+    return visitor.render(
         "pages/review.html",
         session=session,
         character=character,
@@ -32,8 +32,8 @@ def review(visitor: Visitor) -> Response:
     )
 
 
-@pages.get(f"{SEAT}/recap")
-def recap(visitor: Visitor) -> Response:
+@router.get("/recap")
+def recap(visitor: Member) -> Response:
     principal, session, format_ = (
         visitor.principal,
         visitor.number("session"),
@@ -48,6 +48,9 @@ def recap(visitor: Visitor) -> Response:
     return response
 
 
-@pages.post(f"{SEAT}/verify", costly=True)
-def verify(visitor: Visitor) -> Response:
-    return visitor.show("parts/verdict.html", verdict=verifying.verify_campaign(visitor.principal))
+@router.post("/verify")
+def verify(visitor: Member) -> Response:
+    visitor.charge_rate_limit()
+    return visitor.render(
+        "parts/verdict.html", verdict=verifying.verify_campaign(visitor.principal)
+    )

@@ -1,4 +1,4 @@
-"""Who sits at the table, their links, the archive, and the ways out."""
+"""The Settings page: members and their links, the archive, leaving and erasing."""
 
 from __future__ import annotations
 
@@ -14,31 +14,33 @@ from rouleau.links import join_link
 from rouleau.server.origins import is_local
 from rouleau.server.streaming import download
 from rouleau.web import access
+from rouleau.web.access import MEMBER_PATH
 from rouleau.web.forms.controls import filled
-from rouleau.web.routing import SEAT, Pages, done
-from rouleau.web.visitors import Visitor
+from rouleau.web.routing import Member, done, page_router, queued
+from rouleau.web.visitors import MemberVisitor
 
-pages = Pages()
+router = page_router(MEMBER_PATH)
 
 
-@pages.get(f"{SEAT}/settings")
-def settings(visitor: Visitor) -> Response:
+@router.get("/settings")
+def settings(visitor: Member) -> Response:
     everyone = members.listing(visitor.principal) if visitor.principal.is_gm else []
-    return visitor.show("pages/settings.html", members=everyone, roles=members.RoleName)
+    return visitor.render("pages/settings.html", members=everyone, roles=members.RoleName)
 
 
-@pages.get(f"{SEAT}/member")
-def member(visitor: Visitor) -> Response:
+@router.get("/member")
+def member(visitor: Member) -> Response:
     """The form for a new member, or for the one of that `id`."""
     everyone, id_ = members.listing(visitor.principal), visitor.text("id")
     found = next((one for one in everyone if one["id"] == id_), None)
     if id_ and not found:
         raise NotFound(NO_MEMBER(id=printable(id_)))
-    return visitor.show("dialogs/member.html", member=found, roles=members.RoleName)
+    return visitor.render("dialogs/member.html", member=found, roles=members.RoleName)
 
 
-@pages.post(f"{SEAT}/member", writes=True)
-def save_member(visitor: Visitor) -> Response:
+@router.post("/member")
+@queued
+def save_member(visitor: Member) -> Response:
     wanted: Json = {name: text for name in ("name", "role") if (text := visitor.text(name))}
     wanted["characters"] = filled(visitor.data, "characters")
     if id_ := visitor.text("id"):
@@ -48,54 +50,57 @@ def save_member(visitor: Visitor) -> Response:
     return _link(visitor, invited["name"], invited["token"])
 
 
-@pages.post(f"{SEAT}/member/link", writes=True)
-def renew_link(visitor: Visitor) -> Response:
+@router.post("/member/link")
+@queued
+def renew_link(visitor: Member) -> Response:
     renewed = members.change(visitor.principal, visitor.text("id") or "", {"new_token": True})
     own = renewed["id"] == visitor.principal.member.id
     response = _link(visitor, renewed["name"], renewed["token"], own=own)
     if own:
-        access.remember(visitor.request, response, visitor.principal, renewed["token"])
+        access.sign_in(visitor.request, response, visitor.principal, renewed["token"])
         response.headers["X-CSRF-Token"] = access.csrf_token(renewed["token"])
     return response
 
 
-@pages.post(f"{SEAT}/member/revoke", writes=True)
-def revoke(visitor: Visitor) -> Response:
+@router.post("/member/revoke")
+@queued
+def revoke(visitor: Member) -> Response:
     members.revoke(visitor.principal, visitor.text("id") or "")
     return done()
 
 
-@pages.post(f"{SEAT}/link")
-def own_link(visitor: Visitor) -> Response:
-    return _link(visitor, visitor.principal.member.name, visitor.token or "", own=True)
+@router.post("/link")
+def own_link(visitor: Member) -> Response:
+    return _link(visitor, visitor.principal.member.name, visitor.token, own=True)
 
 
-def _link(visitor: Visitor, name: str, token: str, *, own: bool = False) -> Response:
+def _link(visitor: MemberVisitor, name: str, token: str, *, own: bool = False) -> Response:
     request = visitor.request
     # Behind a proxy, only the browser knows the address that people use.
     origin = request.headers.get("origin") or str(request.base_url)
     link = join_link(origin, visitor.principal.campaign.id, token)
-    response = visitor.show(
+    response = visitor.render(
         "dialogs/link.html", name=name, link=link, own=own, local=is_local(request)
     )
     response.headers["HX-Trigger"] = "moved"
     return response
 
 
-@pages.get(f"{SEAT}/archive")
-def archive(visitor: Visitor) -> Response:
+@router.get("/archive")
+def archive(visitor: Member) -> Response:
     principal = visitor.principal
     return download(archives.export(principal), MEDIA_TYPE, filename(principal.campaign.name))
 
 
-@pages.post(f"{SEAT}/erase", writes=True)
-def erase(visitor: Visitor) -> Response:
+@router.post("/erase")
+@queued
+def erase(visitor: Member) -> Response:
     campaigns.erase(visitor.principal, visitor.text("confirm"))
     return leave(visitor)
 
 
-@pages.post(f"{SEAT}/leave")
-def leave(visitor: Visitor) -> Response:
+@router.post("/leave")
+def leave(visitor: Member) -> Response:
     response = done(go="/")
-    access.forget(visitor.request, response, visitor.base, token=True)
+    access.sign_out(visitor.request, response, visitor.base)
     return response

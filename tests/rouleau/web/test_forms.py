@@ -7,8 +7,8 @@ import pytest
 from domain.history.entries import HISTORY_TYPES
 from domain.language.labels import label_of
 from domain.rules import rule_system
+from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Group
-from rouleau.web.forms.shapes import shape_of
 from tests.rouleau.web.pages import Html
 from tests.support.moves import SYSTEMS
 
@@ -25,7 +25,9 @@ def names_in(control):
 def test_every_field_has_a_label(system):
     rules = rule_system(system)
     fields = {
-        (type_, name) for type_, one in rules.commands.items() for name in names_in(shape_of(one))
+        (type_, name)
+        for type_, one in rules.commands.items()
+        for name in names_in(controls_of(one))
     }
     assert [(type_, name) for type_, name in fields if not label_of(rules, name, type_)] == []
 

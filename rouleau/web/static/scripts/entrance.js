@@ -1,7 +1,7 @@
 // The two ways in that a form cannot send: a link's token, and an archive.
 "use strict";
 
-/** Goes to the seat that the server gives, or else returns why not. */
+/** Goes to the page that the server names, or else returns why not. */
 async function enter(address, body, headers = {}) {
   try {
     const answer = await fetch(address, {

@@ -3,18 +3,18 @@
 
 const PAUSE = 180;
 const REAL_DICE = "rouleau.realDice";
-let rehearsal;
+let redrawTimer;
 
 // An answer to what the form held a moment ago would wipe what has been typed since.
-function stopRehearsing() {
-  clearTimeout(rehearsal);
-  if (byId("rehearse")) htmx.trigger(byId("rehearse"), "htmx:abort");
+function cancelRedraw() {
+  clearTimeout(redrawTimer);
+  if (byId("redraw")) htmx.trigger(byId("redraw"), "htmx:abort");
 }
 
-function rehearse() {
-  stopRehearsing();
+function redraw() {
+  cancelRedraw();
   byId("command")?.setAttribute("aria-busy", true);
-  rehearsal = setTimeout(() => byId("rehearse") && htmx.trigger(byId("rehearse"), "rehearse"), PAUSE);
+  redrawTimer = setTimeout(() => byId("redraw") && htmx.trigger(byId("redraw"), "redraw"), PAUSE);
 }
 
 on("input", "#command", (form, { target, isComposing }) => {
@@ -23,20 +23,20 @@ on("input", "#command", (form, { target, isComposing }) => {
     if (target.type === "radio" && other.type === "number") other.value = "";
     if (target.type === "number" && other.type === "radio") other.checked = false;
   }
-  if (isComposing) stopRehearsing();
-  else rehearse();
+  if (isComposing) cancelRedraw();
+  else redraw();
 });
-on("compositionend", "#command", rehearse);
+on("compositionend", "#command", redraw);
 
 on("click", "[data-remove]", (button) => {
   const row = byId(button.dataset.remove);
   row.nextElementSibling?.querySelector("input").focus();
   row.remove();
-  rehearse();
+  redraw();
 });
 
 document.addEventListener("submit", (event) => {
-  stopRehearsing();
+  cancelRedraw();
   // A browser sends a mistyped number as a blank, which would be taken for "nothing".
   const mistyped = [...event.target.elements].find((field) => field.validity?.badInput);
   if (!mistyped) return;
@@ -44,7 +44,7 @@ document.addEventListener("submit", (event) => {
   event.stopPropagation();
   mistyped.reportValidity();
 }, true);
-dialog.addEventListener("close", stopRehearsing);
+dialog.addEventListener("close", cancelRedraw);
 
 on("keydown", "#command", (form, event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -54,7 +54,7 @@ on("keydown", "#command", (form, event) => {
 
 // Odds and turns follow the game. A plan does not: what is confirmed must have been read.
 document.addEventListener("moved", () => {
-  if (document.querySelector("#command:not([data-planned], .htmx-request)")) rehearse();
+  if (document.querySelector("#command:not([data-planned], .htmx-request)")) redraw();
 });
 
 document.addEventListener("opened", () => {

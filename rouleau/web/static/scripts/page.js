@@ -88,10 +88,10 @@ dialog.addEventListener("click", (event) => {
 
 // A sheet or a note takes long to type, and Escape is quick to hit.
 function mayClose() {
-  const form = dialog.querySelector("[data-precious]");
-  return !form?.wasTypedIn || confirm(form.dataset.precious);
+  const form = dialog.querySelector("[data-confirm-close]");
+  return !form?.wasTypedIn || confirm(form.dataset.confirmClose);
 }
-on("input", "[data-precious]", (form) => (form.wasTypedIn = true));
+on("input", "[data-confirm-close]", (form) => (form.wasTypedIn = true));
 on("click", "[data-close]", () => mayClose() && dialog.close());
 dialog.addEventListener("cancel", (event) => mayClose() || event.preventDefault());
 

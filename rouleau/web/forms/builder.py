@@ -1,4 +1,4 @@
-"""From a Pydantic model to the controls that fill it in."""
+"""Builds a form's controls from the types of a Pydantic model's fields."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class _Type(NamedTuple):
 
 
 @cache
-def shape_of(model: type[BaseModel]) -> c.Group:
+def controls_of(model: type[BaseModel]) -> c.Group:
     controls = {}
     for attribute, field in model.model_fields.items():
         name = field.alias or attribute
@@ -62,7 +62,7 @@ def shape_of(model: type[BaseModel]) -> c.Group:
 
 
 def _with_known_keys(control: c.Control, others: dict[str, c.Control]) -> c.Control:
-    """In what a character does, a map of numbers by name picks from their sheet."""
+    """Gives a map of numbers one box for each name on the sheet, in a character's action."""
     acts = "character" in others and "name" not in others
     if acts and isinstance(control, c.Rows) and isinstance(control.value, c.Number):
         return c.Keyed(name=control.name, key=c.Control(), value=control.value)
@@ -111,7 +111,7 @@ def _plain_control(member: _Type) -> c.Control:
     if get_origin(member.base) is Literal:
         return c.Choice(options=tuple((word, Text(fr=word, en=word)) for word in arguments))
     if member.is_a(BaseModel):
-        return shape_of(member.base)
+        return controls_of(member.base)
     if member.is_a(dict):
         key, value = map(_control, arguments)
         known = isinstance(key, c.Choice | c.Character)
