@@ -7,7 +7,8 @@ from tests.support.server import ROOT
 
 def test_every_button_in_the_guide_exists_in_both_languages():
     guide = (ROOT / "docs/web-app.md").read_text()
-    files = [*ROOT.glob("rouleau/**/*.html"), *ROOT.glob("domain/**/*.py")]
+    files = [*ROOT.glob("rouleau/**/*.html"), *ROOT.glob("rouleau/web/**/*.py")]
+    files += ROOT.glob("domain/**/*.py")
     source = " ".join(file.read_text() for file in files)
     names = re.findall(r"\*\*([^*]+)\*\* \(\*([^*]+)\*\)", guide)
     assert len(names) > 20
