@@ -64,7 +64,7 @@ def _print_links(db: str | None, url: str) -> None:
     """Only once the port is ours: a run that fails must not end the links of one that serves."""
     with opened(db) as store:
         for system in demos.systems():
-            campaign, gm, player = demos.hand_out_seats(store, system)
+            campaign, gm, player = demos.issue_tokens(store, system)
             show(heading(campaign.name, rule_system(system).title.en))
             show_whole(f"  GM:     {join_link(url, campaign.id, gm)}")
             show_whole(f"  Player: {join_link(url, campaign.id, player)}\n")

@@ -31,7 +31,9 @@ _GM, _PLAYER = "demo-gm", "demo-player"
 _PLAYER_NAME: Final = "Table 1"
 
 
-class Seats(NamedTuple):
+class DemoTokens(NamedTuple):
+    """A demo campaign, with a token for its GM and one for its player."""
+
     campaign: CampaignRow
     gm_token: str
     player_token: str
@@ -79,7 +81,7 @@ def install(store: Store, system: str, progress: Progress | None = None) -> None
 
 
 def _play(steps: list[Step], progress: Progress | None, handler: CommandHandler) -> None:
-    """The player sends the contests, and then takes a character."""
+    """Plays the script, whose contests the demo's player sends, then gives that player a PC."""
     uow = handler.uow
     player = Member(registry.new_id(), _PLAYER_NAME, "player", external_id=_PLAYER)
     play_steps(handler, steps, progress, replace(uow.principal, member=player, holder=player.id))
@@ -93,14 +95,14 @@ def _first_hero(uow: UnitOfWork) -> dict[str, int]:
     return {hero.id: hero.created for hero in heroes[:1]}
 
 
-def hand_out_seats(store: Store, system: str) -> Seats:
+def issue_tokens(store: Store, system: str) -> DemoTokens:
     """Tokens are not kept, so the demo's two members get new ones. Nobody else's changes."""
     principal = host_principal(store, campaigns.find(store, id_of(system)))
     with principal.reading() as uow:
         hero = list(_first_hero(uow))
     gm = {"external_id": _GM, "role": "gm", "name": principal.member.name}
     player = {"external_id": _PLAYER, "role": "player", "name": _PLAYER_NAME, "characters": hero}
-    return Seats(principal.campaign, _new_token(principal, gm), _new_token(principal, player))
+    return DemoTokens(principal.campaign, _new_token(principal, gm), _new_token(principal, player))
 
 
 def _new_token(principal: Principal, wanted: Json) -> str:
@@ -116,7 +118,7 @@ def _stored(store: Store, system: str) -> bool:
 
 
 def _free_name(store: Store, name: str) -> str:
-    """A namesake would keep the user from calling their own campaign by its name."""
+    """A name that no campaign has, so that the user can still call their own by its name."""
     taken = {name_key(one.name) for one in campaigns.listing(store)}
     names = chain([name, f"{name} (démo)"], (f"{name} (démo {n})" for n in count(2)))
     return next(one for one in names if name_key(one) not in taken)

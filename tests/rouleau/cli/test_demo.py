@@ -95,12 +95,12 @@ def test_a_users_campaign_keeps_its_name_to_itself(shell):
 def test_a_revoked_player_is_invited_again(shell):
     with Store(settings.database_url()) as store:
         demos.install(store, "qin")
-        campaign, _, token = demos.hand_out_seats(store, "qin")
+        campaign, _, token = demos.issue_tokens(store, "qin")
         members.revoke(
             host_principal(store, campaign), authenticate(store, campaign.id, token).member.id
         )
 
-        token = demos.hand_out_seats(store, "qin").player_token
+        token = demos.issue_tokens(store, "qin").player_token
 
         assert list(authenticate(store, campaign.id, token).member.characters) == ["mei"]
 
