@@ -76,3 +76,15 @@ def test_each_event_is_expected_by_a_test():
     ]
 
     assert untested == []
+
+
+def test_no_decision_goes_unread():
+    """A `when` on its own would let a refusal pass unnoticed."""
+    unread = [
+        f"{path.name}:{node.lineno}"
+        for path in Path(__file__).parent.rglob("test_*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Expr) and is_call_of(node.value, "when")
+    ]
+
+    assert unread == []

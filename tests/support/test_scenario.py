@@ -1,9 +1,11 @@
-"""A scenario fails when it should, and says why."""
+"""A scenario fails when it should and says why, and it agrees with the service."""
 
 import pytest
 
 from domain.campaign import NoteWritten, SessionEnded, SessionStarted
 from domain.errors import Refused
+from tests.domain.mechanics.commands import give
+from tests.domain.rules.qin.cast import FIGHT, dice, new_game, new_scenario, pick
 from tests.support.scenario import Scenario, campaign, character
 
 Failed = pytest.fail.Exception
@@ -45,3 +47,27 @@ def test_a_refusal_that_nobody_expects_is_raised():
         Scenario("qin").given(type="session.end")
     with pytest.raises(Refused):
         Scenario("qin").when(type="session.end").then()
+
+
+def test_a_scenario_reaches_the_state_that_the_service_shows():
+    scenario, game = new_scenario(), new_game()
+    for command in [
+        {"type": "house_rules.set", "rules": {"players_enter_dice": False}},
+        {"type": "time.pass", "hours": 29},
+        FIGHT,
+        give("mei", "Maudite", 2),
+        {"type": "character.retire", "character": "peng", "dead": True},
+        {"type": "check.call", "character": "bandit", "aspect": "wood"},
+        {"type": "attack", "character": "bandit", "target": "mei", "dice": dice(1, 7)},
+        {"type": "turn.end"},
+    ]:
+        assert scenario.when(command).text == game.play(command)["text"]
+
+    state = game.state()
+
+    assert state["characters"] == {id_: scenario.sheet(id_) for id_ in ("mei", "peng", "bandit")}
+    assert pick(state["encounter"], "order", "turn") == (scenario.order, scenario.turn)
+    assert state["house_rules"] == scenario.world.campaign.house_rules
+    assert state["clock"] == {"day": 2, "hour": 5}
+    assert [call["entry"] for call in state["calls"]] == [call.entry for call in scenario.calls]
+    assert [blow["total"] for blow in state["pending"]] == [scenario.waiting_blows[0].total]

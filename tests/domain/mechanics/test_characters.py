@@ -75,7 +75,7 @@ def test_an_update_merges_maps_and_keeps_wear(scenario):
     scenario.given(damage("mei", 4))
     changes = {"talents": {"medecine": 3, "Jianshu": None}, "aspects": {"terre": 4}}
 
-    scenario.given(type="character.update", character="mei", name="Mei Lin", **changes)
+    scenario.when(type="character.update", character="mei", name="Mei Lin", **changes).accepted()
 
     sheet = scenario.sheet("Mei Lin")
     assert (sheet["id"], sheet["talents"]) == ("mei", {"Médecine": 3, "Méditation": 1})

@@ -21,6 +21,7 @@ from domain.character import (
     ConditionRemoved,
 )
 from domain.encounter import (
+    EncounterEnded,
     EncounterJoined,
     EncounterLeft,
     InitiativeRolled,
@@ -78,7 +79,7 @@ def test_a_roll_belongs_to_whoever_makes_it(scenario):
 def test_the_clock_moves_by_hours_days_or_dawns(scenario, span, clock):
     scenario.when(type="time.pass", hours=5).then(campaign(TimePassed(5)))
 
-    scenario.given(type="time.pass", **span)
+    scenario.when(type="time.pass", **span).accepted()
 
     assert (scenario.world.campaign.day, scenario.world.campaign.hours % 24) == clock
 
@@ -144,7 +145,7 @@ def test_a_condition_lasts_its_rounds_or_the_encounter(scenario):
     )
     scenario.given(give("mei", "Sonnée", rounds=9), give("mei", "Maudite", 2))
 
-    scenario.given(type="round.start")
+    scenario.when(type="round.start").accepted()
     assert list(scenario.sheet("mei")["conditions"]) == ["Éblouie", "Sonnée", "Maudite"]
     scenario.when(type="round.start", dice=FIGHT["dice"]).then(
         encounter(RoundStarted(3)),
@@ -153,7 +154,12 @@ def test_a_condition_lasts_its_rounds_or_the_encounter(scenario):
         encounter(OrderSet(("bandit", "mei", "peng"))),
     )
     assert list(scenario.sheet("mei")["conditions"]) == ["Sonnée", "Maudite"]
-    scenario.given(type="encounter.end")
+    scenario.when(type="encounter.end").then(
+        mei(ConditionRemoved("Sonnée"), ActionsSet(0)),
+        peng(ActionsSet(0)),
+        bandit(ActionsSet(0)),
+        encounter(EncounterEnded()),
+    )
     assert scenario.sheet("mei")["conditions"] == {"Maudite": 2}
     scenario.when(type="condition.remove", target="mei", condition="maudite").then(
         mei(ConditionRemoved("Maudite"))
@@ -203,13 +209,13 @@ def test_a_waiting_blow_holds_things_up_until_it_is_forced_to_land(scenario, blo
     assert pick(blow.result, "hit", "pending", "damage") == (None, True, 0)
     scenario.when(command).then_refused("blow_waiting")
 
-    scenario.given(command, force=True)
+    scenario.when(command, force=True).accepted()
 
     assert (scenario.waiting_blows, scenario.sheet("mei")["breath"]) == ([], 10)
 
 
 def test_a_blow_lands_by_itself_once_its_target_cannot_defend(scenario, blow):
-    scenario.given(type="act", character="mei")
+    scenario.when(type="act", character="mei").accepted()
     assert scenario.waiting_blows
 
     scenario.when(type="act", character="mei").then(
@@ -224,13 +230,16 @@ def test_a_gm_settles_attack_and_defence_in_one_command(scenario):
 
     decision = scenario.when(
         type="attack", character="bandit", target="mei", defence="active", dice=faces
+    ).then(
+        bandit(passed(2 + 1 + 6, margin=1, chance="39/100")),
+        mei(passed(3 + 1 + 9, margin=4, chance="39/100")),
     )
 
     assert pick(decision.result, "success", "hit", "pending") == (True, False, False)
 
 
 def test_a_house_rule_goes_back_to_its_default_with_null(scenario):
-    scenario.given(type="house_rules.set", rules={"players_enter_dice": False})
+    scenario.when(type="house_rules.set", rules={"players_enter_dice": False}).accepted()
     assert scenario.world.campaign.house_rules["players_enter_dice"] is False
 
     scenario.when(type="house_rules.set", rules={"players_enter_dice": None}).then(

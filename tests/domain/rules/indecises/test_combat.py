@@ -181,7 +181,7 @@ def test_the_zone_is_guessed_from_whole_words(zone, locations):
     ],
 )
 def test_a_located_hit_goes_by_the_state_that_it_leaves(scenario, zone, wounds, malus, conditions):
-    scenario.given(hit("garance", wounds, location="le cœur", zone=zone))
+    scenario.when(hit("garance", wounds, location="le cœur", zone=zone)).accepted()
 
     sheet = scenario.sheet("garance")
     assert (sheet["next_action_malus"], sheet["conditions"]) == (malus, conditions)
@@ -238,10 +238,10 @@ def test_a_joint_hit_into_a_coma_handicaps_until_fit(scenario):
     scenario.given(fight("garance", "ogre"), hit("garance", location="genou"))
     scenario.given(type="encounter.end")
 
-    scenario.given(type="heal", target="garance", amount=2)
+    scenario.when(type="heal", target="garance", amount=2).accepted()
     assert scenario.sheet("garance")["conditions"] == {"handicapped": 1}
 
-    scenario.given(spending("heal"))
+    scenario.when(spending("heal")).accepted()
     assert scenario.sheet("garance")["conditions"] == {}
 
 
@@ -255,6 +255,6 @@ def test_a_maiming_that_the_gm_makes_a_plain_handicap_outlasts_healing(scenario)
     scenario.when(give("garance", "handicapped")).then(
         garance(ConditionApplied("handicapped", 1), Maimed(False))
     )
-    scenario.given(type="heal", target="garance", amount=6)
+    scenario.when(type="heal", target="garance", amount=6).accepted()
 
     assert scenario.sheet("garance")["conditions"] == {"handicapped": 1}

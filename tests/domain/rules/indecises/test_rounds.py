@@ -107,7 +107,7 @@ def test_kept_points_are_spent_at_any_later_moment(scenario):
 
     scenario.given(ACT)
     scenario.given(type="turn.end")
-    scenario.given(ACT)
+    scenario.when(ACT).accepted()
 
     assert points(scenario) == 1
 
@@ -118,7 +118,7 @@ def test_there_are_no_points_outside_an_encounter(scenario):
         garance(ActionPointsChanged(-3)), ogre(ActionPointsChanged(-2)), encounter(EncounterEnded())
     )
 
-    scenario.given(ACT | {"points": 7})
+    scenario.when(ACT | {"points": 7}).accepted()
 
     assert points(scenario) == 0
     scenario.when(spending("action")).then_refused("refused", "Hors d'une rencontre")
@@ -128,7 +128,7 @@ def test_a_heroic_action_comes_at_any_moment_for_one_destiny(scenario):
     scenario.given(fight("garance", "ogre", "rat-1"))
     scenario.given(type="turn.end")
 
-    scenario.given(roll("attack", "garance", 30, target="ogre", heroic="rat-1", points=3))
+    scenario.when(roll("attack", "garance", 30, target="ogre", heroic="rat-1", points=3)).accepted()
 
     assert (scenario.sheet("garance")["destiny"], scenario.sheet("ogre")["state"]) == (5, "bruised")
     assert scenario.turn == "ogre"
@@ -140,10 +140,18 @@ def test_heroic_actions_straight_after_cost_points_and_no_destiny(scenario):
         garance(DestinySpent(1)), campaign(HeroChanged("garance"))
     )
 
-    scenario.given(power("garance", heroic="rat-1", points=2))
+    scenario.when(power("garance", heroic="rat-1", points=2)).accepted()
 
     assert (scenario.sheet("garance")["destiny"], points(scenario)) == (5, 1)
     scenario.when(ACT | {"heroic": "rat-1", "points": 2}).then_refused("no_action_left")
+
+
+def test_the_end_of_the_encounter_ends_a_heroic_run(scenario):
+    scenario.given(fight("garance"), campaign(HeroChanged("garance")))
+
+    scenario.when(type="encounter.end").then(
+        campaign(HeroChanged(None)), garance(ActionPointsChanged(-3)), encounter(EncounterEnded())
+    )
 
 
 def test_a_new_session_ends_a_heroic_run(scenario):
@@ -198,7 +206,7 @@ def test_destiny_buys_three_action_points_a_round(scenario):
         garance(AllowanceUsed("action", 2), DestinySpent(2), ActionPointsChanged(2))
     )
     scenario.when(spending("action", amount=2)).then_refused("limit_reached")
-    scenario.given(spending("action"))
+    scenario.when(spending("action")).accepted()
     assert points(scenario) == 6
 
     scenario.given(next_round(scenario), spending("action", amount=3))

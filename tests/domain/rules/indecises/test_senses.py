@@ -1,11 +1,13 @@
 import pytest
 
 from domain.character import BlowSettled, ConditionApplied, ConditionRemoved
+from domain.encounter import InitiativeRolled, OrderSet, RoundStarted
 from domain.rules.indecises.pools import AllowanceUsed, DestinySpent
 from domain.rules.indecises.senses import ComaTookHold, Died, KnockOutMalusChanged
 from domain.rules.indecises.wounds import ComaBegan, ComaEnded, Healed, Wounded
-from tests.domain.rules.indecises.cast import fight, garance, hit, next_round, roll, spending
-from tests.support.scenario import failed, passed
+from tests.domain.mechanics.commands import damage, give
+from tests.domain.rules.indecises.cast import fight, garance, hit, next_round, ogre, roll, spending
+from tests.support.scenario import encounter, failed, passed
 
 RESIST = {"type": "resist", "character": "garance"}
 WAKE = {"type": "wake", "character": "garance"}
@@ -29,7 +31,7 @@ def maluses(scenario, test, count, in_encounter=True):
 def test_the_unconscious_neither_act_nor_defend_nor_have_a_turn(scenario, coma):
     scenario.given(fight("garance", "ogre"))
 
-    scenario.given(type="knock_out", target="garance", coma=coma)
+    scenario.when(type="knock_out", target="garance", coma=coma).accepted()
 
     assert scenario.turn == "ogre"
     reason = "coma" if coma else "K.O."
@@ -57,6 +59,17 @@ def test_resisting_a_knock_out_eases_each_round_and_costs_destiny_each_time(scen
 
     assert maluses(scenario, "resist", 4, in_encounter) == [20, 10, 0, 0]
     assert scenario.sheet("garance")["destiny"] == 2
+
+
+def test_a_new_round_eases_a_knock_out_and_lets_a_coma_take_hold(scenario):
+    scenario.given(fight("garance", "ogre"), give("garance", "K.O."), damage("ogre", 6))
+
+    scenario.when(type="round.start", dice={"garance.initiative": 5, "ogre.initiative": 1}).then(
+        encounter(RoundStarted(2), InitiativeRolled({"garance": (5 + 2, 2), "ogre": (1, 0)})),
+        encounter(OrderSet(("garance", "ogre"))),
+        garance(KnockOutMalusChanged(-10)),
+        ogre(ComaTookHold()),
+    )
 
 
 def test_a_knock_out_given_as_a_condition_is_resisted_alike(scenario):
@@ -91,7 +104,7 @@ def test_resisting_a_direct_coma_gives_back_the_state_before(scenario):
     )
     assert scenario.sheet("garance")["state"] == "coma"
 
-    scenario.given(roll("resist", "garance", 50))
+    scenario.when(roll("resist", "garance", 50)).accepted()
 
     assert scenario.sheet("garance")["state"] == "wounded"
 
@@ -99,7 +112,7 @@ def test_resisting_a_direct_coma_gives_back_the_state_before(scenario):
 def test_resisting_a_coma_from_a_blow_gives_near_death(scenario):
     scenario.given(hit("garance", 9))
 
-    scenario.given(roll("resist", "garance", 50))
+    scenario.when(roll("resist", "garance", 50)).accepted()
 
     assert scenario.sheet("garance")["state"] == "near_death"
 
@@ -194,6 +207,6 @@ def test_waking_from_a_coma_ends_a_knock_out_too(scenario):
     scenario.given(type="knock_out", target="garance")
     scenario.given(hit("garance", 9))
 
-    scenario.given(roll("wake", "garance", 90))
+    scenario.when(roll("wake", "garance", 90)).accepted()
 
     assert scenario.sheet("garance")["conditions"] == {}

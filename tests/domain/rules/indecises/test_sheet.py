@@ -49,12 +49,12 @@ def test_an_update_merges_and_leaves_wounds_and_spent_destiny(scenario):
     scenario.given(type="damage", target="garance", amount=2)
     scenario.given(spending("aptitude", aptitude="panache"))
 
-    scenario.given(
+    scenario.when(
         type="character.update",
         character="garance",
         characteristics={"puissance": 2},
         weapons={"RAPIERE": {"wounds": 2}, "masse": None},
-    )
+    ).accepted()
 
     sheet = scenario.sheet("garance")
     assert sheet["characteristics"] == {"mind": 1, "finesse": 2, "power": 2, "vitality": 2}
@@ -92,7 +92,7 @@ def test_damage_stops_at_the_coma_and_healing_at_fit(scenario):
 
 
 def test_adjusting_health_to_nothing_is_a_coma(scenario):
-    scenario.given(type="adjust", character="garance", field="health", to=-3)
+    scenario.when(type="adjust", character="garance", field="health", to=-3).accepted()
 
     assert scenario.sheet("garance")["wake_malus"] == 20
 

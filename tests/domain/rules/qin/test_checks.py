@@ -69,7 +69,7 @@ def test_a_mistyped_check_is_refused_with_its_cause(scenario, fields, code, caus
 def test_a_balance_gives_its_face_in_chi_and_a_fumble_takes_five(scenario, before, face, after):
     scenario.given(chi_at("mei", before))
 
-    scenario.given(CHECK | {"difficulty": 7, "dice": dice(face, face)})
+    scenario.when(CHECK | {"difficulty": 7, "dice": dice(face, face)}).accepted()
 
     assert scenario.sheet("mei")["chi"] == after
 

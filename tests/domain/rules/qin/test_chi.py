@@ -25,7 +25,7 @@ CHECK = {"type": "check", "character": "mei", "aspect": "wood", "difficulty": 9}
 )
 @pytest.mark.parametrize("command", [SPEND, CHECK | {"dice": dice(1, 2)}], ids=["alone", "check"])
 def test_costs_add_up(scenario, command, spends, cost):
-    scenario.given(command | spends)
+    scenario.when(command | spends).accepted()
 
     assert scenario.sheet("mei")["chi"] == 24 - cost
 
@@ -100,7 +100,7 @@ def test_chi_drained_by_someone_else_makes_a_mortal_too(scenario):
 def test_a_house_rule_makes_mortality_last_until_it_is_lifted():
     scenario = new_scenario(house_rules={"mortal_is_permanent": True})
     scenario.given(SPEND | {"amount": 24})
-    scenario.given(type="time.pass", nights=1)
+    scenario.when(type="time.pass", nights=1).accepted()
     assert pick(scenario.sheet("mei"), "chi", "mortal") == (8, True)
     scenario.when(SPEND | {"amount": 1}).then_refused("refused", "simples mortels")
 

@@ -43,22 +43,22 @@ def test_initiative_knows_no_balance_fumble_or_penalty(scenario):
     scenario.given(damage("mei", 20))
     faces = dice(9, 9, "peng") | dice(0, 0, "mei")
 
-    scenario.given(type="encounter.start", characters=["peng", "mei"], dice=faces)
+    scenario.when(type="encounter.start", characters=["peng", "mei"], dice=faces).accepted()
 
     assert scenario.order == ["mei", "peng"]
     assert scenario.sheet("mei")["chi"] == 24
 
 
 def test_the_weapon_in_hand_sets_the_budget_of_the_next_round(scenario):
-    scenario.given(FIGHT)
+    scenario.when(FIGHT).accepted()
     assert actions(scenario) == [2, 3, 2]
     scenario.when(type="wield", character="peng", weapon="Marteau").then(
         peng(ActionsChanged(-1), WeaponWielded("marteau"))
     )
-    scenario.given(type="wield", character="mei")
+    scenario.when(type="wield", character="mei").accepted()
     assert actions(scenario) == [1, 2, 2]
 
-    scenario.given(type="round.start")
+    scenario.when(type="round.start").accepted()
     assert actions(scenario) == [1, 1, 2]
 
     scenario.when(type="encounter.end").then(
@@ -74,14 +74,14 @@ def test_the_budget_is_enforced_but_not_the_order(scenario):
     scenario.given(ON_BANDIT | {"character": "mei"})
 
     scenario.when(type="act", character="mei").then_refused("no_action_left")
-    scenario.given(type="act", character="mei", force=True)
+    scenario.when(type="act", character="mei", force=True).accepted()
     assert (actions(scenario)[0], scenario.turn) == (0, "bandit")
 
 
 def test_the_dying_have_no_actions_and_no_turn(scenario):
     scenario.given(FIGHT)
 
-    scenario.given(damage("bandit", 19))
+    scenario.when(damage("bandit", 19)).accepted()
 
     assert (actions(scenario)[2], scenario.turn) == (0, "mei")
 
@@ -146,7 +146,7 @@ def test_a_defence_reaches_the_total_or_outdoes_the_balance(scenario, attack, de
 def test_a_balance_that_is_outdone_still_gives_back_chi(scenario):
     scenario.given(ON_MEI | {"dice": dice(5, 5)})
 
-    scenario.given(DEFEND | {"inner_force": 3, "dice": dice(2, 2)})
+    scenario.when(DEFEND | {"inner_force": 3, "dice": dice(2, 2)}).accepted()
 
     assert scenario.sheet("mei")["chi"] == 20
 

@@ -99,7 +99,7 @@ def test_a_patient_gets_first_aid_once_until_hurt_again_a_fumble_not_counting(sc
 def test_first_aid_costs_an_action(scenario):
     scenario.given(damage("peng", 5), FIGHT)
 
-    scenario.given(FIRST_AID)
+    scenario.when(FIRST_AID).accepted()
 
     assert scenario.sheet("mei")["actions"] == 1
 
@@ -135,10 +135,10 @@ def test_only_a_new_success_replaces_a_course_of_acupuncture(scenario):
     scenario.when(ACUPUNCTURE, dice=dice(0, 9)).then(
         mei(passed(5 + 9, margin=5, chance="51/100")), peng(AcupunctureReceived(boxes=6, dawns=2))
     )
-    scenario.given(ACUPUNCTURE | {"dice": dice(0, 3)})
+    scenario.when(ACUPUNCTURE | {"dice": dice(0, 3)}).accepted()
     assert scenario.sheet("peng")["acupuncture"] == {"boxes": 6, "dawns": 2}
 
-    scenario.given(ACUPUNCTURE | {"difficulty": 8, "dice": dice(0, 3)})
+    scenario.when(ACUPUNCTURE | {"difficulty": 8, "dice": dice(0, 3)}).accepted()
 
     assert scenario.sheet("peng")["acupuncture"] == {"boxes": 1, "dawns": 2}
 

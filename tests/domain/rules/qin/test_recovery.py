@@ -30,7 +30,7 @@ def test_part_of_a_box_is_lost_once_healed_and_never_saved_up(scenario):
     scenario.given(type="time.pass", nights=1, rest="light")
     scenario.given(damage("mei", 1))
 
-    scenario.given(type="time.pass", nights=1, rest="light")
+    scenario.when(type="time.pass", nights=1, rest="light").accepted()
 
     assert scenario.sheet("mei")["breath"] == 20
 
@@ -38,7 +38,7 @@ def test_part_of_a_box_is_lost_once_healed_and_never_saved_up(scenario):
 def test_the_dying_do_not_heal_by_themselves(scenario):
     scenario.given(damage("mei", 21))
 
-    scenario.given(type="time.pass", days=30, rest="full")
+    scenario.when(type="time.pass", days=30, rest="full").accepted()
 
     assert scenario.sheet("mei")["breath"] == 0
 
@@ -66,7 +66,7 @@ def test_each_hour_of_sleep_gives_a_point_of_chi_up_to_the_maximum(scenario):
 def test_meditation_regains_the_margin_or_everything_on_a_balance(scenario, character, faces, chi):
     scenario.given(chi_at(character, 8))
 
-    scenario.given(type="meditate", character=character, dice=dice(*faces))
+    scenario.when(type="meditate", character=character, dice=dice(*faces)).accepted()
 
     assert scenario.sheet(character)["chi"] == chi
 

@@ -57,14 +57,14 @@ def test_given_values_stand_in_for_derived_ones_until_removed(scenario):
     sheet = created(scenario, aspects=aspects(2, 2, 2, 2, 2), **given)
     assert pick(sheet, *given) == tuple(given.values())
 
-    scenario.given(type="character.update", character="li", **dict.fromkeys(given))
+    scenario.when(type="character.update", character="li", **dict.fromkeys(given)).accepted()
 
     assert pick(scenario.sheet("li"), *given) == (8, [7, 5, 4, 2, 1], 6, 4)
 
 
 def test_aspects_may_be_named_in_french(scenario):
     created(scenario, aspects={"Bois": 1, "eau": 2, "FEU": 3, "métal": 4, "terre": 5})
-    scenario.given(type="character.update", character="li", aspects={"bois": 6})
+    scenario.when(type="character.update", character="li", aspects={"bois": 6}).accepted()
 
     assert scenario.sheet("li")["aspects"] == aspects(4, 2, 3, 6, 5)
 
@@ -91,31 +91,33 @@ def test_a_faulty_sheet_is_refused_with_its_cause(scenario, fields, cause):
 def test_an_update_keeps_damage_taken_and_chi_spent(scenario):
     scenario.given(damage("mei", 5), chi_at("mei", 20))
 
-    scenario.given(type="character.update", character="mei", aspects={"earth": 6})
+    scenario.when(type="character.update", character="mei", aspects={"earth": 6}).accepted()
 
     assert pick(scenario.sheet("mei"), "chi", "chi_max", "breath", "breath_max") == (44, 48, 18, 23)
 
 
 def test_pools_that_shrank_below_their_wear_recover_from_zero(scenario):
     scenario.given(damage("mei", 10), chi_at("mei", 4))
-    scenario.given(type="character.update", character="mei", chi_max=6, boxes=[1, 1, 1, 1, 1])
+    scenario.when(
+        type="character.update", character="mei", chi_max=6, boxes=[1, 1, 1, 1, 1]
+    ).accepted()
     assert pick(scenario.sheet("mei"), "chi", "mortal", "breath", "dying") == (0, True, 0, True)
 
     scenario.given(type="heal", target="mei", amount=2)
-    scenario.given(type="time.pass", hours=1, sleep=1)
+    scenario.when(type="time.pass", hours=1, sleep=1).accepted()
 
     assert pick(scenario.sheet("mei"), "chi", "breath") == (1, 2)
 
 
 def test_losing_the_weapon_in_hand_draws_the_next(scenario):
-    scenario.given(type="character.update", character="peng", weapons={"dao": None})
+    scenario.when(type="character.update", character="peng", weapons={"dao": None}).accepted()
 
     assert scenario.sheet("peng")["wielding"] == "marteau"
 
 
 def test_an_update_leaves_bare_hands_bare(scenario):
     scenario.given(type="wield", character="peng")
-    scenario.given(type="character.update", character="peng", armour=2)
+    scenario.when(type="character.update", character="peng", armour=2).accepted()
 
     assert scenario.sheet("peng")["wielding"] is None
 

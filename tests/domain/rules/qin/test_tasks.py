@@ -42,7 +42,7 @@ def test_a_task_takes_one_try_a_period_unless_forced(scenario):
     )
 
     scenario.when(WORK).then_refused("limit_reached")
-    scenario.given(WORK | {"force": True})
+    scenario.when(WORK | {"force": True}).accepted()
     assert scenario.sheet("peng")["tasks"]["épée"]["hours_spent"] == 6
 
 
@@ -52,7 +52,7 @@ def test_a_task_can_be_started_again_only_once_it_is_done(scenario):
     scenario.given(WORK | {"dice": dice(0, 9)})
     scenario.when(WORK | {"force": True}).then_refused("refused", "déjà achevé")
 
-    scenario.given(START)
+    scenario.when(START).accepted()
 
     assert pick(scenario.sheet("peng")["tasks"]["épée"], "progress", "goal") == (0, 30)
 

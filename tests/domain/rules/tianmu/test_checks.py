@@ -102,7 +102,7 @@ def test_every_roll_of_a_pc_in_an_encounter_takes_duality_but_a_group_roll(scena
     scenario.given(fight())
 
     scenario.given(check(dice={"duality": FEAR}), check(dice={"duality": FEAR}, group=True))
-    scenario.given(do("act", "akira"))
+    scenario.when(do("act", "akira")).accepted()
 
     assert (scenario.fear, scenario.of("akira", "hope")) == (1, 0)
 

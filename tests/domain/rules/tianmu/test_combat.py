@@ -1,7 +1,7 @@
 import pytest
 
 from domain.character import BlowSettled, CharacterCreated
-from domain.rules.tianmu.budgets import ReactionUsed
+from domain.rules.tianmu.budgets import ActionTaken, ReactionUsed
 from domain.rules.tianmu.sheet import SheetWritten
 from domain.rules.tianmu.state import Profile
 from domain.rules.tianmu.weapons import WeaponsWielded
@@ -93,7 +93,7 @@ def test_what_flies_gets_one_on_an_engaged_target_and_no_half_specialisation(
 def test_drawing_and_dropping_are_free_and_changing_is_an_action(scenario, held, wanted, tokens):
     scenario.given(do("wield", "akira", weapons=held), fight())
 
-    scenario.given(do("wield", "akira", weapons=wanted))
+    scenario.when(do("wield", "akira", weapons=wanted)).accepted()
 
     assert (scenario.of("akira", "wielding"), scenario.tokens) == (wanted, tokens)
 
@@ -121,7 +121,7 @@ def test_a_sheet_with_no_weapon_attacks_bare_handed(scenario):
 
 
 def test_losing_the_weapon_in_hand_draws_the_first(scenario):
-    scenario.given(update("akira", weapons={"katana": None}))
+    scenario.when(update("akira", weapons={"katana": None})).accepted()
 
     assert scenario.of("akira", "wielding") == ["tanto"]
 
@@ -183,7 +183,11 @@ def test_there_is_one_reaction_a_round_and_declining_keeps_it(scenario):
         akira(BlowSettled(7, hit=True), Wounded(6 - 1))
     )
 
-    assert not scenario.when(smash(dice={"defence.roll": HIT}, defence="active")).result["hit"]
+    parried = scenario.when(smash(dice={"defence.roll": HIT}, defence="active")).then(
+        oni(ActionTaken(), passed(10 + 3, margin=3, chance="13/20")),
+        akira(ReactionUsed(), passed(12 + 5, margin=4, chance="5/18")),
+    )
+    assert not parried.result["hit"]
     assert pick(scenario.when(smash()).result, "pending", "damage") == (False, 5)
 
 

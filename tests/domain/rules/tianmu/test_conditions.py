@@ -149,7 +149,7 @@ def test_vulnerability_gives_a_d4_to_the_roll_or_the_damage_and_each_attack_take
 def test_some_conditions_stop_every_action_even_when_forced(scenario, condition):
     scenario.given(smash())
 
-    scenario.given(give("akira", condition, 9))
+    scenario.when(give("akira", condition, 9)).accepted()
 
     assert scenario.waiting_blows == []
     for type_, fields in [("act", {}), ("check", {}), ("attack", {"target": "oni"})]:
@@ -186,7 +186,7 @@ def test_a_healing_potion_or_spell_of_enough_rank_ends_petrification(scenario, c
     scenario.given(give("akira", "petrified", level))
     scenario.given(type="heal", target="akira", amount=9)
 
-    scenario.given(cure, character="yuna", target="akira", dice={"roll": HIT})
+    scenario.when(cure, character="yuna", target="akira", dice={"roll": HIT}).accepted()
 
     assert scenario.conditions("akira") == left
 
@@ -237,7 +237,7 @@ def test_poison_also_counts_the_gms_phase_for_a_pc_who_did_not_act(scenario, sta
         scenario.given(give(character, "poisoned", 5))
     scenario.given(strike({"roll": MISS, "duality": FEAR}))
 
-    scenario.given(start)
+    scenario.when(start).accepted()
 
     assert [scenario.conditions(who)["poisoned"] for who in ("akira", "yuna", "oni")] == [4, 4, 5]
 
@@ -250,6 +250,6 @@ def test_sleep_wears_off_by_tokens_by_damage_or_by_an_allys_action(scenario):
     )
     scenario.when(damage("yuna", 3)).then(yuna(Wounded(3), ConditionApplied("asleep", 5)))
     assert scenario.of("yuna", "conditions", "dying") == ({"asleep": 5}, False)
-    scenario.given(do("wake", "akira", target="yuna"))
+    scenario.when(do("wake", "akira", target="yuna")).accepted()
     assert (scenario.conditions("yuna"), scenario.tokens) == ({}, 2)
     scenario.when(do("wake", "yuna")).then_refused("refused", "ne touche pas")

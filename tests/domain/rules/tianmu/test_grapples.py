@@ -36,7 +36,7 @@ ONI_GRAPPLES = do("grapple", "oni", {"d20": 9}, target="akira")
 
 @pytest.mark.parametrize(("roll", "conditions"), [([4, 5], {}), ([5, 5], {"grappled": 1})])
 def test_beating_evasion_grapples_both(scenario, roll, conditions):
-    scenario.given(do("grapple", "akira", {"roll": roll}, target="oni", field="Corps"))
+    scenario.when(do("grapple", "akira", {"roll": roll}, target="oni", field="Corps")).accepted()
 
     assert scenario.conditions("akira") == scenario.conditions("oni") == conditions
 
@@ -56,7 +56,7 @@ def test_attacks_on_either_of_them_get_a_d4(scenario):
 def test_beating_the_grapplers_total_frees_both(scenario, roll, conditions):
     scenario.given(ONI_GRAPPLES)
 
-    scenario.given(do("escape", "akira", {"roll": roll}, **BLADE))
+    scenario.when(do("escape", "akira", {"roll": roll}, **BLADE)).accepted()
 
     assert scenario.conditions("akira") == scenario.conditions("oni") == conditions
 
@@ -76,9 +76,9 @@ def test_a_pc_who_breaks_free_carries_on_for_no_token_even_with_fear(scenario, c
     )
 
     scenario.when(type="turn.take").then_refused("out_of_turn")
-    scenario.given(strike())
+    scenario.when(strike()).accepted()
     assert scenario.tokens == 1
-    scenario.given(strike())
+    scenario.when(strike()).accepted()
     assert scenario.tokens == 2
 
 
@@ -115,7 +115,7 @@ def test_an_escape_needs_a_hold_and_a_number_to_beat(scenario):
 def test_a_hold_ends_when_one_side_is_out_of_it(scenario, command):
     scenario.given(ONI_GRAPPLES)
 
-    scenario.given(command)
+    scenario.when(command).accepted()
 
     assert scenario.conditions("akira") == {}
 
@@ -137,7 +137,7 @@ def test_attacks_on_the_paralysed_always_hit_and_cannot_be_parried(scenario):
 def test_escaping_paralysis_must_beat_its_level(scenario, roll, conditions):
     scenario.given(give("akira", "paralysed", 2))
 
-    scenario.given(do("escape", "akira", {"roll": roll}))
+    scenario.when(do("escape", "akira", {"roll": roll})).accepted()
 
     assert scenario.conditions("akira") == conditions
 
@@ -146,7 +146,7 @@ def test_a_token_ends_paralysis_with_no_roll_and_the_round_with_it(scenario):
     scenario.given(update("oni", activations=2), fight(), give("akira", "paralysed", 30))
     scenario.given(give("oni", "paralysed", 30))
 
-    scenario.given(do("escape", "akira", rest=True))
+    scenario.when(do("escape", "akira", rest=True)).accepted()
     assert (scenario.conditions("akira"), scenario.tokens) == ({}, 1)
     scenario.when(do("act", "akira")).then_refused("no_action_left", "n'agit plus")
     scenario.given(END_PHASE, do("escape", "oni", rest=True))
@@ -190,5 +190,5 @@ def test_an_escape_may_name_one_hold_of_several(scenario):
     scenario.when(type="escape", character="akira", target="oni").then_refused(
         "refused", "Oni ne retient pas"
     )
-    scenario.given(do("escape", "akira", {"roll": HIT}, target="yuna", modifier=20))
+    scenario.when(do("escape", "akira", {"roll": HIT}, target="yuna", modifier=20)).accepted()
     assert scenario.conditions("akira") == scenario.conditions("yuna") == {}

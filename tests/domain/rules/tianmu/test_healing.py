@@ -56,16 +56,16 @@ def test_first_aid_is_an_action_that_only_stabilises(scenario):
 
     assert scenario.of("yuna", "hp", "conditions", "dying") == (0, {"unconscious": 1}, False)
     assert scenario.tokens == 1
-    scenario.given(damage("yuna", 1))
+    scenario.when(damage("yuna", 1)).accepted()
     assert scenario.of("yuna", "dying")
 
 
 def test_a_new_maximum_keeps_the_damage_taken(scenario):
     scenario.given(damage("yuna", 10))
 
-    scenario.given(update("yuna", hp_max=8))
+    scenario.when(update("yuna", hp_max=8)).accepted()
     assert scenario.of("yuna", "hp", "dying") == (0, True)
-    scenario.given(update("yuna", hp_max=20))
+    scenario.when(update("yuna", hp_max=20)).accepted()
     assert scenario.of("yuna", "hp", "dying", "conditions") == (10, False, {})
 
 
@@ -89,7 +89,7 @@ def test_a_patient_is_treated_once_a_day_on_top_of_magic_and_rest(scenario):
     )
 
     scenario.given(do("cast", "yuna", {"roll": HIT, "heal": 2}, spell="Rosée", target="akira"))
-    scenario.given(rest(12))
+    scenario.when(rest(12)).accepted()
 
     assert scenario.of("akira", "hp") == 1 + 4 + 2 + 5
     scenario.when(do("treat", "yuna", target="akira")).then_refused("limit_reached")
@@ -137,7 +137,7 @@ def test_a_wound_or_an_encounter_breaks_a_rest(scenario, interruption):
     scenario.given(*interruption)
     hp = scenario.of("akira", "hp")
 
-    scenario.given(rest(11))
+    scenario.when(rest(11)).accepted()
 
     assert scenario.of("akira", "hp") == hp
 
@@ -157,7 +157,7 @@ def test_a_potion_is_an_action_and_costs_only_a_second_weapon(scenario, held, ta
 
 @pytest.mark.parametrize(("poison", "condition"), POISONS)
 def test_each_poison_gives_its_condition(scenario, poison, condition):
-    scenario.given(do("potion", "akira", poison=poison, level=3))
+    scenario.when(do("potion", "akira", poison=poison, level=3)).accepted()
 
     assert scenario.conditions("akira") == {condition: 3}
 
@@ -172,6 +172,14 @@ def test_a_thrown_potion_must_hit_like_a_thrown_weapon(scenario, roll, condition
 
     assert pick(result, "total", "damage") == (sum(roll) + 5, 0)
     assert scenario.conditions("oni") == conditions
+
+
+def test_a_day_of_rest_heals_and_dries_a_coating(scenario):
+    scenario.given(akira(Wounded(15), WeaponCoated("katana", "deadly", level=1, until_hour=24)))
+
+    scenario.when(rest(26)).then(
+        campaign(TimePassed(26)), akira(Healed(2 * 5), RestCounted(2), CoatingLost("katana"))
+    )
 
 
 def test_a_thrown_potion_may_heal(scenario):
@@ -230,7 +238,7 @@ def test_a_coating_is_gone_after_a_miss_or_a_day(scenario, command):
 def test_a_parry_stops_the_poison_too(scenario, parry, conditions):
     scenario.given(do("coat", "oni", poison="deadly", level=4), smash())
 
-    scenario.given(do("defend", "akira", {"roll": parry}))
+    scenario.when(do("defend", "akira", {"roll": parry})).accepted()
 
     assert scenario.conditions("akira") == conditions
 

@@ -25,9 +25,9 @@ LEND_A_HAND = {"type": "help", "character": "yuna", "target": "akira"}
 def test_hope_stops_at_five_and_costs_come_before_gains(scenario):
     scenario.given(hope_at("akira", 9))
 
-    scenario.given(check(important=True))
+    scenario.when(check(important=True)).accepted()
     assert scenario.of("akira", "hope") == 5
-    scenario.given(check(important=True, advantage=True))
+    scenario.when(check(important=True, advantage=True)).accepted()
     assert scenario.of("akira", "hope") == 5
 
 
@@ -39,7 +39,7 @@ def test_a_session_gives_one_hope_but_to_a_mage_only_at_one_or_less(
 ):
     scenario.given(hope_at("akira", before), hope_at("yuna", before))
 
-    scenario.given(type="session.start")
+    scenario.when(type="session.start").accepted()
 
     assert [scenario.of(who, "hope") for who in ("akira", "yuna", "oni")] == [warrior, mage, 0]
 
@@ -135,7 +135,7 @@ def test_hope_takes_a_level_off_ones_own_condition_or_an_allys(scenario):
     scenario.given(hope_at("yuna", 2), give("yuna", "asleep", 1), give("akira", "corrupted", 3))
 
     scenario.given(hope_for("relief", "yuna", condition="endormie"))
-    scenario.given(hope_for("relief", "yuna", condition="corrompu", target="akira"))
+    scenario.when(hope_for("relief", "yuna", condition="corrompu", target="akira")).accepted()
 
     assert scenario.of("yuna", "conditions", "hope") == ({}, 0)
     assert scenario.conditions("akira") == {"corrupted": 2}
@@ -180,20 +180,20 @@ def test_fear_gives_extends_and_relieves_a_condition_for_one_a_level(scenario):
 
     scenario.given(fear_for("inflict", amount=2, **vulnerable), fear_for("inflict", **vulnerable))
     assert (scenario.conditions("oni"), scenario.fear) == ({"vulnerable": 3}, 3)
-    scenario.given(fear_for("relieve", **vulnerable))
+    scenario.when(fear_for("relieve", **vulnerable)).accepted()
     assert (scenario.conditions("oni"), scenario.fear) == ({"vulnerable": 2}, 2)
-    scenario.given(fear_for("relieve", amount=5, **vulnerable))
+    scenario.when(fear_for("relieve", amount=5, **vulnerable)).accepted()
     assert (scenario.conditions("oni"), scenario.fear) == ({}, 0)
 
 
 def test_relief_lengthens_a_poisons_count_and_fear_shortens_it(scenario):
     scenario.given(hope_at("akira", 1), fear_at(3), give("akira", "poisoned", 2))
 
-    scenario.given(hope_for("relief", "akira", condition="poisoned"))
+    scenario.when(hope_for("relief", "akira", condition="poisoned")).accepted()
     assert scenario.conditions("akira") == {"poisoned": 3}
-    scenario.given(fear_for("inflict", target="akira", condition="poisoned"))
+    scenario.when(fear_for("inflict", target="akira", condition="poisoned")).accepted()
     assert scenario.conditions("akira") == {"poisoned": 2}
-    scenario.given(fear_for("inflict", target="akira", condition="poisoned", amount=2))
+    scenario.when(fear_for("inflict", target="akira", condition="poisoned", amount=2)).accepted()
     assert scenario.conditions("akira") == {"unconscious": 1}
 
 

@@ -11,16 +11,9 @@ from domain.rules.tianmu import SYSTEM
 from projections.sheets import View
 from tests.domain.rules.tianmu.moves import CAST, MOVES, fight
 from tests.support.game import Game, demo_game
+from tests.support.scenario import Scenario
 
 SENTENCE = re.compile(r"\(?[A-Z0-9]\S*( \S+)*\.\)?")
-
-
-def game_with_cast(fighting=False):
-    game = Game("tianmu")
-    game.play_all(CAST)
-    if fighting:
-        game.play(type="encounter.start", characters=list(game.state()["characters"]))
-    return game
 
 
 def test_the_demo_plays_to_a_fight_with_an_open_contest():
@@ -36,8 +29,10 @@ def test_the_demo_plays_to_a_fight_with_an_open_contest():
 @pytest.mark.parametrize("fighting", [False, True])
 def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_languages(fighting):
     rng, refusals = Random(2), 0
-    with game_with_cast(fighting).principal.reading() as uow:
-        start = world = uow.present.world
+    scenario = Scenario("tianmu").given(*CAST)
+    if fighting:
+        scenario.given(type="encounter.start", characters=list(scenario.world.characters))
+    start = world = scenario.world
 
     for seq in range(100, 3100):
         world = world if seq % 60 else start
@@ -67,7 +62,9 @@ def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_langua
 
 
 def test_a_sensible_fight_is_never_refused_and_ends_with_a_side_down():
-    game, rng = game_with_cast(fighting=True), Random(1)
+    game, rng = Game("tianmu"), Random(1)
+    game.play_all(CAST)
+    game.play(type="encounter.start", characters=list(game.state()["characters"]))
 
     while command := fight(rng, game.state()):
         game.play(command)

@@ -75,7 +75,7 @@ def test_with_no_token_an_npc_acts_only_by_force_or_for_two_fear(scenario):
     scenario.when(fear_for("token", amount=2)).then(
         campaign(FearSpent(4)), encounter(TokensAdded(2))
     )
-    scenario.given(do("act", "oni"))
+    scenario.when(do("act", "oni")).accepted()
 
     assert (scenario.tokens, scenario.fear) == (1, 1)
 
@@ -93,7 +93,7 @@ def test_a_new_round_gives_back_budgets_and_keeps_the_tokens(scenario, type_):
         encounter(PhaseStarted("players")),
     )
 
-    scenario.given(do("familiar", "yuna", action="run"))
+    scenario.when(do("familiar", "yuna", action="run")).accepted()
     assert (scenario.round_and_phase, scenario.tokens) == ((2, "players"), 2)
     assert (scenario.of("akira", "reaction"), scenario.of("oni", "actions_taken")) == (True, 0)
 
@@ -102,7 +102,7 @@ def test_ending_a_phase_stores_which_and_ending_the_other_does_nothing(scenario)
     scenario.given(fight())
     scenario.when(type="turn.end", phase="gm").then_refused("out_of_turn")
 
-    scenario.given(type="turn.end", phase="gm", force=True)
+    scenario.when(type="turn.end", phase="gm", force=True).accepted()
 
     assert scenario.round_and_phase == (1, "players")
     assert scenario.when(type="turn.end").command["phase"] == "players"
@@ -192,9 +192,9 @@ def test_tokens_left_at_the_end_become_fear(rules, tokens, fear):
 def test_a_familiars_first_trick_of_the_round_is_free(scenario, action):
     scenario.given(fight())
 
-    scenario.given(do("familiar", "yuna", action=action))
+    scenario.when(do("familiar", "yuna", action=action)).accepted()
     assert scenario.tokens == 0
-    scenario.given(do("familiar", "yuna", action=action))
+    scenario.when(do("familiar", "yuna", action=action)).accepted()
     assert scenario.tokens == 1
 
 

@@ -90,7 +90,7 @@ def test_a_spectre_takes_all_of_a_spell_and_half_of_a_bugi(scenario):
 
 @pytest.mark.parametrize(("roll", "conditions"), [(MISS, {}), (HIT, {"paralysed": 7})])
 def test_a_power_gives_its_condition_on_a_success(scenario, roll, conditions):
-    scenario.given(do("bugi", "akira", {"roll": roll}, bugi="Clé", target="oni"))
+    scenario.when(do("bugi", "akira", {"roll": roll}, bugi="Clé", target="oni")).accepted()
 
     assert scenario.conditions("oni") == conditions
 
@@ -117,7 +117,7 @@ def test_a_power_that_allows_it_takes_the_reaction_and_no_token(
     reacting = {"character": character, "reaction": True}
     scenario.when(other | reacting).then_refused("refused", "réaction")
 
-    scenario.given(allowed | reacting)
+    scenario.when(allowed | reacting).accepted()
 
     assert (scenario.tokens, scenario.of(character, "reaction")) == (0, False)
     scenario.when(allowed | reacting).then_refused("no_action_left")
@@ -140,7 +140,7 @@ def test_bugi_keep_to_one_school_a_round(scenario):
     scenario.when(do("bugi", "akira", bugi="Clé")).then_refused("limit_reached")
 
     scenario.given(type="round.start")
-    scenario.given(do("bugi", "akira", bugi="Clé"))
+    scenario.when(do("bugi", "akira", bugi="Clé")).accepted()
 
     assert scenario.tokens == 3
 
@@ -204,7 +204,7 @@ def test_each_pc_starts_one_tag_team_a_session(scenario):
         akira(TagTeamRenewed()),
         yuna(TagTeamRenewed()),
     )
-    scenario.given(TAG_TEAM)
+    scenario.when(TAG_TEAM).accepted()
     assert scenario.of("akira", "hope") == 1
 
 
@@ -249,7 +249,7 @@ def test_no_power_gives_a_condition_to_the_petrified(scenario):
     lullaby = {"type": "cast", "character": "yuna", "spell": "Berceuse", "dice": {"roll": [6, 6]}}
 
     scenario.when(lullaby, target="oni").then_refused("refused", "Rien ne peut atteindre")
-    scenario.given(lullaby, targets=["oni", "akira"], area=True)
+    scenario.when(lullaby, targets=["oni", "akira"], area=True).accepted()
 
     assert (scenario.conditions("oni"), scenario.conditions("akira")) == (
         {"petrified": 1},
