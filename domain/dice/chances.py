@@ -24,11 +24,11 @@ def chances(trial: Trial[Any]) -> Chances:
     totals: Counter[int] = Counter()
     successes: Counter[bool | None] = Counter()
     for thrown, ways in trial.roll.distribution().items():
-        verdict = trial.judge(thrown)
-        totals[verdict.total] += ways
-        successes[verdict.success] += ways
-        if verdict.outcome:
-            outcomes[str(verdict.outcome)] += ways
+        judgement = trial.judge(thrown)
+        totals[judgement.total] += ways
+        successes[judgement.success] += ways
+        if judgement.outcome:
+            outcomes[str(judgement.outcome)] += ways
     every = totals.total()
     return Chances(
         None if None in successes else Fraction(successes[True], every),

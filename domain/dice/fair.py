@@ -13,6 +13,7 @@ _RANGE = 2**32
 
 
 def commitment(secret: bytes) -> str:
+    """The hash that is published before a secret is used, and that binds the server to it."""
     return hashlib.sha256(secret).hexdigest()
 
 

@@ -14,7 +14,7 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple, NoReturn
 
-from domain.dice.formula_terms import MAX_EXPLOSIONS, Dice, Number, Term, combine
+from domain.dice.formula_terms import MAX_EXPLOSIONS, Constant, Dice, Term, combine
 from domain.dice.rolls import Die
 from domain.errors import BadFormula
 from domain.language.text import Phrase, Text
@@ -54,7 +54,7 @@ _TOKEN = re.compile(r"[0-9]+|\S")
 _SPELLINGS: Final = {"×": "*", "−": "-"}
 
 
-class Parsed(NamedTuple):
+class ParsedFormula(NamedTuple):
     term: Term
     comparison: tuple[str, Term] | None
 
@@ -67,7 +67,7 @@ class _Token(NamedTuple):
     position: int
 
 
-def parse(text: str) -> Parsed:
+def parse(text: str) -> ParsedFormula:
     if len(text) > MAX_LENGTH:
         _refuse(MAX_LENGTH + 1, _TOO_LONG(limit=MAX_LENGTH))
     return _Parser(text).formula()
@@ -86,13 +86,13 @@ class _Parser:
         self._tokens.append(_Token("", "", len(text) + 1))
         self._index = self._depth = self._dice_count = 0
 
-    def formula(self) -> Parsed:
+    def formula(self) -> ParsedFormula:
         term = self._sum()
         symbol = self._take(">=", "<=", ">", "<", "=")
         comparison = (symbol, self._sum()) if symbol else None
         if self._tokens[self._index].symbol:
             self._unexpected()
-        return Parsed(term, comparison)
+        return ParsedFormula(term, comparison)
 
     def _sum(self) -> Term:
         term = self._product()
@@ -109,7 +109,7 @@ class _Parser:
     def _factor(self) -> Term:
         position = self._position
         if self._take("-"):
-            return combine(Number(0), "-", self._factor())
+            return combine(Constant(0), "-", self._factor())
         if self._take("("):
             return self._group(position)
         number = self._number()
@@ -117,7 +117,7 @@ class _Parser:
             return self._dice(1 if number is None else number, position)
         if number is None:
             self._unexpected(_OPERAND)
-        return Number(number)
+        return Constant(number)
 
     def _group(self, position: int) -> Term:
         self._depth += 1
@@ -191,9 +191,9 @@ class _Parser:
 
 def _checked(left: Term, symbol: str, position: int, right: Term) -> Term:
     """Joins two terms, the right one starting at `position`."""
-    if symbol == "/" and not isinstance(right, Number):
+    if symbol == "/" and not isinstance(right, Constant):
         _refuse(position, _DIVIDES_BY_DICE)
-    if symbol == "/" and right == Number(0):
+    if symbol == "/" and right == Constant(0):
         _refuse(position, _DIVIDES_BY_ZERO)
     term = combine(left, symbol, right)
     if term.bound > MAX_TOTAL:

@@ -20,7 +20,7 @@ OPERATIONS: Final[dict[str, Callable[[int, int], int]]] = {
 }
 
 
-class Number(Struct, frozen=True):
+class Constant(Struct, frozen=True):
     value: int
 
     @property
@@ -79,12 +79,12 @@ class Operation(Struct, frozen=True):
         )
 
 
-Term = Number | Dice | Operation
+Term = Constant | Dice | Operation
 """Each has a `bound` that its value never passes, on either side of zero."""
 
 
 def combine(left: Term, symbol: str, right: Term) -> Term:
     """Works out at once what holds no dice, so that such a term is always a `Number`."""
-    if isinstance(left, Number) and isinstance(right, Number):
-        return Number(OPERATIONS[symbol](left.value, right.value))
+    if isinstance(left, Constant) and isinstance(right, Constant):
+        return Constant(OPERATIONS[symbol](left.value, right.value))
     return Operation(left, symbol, right)

@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 class Die(Struct, frozen=True):
-    """`aliases` pairs a number that people may enter with the face that it stands for."""
+    """A die whose faces count up from `first`.
+
+    Each of its `aliases` pairs a number that people may enter with the face that it stands for.
+    """
 
     sides: int
     first: int = 1
@@ -31,6 +34,8 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class Roll(Protocol[T_co]):
+    """Named dice, and the way that their faces make a value."""
+
     @property
     def names(self) -> tuple[str, ...]:
         """The names of its dice, as a command's `dice` gives them."""
@@ -39,11 +44,13 @@ class Roll(Protocol[T_co]):
 
 
 class WeighedRoll(Roll[T], Protocol[T]):
+    """A roll whose exact distribution is known, so that it has odds."""
+
     def distribution(self) -> Mapping[T, int]:
         """In how many equally likely ways each value comes up."""
 
 
-class Pool(Struct, frozen=True):
+class DicePool(Struct, frozen=True):
     """`sign` × (the sum, or the best, of `count` like dice, + `bonus`). No dice give 0."""
 
     name: str
@@ -103,7 +110,7 @@ def _convolve(distributions: Iterable[Mapping[int, int]]) -> Mapping[int, int]:
     return reduce(add, distributions, {0: 1})
 
 
-class Verdict(Struct, frozen=True):
+class Judgement(Struct, frozen=True):
     """How a check came out. With no difficulty, only `total` may be known."""
 
     total: int
@@ -113,14 +120,15 @@ class Verdict(Struct, frozen=True):
 
 
 class Trial(Struct, Generic[T], frozen=True):
-    """A roll, and the pure rule that judges it: play, replay and odds all go through `judge`.
+    """A check ready to be rolled: its dice, and the pure rule that judges them.
 
-    Subclasses hold only hashable values, so that equal trials share their odds.
+    Play, replay and odds all go through `judge`. Subclasses hold only hashable values, so that the
+    odds of equal trials are computed once.
     """
 
     @property
     def roll(self) -> WeighedRoll[T]:
         raise NotImplementedError
 
-    def judge(self, thrown: T) -> Verdict:
+    def judge(self, thrown: T) -> Judgement:
         raise NotImplementedError

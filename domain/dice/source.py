@@ -29,6 +29,8 @@ _TOO_FEW = Text(
 
 
 class Face(Struct, frozen=True):
+    """One rolled die, as an entry stores it."""
+
     sides: int
     first: int
     face: int
@@ -51,6 +53,7 @@ def no_draw(name: str, die: Die) -> NoReturn:
 
 
 def keep(faces: Faces) -> Kept:
+    """Indexes an entry's dice, so that deciding it again reuses them."""
     return {
         _slot(name, position, face.sides): face
         for name, rolled in faces.items()
@@ -63,6 +66,8 @@ def _slot(name: str, position: int, sides: int) -> str:
 
 
 class DiceSource:
+    """Gives a decision its faces: those `entered`, else those `kept`, else a new `draw`."""
+
     def __init__(
         self, entered: Entered | None = None, kept: Kept | None = None, draw: Draw = no_draw
     ) -> None:
@@ -85,7 +90,7 @@ class DiceSource:
         """Refuses bad faces now: a refusal after a draw would let its sender peek at the die."""
         asked: defaultdict[str, list[Die]] = defaultdict(list)
 
-        def rehearse(name: str, die: Die) -> int:
+        def dry_run(name: str, die: Die) -> int:
             asked[name].append(die)
             if name not in self.entered:
                 return die.first
@@ -94,7 +99,7 @@ class DiceSource:
         names: list[str] = []
         for roll in rolls:
             names += roll.names
-            roll.throw(rehearse)
+            roll.throw(dry_run)
         for name in self.entered:
             if name not in names:
                 raise BadDice(_NEVER_ROLLED(name=name, nearest=_suggest(name, names)))

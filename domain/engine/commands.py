@@ -1,4 +1,4 @@
-"""What every command has in common."""
+"""The base classes of commands, of their results and of house rules."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _DiceName = Annotated[str, Field(strict=True, min_length=1, max_length=150, patt
 
 
 class Result(Struct, frozen=True):
-    """What an entry did. The table reads it, so it holds nothing from an NPC's sheet."""
+    """What a command did. Players read it, so a number from an NPC's sheet bears a mark."""
 
 
 class Spend(NamedTuple):
@@ -45,7 +45,7 @@ class Spend(NamedTuple):
 
 
 class Request(Model):
-    """Anything that becomes an entry."""
+    """Anything that becomes an entry in the log: a game command, or a history command."""
 
     caption: ClassVar[Text]
     for_players: ClassVar[bool] = False
@@ -62,6 +62,7 @@ class Request(Model):
 
     @property
     def entered(self) -> dict[str, list[int]]:
+        """The faces of real dice that the sender entered, by name."""
         return {n: faces if isinstance(faces, list) else [faces] for n, faces in self.dice.items()}
 
     def recorded(self) -> Json:
@@ -73,7 +74,7 @@ class Request(Model):
 
 
 class Command(Request):
-    """Something that happens in the game, and that can be undone."""
+    """A request for something to happen in the game. Its entry can be undone."""
 
     always_open: ClassVar = (
         "type",
@@ -87,12 +88,13 @@ class Command(Request):
         "hidden",
     )
     open_fields: ClassVar[tuple[str, ...]] = ()
-    """Its own fields that the table still sees when the GM acts for, or on, an NPC."""
+    """Its own fields that players still see when the GM acts for, or on, an NPC."""
     verdict_fields: ClassVar[tuple[str, ...]] = ("outcome",)
-    """The fields of its result that the story turns on, as against its numbers."""
+    """The fields of its result that a change to the past may not alter without a conflict."""
 
     @classmethod
     def verdict_in(cls, result: Json) -> Json:
+        """The `verdict_fields` of a stored result."""
         return {name: result.get(name) for name in cls.verdict_fields}
 
     @property
@@ -100,7 +102,7 @@ class Command(Request):
         return False
 
     def decide(self, context: AnyContext) -> Result:
-        """Checks, then rolls, then emits. Nothing may be refused once a die is rolled."""
+        """Makes its refusals, then rolls, then emits events. No refusal may follow a die."""
         raise NotImplementedError
 
     def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
@@ -112,15 +114,17 @@ class Command(Request):
         return self.rolls(context)
 
     def spends(self, context: AnyContext) -> Iterable[Spend]:
-        """The single spends that odds are offered for. Those the rules refuse are left out."""
+        """The ways to better its odds, each of which is offered if the rules allow it."""
         return ()
 
     def authorise(self, context: AnyContext, own: Container[str]) -> None:
-        """Refuses a player who does not have the characters that it takes."""
+        """Refuses a player who acts for a character that is not among their `own`."""
         require_own(context, getattr(self, "character", None), own)
 
 
 class Targeted(Command):
+    """A command on one `target`, or on several `targets`."""
+
     target: Ref | None = None
     targets: Refs | None = None
 
@@ -138,6 +142,7 @@ def one_or_many(one: str | None, many: list[str] | None, field: str) -> list[str
 
 
 def either(one: str, other: str) -> Invalid:
+    """The refusal of a command that gives both of two alternative fields, or neither."""
     return Invalid(_ONE_OF(one=one, other=other))
 
 

@@ -1,4 +1,4 @@
-"""All that a rule sees: a cheap copy of the world, which folds and collects facts."""
+"""What a rule works with while it decides a command: the world, the dice and the characters."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from domain.character import (
     S,
 )
 from domain.dice.chances import chances, ratio
-from domain.dice.rolls import Roll, Trial, Verdict
+from domain.dice.rolls import Judgement, Roll, Trial
 from domain.dice.source import DiceSource
 from domain.encounter import ENCOUNTER, E, Encounter
 from domain.engine.events import DomainEvent
@@ -40,7 +40,11 @@ _NO_ENCOUNTER = Text(fr="Aucune rencontre n'est en cours.", en="No encounter is 
 
 
 class DecisionContext(Generic[S, C, E]):
-    """One command being decided. A rule checks, then rolls, then emits and tells."""
+    """One command being decided, on a copy of the world.
+
+    A rule reads the world, rolls dice, emits events and tells sentences through it. Each event is
+    applied to the copy at once, so the rule always reads the latest state.
+    """
 
     def __init__(
         self, system: RuleSystem[S, C, E], world: World[S, C, E], seq: int, dice_source: DiceSource
@@ -50,15 +54,15 @@ class DecisionContext(Generic[S, C, E]):
         self.waives_bookkeeping = self.waives_limits = False
         self.hidden = False
         self.hidden_cause: Visibility = None
-        """The hidden attack whose blow is landing."""
+        """The entry of the hidden attack whose blow is being dealt, if any."""
         self.sender_misses: Callable[[Visibility], bool] = lambda visibility: False
-        """Whether whoever sends the command is kept from what has this guard."""
+        """Whether a value of that visibility is hidden from the command's sender."""
 
         self.events: list[tuple[str, DomainEvent]] = []
         self.lines: list[Phrase] = []
         self.withheld: dict[Sensitive, int] = {}
         self.dice_owners: dict[str, str] = {}
-        """The character whom a die's name would give away, such as one of initiative."""
+        """By die name, the character that the name gives away, as an initiative die's does."""
         self.stored: Json = {}
         self.trial: Trial[Any] | None = None
         self.answers_call: int | None = None
@@ -113,12 +117,13 @@ class DecisionContext(Generic[S, C, E]):
 
     @property
     def secret(self) -> Visibility:
-        """The guard of whatever this entry leaves behind."""
+        """The visibility of the lasting effects of this entry, such as a condition."""
         return self.seq if self.hidden else self.hidden_cause
 
     # Refusing
 
     def unless_forced(self, refusal: Bookkeeping | LimitReached) -> None:
+        """Raises the refusal, unless `force` or a change to the past waives its kind."""
         limit = isinstance(refusal, LimitReached)
         if not (self.waives_limits if limit else self.waives_bookkeeping):
             raise refusal
@@ -128,36 +133,37 @@ class DecisionContext(Generic[S, C, E]):
     def roll(self, roll: Roll[T]) -> T:
         return roll.throw(self.dice_source.next_face)
 
-    def test(
+    def roll_check(
         self, actor: Actor[S], trial: Trial[T], visibility: Visibility = None
-    ) -> tuple[T, Verdict]:
-        """Rolls a check. `guard` keeps from the table the number that it has to reach."""
+    ) -> tuple[T, Judgement]:
+        """Rolls and judges a check. `visibility` is that of its difficulty."""
         self.withhold(DIFFICULTY, visibility)
         self.trial = self.trial or trial
         thrown = self.roll(trial.roll)
-        verdict = trial.judge(thrown)
+        judgement = trial.judge(thrown)
         chance = chances(trial).success
-        judged = (verdict.total, verdict.outcome, verdict.success, verdict.margin)
+        judged = (judgement.total, judgement.outcome, judgement.success, judgement.margin)
         actor.emit(CheckRolled(*judged, None if chance is None else ratio(chance)))
-        return thrown, verdict
+        return thrown, judgement
 
     # Recording
 
-    def emit(self, stream: str, fact: DomainEvent) -> None:
-        self.world.apply(stream, fact)
-        self.events.append((stream, fact))
+    def emit(self, stream: str, event: DomainEvent) -> None:
+        self.world.apply(stream, event)
+        self.events.append((stream, event))
 
-    def emit_on_campaign(self, fact: DomainEvent) -> None:
-        self.emit(CAMPAIGN, fact)
+    def emit_on_campaign(self, event: DomainEvent) -> None:
+        self.emit(CAMPAIGN, event)
 
-    def emit_on_encounter(self, fact: DomainEvent) -> None:
-        self.emit(f"{ENCOUNTER}{self.require_encounter().opened}", fact)
+    def emit_on_encounter(self, event: DomainEvent) -> None:
+        self.emit(f"{ENCOUNTER}{self.require_encounter().opened}", event)
 
     def tell(self, phrase: Phrase) -> None:
+        """Adds a sentence to the entry's text."""
         self.lines.append(phrase)
 
     def store(self, **fields: Any) -> None:
-        """Adds to the recorded command what its sender left for the table to work out."""
+        """Adds to the recorded command the defaults that were worked out, such as an id."""
         self.stored |= fields
 
     def afterwards(self, consequence: Callable[[], object]) -> None:
@@ -167,17 +173,17 @@ class DecisionContext(Generic[S, C, E]):
     # Secrets
 
     def withhold(self, mark: Sensitive, visibility: Visibility = GM_ONLY) -> None:
-        """Keeps the fields of that mark out of the table's command, result and events."""
+        """Hides from players the fields of that mark, in the command, result and events."""
         if visibility is not None and self.withheld.get(mark) != GM_ONLY:
             self.withheld[mark] = visibility
 
     def about_difficulty(self, value: object) -> Secret:
-        """For a sentence: a value that would give away the number to reach."""
+        """Wraps a value for a sentence, so that it is hidden whenever the difficulty is."""
         return Secret(value, self.withheld.get(DIFFICULTY))
 
 
 class Actor(Generic[S]):
-    """A character at the table. It always reads their latest state."""
+    """A character within a decision. It always reads their latest state."""
 
     __slots__ = ("context", "id")
 
@@ -207,21 +213,22 @@ class Actor(Generic[S]):
 
     @property
     def visibility(self) -> Visibility:
-        """The guard of what is on their sheet."""
+        """The visibility of their sheet: a PC's is open, and an NPC's is the GM's alone."""
         return None if self.is_pc else GM_ONLY
 
     def own(self, value: object) -> Secret:
-        """For a sentence: a value from their sheet."""
+        """Wraps a value from their sheet for a sentence, so that an NPC's stays hidden."""
         return Secret(value, self.visibility)
 
     def find(self, what: Text, name: str, among: Iterable[str]) -> str:
         """The spelling on their sheet of a talent, a weapon or the like."""
         return find(what, name, among, self, self.visibility)
 
-    def emit(self, fact: DomainEvent) -> None:
-        self.context.emit(CHARACTER + self.id, fact)
+    def emit(self, event: DomainEvent) -> None:
+        self.context.emit(CHARACTER + self.id, event)
 
     def level(self, condition: str) -> int:
+        """The level at which they have a condition, or 0."""
         return self.state.level(condition)
 
     def condition_visibility(self, condition: str) -> Visibility:
@@ -229,7 +236,7 @@ class Actor(Generic[S]):
         return held.secret if held and not held.open_level else None
 
     def say_condition(self, condition: str) -> Secret:
-        """For a sentence: the name of a condition, which a hidden entry may have given."""
+        """A condition's name for a sentence, hidden if a hidden entry gave it."""
         word = self.context.system.condition(condition)
         return Secret(word or condition, self.condition_visibility(condition))
 

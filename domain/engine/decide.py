@@ -13,7 +13,6 @@ from domain.engine.events import StoredEvent
 from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.language.text import Conceals, Language, Phrase, Text
-from domain.mechanics.blows import land_unstoppable_blows
 from domain.world import AnyWorld
 
 _FORCED = Text(fr="(Forcé par le MJ.)", en="(Forced by the GM.)")
@@ -53,7 +52,7 @@ def decide(context: AnyContext, command: Command) -> Decided:
     result = command.decide(context)
     for consequence in context.postponed:
         consequence()
-    land_unstoppable_blows(context)
+    context.system.command_decided(context)
     if command.force:
         context.tell(_FORCED())
     outcome = Outcome(

@@ -53,11 +53,13 @@ class Malformed(ValueError):
 
 
 class NotAWord(Malformed):
-    """None of the fixed words. In a union, the value may be meant for another member."""
+    """Raised for a value that is none of the fixed words. Another union member may accept it."""
 
 
 class Model(BaseModel):
     # Schemas are built on first use, which keeps the command line quick to start.
+    """The base of all input: frozen, and refusing unknown fields."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
@@ -139,7 +141,10 @@ Refs = Annotated[
 
 
 class Word(StrEnum):
-    """A fixed word, stored in English: `WOOD = "wood", "Bois", "Wood", *other spellings`."""
+    """An enum of fixed words, stored in English and accepted in either language.
+
+    A member is `WORD = "stored", "French", "English", *other_spellings`.
+    """
 
     text: Text
     spellings: tuple[str, ...]
@@ -206,6 +211,7 @@ def optional_fields(model: type[BaseModel]) -> dict[str, Any]:
 
 @cache
 def changes_to(model: type[BaseModel]) -> type[Model]:
+    """The model of a partial update to that model."""
     return create_model(f"{model.__name__}Changes", __base__=Model, **optional_fields(model))
 
 

@@ -1,4 +1,4 @@
-"""Exact odds, from the very trial that the command would roll."""
+"""The exact odds of a command, computed from the trial that it would roll."""
 
 from __future__ import annotations
 
@@ -27,12 +27,15 @@ _SPEND_FOR_A_TOTAL = Text(fr="Avec {spend}.", en="With {spend}.")
 
 
 class Weighed(NamedTuple):
+    """A command's chances, and the context in which they were computed."""
+
     chances: Chances
     context: AnyContext
     """As it stood when the dice were about to be rolled."""
 
 
 def weigh(command: Command, new_context: Callable[[Command], AnyContext]) -> Weighed:
+    """Decides the command as far as its first die, and computes the chances of its trial."""
     context = new_context(command)
     # Players work out their odds while they wait for their turn.
     context.waives_bookkeeping = True
@@ -70,6 +73,7 @@ def not_a_check(type_: str) -> Invalid:
 
 
 def spend_told(label: str, before: Chances, after: Chances) -> Phrase:
+    """The sentence that says what a spend does to the odds."""
     if before.success is None or after.success is None:
         return _SPEND_FOR_A_TOTAL(spend=label)
     return _SPEND(spend=label, before=percent(before.success), after=percent(after.success))

@@ -23,9 +23,11 @@ _A_COMMAND = Text(fr="Commande", en="Command")
 
 
 class Parsed(NamedTuple):
+    """A validated request, and the characters that it names."""
+
     request: Request
     named: tuple[str, ...]
-    """The characters that it names."""
+    """Their ids, in the order first named."""
 
 
 def command_class(system: AnySystem, raw: object) -> type[Request]:
@@ -38,7 +40,7 @@ def command_class(system: AnySystem, raw: object) -> type[Request]:
 
 
 def parse(system: AnySystem, raw: object, identify: Callable[[str], str] = str) -> Parsed:
-    """A recorded command already holds ids, and needs no `identify`."""
+    """Validates a request. `identify` turns a name into an id; a recorded command needs none."""
     named: dict[str, None] = {}
 
     def resolve(name: str) -> str:
@@ -59,12 +61,12 @@ class CharacterIndex:
         exact = self._by_id.get(name)
         if exact and not exact.retired:
             return exact
-        folded = name_key(name)
-        if folded not in self._by_spelling:
+        key = name_key(name)
+        if key not in self._by_spelling:
             names = [character.name for character in self._by_id.values()]
             raise UnknownName(unknown(LABELS["character"], name, names))
-        latest_first = reversed(self._by_spelling[folded])
-        return max(latest_first, key=lambda character: _closeness(character, name, folded))
+        latest_first = reversed(self._by_spelling[key])
+        return max(latest_first, key=lambda character: _closeness(character, name, key))
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[AnyCharacter]]:
@@ -75,9 +77,9 @@ class CharacterIndex:
         return found
 
 
-def _closeness(character: AnyCharacter, name: str, folded: str) -> int:
+def _closeness(character: AnyCharacter, name: str, key: str) -> int:
     if character.id == name:
         return 4
-    if name_key(character.name) == folded:
+    if name_key(character.name) == key:
         return 1 if character.retired else 5 if character.name == name else 3
     return 2

@@ -25,11 +25,11 @@ from domain.visibility.viewer import Viewer
 from domain.world import World
 
 if TYPE_CHECKING:
-    from domain.mechanics.time import Span
+    from domain.mechanics.time import TimeSpan
 
 
 class Gauge(NamedTuple, Generic[S]):
-    """A pool on a sheet, from 0 to its ceiling: the GM adjusts it, and charts follow it."""
+    """A pool of points on a sheet, from 0 to its ceiling. The GM adjusts it; charts show it."""
 
     name: str
     label: Text
@@ -42,7 +42,7 @@ class Gauge(NamedTuple, Generic[S]):
 
 
 class CampaignGauge(NamedTuple, Generic[C]):
-    """A pool that belongs to the whole table."""
+    """A pool of points that belongs to the campaign, and to no character."""
 
     name: str
     label: Text
@@ -52,6 +52,12 @@ class CampaignGauge(NamedTuple, Generic[C]):
 
 
 class RuleSystem(ABC, Generic[S, C, E]):
+    """What the engine asks of a game. Games extend `domain.catalogue.StandardSystem`.
+
+    Its type parameters are the game's own state on a character (S), on the campaign (C) and on an
+    encounter (E).
+    """
+
     name: ClassVar[str]
     title: ClassVar[Text]
     rules_version: ClassVar[int] = 1
@@ -72,12 +78,14 @@ class RuleSystem(ABC, Generic[S, C, E]):
     words: ClassVar[Sequence[type[Word]]] = ()
     """The fixed words that its sheets and results hold."""
 
-    @cached_property
+    @property
+    @abstractmethod
     def commands(self) -> Mapping[str, type[Request]]:
-        # Imported here because the shared commands call the hooks below.
-        from domain.mechanics.catalogue import commands_of
+        """Every command that it accepts, by type."""
 
-        return commands_of(self)
+    @abstractmethod
+    def command_decided(self, context: DecisionContext[S, C, E]) -> None:
+        """Emits what follows from any command, once its own decision is made."""
 
     @cached_property
     def world_decoder(self) -> msgspec.json.Decoder[World[S, C, E]]:
@@ -109,7 +117,7 @@ class RuleSystem(ABC, Generic[S, C, E]):
 
     @abstractmethod
     def write_sheet(self, actor: Actor[S], fields: Any, created: bool) -> None:
-        """Emits the given `sheet_fields` and what derives from them. Wear and tear stay."""
+        """Emits the `sheet_fields` and what derives from them. Damage and spent points stay."""
 
     @abstractmethod
     def given(self, sheet: S) -> Json:
@@ -120,22 +128,22 @@ class RuleSystem(ABC, Generic[S, C, E]):
         """Its part of a sheet as the API gives it: stored values only, and no seq."""
 
     def campaign_view(self, world: World[S, C, E]) -> Json:
-        """Its own keys of the state. The table sees them."""
+        """Its own keys of the campaign's state, which players see too."""
         return {}
 
     def encounter_view(self, world: World[S, C, E]) -> Json:
-        """Its own keys of the running encounter. The table sees them, less any hidden NPC."""
+        """Its own keys of the running encounter, which players see too."""
         return {}
 
     # Harm
 
     @abstractmethod
     def damage(self, actor: Actor[S], amount: int) -> int:
-        """Past armour. Tells of it, and returns what was really applied."""
+        """Deals damage, ignoring armour. Tells of it, and returns the amount really dealt."""
 
     @abstractmethod
     def heal(self, actor: Actor[S], amount: int) -> int:
-        """Tells of it, and returns what was really applied."""
+        """Heals, tells of it, and returns the amount really healed."""
 
     def apply_condition(self, actor: Actor[S], name: str, level: int, rounds: int | None) -> None:
         actor.give_condition(name, level, rounds)
@@ -152,7 +160,7 @@ class RuleSystem(ABC, Generic[S, C, E]):
 
     @abstractmethod
     def check_call(self, actor: Actor[S], terms: Any) -> Phrase | None:
-        """Refuses `check_terms` that this character could never answer, or else words them."""
+        """Describes a called check, or refuses terms that this character cannot answer."""
 
     def defence_obstacle(self, defender: Actor[S], blow: Blow) -> Refused | None:
         """Why they cannot defend, if so: a `Bookkeeping` refusal where `force` would let them."""
@@ -169,17 +177,18 @@ class RuleSystem(ABC, Generic[S, C, E]):
     # Encounters
 
     def initiative_roll(self, character: str) -> Roll[int] | None:
-        """None in a system with no order of turns."""
+        """A character's roll for initiative, or None in a game with no order of turns."""
         return None
 
     def initiative_level(self, actor: Actor[S]) -> int:
-        """Added to the roll. It also breaks ties."""
+        """What a character adds to their initiative roll. It also breaks ties."""
         return 0
 
     def can_act(self, character: Character[S]) -> bool:
         return True
 
     def turn(self, world: World[S, C, E]) -> str | None:
+        """The id of the character whose turn it is, if any."""
         encounter = world.encounter
         for id_ in encounter.order if encounter else ():
             waiting = encounter and id_ not in encounter.turns_ended and id_ in world.characters
@@ -187,31 +196,31 @@ class RuleSystem(ABC, Generic[S, C, E]):
                 return id_
         return None
 
-    def refresh(self, actor: Actor[S]) -> None:
-        """Gives a full budget, at the start of a round or on joining."""
+    def refill_budget(self, actor: Actor[S]) -> None:
+        """Gives a character their actions for a round, when it starts or when they join."""
 
     def round_started(self, context: DecisionContext[S, C, E]) -> None:
-        """After conditions have run out, and everyone is refreshed."""
+        """Called once conditions have run out and budgets are refilled."""
 
-    def leaving(self, actor: Actor[S]) -> None:
-        """Before they leave the encounter, or it ends."""
+    def leaving_encounter(self, actor: Actor[S]) -> None:
+        """Called before a character leaves the encounter, or it ends."""
 
     def encounter_ending(self, context: DecisionContext[S, C, E]) -> None:
-        """While the encounter can still be read."""
+        """Called before the encounter ends, while it can still be read."""
 
     # Time
 
     def session_started(self, context: DecisionContext[S, C, E]) -> None:
-        """After the session has opened."""
+        """Called after a game session has opened."""
 
-    def time_passed(self, actor: Actor[S], span: Span) -> None:
-        """For each character in play, after the clock has moved."""
+    def time_passed(self, actor: Actor[S], span: TimeSpan) -> None:
+        """Called for each character in play, after the clock has moved."""
 
-    def cast_changed(self, context: DecisionContext[S, C, E]) -> None:
-        """After a character has retired or changed kind."""
+    def characters_changed(self, context: DecisionContext[S, C, E]) -> None:
+        """Called after a character has retired or changed kind."""
 
     def house_rules_changed(self, context: DecisionContext[S, C, E]) -> None:
-        """After the GM has set house rules."""
+        """Called after the GM has set house rules."""
 
 
 _NO_DEFENCE = Text(fr="{who} ne peut pas se défendre.", en="{who} cannot defend.")

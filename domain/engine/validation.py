@@ -53,7 +53,7 @@ _WHY = {
 
 
 def validate(model: type[M], values: object, resolve: Callable[[str], str] | None = None) -> M:
-    """`resolve` turns a character's name into their id."""
+    """Builds the model, or raises `Invalid`. `resolve` turns a character's name into an id."""
     try:
         return model.model_validate(values, context=resolve)
     except ValidationError as failure:
@@ -64,7 +64,7 @@ def validate(model: type[M], values: object, resolve: Callable[[str], str] | Non
 
 
 def require_fields(model: type[BaseModel], names: Iterable[str]) -> None:
-    """For names that never reach `validate`, such as those of fields to remove."""
+    """Refuses a name that is no field of the model, such as that of a field to remove."""
     known = list(_fields_in(model))
     for name in names:
         if name not in known:
@@ -72,7 +72,11 @@ def require_fields(model: type[BaseModel], names: Iterable[str]) -> None:
 
 
 def _vagueness(error: ErrorDetails) -> tuple[bool, bool]:
-    """A misspelt field explains a missing one, and a union's closest member speaks for it."""
+    """Ranks errors, so that the most telling one is reported.
+
+    An unknown field comes first, since a misspelt field also counts as a missing one. In a union, a
+    member of the right shape comes before the others.
+    """
     cause = error.get("ctx", {}).get("error")
     wrong_shape = error["type"].endswith("_type") or (
         isinstance(cause, NotAWord) and isinstance(error["input"], dict | list | int)

@@ -41,25 +41,28 @@ def slug(name: str) -> str:
 
 def match(name: str, known: Iterable[str]) -> str | None:
     """The known spelling of a name."""
-    folded = name_key(name)
-    return next((candidate for candidate in known if name_key(candidate) == folded), None)
+    key = name_key(name)
+    return next((candidate for candidate in known if name_key(candidate) == key), None)
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
     """The closest names, or all of them when they are few and none is close."""
     spellings = {name_key(candidate): candidate for candidate in known}
-    folded = name_key(name[:100])
-    close = get_close_matches(folded, spellings, n=3, cutoff=0.6)
-    close += [key for key in spellings if folded in key and key not in close][: 3 - len(close)]
+    key = name_key(name[:100])
+    close = get_close_matches(key, spellings, n=3, cutoff=0.6)
+    close += [other for other in spellings if key in other and other not in close][: 3 - len(close)]
     if close:
-        return [spellings[key] for key in close]
+        return [spellings[other] for other in close]
     return list(spellings.values()) if len(spellings) <= _FEW else []
 
 
 def find(
     what: Text, name: str, known: Iterable[str], owner: object = None, visibility: Visibility = None
 ) -> str:
-    """The known spelling of a name, or a refusal with the nearest ones, shown under `guard`."""
+    """The known spelling of a name, or a refusal that suggests the nearest ones.
+
+    `visibility` is that of the suggestions, which may come from an NPC's sheet.
+    """
     known = list(known)
     found = match(name, known)
     if found is None:

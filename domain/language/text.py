@@ -1,4 +1,4 @@
-"""Sentences in French and English, and what the table may read of them.
+"""Sentences in French and English, with parts that can be hidden from players.
 
 A template knows four marks:
 
@@ -23,14 +23,14 @@ Language = Literal["fr", "en"]
 
 
 class Secret(NamedTuple):
-    """A value that the table reads only once its guard is lifted."""
+    """A value in a sentence that players read only when its visibility allows."""
 
     value: object
     visibility: Visibility = GM_ONLY
 
 
 class Name(NamedTuple):
-    """A character in a sentence. The guard is the entry that created them hidden."""
+    """A character in a sentence. `visibility` is the entry that created them, if hidden."""
 
     id: str
     name: str
@@ -57,6 +57,8 @@ class Text:
 
 
 class Phrase(NamedTuple):
+    """A template with its values, to be said in either language."""
+
     text: Text
     values: Mapping[str, object]
 

@@ -1,4 +1,4 @@
-"""What every system's attack and defence share: a blow that lands, is stopped, or waits."""
+"""What attacks and defences share. A blow is an attack that hits unless a defence stops it."""
 
 from __future__ import annotations
 
@@ -34,11 +34,15 @@ _GM_SETTLES = Text(
 
 
 class Defence(Word):
+    """How the GM settles a defence within the attack: no roll, or a roll made at once."""
+
     PASSIVE = "passive", "passive", "passive", "passif"
     ACTIVE = "active", "active", "active", "actif"
 
 
 class Landing(NamedTuple):
+    """What became of a blow. `hit` is None while it is `pending` a defence."""
+
     hit: bool | None
     pending: bool
     damage: int
@@ -58,7 +62,7 @@ class DefenceResult(CheckResult, frozen=True):
     damage: int
 
 
-class Striking(Command):
+class BlowCommand(Command):
     """A command that may end in a blow: `aim` before any die, then `strike` if it hits."""
 
     for_players = True
@@ -107,7 +111,7 @@ class Striking(Command):
         return Landing(hit=True, pending=False, damage=system.land(target, blow))
 
 
-class Attack(Striking):
+class Attack(BlowCommand):
     caption = Text(fr="Attaquer", en="Attack")
 
     type: Literal["attack"]
@@ -167,6 +171,7 @@ def clear_blow(defender: AnyActor) -> None:
 
 
 def land_unstoppable_blows(context: AnyContext) -> None:
+    """Deals each waiting blow whose target can no longer defend."""
     for id_ in [id_ for id_, character in context.world.characters.items() if character.blow]:
         defender = Actor(context, id_)
         blow = defender.state.blow

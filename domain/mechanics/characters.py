@@ -97,7 +97,7 @@ class Created(Result, frozen=True):
 
 
 class CreateCharacter(Identity, Command):
-    """Brings a character, or a band of like ones, into play at full health."""
+    """Brings a character, or `count` identical ones, into play at full health."""
 
     caption = Text(fr="Créer un personnage", en="Create a character")
     open_fields = ("name", "id", "kind", "count")
@@ -182,7 +182,7 @@ class UpdateCharacter(Command):
         if changes.keys() & context.system.sheet_fields.model_fields.keys() or who.kind != was.kind:
             context.system.write_sheet(actor, fields, created=False)
         if who.kind != was.kind:
-            context.system.cast_changed(context)
+            context.system.characters_changed(context)
         context.tell(_UPDATED(who=actor) if who.name == was.name else _RENAMED(old=was, who=actor))
         return Result()
 
@@ -202,7 +202,7 @@ class RetireCharacter(Command):
         leave(actor)
         actor.emit(CharacterRetired(self.dead))
         context.tell((_DIED if self.dead else _RETIRED)(who=actor))
-        context.system.cast_changed(context)
+        context.system.characters_changed(context)
         return Result()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, ClassVar, Literal, Self
 
 from domain.character import CallClosed, CalledCheck, CheckCalled
-from domain.dice.rolls import Verdict
+from domain.dice.rolls import Judgement
 from domain.engine.commands import Command, Result, one_or_many
 from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import Flag, Ref, Refs
@@ -31,7 +31,7 @@ _SET_BY_CALL = Text(
 
 
 class CheckResult(Result, frozen=True):
-    """With no difficulty there is only a total, unless the dice alone decide."""
+    """How a check came out. With no difficulty there is only a total, unless dice decide."""
 
     outcome: str | None
     success: bool | None
@@ -39,13 +39,13 @@ class CheckResult(Result, frozen=True):
     margin: Annotated[int | None, DIFFICULTY]
 
 
-def check_fields(verdict: Verdict) -> tuple[str | None, bool | None, int, int | None]:
-    """The first fields of a result: `AttackResult(*verdict_fields(verdict), *landing)`."""
-    return verdict.outcome, verdict.success, verdict.total, verdict.margin
+def check_fields(judgement: Judgement) -> tuple[str | None, bool | None, int, int | None]:
+    """The fields that every `CheckResult` starts with, in their order."""
+    return judgement.outcome, judgement.success, judgement.total, judgement.margin
 
 
 class Check(Command):
-    """A system's `check` extends this and its `check_terms`, all of which are optional."""
+    """The base of a system's `check`, which also extends its `check_terms`, all optional."""
 
     caption = Text(fr="Faire un test", en="Make a check")
     for_players = True
@@ -91,7 +91,7 @@ class Check(Command):
         return check
 
 
-class _Addressed(Command):
+class _CallCommand(Command):
     character: Ref | None = None
     characters: Refs | None = None
 
@@ -100,8 +100,8 @@ class _Addressed(Command):
         return [context.character(id_) for id_ in ids]
 
 
-class CallCheck(_Addressed):
-    """Asks for a check, in place of any that the character still owes."""
+class CallCheck(_CallCommand):
+    """Asks characters for a check. It replaces any call that they have not yet answered."""
 
     caption = Text(fr="Demander un test", en="Call for a check")
     open_fields = ("secret", "blind")
@@ -129,7 +129,7 @@ class CallCheck(_Addressed):
         return Result()
 
 
-class CancelCheck(_Addressed):
+class CancelCheck(_CallCommand):
     """Withdraws a call for a check."""
 
     caption = Text(fr="Retirer la demande de test", en="Cancel the call")

@@ -92,7 +92,7 @@ class RemoveCondition(Targeted):
             actor.condition_visibility(name) for actor, name in named if actor.level(name)
         ]
         if None not in visibilities:
-            # Naming it now would tell the table what a hidden entry gave.
+            # Naming it now would tell players what a hidden entry gave.
             context.withhold(CONDITION, visibilities[0])
         for actor, name in named:
             if self.level and self.level < actor.level(name):

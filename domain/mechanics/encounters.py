@@ -79,15 +79,15 @@ class StartEncounter(Command):
         if len(self.characters) > MOST_IN_ENCOUNTER:
             raise Refused(_CROWDED(most=MOST_IN_ENCOUNTER))
         actors = [context.character(id_) for id_ in self.characters]
-        scene = (self.name, tuple(self.characters), self.ambush, context.hidden)
-        context.emit(f"{ENCOUNTER}{context.seq}", EncounterStarted(context.seq, *scene))
+        details = (self.name, tuple(self.characters), self.ambush, context.hidden)
+        context.emit(f"{ENCOUNTER}{context.seq}", EncounterStarted(context.seq, *details))
         context.tell(_STARTED(name=self.name, ambush=_AMBUSH if self.ambush else None, who=actors))
         _begin_round(context)
         return Result()
 
 
 class JoinEncounter(Command):
-    """Brings a character into the running encounter, with a full budget."""
+    """Brings a character into the running encounter, with all their actions for the round."""
 
     caption = Text(fr="Rejoindre la rencontre", en="Join the encounter")
 
@@ -106,7 +106,7 @@ class JoinEncounter(Command):
         context.emit_on_encounter(EncounterJoined(actor.id))
         context.tell(_JOINED(who=actor))
         _roll_initiative(context, [actor])
-        context.system.refresh(actor)
+        context.system.refill_budget(actor)
         return Result()
 
 
@@ -156,7 +156,7 @@ class EndEncounter(Command):
         context.system.encounter_ending(context)
         expire_conditions(context, None)
         for actor in context.in_encounter():
-            context.system.leaving(actor)
+            context.system.leaving_encounter(actor)
         context.emit_on_encounter(EncounterEnded())
         return Result()
 
@@ -208,7 +208,7 @@ def require_turn(actor: AnyActor) -> None:
 def leave(actor: AnyActor) -> None:
     clear_blow(actor)
     if actor.in_encounter:
-        actor.context.system.leaving(actor)
+        actor.context.system.leaving_encounter(actor)
         actor.context.emit_on_encounter(EncounterLeft(actor.id))
 
 
@@ -233,7 +233,7 @@ def _begin_round(context: AnyContext) -> None:
     actors = context.in_encounter()
     _roll_initiative(context, actors)
     for actor in actors:
-        context.system.refresh(actor)
+        context.system.refill_budget(actor)
     context.system.round_started(context)
 
 

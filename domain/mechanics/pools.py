@@ -1,4 +1,4 @@
-"""The GM's direct hand on sheets: damage, healing and corrections."""
+"""The GM's direct changes to sheets: damage, healing and corrections."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Adjusted(Result, frozen=True):
 
 
 class Damage(Targeted):
-    """Deals damage straight to the sheet, past armour."""
+    """Deals damage to characters, ignoring their armour."""
 
     caption = Text(fr="Infliger des dégâts", en="Deal damage")
     open_fields = ("amount",)
@@ -62,7 +62,7 @@ class Damage(Targeted):
 
 
 class Heal(Targeted):
-    """Heals straight on the sheet."""
+    """Heals characters, with no roll."""
 
     caption = Text(fr="Soigner", en="Heal")
     open_fields = ("amount",)
@@ -76,7 +76,7 @@ class Heal(Targeted):
         )
 
 
-class _Pool(NamedTuple):
+class _Adjustable(NamedTuple):
     label: Text | str
     value: int
     change: Callable[[int], object]
@@ -85,7 +85,7 @@ class _Pool(NamedTuple):
 
 
 class Adjust(Command):
-    """Corrects a pool, within its bounds, or a counter."""
+    """Corrects a pool of points, within its bounds, or a counter."""
 
     caption = Text(fr="Corriger une réserve", en="Adjust a pool")
 
@@ -117,13 +117,13 @@ class Adjust(Command):
             pool.change(change)
         return Adjusted(change)
 
-    def _pool(self, context: AnyContext, actor: AnyActor | None) -> _Pool:
+    def _pool(self, context: AnyContext, actor: AnyActor | None) -> _Adjustable:
         system = context.system
         if shared := self._named(system.campaign_gauges):
             if actor:
                 raise Invalid(_NOBODYS(field=self.field))
             value = shared.value(context.campaign.rules)
-            return _Pool(
+            return _Adjustable(
                 shared.label, value, partial(shared.change, context), 0, shared.ceiling(context)
             )
 
@@ -138,9 +138,11 @@ class Adjust(Command):
             raise Invalid(_WHOSE(field=self.field))
         if gauge:
             value = gauge.value(actor.sheet)
-            return _Pool(gauge.label, value, partial(gauge.change, actor), 0, gauge.ceiling(actor))
+            return _Adjustable(
+                gauge.label, value, partial(gauge.change, actor), 0, gauge.ceiling(actor)
+            )
         name = actor.find(_A_COUNTER, counter, actor.state.counters)
-        return _Pool(
+        return _Adjustable(
             name, actor.state.counters[name], lambda by: actor.emit(CounterChanged(name, by))
         )
 

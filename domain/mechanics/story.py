@@ -79,7 +79,7 @@ def _end_session(context: AnyContext, title: str | None) -> None:
 
 
 class Note(Command):
-    """A line of story."""
+    """Writes a line of story in the log."""
 
     caption = Text(fr="Noter", en="Write a note")
     for_players = True

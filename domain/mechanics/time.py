@@ -41,8 +41,8 @@ class Rest(Word):
     NONE = "none", "aucun"
 
 
-class Span(NamedTuple):
-    """A stretch of time, as one character spends it."""
+class TimeSpan(NamedTuple):
+    """A stretch of time, as one character spends it. `sleep` is in hours."""
 
     hours: int
     dawns: int
@@ -86,7 +86,7 @@ class PassTime(Command):
         for actor in context.in_play():
             rest = _choice_of(actor.id, self.rest, Rest.NONE)
             sleep = _choice_of(actor.id, self.sleep, _SLEEP_A_NIGHT * dawns)
-            context.system.time_passed(actor, Span(hours, dawns, rest, min(sleep, hours)))
+            context.system.time_passed(actor, TimeSpan(hours, dawns, rest, min(sleep, hours)))
         return TimeResult(hours)
 
     def _hours(self, hour_now: int) -> int:

@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain.catalogue import StandardSystem
 from domain.character import SheetEvent
-from domain.dice.rolls import Die, Pool, Trial, Verdict
+from domain.dice.rolls import DicePool, Die, Judgement, Trial
 from domain.engine.aggregate import InitialState, Nothing
 from domain.engine.commands import Spend
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Model, Number, whole
-from domain.engine.system import Gauge, RuleSystem
+from domain.engine.system import Gauge
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.mechanics.blows import MISSED, Attack, AttackResult
@@ -19,7 +20,7 @@ from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.visibility.markers import DIFFICULTY
 
 GRIT = 10
-D6 = Pool("d6", 1, Die(6))
+D6 = DicePool("d6", 1, Die(6))
 
 ROLLED = Text(
     fr="{who} obtient {total}[ contre {difficulty}].",
@@ -74,17 +75,21 @@ class NerveTrial(Trial[int], frozen=True):
     def judge(self, thrown):
         total = thrown + self.bonus
         if self.difficulty is None:
-            return Verdict(total)
+            return Judgement(total)
         success = total >= self.difficulty
-        return Verdict(total, "success" if success else "failure", success, total - self.difficulty)
+        return Judgement(
+            total, "success" if success else "failure", success, total - self.difficulty
+        )
 
 
 def roll_nerve(actor, bonus, difficulty, visibility=None):
     context = actor.context
-    _, verdict = context.test(actor, NerveTrial(actor.sheet.nerve + bonus, difficulty), visibility)
+    _, judgement = context.roll_check(
+        actor, NerveTrial(actor.sheet.nerve + bonus, difficulty), visibility
+    )
     against = context.about_difficulty(difficulty)
-    context.tell(ROLLED(who=actor, total=verdict.total, difficulty=against))
-    return verdict
+    context.tell(ROLLED(who=actor, total=judgement.total, difficulty=against))
+    return judgement
 
 
 def change_grit(actor, by):
@@ -111,8 +116,8 @@ class NerveCheck(CheckTerms, Check):
             if actor.sheet.lost == GRIT:
                 raise Refused(NO_GRIT(who=actor))
             change_grit(actor, -1)
-        verdict = roll_nerve(actor, check.modifier + 2 * check.push, check.difficulty)
-        return CheckResult(*check_fields(verdict))
+        judgement = roll_nerve(actor, check.modifier + 2 * check.push, check.difficulty)
+        return CheckResult(*check_fields(judgement))
 
 
 class Punch(Attack):
@@ -126,13 +131,13 @@ class Punch(Attack):
     def decide(self, context) -> AttackResult:
         actor, target = context.character(self.character), context.character(self.target)
         blow = self.aim(target, traits={})
-        verdict = roll_nerve(actor, self.modifier, 4 + target.sheet.nerve, target.visibility)
-        blow = replace(blow, total=verdict.total, damage=max(0, 2 + self.damage_bonus))
-        landing = self.strike(target, blow) if verdict.success else MISSED
-        return AttackResult(*check_fields(verdict), *landing)
+        judgement = roll_nerve(actor, self.modifier, 4 + target.sheet.nerve, target.visibility)
+        blow = replace(blow, total=judgement.total, damage=max(0, 2 + self.damage_bonus))
+        landing = self.strike(target, blow) if judgement.success else MISSED
+        return AttackResult(*check_fields(judgement), *landing)
 
 
-class Knuckles(RuleSystem[Sheet, Nothing, Nothing]):
+class Knuckles(StandardSystem[Sheet, Nothing, Nothing]):
     name = "knuckles"
     title = Text(fr="Bourre-pif", en="Knuckles")
     initial_state = InitialState(Sheet(), Nothing(), Nothing())

@@ -13,7 +13,7 @@ from domain.language.text import Text
 from domain.mechanics.encounters import EndTurn, require_turn
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.pools import change_points, keep_points, pay_destiny, pay_points
-from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Spotlight
+from domain.rules.indecises.state import CampaignState, IndecisesActor, IndecisesContext
 from domain.rules.indecises.wounds import require_able
 from domain.visibility.markers import CharacterId
 
@@ -37,13 +37,13 @@ _KEEPS = Text(
 
 
 @stored_as("indecises.HeroChanged")
-class HeroChanged(CampaignRulesEvent[Spotlight], frozen=True):
+class HeroChanged(CampaignRulesEvent[CampaignState], frozen=True):
     """A run of heroic actions begins or, with no hero, ends."""
 
     hero: CharacterId | None
 
-    def apply(self, rules: Spotlight) -> Spotlight:
-        return Spotlight(self.hero)
+    def apply(self, rules: CampaignState) -> CampaignState:
+        return CampaignState(self.hero)
 
 
 def set_hero(context: IndecisesContext, hero: str | None) -> None:
@@ -63,14 +63,14 @@ class Action(Command):
     def take_action(self, actor: IndecisesActor) -> None:
         require_able(actor)
         if self.heroic:
-            self._leap_in(actor, actor.context.character(self.heroic))
+            self._act_heroically(actor, actor.context.character(self.heroic))
         else:
             if actor.in_encounter and not actor.sheet.points_kept:
                 require_turn(actor)
             pay_points(actor, self.points)
         set_hero(actor.context, actor.id if self.heroic else None)
 
-    def _leap_in(self, hero: IndecisesActor, saved: IndecisesActor) -> None:
+    def _act_heroically(self, hero: IndecisesActor, saved: IndecisesActor) -> None:
         if saved.id == hero.id:
             raise Refused(_ONLY_OTHERS())
         if hero.context.campaign.rules.hero == hero.id:
@@ -82,7 +82,7 @@ class Action(Command):
 
 
 class Act(Action):
-    """An action with no roll. It costs its `points`, or 1 Destiny if it is `heroic`."""
+    """Takes an action with no roll. It costs its `points`, or 1 Destiny if it is `heroic`."""
 
     caption = Text(fr="Agir sans test", en="Act without a roll")
     open_fields = ("text", "heroic")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from domain.dice.rolls import Roll, Trial, Verdict
+from domain.dice.rolls import Judgement, Roll, Trial
 from domain.engine.fields import Label, Model, Number
 from domain.errors import Invalid, MissingField
 from domain.language.text import Phrase, Secret, Text
@@ -86,11 +86,11 @@ class PercentileTrial(Trial[int], frozen=True):
     def roll(self) -> Percentile:
         return self.dice
 
-    def judge(self, thrown: int) -> Verdict:
+    def judge(self, thrown: int) -> Judgement:
         total = thrown + self.bonus
         success = total >= self.needed and not (self.fails_on_01 and thrown == 1)
         outcome = CheckOutcome.SUCCESS if success else CheckOutcome.FAILURE
-        return Verdict(total, outcome.value, success, total - self.needed)
+        return Judgement(total, outcome.value, success, total - self.needed)
 
 
 class GradedResult(CheckResult, frozen=True):
@@ -139,11 +139,11 @@ def take_penalties(actor: IndecisesActor) -> int:
     return sum(malus for malus, _ in causes)
 
 
-def score(context: IndecisesContext, trial: PercentileTrial, verdict: Verdict) -> Phrase:
+def score(context: IndecisesContext, trial: PercentileTrial, judgement: Judgement) -> Phrase:
     return _SCORE(
-        total=Secret(verdict.total, context.withheld.get(TOTAL)),
+        total=Secret(judgement.total, context.withheld.get(TOTAL)),
         needed=context.about_difficulty(trial.needed),
-        grade=GRADES[grade_of(context, verdict.total)] if verdict.success else None,
+        grade=GRADES[grade_of(context, judgement.total)] if judgement.success else None,
     )
 
 
@@ -152,10 +152,10 @@ def say_difficulty(context: IndecisesContext, difficulty: Difficulty) -> Secret:
 
 
 def tell_check(
-    actor: IndecisesActor, terms: object, trial: PercentileTrial, verdict: Verdict
+    actor: IndecisesActor, terms: object, trial: PercentileTrial, judgement: Judgement
 ) -> None:
-    said = _PASSES if verdict.success else _FAILS
-    actor.context.tell(said(who=actor, terms=terms, score=score(actor.context, trial, verdict)))
+    said = _PASSES if judgement.success else _FAILS
+    actor.context.tell(said(who=actor, terms=terms, score=score(actor.context, trial, judgement)))
 
 
 class IndecisesCheckTerms(Model):
@@ -192,9 +192,9 @@ class IndecisesCheck(IndecisesCheckTerms, Action, Check):
             self.take_action(actor)
 
         trial = trial_at(context, check.difficulty, bonus + check.modifier - take_penalties(actor))
-        _, verdict = context.test(actor, trial)
-        tell_check(actor, check.worded(actor), trial, verdict)
-        return GradedResult(*check_fields(verdict), grade_of(context, verdict.total))
+        _, judgement = context.roll_check(actor, trial)
+        tell_check(actor, check.worded(actor), trial, judgement)
+        return GradedResult(*check_fields(judgement), grade_of(context, judgement.total))
 
     def _answer(self, actor: IndecisesActor) -> None:
         if self.heroic or self.points > 1:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec.structs import astuple, replace
 
 from domain.character import Blow
-from domain.dice.rolls import Roll, Verdict
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.fields import FreeText, Label
 from domain.errors import Refused
 from domain.language.names import match
@@ -34,7 +34,7 @@ from domain.rules.indecises.pools import lack_of_points, pay_points
 from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Weapon
 from domain.rules.indecises.words import Characteristic, Difficulty, Zone
 from domain.rules.indecises.wounds import hurt, incapacity
-from domain.visibility.markers import Mark
+from domain.visibility.markers import TOTAL, Mark
 
 PERFECT = len(GRADES) - 1
 DEFENCE_POINTS = 1
@@ -66,18 +66,18 @@ _TOO_SLOW = Text(
 class GradedAttackResult(AttackResult, frozen=True):
     """`grade` runs from 0 to 4, by the campaign's thresholds, which are house defaults."""
 
-    grade: int
+    grade: Annotated[int, TOTAL]
     zone: str | None
 
 
 class GradedDefenceResult(DefenceResult, frozen=True):
     """`grade` runs from 0 to 4, by the campaign's thresholds, which are house defaults."""
 
-    grade: int | None
+    grade: Annotated[int | None, TOTAL]
 
 
 class IndecisesAttack(Action, Attack):
-    """A check with a weapon. A hit deals its wounds, and one more at grade 4 (a house default)."""
+    """Attacks with a weapon. A hit deals its wounds, +1 at grade 4 (a house default)."""
 
     open_fields = (*Attack.open_fields, "difficulty", "location", "zone", "heroic")
 
@@ -106,17 +106,17 @@ class IndecisesAttack(Action, Attack):
         skill = match(weapon.skill, actor.sheet.profile.skills) if weapon.skill else None
         bonus = ability_bonus(actor, weapon.characteristic, skill) + self.modifier
         trial = trial_at(context, self.difficulty, bonus - take_penalties(actor))
-        _, verdict = context.test(actor, trial)
-        said = _ON_TARGET if verdict.success else _WIDE
+        _, judgement = context.roll_check(actor, trial)
+        said = _ON_TARGET if judgement.success else _WIDE
         difficulty = say_difficulty(context, self.difficulty)
-        context.tell(said(difficulty=difficulty, score=score(context, trial, verdict)))
+        context.tell(said(difficulty=difficulty, score=score(context, trial, judgement)))
 
-        grade = grade_of(context, verdict.total)
+        grade = grade_of(context, judgement.total)
         wounds = weapon.wounds + (1 if grade == PERFECT else 0) + self.damage_bonus
-        blow = replace(blow, total=verdict.total, damage=max(0, wounds))
-        landing = self.strike(target, blow) if verdict.success else MISSED
+        blow = replace(blow, total=judgement.total, damage=max(0, wounds))
+        landing = self.strike(target, blow) if judgement.success else MISSED
         located = zone.value if zone else None
-        return GradedAttackResult(*check_fields(verdict), *landing, grade, located)
+        return GradedAttackResult(*check_fields(judgement), *landing, grade, located)
 
     def _weapon(self, actor: IndecisesActor) -> tuple[str | Text, Weapon]:
         weapons = actor.sheet.profile.weapons
@@ -151,15 +151,17 @@ class IndecisesDefend(Defend):
 
 def _defend(
     defender: IndecisesActor, blow: Blow, dice: Percentile, bonus: int, skill: str | None = None
-) -> Verdict:
+) -> Judgement:
     context = defender.context
     pay_points(defender, DEFENCE_POINTS)
     trial = PercentileTrial(bonus - take_penalties(defender), blow.total, dice)
-    _, verdict = context.test(defender, trial)
-    said = _PARRIES if verdict.success else _TOO_SLOW
+    _, judgement = context.roll_check(defender, trial)
+    said = _PARRIES if judgement.success else _TOO_SLOW
     needed = context.about_difficulty(blow.total)
-    context.tell(said(who=defender, skill=defender.own(skill), total=verdict.total, needed=needed))
-    return verdict
+    context.tell(
+        said(who=defender, skill=defender.own(skill), total=judgement.total, needed=needed)
+    )
+    return judgement
 
 
 def defence_obstacle(defender: IndecisesActor) -> Refused | None:

@@ -84,7 +84,9 @@ class SpendDestiny(Command):
         context.withhold(NPC_SHEET, actor.visibility)
         if aptitude:
             return _use_aptitude(actor, aptitude)
-        return (_mend if self.purpose is Purpose.HEAL else _hasten)(actor, self.amount)
+        return (_buy_healing if self.purpose is Purpose.HEAL else _buy_action_points)(
+            actor, self.amount
+        )
 
     def _aptitude(self, actor: IndecisesActor) -> str | None:
         if self.purpose is not Purpose.APTITUDE:
@@ -101,7 +103,7 @@ class SpendDestiny(Command):
         return Invalid(_MISPLACED(field=field, purpose=self.purpose.value), field=field)
 
 
-def _mend(actor: IndecisesActor, amount: int) -> DestinyResult:
+def _buy_healing(actor: IndecisesActor, amount: int) -> DestinyResult:
     steps = min(amount, actor.sheet.wounds)
     if not steps:
         raise Refused(_UNHURT(who=actor))
@@ -110,7 +112,7 @@ def _mend(actor: IndecisesActor, amount: int) -> DestinyResult:
     return DestinyResult(spent=steps, healed=heal(actor, steps))
 
 
-def _hasten(actor: IndecisesActor, points: int) -> DestinyResult:
+def _buy_action_points(actor: IndecisesActor, points: int) -> DestinyResult:
     if not actor.in_encounter:
         raise Refused(_NO_POINTS_HERE(who=actor))
     refusal = _THREE_POINTS(who=actor, most=MOST_POINTS_A_ROUND)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, NextFace, Pool
+from domain.dice.rolls import DicePool, Die, NextFace
 from domain.dice.source import Entered
 from domain.errors import BadDice
 from domain.language.text import Text
@@ -48,8 +48,8 @@ D100 = Percentile()
 DEFENCE_D100 = Percentile(DEFENCE_DICE)
 
 
-def initiative_roll(character: str) -> Pool:
-    return Pool(f"{character}.initiative", 1, _D10)
+def initiative_roll(character: str) -> DicePool:
+    return DicePool(f"{character}.initiative", 1, _D10)
 
 
 def split_d100(entered: Entered) -> Entered:

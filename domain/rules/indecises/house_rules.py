@@ -1,4 +1,4 @@
-"""The numbers that the source has lost. Rouleau has house defaults; a table can set its own."""
+"""House rules: the numbers that the surviving rules lack, and Rouleau's defaults for them."""
 
 from __future__ import annotations
 

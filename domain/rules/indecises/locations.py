@@ -102,7 +102,7 @@ def guess_zone(location: str) -> Zone:
 
 
 def suffer_located_hit(target: IndecisesActor, zone: Zone) -> None:
-    """The effect goes by the state that the hit has left."""
+    """Applies the effect of a hit to a zone, which depends on the health that it left."""
     sheet, secret = target.sheet, target.context.secret
     if zone is Zone.OTHER or sheet.health is Health.FIT or sheet.dead:
         return
@@ -152,8 +152,8 @@ def forget_maiming(actor: IndecisesActor) -> None:
         actor.emit(Maimed(maimed=False))
 
 
-def shake_off(actor: IndecisesActor) -> None:
-    """What a hit outside an encounter left for a round does not outlast an hour."""
+def end_lingering_conditions(actor: IndecisesActor) -> None:
+    """Ends the one-round conditions of a hit outside an encounter, once time passes."""
     for condition in _LINGERING.values():
         held = actor.state.conditions.get(condition)
         if held and held.last_round is not None:

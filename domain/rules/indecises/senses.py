@@ -1,4 +1,4 @@
-"""Losing one's senses, to a K.O. or a coma, and the Vitality tests that bring them back."""
+"""K.O. and coma, and the Vitality tests that end them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from domain.dice.rolls import Roll, Verdict
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import Command, Result
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Number, Ref, whole
@@ -112,7 +112,7 @@ def let_coma_take_hold(actor: IndecisesActor) -> None:
 
 
 def let_a_round_pass(actor: IndecisesActor) -> None:
-    """Each round makes it easier to come back."""
+    """Eases the penalties to come round from a K.O. or a coma, as each round does."""
     set_knock_out_malus(actor, max(0, actor.sheet.knock_out_malus - EASING))
     coma = actor.sheet.coma
     if coma and coma.restores is None:
@@ -168,16 +168,16 @@ class VitalityTest(Command):
     def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100]
 
-    def test(
+    def roll_vitality(
         self, actor: IndecisesActor, malus: int, told: Secret, fails_on_01: bool = False
-    ) -> tuple[int, Verdict]:
+    ) -> tuple[int, Judgement]:
         bonus = ability_bonus(actor, Characteristic.VITALITY) + self.modifier - malus
         trial = replace(trial_at(actor.context, Difficulty.NORMAL, bonus), fails_on_01=fails_on_01)
-        thrown, verdict = actor.context.test(actor, trial)
-        tell_check(actor, _VITALITY_TEST(malus=actor.own(told)), trial, verdict)
+        thrown, judgement = actor.context.roll_check(actor, trial)
+        tell_check(actor, _VITALITY_TEST(malus=actor.own(told)), trial, judgement)
         if not actor.in_encounter:
             let_a_round_pass(actor)
-        return thrown, verdict
+        return thrown, judgement
 
 
 def _come_round(actor: IndecisesActor, steps: int) -> None:
@@ -200,16 +200,16 @@ class Resist(VitalityTest):
     def decide(self, context: IndecisesContext) -> GradedResult:
         actor = context.character(self.character)
         require_alive(actor)
-        malus, steps = self._stakes(actor)
+        malus, steps = self._malus_and_steps(actor)
         use_allowance(actor, "resist", _ONCE_A_ROUND(who=actor))
         context.tell(_RESISTS(who=actor))
         pay_destiny(actor, 1)
-        _, verdict = self.test(actor, malus, Secret(malus or None, None))
-        if verdict.success:
+        _, judgement = self.roll_vitality(actor, malus, Secret(malus or None, None))
+        if judgement.success:
             _come_round(actor, steps)
-        return GradedResult(*check_fields(verdict), grade_of(context, verdict.total))
+        return GradedResult(*check_fields(judgement), grade_of(context, judgement.total))
 
-    def _stakes(self, actor: IndecisesActor) -> tuple[int, int]:
+    def _malus_and_steps(self, actor: IndecisesActor) -> tuple[int, int]:
         """The malus, and the steps that a success gives back."""
         sheet = actor.sheet
         if sheet.coma:
@@ -250,11 +250,13 @@ class Wake(VitalityTest):
         context.tell(_STIRS(who=actor))
 
         mortal = Zone.VITAL in coma.zones
-        thrown, verdict = self.test(actor, coma.malus, Secret(coma.malus, coma.secret), mortal)
+        thrown, judgement = self.roll_vitality(
+            actor, coma.malus, Secret(coma.malus, coma.secret), mortal
+        )
         died = mortal and thrown == 1
         if died:
             actor.emit(Died())
             context.tell(_DIES(who=actor))
-        elif verdict.success:
+        elif judgement.success:
             _come_round(actor, steps=1)
-        return WakeResult(*check_fields(verdict), grade_of(context, verdict.total), died)
+        return WakeResult(*check_fields(judgement), grade_of(context, judgement.total), died)

@@ -73,13 +73,13 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return self.profile.characteristics.get(characteristic, 0)
 
 
-class Spotlight(Struct, frozen=True):
+class CampaignState(Struct, frozen=True):
     """The campaign's part: who made the last action, if it was heroic."""
 
     hero: str | None = None
 
 
-IndecisesContext = DecisionContext[Sheet, Spotlight, Nothing]
+IndecisesContext = DecisionContext[Sheet, CampaignState, Nothing]
 IndecisesActor = Actor[Sheet]
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.dice.rolls import Roll
 from domain.dice.source import Entered
 from domain.engine.aggregate import InitialState, Nothing
-from domain.engine.system import Gauge, RuleSystem
+from domain.engine.system import Gauge
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
-from domain.mechanics.time import Span
+from domain.mechanics.time import TimeSpan
 from domain.rules.indecises import combat, dice, locations, melee, pools, senses, wounds
 from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
 from domain.rules.indecises.checks import IndecisesCheck, IndecisesCheckTerms
@@ -18,7 +19,7 @@ from domain.rules.indecises.destiny import Purpose, SpendDestiny
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.labels import LABELS
 from domain.rules.indecises.sheet import IndecisesSheetFields, given, view, write_sheet
-from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Sheet, Spotlight
+from domain.rules.indecises.state import CampaignState, IndecisesActor, IndecisesContext, Sheet
 from domain.rules.indecises.words import (
     Characteristic,
     CheckOutcome,
@@ -31,10 +32,10 @@ from domain.visibility.viewer import Viewer
 from domain.world import World
 
 
-class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
+class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     name = "indecises"
     title = Text(fr="Les Règles Indécises", en="Les Règles Indécises")
-    initial_state = InitialState(Sheet(), Spotlight(), Nothing())
+    initial_state = InitialState(Sheet(), CampaignState(), Nothing())
     sheet_fields = IndecisesSheetFields
     check_terms = IndecisesCheckTerms
     house_rules = IndecisesHouseRules
@@ -90,7 +91,7 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     def sheet_view(
         self,
         character: Character[Sheet],
-        world: World[Sheet, Spotlight, Nothing],
+        world: World[Sheet, CampaignState, Nothing],
         viewer: Viewer,
     ) -> Json:
         return view(character, viewer)
@@ -141,7 +142,7 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     def can_act(self, character: Character[Sheet]) -> bool:
         return wounds.can_act(character)
 
-    def refresh(self, actor: IndecisesActor) -> None:
+    def refill_budget(self, actor: IndecisesActor) -> None:
         pools.reset_budget(actor, pools.full_budget(actor))
 
     def round_started(self, context: IndecisesContext) -> None:
@@ -149,7 +150,7 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
         for actor in context.in_encounter():
             senses.let_a_round_pass(actor)
 
-    def leaving(self, actor: IndecisesActor) -> None:
+    def leaving_encounter(self, actor: IndecisesActor) -> None:
         pools.reset_budget(actor, 0)
         melee.disengage(actor)
         senses.let_a_round_pass(actor)
@@ -160,12 +161,12 @@ class Indecises(RuleSystem[Sheet, Spotlight, Nothing]):
     def session_started(self, context: IndecisesContext) -> None:
         set_hero(context, None)
 
-    def time_passed(self, actor: IndecisesActor, span: Span) -> None:
-        """Time heals nothing, but what belongs to the moment is over."""
+    def time_passed(self, actor: IndecisesActor, span: TimeSpan) -> None:
+        """Ends heroic runs, melees and one-round conditions. Time heals no wound."""
         set_hero(actor.context, None)
         melee.release(actor)
-        locations.shake_off(actor)
+        locations.end_lingering_conditions(actor)
         senses.let_coma_take_hold(actor)
 
-    def cast_changed(self, context: IndecisesContext) -> None:
+    def characters_changed(self, context: IndecisesContext) -> None:
         melee.disengage_retired(context)

@@ -98,7 +98,7 @@ def set_wake_malus(actor: IndecisesActor, malus: int) -> None:
 
 
 def hurt(actor: IndecisesActor, amount: int) -> int:
-    """No blow goes past the coma."""
+    """Deals steps of wounds, down to the coma at most, and returns how many."""
     steps = min(amount, actor.sheet.steps_left)
     if not steps:
         actor.context.tell(_NO_WORSE(who=actor))

@@ -13,21 +13,21 @@ from domain.engine.fields import Label, Natural, Ref, whole
 from domain.language.names import match
 from domain.language.text import Secret, Text
 from domain.mechanics.checks import CheckResult, check_fields
-from domain.rules.qin.attempts import Deed, Rolling
-from domain.rules.qin.medicine import Care
-from domain.rules.qin.state import Affliction, QinActor, QinContext, QinEvent, Sheet, find_kept
+from domain.rules.qin.attempts import RollingCommand, Wording
+from domain.rules.qin.medicine import MedicalCheck
+from domain.rules.qin.state import Affliction, QinActor, QinContext, QinEvent, Sheet, find_known
 from domain.rules.qin.talents import UNTRAINED, talent_of
 from domain.rules.qin.words import Basis, KnownTalent
 from domain.rules.qin.wounds import hurt
 from domain.visibility.markers import Sensitive, Visibility
 
-_AFFLICTION = Sensitive("an affliction that the table does not know of")
+_AFFLICTION = Sensitive("an affliction that players do not know of")
 _AN_AFFLICTION = Text(fr="Mal", en="Affliction")
 _AFFLICTED = Text(
     fr="Un mal frappe {who}[ : « {name} », virulence {virulence}].",
     en="An affliction strikes {who}[: “{name}”, virulence {virulence}].",
 )
-_DIAGNOSIS = Deed(
+_DIAGNOSIS = Wording(
     Text(
         fr="identifie le mal {patient:de}[ (« {name} »)]", en="diagnoses {patient}[ with “{name}”]"
     ),
@@ -35,7 +35,7 @@ _DIAGNOSIS = Deed(
         fr="examine {patient} sans rien comprendre", en="examines {patient} and is none the wiser"
     ),
 )
-_OWN_DIAGNOSIS = Deed(
+_OWN_DIAGNOSIS = Wording(
     Text(fr="identifie son propre mal[ (« {name} »)]", en="diagnoses themselves[ with “{name}”]"),
     Text(fr="s'examine sans rien comprendre", en="examines themselves and is none the wiser"),
 )
@@ -51,7 +51,7 @@ _NO_BETTER = Text(
     fr="{who} prend un remède[ contre « {name} », qui ne vaut pas mieux que le précédent].",
     en="{who} takes a remedy[ for “{name}”, no better than the last].",
 )
-_RESISTANCE = Deed(
+_RESISTANCE = Wording(
     Text(fr="vient à bout de son mal[ (« {name} »)]", en="throws off their affliction[ “{name}”]"),
     Text(
         fr="lutte en vain contre son mal[ (« {name} »)]",
@@ -105,8 +105,8 @@ class AfflictionEnded(AfflictionEvent, frozen=True):
         return replace(sheet, afflictions=without(sheet.afflictions, self.affliction))
 
 
-def _suffered(patient: QinActor, typed: str) -> tuple[str, Affliction, Visibility]:
-    name, visibility = find_kept(patient, _AN_AFFLICTION, typed, patient.sheet.afflictions)
+def _find_affliction(patient: QinActor, typed: str) -> tuple[str, Affliction, Visibility]:
+    name, visibility = find_known(patient, _AN_AFFLICTION, typed, patient.sheet.afflictions)
     patient.context.withhold(_AFFLICTION, visibility)
     return name, patient.sheet.afflictions[name], visibility
 
@@ -126,7 +126,7 @@ class Afflict(Command):
         patient = context.character(self.target)
         afflictions = patient.sheet.afflictions
         name = match(self.affliction, afflictions) or self.affliction
-        # A hidden dose must not make one that the table knows of vanish from the sheet.
+        # A hidden dose must not make one that players know of vanish from the sheet.
         secret = (
             afflictions[name].secret if context.hidden and name in afflictions else context.secret
         )
@@ -135,8 +135,8 @@ class Afflict(Command):
         return Result()
 
 
-class Diagnose(Care):
-    """Wood + Medicine against the virulence. The best margin so far helps the patient resist."""
+class Diagnose(MedicalCheck):
+    """Rolls Wood + Medicine against the virulence. The best margin helps the patient resist."""
 
     caption = Text(fr="Diagnostiquer", en="Diagnose")
 
@@ -145,16 +145,16 @@ class Diagnose(Care):
 
     def decide(self, context: QinContext) -> CheckResult:
         doctor, patient = self.doctor_and_patient(context)
-        name, affliction, visibility = _suffered(patient, self.affliction)
+        name, affliction, visibility = _find_affliction(patient, self.affliction)
         attempt = self.attempt(doctor, Basis.WOOD, talent_of(doctor.sheet, KnownTalent.MEDICINE))
 
         said = {"patient": patient, "name": Secret(name, visibility)}
-        deed = _OWN_DIAGNOSIS if self.on_oneself else _DIAGNOSIS
-        rolled = attempt.roll(affliction.virulence, deed, said, visibility=visibility)
+        wording = _OWN_DIAGNOSIS if self.on_oneself else _DIAGNOSIS
+        rolled = attempt.roll(affliction.virulence, wording, said, visibility=visibility)
         if rolled.gain > affliction.diagnosis:
             patient.emit(Diagnosed(name, affliction.secret, rolled.gain))
             context.tell(_BONUS(who=patient, bonus=Secret(rolled.gain, visibility)))
-        return CheckResult(*check_fields(rolled.verdict))
+        return CheckResult(*check_fields(rolled.judgement))
 
 
 class Remedy(Command):
@@ -169,7 +169,7 @@ class Remedy(Command):
 
     def decide(self, context: QinContext) -> Result:
         patient = context.character(self.target)
-        name, affliction, visibility = _suffered(patient, self.affliction)
+        name, affliction, visibility = _find_affliction(patient, self.affliction)
         better = self.bonus > affliction.remedy
         if better:
             patient.emit(RemedyTaken(name, affliction.secret, self.bonus))
@@ -182,8 +182,11 @@ class ResistanceResult(CheckResult, frozen=True):
     damage: int
 
 
-class Resist(Rolling):
-    """Resistance + diagnosis + remedy against the virulence: it ends, or it deals its damage."""
+class Resist(RollingCommand):
+    """Rolls resistance + diagnosis + remedy against an affliction's virulence.
+
+    A success ends the affliction, and a failure deals its damage.
+    """
 
     caption = Text(fr="Résister", en="Resist")
 
@@ -192,17 +195,17 @@ class Resist(Rolling):
 
     def decide(self, context: QinContext) -> ResistanceResult:
         patient = context.character(self.character)
-        name, affliction, visibility = _suffered(patient, self.affliction)
+        name, affliction, visibility = _find_affliction(patient, self.affliction)
         bonus = affliction.diagnosis + affliction.remedy
         attempt = self.attempt(patient, Basis.RESISTANCE, UNTRAINED, bonus)
 
         said = {"name": Secret(name, visibility)}
-        verdict = attempt.roll(
+        judgement = attempt.roll(
             affliction.virulence, _RESISTANCE, said, visibility=visibility
-        ).verdict
+        ).judgement
         damage = 0
-        if verdict.success:
+        if judgement.success:
             patient.emit(AfflictionEnded(name, affliction.secret))
         elif affliction.damage:
             damage = hurt(patient, affliction.damage)
-        return ResistanceResult(*check_fields(verdict), damage)
+        return ResistanceResult(*check_fields(judgement), damage)

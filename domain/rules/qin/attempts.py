@@ -1,17 +1,17 @@
-"""The one way that any Qin check is paid for, rolled and told."""
+"""How any Qin check is paid for, rolled and told."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from domain.dice.rolls import Roll, Verdict
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import Command, Spend
 from domain.engine.fields import Number, Ref
 from domain.errors import Refused
 from domain.language.text import Phrase, Text
-from domain.rules.qin.chi import Bill, Spending, lose_chi_to_fumble, regain_chi
-from domain.rules.qin.dice import Certainty, Throw, YinYang, YinYangTrial
+from domain.rules.qin.chi import ChiCost, ChiSpending, lose_chi_to_fumble, regain_chi
+from domain.rules.qin.dice import AutomaticSuccess, Throw, YinYang, YinYangTrial
 from domain.rules.qin.state import QinActor, QinContext
 from domain.rules.qin.talents import Talent
 from domain.rules.qin.words import Aspect, Basis, CheckOutcome
@@ -46,21 +46,21 @@ _NO_AUTO = Text(
 _MORE_FORCE = Text(fr="+{level} de force intérieure", en="+{level} of inner force")
 
 
-class Deed(NamedTuple):
-    """What a character does, as the verb of a sentence. Each may quote the check's `{terms}`."""
+class Wording(NamedTuple):
+    """The verb phrases that tell of a success and of a failure. Each may quote `{terms}`."""
 
     done: Text
     failed: Text
 
 
 class Rolled(NamedTuple):
-    verdict: Verdict
+    judgement: Judgement
     thrown: Throw
 
     @property
     def gain(self) -> int:
         """The margin of a success, or else 0."""
-        return (self.verdict.margin or 0) if self.verdict.success else 0
+        return (self.judgement.margin or 0) if self.judgement.success else 0
 
 
 class Attempt(NamedTuple):
@@ -71,12 +71,12 @@ class Attempt(NamedTuple):
     level: int
     """All that counts before Chi and dice."""
     inner_force: int
-    bill: Bill
+    chi_cost: ChiCost
 
     def roll(
         self,
         difficulty: int | None,
-        deed: Deed,
+        wording: Wording,
         said: Mapping[str, object] | None = None,
         *,
         visibility: Visibility = None,
@@ -84,19 +84,24 @@ class Attempt(NamedTuple):
         balance_to_beat: int = 0,
         balance_gives: int | None = None,
     ) -> Rolled:
-        """A Balance gives back its face in Chi, or `balance_gives`. `said` fills in the deed."""
+        """Pays, rolls and tells the check. `said` holds the values that `wording` needs.
+
+        A Balance gives back its face in Chi, or else `balance_gives`.
+        """
         actor, context = self.actor, self.actor.context
         place = len(context.lines)
-        self.bill.pay()
+        self.chi_cost.pay()
         trial = YinYangTrial(dice, self.level + self.inner_force, difficulty, balance_to_beat)
-        thrown, verdict = context.test(actor, trial, visibility)
-        score = _score(context, trial, thrown, verdict)
-        self._tell(place, deed.failed if verdict.success is False else deed.done, score, said or {})
+        thrown, judgement = context.roll_check(actor, trial, visibility)
+        score = _score(context, trial, thrown, judgement)
+        self._tell(
+            place, wording.failed if judgement.success is False else wording.done, score, said or {}
+        )
         if thrown.fumble:
             lose_chi_to_fumble(actor)
         elif thrown.balance:
             regain_chi(actor, balance_gives or thrown.balance)
-        return Rolled(verdict, thrown)
+        return Rolled(judgement, thrown)
 
     def require_certain(self, difficulty: int) -> None:
         actor = self.actor
@@ -105,37 +110,37 @@ class Attempt(NamedTuple):
         if self.level < difficulty:
             raise Refused(_NO_AUTO(who=actor, level=actor.own(self.level), difficulty=difficulty))
 
-    def succeed(self, deed: Deed) -> Verdict:
-        """Without dice, once `require_certain` has allowed it."""
+    def succeed(self, wording: Wording) -> Judgement:
+        """Succeeds without dice, once `require_certain` has allowed it."""
         context = self.actor.context
-        self._tell(len(context.lines), deed.done, _NO_DICE(), {})
-        self.bill.pay()
-        return context.test(self.actor, Certainty(self.level + self.inner_force))[1]
+        self._tell(len(context.lines), wording.done, _NO_DICE(), {})
+        self.chi_cost.pay()
+        return context.roll_check(self.actor, AutomaticSuccess(self.level + self.inner_force))[1]
 
     def _tell(self, place: int, verb: Text, score: Phrase, values: Mapping[str, object]) -> None:
         actor = self.actor
-        deed = verb(terms=actor.own(self.terms), **values)
-        line = _SENTENCE(who=actor, cost=self.bill.said, deed=deed, score=score)
-        # The deed reads better before whatever came of paying for it.
+        wording = verb(terms=actor.own(self.terms), **values)
+        line = _SENTENCE(who=actor, cost=self.chi_cost.said, deed=wording, score=score)
+        # The check reads better before whatever came of paying for it.
         actor.context.lines.insert(place, line)
 
 
-def _score(context: QinContext, trial: YinYangTrial, thrown: Throw, verdict: Verdict) -> Phrase:
-    if thrown.fumble or (thrown.balance and verdict.success):
+def _score(context: QinContext, trial: YinYangTrial, thrown: Throw, judgement: Judgement) -> Phrase:
+    if thrown.fumble or (thrown.balance and judgement.success):
         outcome = CheckOutcome.FUMBLE if thrown.fumble else CheckOutcome.BALANCE
         return _DOUBLE(face=thrown.yin, outcome=outcome)
     if trial.balance_to_beat:
-        score = _BALANCE(face=thrown.balance) if thrown.balance else verdict.total
+        score = _BALANCE(face=thrown.balance) if thrown.balance else judgement.total
         return _OUTMATCHED(score=score, face=context.about_difficulty(trial.balance_to_beat))
     return _SCORE(
-        total=verdict.total,
+        total=judgement.total,
         difficulty=context.about_difficulty(trial.difficulty),
-        margin=context.about_difficulty(verdict.margin if verdict.success else None),
+        margin=context.about_difficulty(judgement.margin if judgement.success else None),
     )
 
 
-class Effort(Spending):
-    """What a character puts into a check."""
+class CheckOptions(ChiSpending):
+    """The fields that any check takes: a modifier, and Chi to spend."""
 
     modifier: Number = 0
 
@@ -146,10 +151,10 @@ class Effort(Spending):
         )
         level = base + talent.level + bonus + self.modifier - penalty(sheet, actor.context.campaign)
         terms = TERMS(basis=basis, talent=talent.name)
-        return Attempt(actor, terms, level, self.inner_force, self.bill(actor))
+        return Attempt(actor, terms, level, self.inner_force, self.chi_cost(actor))
 
 
-class Rolling(Effort, Command):
+class RollingCommand(CheckOptions, Command):
     """A command in which a character rolls a check."""
 
     for_players = True

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable
 from typing import Any, Literal
 
-from domain.dice.rolls import Roll, Verdict
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import require_own
 from domain.engine.fields import Flag, Model, Number, Ref
 from domain.errors import Invalid, Refused
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import Check, CheckResult, check_fields
-from domain.rules.qin.attempts import OWN_DICE, TERMS, Deed, Effort, Rolling
+from domain.rules.qin.attempts import OWN_DICE, TERMS, CheckOptions, RollingCommand, Wording
 from domain.rules.qin.dice import YinYang
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.state import QinActor, QinContext
@@ -24,8 +24,8 @@ _OPPONENT_DICE = YinYang("opponent.")
 _USUAL_DIFFICULTY = 7
 
 _FAILS = Text(fr="rate son test[ {terms:de}]", en="fails a check[ of {terms}]")
-_CHECK = Deed(Text(fr="réussit son test[ {terms:de}]", en="passes a check[ of {terms}]"), _FAILS)
-_OPEN_CHECK = Deed(Text(fr="fait un test[ {terms:de}]", en="makes a check[ of {terms}]"), _FAILS)
+_CHECK = Wording(Text(fr="réussit son test[ {terms:de}]", en="passes a check[ of {terms}]"), _FAILS)
+_OPEN_CHECK = Wording(Text(fr="fait un test[ {terms:de}]", en="makes a check[ of {terms}]"), _FAILS)
 _CALLED = Text(fr="{terms}[ contre {difficulty}]", en="{terms}[ against {difficulty}]")
 _OPPOSES = Text(fr="{who} se mesure à {opponent}.", en="{who} takes on {opponent}.")
 _WINS = Text(fr="{who} l'emporte.", en="{who} wins.")
@@ -67,7 +67,7 @@ class QinCheckTerms(Model):
         )
 
 
-class _Side(QinCheckTerms, Effort):
+class _Side(QinCheckTerms, CheckOptions):
     """One character's part in a check."""
 
     character: Ref
@@ -75,19 +75,19 @@ class _Side(QinCheckTerms, Effort):
 
     def prepare(
         self, actor: QinActor, difficulty: int | None, dice: YinYang = OWN_DICE
-    ) -> Callable[[], Verdict]:
+    ) -> Callable[[], Judgement]:
         """Makes every refusal, and gives back the roll to make."""
         attempt = self.attempt(actor, self.basis(), chosen_talent(actor, self.talent))
         if not self.auto:
-            deed = _OPEN_CHECK if difficulty is None else _CHECK
-            return lambda: attempt.roll(difficulty, deed, dice=dice).verdict
+            wording = _OPEN_CHECK if difficulty is None else _CHECK
+            return lambda: attempt.roll(difficulty, wording, dice=dice).judgement
         if difficulty is None:
             raise Invalid(_AUTO_AGAINST_WHAT(), field="difficulty")
         attempt.require_certain(difficulty)
         return lambda: attempt.succeed(_OPEN_CHECK)
 
 
-class QinCheck(Check, _Side, Rolling):
+class QinCheck(Check, _Side, RollingCommand):
     """Rolls aspect + talent + the Yin/Yang die against a difficulty, or answers the GM's call."""
 
     def decide(self, context: QinContext) -> CheckResult:
@@ -117,7 +117,7 @@ class OppositionResult(CheckResult, frozen=True):
     opponent_margin: int | None
 
 
-class OpposedCheck(_Side, Rolling):
+class OpposedCheck(_Side, RollingCommand):
     """Two characters each make a check, and the success with the better margin wins."""
 
     caption = Text(fr="Test en opposition", en="Opposed check")
@@ -163,9 +163,9 @@ class OpposedCheck(_Side, Rolling):
         )
 
 
-def _rank(context: QinContext, verdict: Verdict) -> tuple[bool, int]:
+def _rank(context: QinContext, judgement: Judgement) -> tuple[bool, int]:
     """All failures rank alike, below any success."""
-    if not verdict.success:
+    if not judgement.success:
         return False, -1
     trumps = QinHouseRules.of(context.campaign).balance_wins_opposition
-    return trumps and verdict.outcome == CheckOutcome.BALANCE, verdict.margin or 0
+    return trumps and judgement.outcome == CheckOutcome.BALANCE, judgement.margin or 0

@@ -105,8 +105,8 @@ class BecameHero(QinEvent, frozen=True):
         return replace(sheet, mortal=False)
 
 
-class Bill(NamedTuple):
-    """A cost that the rules allow, not yet paid."""
+class ChiCost(NamedTuple):
+    """A cost in Chi that the rules allow, not yet paid."""
 
     actor: QinActor
     cost: int
@@ -122,7 +122,7 @@ class Bill(NamedTuple):
         taken = min(self.cost, actor.sheet.chi)
         if taken:
             actor.emit(ChiSpent(taken))
-            settle_mortality(actor)
+            update_mortality(actor)
         if missing := self.cost - taken:
             actor.context.afterwards(lambda: _pay_in_breath(actor, missing))
         return taken
@@ -133,7 +133,9 @@ def _pay_in_breath(actor: QinActor, missing: int) -> None:
     hurt(actor, missing)
 
 
-class Spending(Model):
+class ChiSpending(Model):
+    """The fields with which a command spends Chi."""
+
     inner_force: Natural = 0
     taos: Named[Positive] = {}
     technique: Label | None = None
@@ -144,7 +146,7 @@ class Spending(Model):
     def uses_chi(self) -> bool:
         return bool(self.inner_force or self.taos or self.technique or self.spell)
 
-    def bill(self, actor: QinActor, other_cost: int = 0) -> Bill:
+    def chi_cost(self, actor: QinActor, other_cost: int = 0) -> ChiCost:
         """Adds up the costs, and refuses what this character cannot pay."""
         items = list(self._items(actor))
         cost, sheet = other_cost + sum(cost for cost, _ in items), actor.sheet
@@ -154,7 +156,7 @@ class Spending(Model):
                 raise Refused(_CUT_OFF(who=actor.own(actor)))
             if cost > sheet.chi and not self.overdraw:
                 raise Refused(_TOO_DEAR(who=actor, chi=actor.own(sheet.chi), cost=cost))
-        return Bill(actor, cost, [use for _, use in items])
+        return ChiCost(actor, cost, [use for _, use in items])
 
     def _items(self, actor: QinActor) -> Iterator[tuple[int, Phrase | str]]:
         profile = actor.sheet.profile
@@ -182,7 +184,7 @@ class ChiResult(Result, frozen=True):
     spent: Annotated[int, NPC_SHEET]
 
 
-class SpendChi(Spending, Command):
+class SpendChi(ChiSpending, Command):
     """Spends Chi with no check: on Taos, a technique, a spell, or any other `amount`."""
 
     caption = Text(fr="Dépenser du Chi", en="Spend Chi")
@@ -197,11 +199,13 @@ class SpendChi(Spending, Command):
             raise Invalid(_SPEND_WHAT())
         actor = context.character(self.character)
         require_able(actor)
-        bill = self.bill(actor, self.amount or 0)
+        chi_cost = self.chi_cost(actor, self.amount or 0)
         context.withhold(NPC_SHEET, actor.visibility)
         told = _SPENDS if actor.is_pc else _CALLS_ON_CHI
-        context.tell(told(who=actor, amount=actor.own(bill.cost), uses=actor.own(bill.uses)))
-        return ChiResult(bill.pay())
+        context.tell(
+            told(who=actor, amount=actor.own(chi_cost.cost), uses=actor.own(chi_cost.uses))
+        )
+        return ChiResult(chi_cost.pay())
 
 
 def regain_chi(actor: QinActor, amount: int) -> None:
@@ -220,10 +224,11 @@ def lose_chi_to_fumble(actor: QinActor) -> None:
 
 def correct_chi(actor: QinActor, by: int) -> None:
     actor.emit(ChiRegained(by) if by > 0 else ChiLost(-by))
-    settle_mortality(actor)
+    update_mortality(actor)
 
 
-def settle_mortality(actor: QinActor, *, quietly: bool = False) -> None:
+def update_mortality(actor: QinActor, *, quietly: bool = False) -> None:
+    """Makes a mere mortal of whoever has run out of Chi, and a hero again if some returns."""
     sheet, context = actor.sheet, actor.context
     for_good = sheet.mortal and QinHouseRules.of(context.campaign).mortal_is_permanent
     mortal = sheet.chi == 0 or for_good

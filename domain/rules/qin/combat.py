@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from domain.character import Blow
-from domain.dice.rolls import Roll, Verdict
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.context import Actor
 from domain.engine.fields import Label
 from domain.errors import Invalid, Refused
@@ -24,7 +24,7 @@ from domain.mechanics.blows import (
 )
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import find_weapon, lack_of_action, take_action, weapon_of
-from domain.rules.qin.attempts import OWN_DICE, Deed, Effort, Rolling
+from domain.rules.qin.attempts import OWN_DICE, CheckOptions, RollingCommand, Wording
 from domain.rules.qin.dice import YinYang
 from domain.rules.qin.state import QinActor, QinContext
 from domain.rules.qin.talents import Talents, chosen_talent, talent_of
@@ -34,12 +34,12 @@ from domain.rules.qin.wounds import hurt, incapacity
 _DEFENDERS_DICE = YinYang(DEFENCE_DICE)
 _BALANCE = "balance"
 
-_ATTACK = Deed(
+_ATTACK = Wording(
     Text(fr="porte un coup à {target}[ ({weapon})]", en="strikes at {target}[ ({weapon})]"),
     Text(fr="manque {target}[ ({weapon})]", en="misses {target}[ ({weapon})]"),
 )
 _BARE_HANDED = Text(fr="à mains nues", en="bare-handed")
-_DEFENCE = Deed(
+_DEFENCE = Wording(
     Text(fr="pare le coup[ {attacker:de}]", en="stops the blow[ from {attacker}]"),
     Text(
         fr="ne parvient pas à parer le coup[ {attacker:de}]",
@@ -52,8 +52,8 @@ _NO_ROLL = Text(
 )
 
 
-class QinAttack(Attack, Rolling):
-    """Metal + the weapon's talent against the target's defence. It costs an action."""
+class QinAttack(Attack, RollingCommand):
+    """Attacks, for an action: Metal + the weapon's talent against the target's defence."""
 
     weapon: Label | None = None
 
@@ -74,23 +74,25 @@ class QinAttack(Attack, Rolling):
 
         said = {"target": target, "weapon": attacker.own(name or _BARE_HANDED)}
         defence = target.sheet.derived.defence
-        verdict, thrown = attempt.roll(defence, _ATTACK, said, visibility=target.visibility)
-        if not verdict.success:
-            return AttackResult(*check_fields(verdict), *MISSED)
+        judgement, thrown = attempt.roll(defence, _ATTACK, said, visibility=target.visibility)
+        if not judgement.success:
+            return AttackResult(*check_fields(judgement), *MISSED)
         from_dice = max(0, thrown.yang - thrown.yin) + thrown.balance
         damage = weapon.damage + sheet.profile.aspects[Aspect.METAL] + from_dice + self.damage_bonus
-        blow = replace(blow, total=verdict.total, damage=damage, traits={_BALANCE: thrown.balance})
-        return AttackResult(*check_fields(verdict), *self.strike(target, blow))
+        blow = replace(
+            blow, total=judgement.total, damage=damage, traits={_BALANCE: thrown.balance}
+        )
+        return AttackResult(*check_fields(judgement), *self.strike(target, blow))
 
 
-class QinDefend(Defend, Rolling):
-    """Water + the wielded weapon's talent against the attack's total, for an action."""
+class QinDefend(Defend, RollingCommand):
+    """Defends, for an action: Water + the wielded weapon's talent against the attack's total."""
 
     talent: Talents | None = None
 
     def decide(self, context: QinContext) -> DefenceResult:
         if self.decline:
-            for field in ("talent", *Effort.model_fields):
+            for field in ("talent", *CheckOptions.model_fields):
                 if getattr(self, field):
                     raise Invalid(_NO_ROLL(field=field), field=field)
         return super().decide(context)
@@ -104,7 +106,7 @@ def defence_obstacle(defender: QinActor) -> Refused | None:
 
 
 def parry(defender: QinActor, blow: Blow) -> bool:
-    return bool(_defend(defender, blow, Effort(), None, _DEFENDERS_DICE).success)
+    return bool(_defend(defender, blow, CheckOptions(), None, _DEFENDERS_DICE).success)
 
 
 def land(target: QinActor, blow: Blow) -> int:
@@ -112,15 +114,15 @@ def land(target: QinActor, blow: Blow) -> int:
 
 
 def _defend(
-    defender: QinActor, blow: Blow, effort: Effort, typed: Talents | None, dice: YinYang
-) -> Verdict:
+    defender: QinActor, blow: Blow, options: CheckOptions, typed: Talents | None, dice: YinYang
+) -> Judgement:
     context, sheet = defender.context, defender.sheet
     with_weapon = talent_of(sheet, weapon_of(sheet, sheet.wielding).talent)
     talent = chosen_talent(defender, typed) if typed else with_weapon
-    attempt = effort.attempt(defender, Basis.WATER, talent)
+    attempt = options.attempt(defender, Basis.WATER, talent)
     take_action(defender)
 
     attacker = Actor(context, blow.attacker) if blow.attacker in context.world.characters else None
     said = {"attacker": Secret(attacker, blow.entry if blow.hidden else None)}
     balance = int(blow.traits.get(_BALANCE) or 0)
-    return attempt.roll(blow.total, _DEFENCE, said, dice=dice, balance_to_beat=balance).verdict
+    return attempt.roll(blow.total, _DEFENCE, said, dice=dice, balance_to_beat=balance).judgement

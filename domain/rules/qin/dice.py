@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, NextFace, Pool, Trial, Verdict
+from domain.dice.rolls import DicePool, Die, Judgement, NextFace, Trial
 from domain.rules.qin.words import CheckOutcome
 
 _D10 = Die(10, first=0, aliases=((10, 0),))
@@ -74,30 +74,30 @@ class YinYangTrial(Trial[Throw], frozen=True):
     def roll(self) -> YinYang:
         return self.dice
 
-    def judge(self, thrown: Throw) -> Verdict:
+    def judge(self, thrown: Throw) -> Judgement:
         total = self.bonus + thrown.die
         if thrown.fumble:
-            return Verdict(total, CheckOutcome.FUMBLE.value, False)
+            return Judgement(total, CheckOutcome.FUMBLE.value, False)
         if thrown.balance > self.balance_to_beat:
-            return Verdict(total, CheckOutcome.BALANCE.value, True, thrown.balance)
+            return Judgement(total, CheckOutcome.BALANCE.value, True, thrown.balance)
         if self.balance_to_beat:
             outcome = CheckOutcome.BALANCE if thrown.balance else CheckOutcome.FAILURE
-            return Verdict(total, outcome.value, False)
+            return Judgement(total, outcome.value, False)
         if self.difficulty is None:
-            return Verdict(total)
+            return Judgement(total)
         margin = total - self.difficulty
         outcome = CheckOutcome.SUCCESS if margin >= 0 else CheckOutcome.FAILURE
-        return Verdict(total, outcome.value, margin >= 0, margin)
+        return Judgement(total, outcome.value, margin >= 0, margin)
 
 
-class Certainty(Trial[int], frozen=True):
+class AutomaticSuccess(Trial[int], frozen=True):
     """An automatic success: no dice, and no margin to speak of."""
 
     total: int
 
     @property
-    def roll(self) -> Pool:
-        return Pool("yin", 0, _D10)
+    def roll(self) -> DicePool:
+        return DicePool("yin", 0, _D10)
 
-    def judge(self, thrown: int) -> Verdict:
-        return Verdict(self.total, CheckOutcome.SUCCESS.value, True, 0)
+    def judge(self, thrown: int) -> Judgement:
+        return Judgement(self.total, CheckOutcome.SUCCESS.value, True, 0)

@@ -1,4 +1,4 @@
-"""What a Qin table may decide for itself."""
+"""Qin's house rules."""
 
 from __future__ import annotations
 

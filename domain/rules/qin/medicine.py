@@ -12,8 +12,8 @@ from domain.errors import LimitReached, Refused
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import take_action
-from domain.rules.qin.attempts import Deed, Rolled, Rolling
-from domain.rules.qin.state import Needles, QinActor, QinContext, QinEvent, Sheet
+from domain.rules.qin.attempts import Rolled, RollingCommand, Wording
+from domain.rules.qin.state import AcupunctureCourse, QinActor, QinContext, QinEvent, Sheet
 from domain.rules.qin.talents import APPRENTICE, CONFIRMED, require_talent
 from domain.rules.qin.words import Basis, Difficulty, KnownTalent, Wound, threshold
 from domain.rules.qin.wounds import heal, hurt, require_able
@@ -21,29 +21,29 @@ from domain.visibility.markers import NPC_SHEET, CharacterId, Visibility
 
 _CARE_DIFFICULTY = dict(zip(Wound, (3, 5, 7, 9, 11), strict=True))
 
-_FIRST_AID = Deed(
+_FIRST_AID = Wording(
     Text(fr="donne les premiers soins[ à {patient}]", en="gives first aid[ to {patient}]"),
     Text(fr="ne parvient pas à panser {patient}", en="fails at first aid on {patient}"),
 )
-_OWN_FIRST_AID = Deed(
+_OWN_FIRST_AID = Wording(
     Text(fr="se donne les premiers soins", en="gives themselves first aid"),
     Text(fr="ne parvient pas à se panser", en="fails at first aid on themselves"),
 )
-_TREATMENT = Deed(
+_TREATMENT = Wording(
     Text(fr="soigne les blessures {patient:de}", en="treats {patient}'s wounds"),
     Text(fr="ne parvient pas à soigner {patient}", en="fails to treat {patient}"),
 )
-_OWN_TREATMENT = Deed(
+_OWN_TREATMENT = Wording(
     Text(fr="soigne ses propres blessures", en="treats their own wounds"),
     Text(fr="ne parvient pas à se soigner", en="fails to treat their own wounds"),
 )
-_ACUPUNCTURE = Deed(
+_ACUPUNCTURE = Wording(
     Text(fr="pose ses aiguilles sur {patient}", en="gives {patient} acupuncture"),
     Text(
         fr="pose en vain ses aiguilles sur {patient}", en="tries acupuncture on {patient} in vain"
     ),
 )
-_OWN_ACUPUNCTURE = Deed(
+_OWN_ACUPUNCTURE = Wording(
     Text(fr="se pose des aiguilles", en="gives themselves acupuncture"),
     Text(fr="se pose en vain des aiguilles", en="tries acupuncture on themselves in vain"),
 )
@@ -89,7 +89,7 @@ class AcupunctureReceived(QinEvent, frozen=True):
     secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, needles=Needles(self.boxes, self.dawns, self.secret))
+        return replace(sheet, needles=AcupunctureCourse(self.boxes, self.dawns, self.secret))
 
 
 class CareResult(CheckResult, frozen=True):
@@ -97,7 +97,7 @@ class CareResult(CheckResult, frozen=True):
     damage: int
 
 
-class Care(Rolling):
+class MedicalCheck(RollingCommand):
     """A doctor's check on a patient."""
 
     target: Ref
@@ -112,8 +112,8 @@ class Care(Rolling):
         return doctor, patient
 
 
-class FirstAid(Care):
-    """Heals 1, or 2 on a Balance. One try for a patient, until they are hurt again."""
+class FirstAid(MedicalCheck):
+    """Gives first aid, which heals 1, or 2 on a Balance. One try until the next wound."""
 
     caption = Text(fr="Premiers soins", en="First aid")
 
@@ -132,13 +132,18 @@ class FirstAid(Care):
         take_action(doctor)
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
-        deed = _OWN_FIRST_AID if self.on_oneself else _FIRST_AID
-        rolled = attempt.roll(difficulty, deed, {"patient": patient}, visibility=patient.visibility)
-        return _tend(patient, rolled, 1)
+        wording = _OWN_FIRST_AID if self.on_oneself else _FIRST_AID
+        rolled = attempt.roll(
+            difficulty, wording, {"patient": patient}, visibility=patient.visibility
+        )
+        return _apply_care(patient, rolled, 1)
 
 
-class Treat(Care):
-    """Heals the margin, doubled on a Balance. One try a day for each doctor and patient."""
+class Treat(MedicalCheck):
+    """Treats wounds, healing the margin, or twice that on a Balance.
+
+    Each doctor has one try a day on each patient.
+    """
 
     caption = Text(fr="Soigner les blessures", en="Treat wounds")
 
@@ -155,22 +160,27 @@ class Treat(Care):
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
 
         difficulty = _CARE_DIFFICULTY[patient.sheet.wound]
-        deed = _OWN_TREATMENT if self.on_oneself else _TREATMENT
-        rolled = attempt.roll(difficulty, deed, {"patient": patient}, visibility=patient.visibility)
-        return _tend(patient, rolled, rolled.gain)
+        wording = _OWN_TREATMENT if self.on_oneself else _TREATMENT
+        rolled = attempt.roll(
+            difficulty, wording, {"patient": patient}, visibility=patient.visibility
+        )
+        return _apply_care(patient, rolled, rolled.gain)
 
 
-def _tend(patient: QinActor, rolled: Rolled, boxes: int) -> CareResult:
+def _apply_care(patient: QinActor, rolled: Rolled, boxes: int) -> CareResult:
     healed = damage = 0
     if rolled.thrown.fumble:
         damage = hurt(patient, 1, fresh=False)
-    elif rolled.verdict.success:
+    elif rolled.judgement.success:
         healed = heal(patient, 2 * boxes if rolled.thrown.balance else boxes)
-    return CareResult(*check_fields(rolled.verdict), healed, damage)
+    return CareResult(*check_fields(rolled.judgement), healed, damage)
 
 
-class Acupuncture(Care):
-    """On a success, the patient heals 1 + the margin at dawn, a day for each level of Medicine."""
+class Acupuncture(MedicalCheck):
+    """Gives acupuncture, which heals 1 + the margin at each dawn.
+
+    It lasts a day for each level of the doctor's Medicine.
+    """
 
     caption = Text(fr="Acupuncture", en="Acupuncture")
     open_fields = ("difficulty",)
@@ -183,11 +193,11 @@ class Acupuncture(Care):
         medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
         attempt = self.attempt(doctor, Basis.WOOD, medicine)
 
-        deed = _OWN_ACUPUNCTURE if self.on_oneself else _ACUPUNCTURE
-        rolled = attempt.roll(threshold(self.difficulty), deed, {"patient": patient})
-        if rolled.verdict.success:
+        wording = _OWN_ACUPUNCTURE if self.on_oneself else _ACUPUNCTURE
+        rolled = attempt.roll(threshold(self.difficulty), wording, {"patient": patient})
+        if rolled.judgement.success:
             boxes = 1 + rolled.gain
             patient.emit(AcupunctureReceived(boxes, medicine.level, context.secret))
             context.withhold(NPC_SHEET, doctor.visibility)
             context.tell(_COURSE(who=patient, boxes=boxes, dawns=doctor.own(medicine.level)))
-        return CheckResult(*check_fields(rolled.verdict))
+        return CheckResult(*check_fields(rolled.judgement))

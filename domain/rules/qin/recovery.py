@@ -10,8 +10,8 @@ from domain.engine.events import Seen, stored_as
 from domain.errors import LimitReached, Refused
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult, check_fields
-from domain.mechanics.time import Rest, Span
-from domain.rules.qin.attempts import Deed, Rolling
+from domain.mechanics.time import Rest, TimeSpan
+from domain.rules.qin.attempts import RollingCommand, Wording
 from domain.rules.qin.chi import regain_chi
 from domain.rules.qin.state import QinActor, QinContext, QinEvent, Sheet
 from domain.rules.qin.talents import talent_of
@@ -24,7 +24,7 @@ _MEDITATION_DIFFICULTY = 7
 _A_BOX = 14
 _FOURTEENTHS_A_DAWN = {Rest.FULL: 14, Rest.LIGHT: 7, Rest.NONE: 2}
 
-_MEDITATION = Deed(
+_MEDITATION = Wording(
     Text(fr="médite et trouve le calme", en="meditates and finds calm"),
     Text(fr="médite sans trouver le calme", en="meditates and finds no calm"),
 )
@@ -82,8 +82,8 @@ class RestCarried(QinEvent, frozen=True):
         return replace(sheet, fourteenths=sheet.fourteenths + self.fourteenths)
 
 
-class Meditate(Rolling):
-    """Earth + Meditation against 7: regains the margin in Chi, or all of it on a Balance."""
+class Meditate(RollingCommand):
+    """Rolls Earth + Meditation against 7, to regain the margin in Chi, or all on a Balance."""
 
     caption = Text(fr="Méditer", en="Meditate")
 
@@ -104,10 +104,10 @@ class Meditate(Rolling):
         rolled = attempt.roll(_MEDITATION_DIFFICULTY, _MEDITATION, balance_gives=everything)
         if not rolled.thrown.balance:
             regain_chi(actor, rolled.gain)
-        return CheckResult(*check_fields(rolled.verdict))
+        return CheckResult(*check_fields(rolled.judgement))
 
 
-def pass_time(actor: QinActor, span: Span) -> None:
+def pass_time(actor: QinActor, span: TimeSpan) -> None:
     if actor.sheet.meditated:
         actor.emit(MeditationRenewed())
     wait_on_tasks(actor, span.hours)
@@ -118,7 +118,7 @@ def pass_time(actor: QinActor, span: Span) -> None:
         _heal_at_dawns(actor, span)
 
 
-def _heal_at_dawns(actor: QinActor, span: Span) -> None:
+def _heal_at_dawns(actor: QinActor, span: TimeSpan) -> None:
     sheet, boxes, natural_dawns = actor.sheet, 0, span.dawns
     if needles := sheet.needles:
         dawns = min(span.dawns, needles.dawns)

@@ -15,12 +15,12 @@ from domain.engine.fields import EachKeyOnce, Label, Malformed, Model, Named, Na
 from domain.json import Json
 from domain.language.text import Text
 from domain.rules.qin.actions import take_in_hand
-from domain.rules.qin.chi import settle_mortality
+from domain.rules.qin.chi import update_mortality
 from domain.rules.qin.derived import derive
 from domain.rules.qin.house_rules import ByWound
 from domain.rules.qin.state import Derived, Profile, QinActor, QinEvent, Sheet, Task
 from domain.rules.qin.words import Aspect
-from domain.rules.qin.wounds import penalty, tell_of_state
+from domain.rules.qin.wounds import penalty, tell_wound_state
 from domain.visibility.viewer import Hides
 
 _MISSING_ASPECTS = Text(
@@ -81,10 +81,10 @@ def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:
     bare_handed_by_choice = before.wielding is None and before.profile.weapons
     if before.wielding not in profile.weapons and not bare_handed_by_choice:
         take_in_hand(actor, next(iter(profile.weapons), None))
-    settle_mortality(actor, quietly=created)
+    update_mortality(actor, quietly=created)
     if not created:
         # The sheet's change is told first, and then what comes of it.
-        actor.context.afterwards(lambda: tell_of_state(actor, before))
+        actor.context.afterwards(lambda: tell_wound_state(actor, before))
 
 
 def _as_json(value: msgspec.Struct) -> Json:

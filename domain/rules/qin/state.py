@@ -71,7 +71,7 @@ class Affliction(Struct, frozen=True):
     remedy: int = 0
 
 
-class Needles(Struct, frozen=True):
+class AcupunctureCourse(Struct, frozen=True):
     """A course of acupuncture: so many boxes at each of so many dawns."""
 
     boxes: int = 0
@@ -89,7 +89,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     actions: int = 0
     tasks: dict[str, Task] = {}
     afflictions: dict[str, Affliction] = {}
-    needles: Needles | None = None
+    needles: AcupunctureCourse | None = None
     fourteenths: int = 0
     """The part of a box that rest has healed so far."""
     aided: bool = False
@@ -135,15 +135,15 @@ class QinEvent(SheetEvent[Sheet], frozen=True):
     seen: ClassVar[Seen] = Seen.ON_PC
 
 
-def find_kept(
+def find_known(
     actor: QinActor, what: Text, name: str, kept: Mapping[str, Task | Affliction]
 ) -> tuple[str, Visibility]:
-    """The name and guard of a task or an affliction, among those that the sender knows of."""
+    """The name and visibility of a task or an affliction that the sender knows of."""
     known = [key for key, one in kept.items() if not actor.context.sender_misses(one.secret)]
     found = actor.find(what, name, known)
     return found, visibility_of(actor, kept[found].secret)
 
 
 def visibility_of(actor: QinActor, secret: Visibility) -> Visibility:
-    """What keeps from the table a thing on this sheet, which a hidden entry may have given."""
+    """The visibility of something on a sheet: its own `secret`, or the GM's on an NPC."""
     return secret if actor.is_pc else GM_ONLY

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.engine.aggregate import InitialState, Nothing
-from domain.engine.system import Gauge, RuleSystem
+from domain.engine.system import Gauge
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
-from domain.mechanics.time import Span
+from domain.mechanics.time import TimeSpan
 from domain.rules.qin import actions, chi, combat, recovery, wounds
 from domain.rules.qin.afflictions import Afflict, Diagnose, Remedy, Resist
 from domain.rules.qin.checks import OpposedCheck, QinCheck, QinCheckTerms
@@ -24,7 +25,7 @@ from domain.visibility.viewer import Viewer
 from domain.world import World
 
 
-class Qin(RuleSystem[Sheet, Nothing, Nothing]):
+class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     name = "qin"
     title = Text(fr="Qin", en="Qin")
     initial_state = InitialState(Sheet(), Nothing(), Nothing())
@@ -116,15 +117,15 @@ class Qin(RuleSystem[Sheet, Nothing, Nothing]):
     def can_act(self, character: Character[Sheet]) -> bool:
         return not character.sheet.dying
 
-    def refresh(self, actor: QinActor) -> None:
+    def refill_budget(self, actor: QinActor) -> None:
         actions.set_actions(actor, actions.full_budget(actor))
 
-    def leaving(self, actor: QinActor) -> None:
+    def leaving_encounter(self, actor: QinActor) -> None:
         actions.set_actions(actor, 0)
 
-    def time_passed(self, actor: QinActor, span: Span) -> None:
+    def time_passed(self, actor: QinActor, span: TimeSpan) -> None:
         recovery.pass_time(actor, span)
 
     def house_rules_changed(self, context: QinContext) -> None:
         for actor in context.in_play():
-            chi.settle_mortality(actor)
+            chi.update_mortality(actor)

@@ -13,14 +13,14 @@ from domain.errors import LimitReached, Refused
 from domain.language.names import match
 from domain.language.text import Secret, Text
 from domain.mechanics.checks import CheckResult, check_fields
-from domain.rules.qin.attempts import Deed, Rolling
+from domain.rules.qin.attempts import RollingCommand, Wording
 from domain.rules.qin.state import (
     QinActor,
     QinContext,
     QinEvent,
     Sheet,
     Task,
-    find_kept,
+    find_known,
     visibility_of,
 )
 from domain.rules.qin.talents import Talents, lowest, spellings
@@ -28,7 +28,7 @@ from domain.rules.qin.words import Basis, Difficulty, threshold
 from domain.rules.qin.wounds import require_able
 from domain.visibility.markers import Sensitive, Visibility
 
-_TASK = Sensitive("a task that the table does not know of")
+_TASK = Sensitive("a task that players do not know of")
 _A_TASK = Text(fr="Ouvrage", en="Task")
 _STARTED = Text(
     fr="{who} se met à l'ouvrage[ : « {task} », {goal} {goal|point|points} de marge à cumuler "
@@ -36,7 +36,7 @@ _STARTED = Text(
     en="{who} sets to work[: “{task}”, {goal} {goal|point|points} of margin to gather against "
     "{difficulty}, {hours} {hours|hour|hours} at a time].",
 )
-_WORK = Deed(
+_WORK = Wording(
     Text(fr="avance dans son ouvrage[ « {task} »]", en="gets on with their task[ “{task}”]"),
     Text(fr="piétine sur son ouvrage[ « {task} »]", en="gets nowhere with their task[ “{task}”]"),
 )
@@ -128,7 +128,7 @@ class StartTask(Command):
         return Result()
 
 
-class WorkOnTask(Rolling):
+class WorkOnTask(RollingCommand):
     """Makes a task's check. A success adds its margin to the progress."""
 
     caption = Text(fr="Avancer un ouvrage", en="Work on a task")
@@ -138,7 +138,7 @@ class WorkOnTask(Rolling):
 
     def decide(self, context: QinContext) -> CheckResult:
         actor = context.character(self.character)
-        name, visibility = find_kept(actor, _A_TASK, self.task, actor.sheet.tasks)
+        name, visibility = find_known(actor, _A_TASK, self.task, actor.sheet.tasks)
         task, said = actor.sheet.tasks[name], Secret(name, visibility)
         require_able(actor)
         if task.done:
@@ -152,7 +152,7 @@ class WorkOnTask(Rolling):
         actor.emit(TaskWorked(name, task.secret, rolled.gain, task.hours))
         if actor.sheet.tasks[name].done:
             context.tell(_FINISHED(task=said))
-        return CheckResult(*check_fields(rolled.verdict))
+        return CheckResult(*check_fields(rolled.judgement))
 
 
 def wait_on_tasks(actor: QinActor, hours: int) -> None:

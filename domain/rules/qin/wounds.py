@@ -83,7 +83,7 @@ def hurt(actor: QinActor, amount: int, *, fresh: bool = True) -> int:
 
 
 def heal(actor: QinActor, amount: int, visibility: Visibility = None) -> int:
-    """`guard` is for healing that happens out of the table's sight."""
+    """Heals boxes of breath, and returns how many. `visibility` is that of the amount."""
     amount = min(amount, actor.sheet.breath_max - actor.sheet.breath)
     actor.context.tell(
         (_HEALED if amount else _NOT_HEALED)(who=actor, amount=Secret(amount, visibility))
@@ -97,14 +97,14 @@ def correct_breath(actor: QinActor, by: int) -> None:
     _record(actor, Healed(by) if by > 0 else DamageTaken(-by))
 
 
-def _record(actor: QinActor, fact: QinEvent) -> None:
+def _record(actor: QinActor, event: QinEvent) -> None:
     before = actor.sheet
-    actor.emit(fact)
-    tell_of_state(actor, before)
+    actor.emit(event)
+    tell_wound_state(actor, before)
 
 
-def tell_of_state(actor: QinActor, before: Sheet) -> None:
-    """Anyone can see who falls or gets up, but not how badly an NPC is hurt."""
+def tell_wound_state(actor: QinActor, before: Sheet) -> None:
+    """Tells of a change of wound level. Players see an NPC fall or get up, but no level."""
     context, sheet = actor.context, actor.sheet
     if sheet.dying != before.dying:
         context.tell((_COLLAPSES if sheet.dying else _COMES_ROUND)(who=actor))

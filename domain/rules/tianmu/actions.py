@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from domain.engine.commands import Command, Result
 from domain.engine.events import stored_as
-from domain.engine.fields import FreeText, Label, Positive, Ref, Word
+from domain.engine.fields import FreeText, Positive, Ref, Title, Word
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.mechanics.pools import Damaged
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attempts import HELP_ACTION_BONUS, WaitingAdded, waiting
 from domain.rules.tianmu.budgets import BudgetEvent, require_turn, take_action
-from domain.rules.tianmu.purposes import only_with
+from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition, Waiting
 
@@ -34,7 +34,7 @@ _NO_FAMILIAR = Text(fr="{who} n'a pas de familier.", en="{who} has no familiar."
 _FAMILIAR = Text(
     fr="Le familier {who:de}[, {name},] {deed}.", en="{who}'s familiar[, {name},] {deed}."
 )
-_OTHER_DEED = Text(fr="agit : {action}", en="acts: {action}")
+_OTHER_TRICK = Text(fr="agit : {action}", en="acts: {action}")
 _STIRS = Text(fr="{who} lutte contre le sommeil.", en="{who} fights off sleep.")
 _WAKES = Text(fr="{who} réveille {sleeper}.", en="{who} wakes {sleeper}.")
 _PURIFIES = Text(fr="{who} purifie {target}.", en="{who} purifies {target}.")
@@ -55,7 +55,7 @@ class Aid(Word):
     EVASION = "evasion", "esquive"
 
 
-_DEEDS: dict[Word, Text] = {
+_TRICK_TEXTS: dict[Word, Text] = {
     Trick.RUN: Text(fr="court", en="runs"),
     Trick.HIDE: Text(fr="se cache", en="hides"),
     Trick.WATCH: Text(fr="fait le guet", en="keeps watch"),
@@ -91,7 +91,7 @@ def offer_help(actor: TianmuActor, ally: TianmuActor, kind: Waiting) -> None:
 
 
 class Act(Action):
-    """An action with no roll."""
+    """Takes an action that needs no roll."""
 
     caption = Text(fr="Agir", en="Act")
     open_fields = ("text",)
@@ -107,7 +107,7 @@ class Act(Action):
 
 
 class Help(Action):
-    """An action: +2 on an ally's next roll."""
+    """Takes an action to give +2 on an ally's next roll."""
 
     caption = Text(fr="Aider", en="Help")
 
@@ -128,7 +128,7 @@ class UseFamiliar(Action):
     open_fields = ("action", "to")
 
     type: Literal["familiar"]
-    action: Label
+    action: Title
     to: Aid = Aid.ATTACK
 
     def decide(self, context: TianmuContext) -> Result:
@@ -144,7 +144,7 @@ class UseFamiliar(Action):
             if owner.in_encounter:
                 owner.emit(FamiliarActed())
 
-        deed = _DEEDS[self.to if trick is Trick.HELP else trick] if trick else _OTHER_DEED
+        deed = _TRICK_TEXTS[self.to if trick is Trick.HELP else trick] if trick else _OTHER_TRICK
         name = owner.own(owner.sheet.profile.familiar)
         context.tell(_FAMILIAR(who=owner, name=name, deed=deed(action=self.action)))
         aid = Waiting.FAMILIAR_ATTACK if self.to is Aid.ATTACK else Waiting.FAMILIAR_EVASION
@@ -154,7 +154,7 @@ class UseFamiliar(Action):
 
 
 class Wake(Action):
-    """An action: a sleeper takes a level off their own sleep, or an ally ends it."""
+    """Takes an action to end an ally's sleep, or to take a level off one's own."""
 
     caption = Text(fr="Réveiller", en="Wake")
 
@@ -176,8 +176,8 @@ class Wake(Action):
         return Result()
 
 
-class Purify(conditions.Sight, Action):
-    """An action: takes levels off corruption, and burns the demonic past their armour."""
+class Purify(conditions.SightOptions, Action):
+    """Takes an action to lower a target's corruption. The demonic take damage, past armour."""
 
     caption = Text(fr="Purifier", en="Purify")
     open_fields = ("level",)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
-from domain.dice.rolls import Pool, Roll, Total, Verdict, WeighedRoll
+from domain.dice.rolls import DicePool, Judgement, Roll, Total, WeighedRoll
 from domain.engine.commands import Command, Spend
 from domain.engine.events import stored_as
 from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
@@ -18,8 +18,17 @@ from domain.language.text import Phrase, Text
 from domain.mechanics.checks import CheckResult
 from domain.rules.tianmu.budgets import leave_opening
 from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.dice import CHECK_DICE, D4, D6, D20, NO_DODGE, Beat, WithSpareDice, added
-from domain.rules.tianmu.duality import Stakes, pay_hope
+from domain.rules.tianmu.dice import (
+    CHECK_DICE,
+    D4,
+    D6,
+    D20,
+    NO_DODGE,
+    ScoreTrial,
+    WithSpareDice,
+    added,
+)
+from domain.rules.tianmu.duality import DualityOptions, pay_hope
 from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Waiting
@@ -106,7 +115,9 @@ class Skill(NamedTuple):
         return " + ".join(filter(None, self))
 
 
-class Skilled(Model):
+class SkillOptions(Model):
+    """The fields that name the skill of a roll."""
+
     field: Label | None = None
     specialisation: Label | None = None
 
@@ -114,8 +125,8 @@ class Skilled(Model):
         return Skill.on_sheet(actor, self.field, self.specialisation)
 
 
-class Stance(NamedTuple):
-    """What a command says about one of its rolls."""
+class RollOptions(NamedTuple):
+    """What a command says about one of its rolls. `prefix` starts the names of its dice."""
 
     modifier: int = 0
     advantage: bool = False
@@ -123,47 +134,48 @@ class Stance(NamedTuple):
     prefix: str = ""
 
 
-class Effort(NamedTuple):
+class PlannedRoll(NamedTuple):
     """One character's roll, before any die is thrown."""
 
     actor: TianmuActor
     skill: Skill
-    stance: Stance
+    options: RollOptions
     bonus: int = 0
     physical: bool = False
     fights: bool = False
     """An NPC then rolls its d20."""
     attacks: bool = False
     follows: bool = False
-    """The second roll of one action finds nothing waiting."""
+    """It is the second roll of one action: the first has used up the waiting dice."""
 
     @property
     def score(self) -> Total:
-        actor, (modifier, advantage, near, prefix) = self.actor, self.stance
+        """The dice and bonuses that add up to the roll's total."""
+        actor, (modifier, advantage, near, prefix) = self.actor, self.options
         waits = {kind: waiting(actor, kind) for kind in self._takes}
         hinder, boost = waits.get(Waiting.HINDER, 0), waits.get(Waiting.BOOST, 0)
         others = [actor.context.character(id_) for id_ in near if id_ != actor.id]
         frightened = any(other.level(Condition.FEARSOME) for other in others)
         if self.fights and not actor.is_pc:
-            dice, level = Pool(prefix + "d20", 1, D20), actor.sheet.profile.attack_bonus
+            dice, level = DicePool(prefix + "d20", 1, D20), actor.sheet.profile.attack_bonus
         else:
-            dice, level = Pool(prefix + "roll", 2, D6), self.skill.level(actor)
+            dice, level = DicePool(prefix + "roll", 2, D6), self.skill.level(actor)
         helped = HELP_ACTION_BONUS * waits.get(Waiting.HELP_ACTION, 0)
         return added(
             level + modifier + self.bonus + self._corruption + helped,
             dice,
-            Pool(prefix + "advantage", int(advantage), D4),
-            Pool(prefix + "help", waits.get(Waiting.HELP, 0), D4, best=True, bonus=1),
-            Pool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1),
-            Pool(prefix + "boost", boost, D4, bonus=boost),
-            Pool(prefix + "fearsome", int(frightened), D4, bonus=1, sign=-1),
-            Pool(prefix + "familiar", waits.get(Waiting.FAMILIAR_ATTACK, 0), D4),
+            DicePool(prefix + "advantage", int(advantage), D4),
+            DicePool(prefix + "help", waits.get(Waiting.HELP, 0), D4, best=True, bonus=1),
+            DicePool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1),
+            DicePool(prefix + "boost", boost, D4, bonus=boost),
+            DicePool(prefix + "fearsome", int(frightened), D4, bonus=1, sign=-1),
+            DicePool(prefix + "familiar", waits.get(Waiting.FAMILIAR_ATTACK, 0), D4),
         )
 
     def commit(self, hope: int = 0) -> Total:
         """Pays `hope` and any advantage, uses up what waited, and gives the roll to make."""
         score = self.score
-        pay_hope(self.actor, hope, self.stance.advantage)
+        pay_hope(self.actor, hope, self.options.advantage)
         use_up(self.actor, self._takes)
         return score
 
@@ -186,34 +198,39 @@ def trial(
     score: WeighedRoll[int],
     difficulty: int | None,
     certain: bool = False,
-    dodge: Pool = NO_DODGE,
-) -> Beat:
-    return Beat(
+    dodge: DicePool = NO_DODGE,
+) -> ScoreTrial:
+    return ScoreTrial(
         score, difficulty, TianmuHouseRules.of(context.campaign).ties_succeed, certain, dodge
     )
 
 
-def attempt(actor: TianmuActor, told: Phrase, beat: Beat, visibility: Visibility = None) -> Verdict:
+def attempt(
+    actor: TianmuActor, told: Phrase, beat: ScoreTrial, visibility: Visibility = None
+) -> Judgement:
+    """Rolls a trial and tells how it went, after the words `told`."""
     context = actor.context
-    _, verdict = context.test(actor, beat, visibility)
-    difficulty = None if verdict.margin is None else verdict.total - verdict.margin
+    _, judgement = context.roll_check(actor, beat, visibility)
+    difficulty = None if judgement.margin is None else judgement.total - judgement.margin
     context.tell(
         _VERDICT(
             attempt=told,
-            total=verdict.total,
+            total=judgement.total,
             difficulty=context.about_difficulty(difficulty),
-            outcome=_CERTAIN if beat.certain else verdict.outcome and CheckOutcome(verdict.outcome),
+            outcome=_CERTAIN
+            if beat.certain
+            else judgement.outcome and CheckOutcome(judgement.outcome),
         )
     )
-    return verdict
+    return judgement
 
 
 class TianmuCheckResult(CheckResult, frozen=True):
     duality: Duality | None
 
 
-class Rolling(Command):
-    """A command that rolls."""
+class RollingCommand(Command):
+    """A command in which a character rolls."""
 
     for_players = True
     dice_names: ClassVar[tuple[str, ...]] = CHECK_DICE
@@ -225,8 +242,8 @@ class Rolling(Command):
     near: Near = []
 
     @property
-    def stance(self) -> Stance:
-        return Stance(self.modifier, self.advantage, self.near)
+    def options(self) -> RollOptions:
+        return RollOptions(self.modifier, self.advantage, self.near)
 
     def possible_rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         return [WithSpareDice(self.rolls(context), self.dice_names)]
@@ -235,7 +252,7 @@ class Rolling(Command):
         return [] if self.advantage else [Spend(_ADVANTAGE(), {"advantage": True})]
 
 
-class Staked(Stakes, Rolling):
+class DualityCommand(DualityOptions, RollingCommand):
     """A command that rolls, and may take the duality die."""
 
     def conclude(self, actor: TianmuActor, failed: bool, always_dual: bool) -> Duality | None:

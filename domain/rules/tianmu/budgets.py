@@ -1,4 +1,4 @@
-"""What an action costs: tokens on the table, activations and reactions on the sheet."""
+"""What an action costs: the encounter's tokens, and a sheet's activations and reaction."""
 
 from __future__ import annotations
 
@@ -11,7 +11,14 @@ from domain.engine.events import Seen, stored_as
 from domain.errors import NoActionLeft, OutOfTurn, Refused
 from domain.language.text import Text
 from domain.rules.tianmu import conditions
-from domain.rules.tianmu.state import Budget, Scene, Sheet, TianmuActor, TianmuContext, TianmuEvent
+from domain.rules.tianmu.state import (
+    Budget,
+    EncounterState,
+    Sheet,
+    TianmuActor,
+    TianmuContext,
+    TianmuEvent,
+)
 from domain.rules.tianmu.words import Condition, Phase
 
 _WRONG_PHASE = {
@@ -42,32 +49,32 @@ _IN_ENCOUNTER = Text(
 )
 
 
-class SceneEvent(EncounterRulesEvent[Scene], frozen=True):
+class TianmuEncounterEvent(EncounterRulesEvent[EncounterState], frozen=True):
     seen = Seen.BY_TABLE
 
 
 @stored_as("tianmu.TokensAdded")
-class TokensAdded(SceneEvent, frozen=True):
+class TokensAdded(TianmuEncounterEvent, frozen=True):
     count: int
 
-    def apply(self, rules: Scene) -> Scene:
+    def apply(self, rules: EncounterState) -> EncounterState:
         return replace(rules, tokens=rules.tokens + self.count)
 
 
 @stored_as("tianmu.TokensSpent")
-class TokensSpent(SceneEvent, frozen=True):
+class TokensSpent(TianmuEncounterEvent, frozen=True):
     count: int
 
-    def apply(self, rules: Scene) -> Scene:
+    def apply(self, rules: EncounterState) -> EncounterState:
         return replace(rules, tokens=rules.tokens - self.count)
 
 
 @stored_as("tianmu.OpeningChanged")
-class OpeningChanged(SceneEvent, frozen=True):
+class OpeningChanged(TianmuEncounterEvent, frozen=True):
     seen = Seen.BY_GM
     opening: str | None
 
-    def apply(self, rules: Scene) -> Scene:
+    def apply(self, rules: EncounterState) -> EncounterState:
         return replace(rules, opening=self.opening)
 
 
@@ -126,7 +133,7 @@ def require_turn(actor: TianmuActor, despite: Container[Condition] = ()) -> None
 
 
 def count_action(actor: TianmuActor) -> None:
-    """An action's toll on whoever takes it. Poison lets them finish it first."""
+    """Counts an action on whoever takes it. Poison counts down once the action is over."""
     if actor.in_encounter:
         actor.emit(ActionTaken())
     if actor.level(Condition.POISONED):
@@ -175,12 +182,12 @@ def leave_opening(actor: TianmuActor, opening: str | None) -> None:
     """Notes whether what a PC has just done lets the GM take the turn."""
     if actor.is_pc and actor.in_encounter:
         context: TianmuContext = actor.context
-        scene = context.require_encounter().rules
-        if scene.phase == Phase.PLAYERS and scene.opening != opening:
+        state = context.require_encounter().rules
+        if state.phase == Phase.PLAYERS and state.opening != opening:
             context.emit_on_encounter(OpeningChanged(opening and str(opening)))
 
 
-def require_calm(*actors: TianmuActor) -> None:
+def require_no_encounter(*actors: TianmuActor) -> None:
     for actor in actors:
         if actor.in_encounter:
             raise Refused(_IN_ENCOUNTER(who=actor))

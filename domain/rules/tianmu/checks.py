@@ -10,17 +10,17 @@ from domain.engine.fields import Flag, Number, Word
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import Check, check_fields
 from domain.rules.tianmu.attempts import (
-    Effort,
+    DualityCommand,
     Near,
-    Skilled,
-    Staked,
+    PlannedRoll,
+    SkillOptions,
     TianmuCheckResult,
     attempt,
     trial,
 )
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.conditions import strength
-from domain.rules.tianmu.duality import Stakes
+from domain.rules.tianmu.duality import DualityOptions
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
 from domain.visibility.markers import DIFFICULTY
@@ -34,7 +34,7 @@ class Threat(Word):
     CORRUPTION = "corruption", "corruption", "corruption", "corrupted", "corrompu"
 
 
-class TianmuCheckTerms(Stakes, Skilled):
+class TianmuCheckTerms(DualityOptions, SkillOptions):
     difficulty: Annotated[Number | None, DIFFICULTY] = None
     modifier: Number = 0
     near: Near = []
@@ -48,28 +48,28 @@ class TianmuCheckTerms(Stakes, Skilled):
         return _TERMS(skill=skill, difficulty=actor.context.about_difficulty(self.difficulty))
 
 
-class TianmuCheck(Check, TianmuCheckTerms, Staked):
+class TianmuCheck(Check, TianmuCheckTerms, DualityCommand):
     """Rolls two d6 plus a field and a specialisation, to beat the difficulty."""
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         check, actor = self.as_called(context), context.character(self.character)
-        effort = check._effort(actor)
-        return [effort.score, *check.duality_rolls(actor, effort.skill.is_art)]
+        planned = check._plan_roll(actor)
+        return [planned.score, *check.duality_rolls(actor, planned.skill.is_art)]
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         check, actor = self.take_call(context), context.character(self.character)
-        effort = check._effort(actor)
+        planned = check._plan_roll(actor)
         if not self.answer:
             take_action(actor)
         unseen = check.stealth and actor.level(Condition.INVISIBLE) > 0 and not check.magic_sight
-        beat = trial(context, effort.commit(), check.difficulty, certain=unseen)
-        verdict = attempt(actor, _CHECKS(who=actor, skill=actor.own(effort.skill.label)), beat)
-        duality = check.conclude(actor, verdict.success is False, effort.skill.is_art)
-        return TianmuCheckResult(*check_fields(verdict), duality)
+        beat = trial(context, planned.commit(), check.difficulty, certain=unseen)
+        judgement = attempt(actor, _CHECKS(who=actor, skill=actor.own(planned.skill.label)), beat)
+        duality = check.conclude(actor, judgement.success is False, planned.skill.is_art)
+        return TianmuCheckResult(*check_fields(judgement), duality)
 
-    def _effort(self, actor: TianmuActor) -> Effort:
+    def _plan_roll(self, actor: TianmuActor) -> PlannedRoll:
         bonus = actor.level(Condition.PURIFICATION) if self.against is Threat.CORRUPTION else 0
         if self.stealth:
             around = [actor, *map(actor.context.character, self.near)]
             bonus -= max(strength(one, Condition.LIGHT) for one in around)
-        return Effort(actor, self.skill_of(actor), self.stance, bonus, self.physical)
+        return PlannedRoll(actor, self.skill_of(actor), self.options, bonus, self.physical)

@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from domain.dice.rolls import Pool, Roll, Total
+from domain.dice.rolls import DicePool, Roll, Total
 from domain.engine.fields import Label, Ref
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.mechanics.blows import Attack
 from domain.mechanics.checks import check_fields
-from domain.rules.tianmu.attempts import Effort, Skill
+from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
+from domain.rules.tianmu.attempts import PlannedRoll, Skill
 from domain.rules.tianmu.budgets import take_action
-from domain.rules.tianmu.damage import Harm
+from domain.rules.tianmu.damage import DamageShare
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, added, prefixed
+from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.parries import PARRY_DICE
-from domain.rules.tianmu.purposes import only_with
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.state import TianmuActor, TianmuContext, Weapon
-from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import WeaponKind
 
@@ -59,21 +59,21 @@ class SecondStrike(Struct, frozen=True):
 
 
 class TianmuWeaponResult(TianmuAttackResult, frozen=True, omit_defaults=True):
-    """With two targets, the verdict is the first's; `damage` and `pending` cover both."""
+    """With two targets, the check is the first's; `damage` and `pending` cover both."""
 
     second: SecondStrike | None = None
 
 
 class _Strike(NamedTuple):
-    effort: Effort
-    swing: Swing
-    penalty: Pool
+    planned: PlannedRoll
+    attack: AttackRoll
+    penalty: DicePool
 
-    def score(self, effort: Total) -> Total:
-        return added(0, effort, self.penalty)
+    def score(self, base: Total) -> Total:
+        return added(0, base, self.penalty)
 
 
-class TianmuAttack(Attack, Swinging):
+class TianmuAttack(Attack, AttackCommand):
     """Attacks with a wielded weapon, or two, to beat the target's evasion."""
 
     dice_names = (*CHECK_DICE, *_STRIKE_DICE, *prefixed(SECOND, "roll", "fearsome", *_STRIKE_DICE))
@@ -85,30 +85,30 @@ class TianmuAttack(Attack, Swinging):
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         strikes = self._strikes(context)
         for strike in strikes:
-            yield from self.swing_rolls(strike.swing, strike.score(strike.effort.score))
-        is_art = any(strike.effort.skill.is_art for strike in strikes)
+            yield from self.rolls_of(strike.attack, strike.score(strike.planned.score))
+        is_art = any(strike.planned.skill.is_art for strike in strikes)
         yield from self.duality_rolls(context.character(self.character), is_art)
 
     def decide(self, context: TianmuContext) -> TianmuWeaponResult:
         actor, strikes = context.character(self.character), self._strikes(context)
         take_action(actor)
-        blows = [self.take_aim(actor, strike.swing) for strike in strikes]
-        scores = [strike.score(strike.effort.commit()) for strike in strikes]
+        blows = [self.take_aim(actor, strike.attack) for strike in strikes]
+        scores = [strike.score(strike.planned.commit()) for strike in strikes]
         results = [
-            self.deliver(actor, strike.swing, score, blow)
+            self.deliver(actor, strike.attack, score, blow)
             for strike, score, blow in zip(strikes, scores, blows, strict=True)
         ]
-        failed = not all(verdict.success for verdict, _ in results)
-        duality = self.conclude(actor, failed, any(one.effort.skill.is_art for one in strikes))
+        failed = not all(judgement.success for judgement, _ in results)
+        duality = self.conclude(actor, failed, any(one.planned.skill.is_art for one in strikes))
 
-        (verdict, landing), *others = results
+        (judgement, landing), *others = results
         second = None
         for other, landed in others:
             second = SecondStrike(other.outcome, other.total, *landed)
             landing = landing._replace(
                 pending=landing.pending or landed.pending, damage=landing.damage + landed.damage
             )
-        return TianmuWeaponResult(*check_fields(verdict), *landing, duality, second)
+        return TianmuWeaponResult(*check_fields(judgement), *landing, duality, second)
 
     def _strikes(self, context: TianmuContext) -> list[_Strike]:
         actor, target = context.character(self.character), context.character(self.target)
@@ -139,13 +139,13 @@ class TianmuAttack(Attack, Swinging):
     ) -> _Strike:
         weapon, *off_hand = [actor.sheet.profile.weapons[name] for name in names] or [_BARE_HANDS]
         melee, follows = weapon.kind == WeaponKind.MELEE, prefix == SECOND
-        harm = Harm.of(actor, weapon, prefix)
+        harm = DamageShare.of(actor, weapon, prefix)
         if off_hand:
             harm = harm._replace(off_hand=amount_roll(SECOND + "damage", off_hand[0].damage))
-        effort = Effort(
+        planned = PlannedRoll(
             actor,
             Skill(weapon.field, weapon.specialisation),
-            self.stance._replace(prefix=prefix, advantage=self.advantage and not follows),
+            self.options._replace(prefix=prefix, advantage=self.advantage and not follows),
             self.range_bonus(melee),
             physical=True,
             fights=True,
@@ -154,6 +154,8 @@ class TianmuAttack(Attack, Swinging):
         )
         surprise = _BY_SURPRISE if self.surprise else None
         told = _ATTACKS(who=actor, target=target, surprise=surprise, weapons=actor.own(names))
-        swing = Swing(target, told, melee, [harm], [(actor, name) for name in names], prefix=prefix)
-        penalty = Pool(prefix + "penalty", int(self.second_target is not None), D4, sign=-1)
-        return _Strike(effort, swing, penalty)
+        attack = AttackRoll(
+            target, told, melee, [harm], [(actor, name) for name in names], prefix=prefix
+        )
+        penalty = DicePool(prefix + "penalty", int(self.second_target is not None), D4, sign=-1)
+        return _Strike(planned, attack, penalty)

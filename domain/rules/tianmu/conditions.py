@@ -86,7 +86,7 @@ def worse(condition: str, one: int, other: int) -> int:
 
 
 def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = None) -> None:
-    """Of two applications, the worse one stays, with its duration."""
+    """Gives a condition. If they already have it, the worse level stays, with its duration."""
     if condition == Condition.UNCONSCIOUS and not actor.sheet.hp:
         rounds = None
     held = actor.state.conditions.get(condition)
@@ -94,7 +94,7 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
         if held is None or held != type(held)(level) or rounds is not None:
             actor.give_condition(condition, level, rounds)
     elif held.secret is not None and not actor.context.hidden:
-        # The table learns of the milder one, and the worse stays secret on top of it.
+        # Players learn of the milder one, and the worse stays secret on top of it.
         actor.give_condition(condition, level, rounds)
         actor.emit(ConditionApplied(str(condition), held.level, held.last_round, held.secret))
     if condition == Condition.UNCONSCIOUS and actor.sheet.holds:
@@ -102,6 +102,7 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
 
 
 def inflict(actor: TianmuActor, condition: str, level: int = 1) -> None:
+    """Gives a condition, and tells of it."""
     context, name = actor.context, condition_name(actor, condition)
     held = actor.state.conditions.get(name)
     known = held and (held.level if held.secret is None else held.open_level)
@@ -175,13 +176,13 @@ def require_able(actor: TianmuActor, despite: Container[Condition] = ()) -> None
         raise refusal
 
 
-def require_flesh(target: TianmuActor) -> None:
+def require_not_petrified(target: TianmuActor) -> None:
     if target.level(Condition.PETRIFIED):
         raise Refused(_STONE(who=target, condition=target.say_condition(Condition.PETRIFIED)))
 
 
-class Sight(Model):
-    """The ways of reaching someone invisible."""
+class SightOptions(Model):
+    """The fields that let a command reach someone invisible."""
 
     area: Flag = False
     magic_sight: Flag = False

@@ -16,7 +16,7 @@ from domain.rules.tianmu.words import Condition, WeaponKind
 FLANKING_PIERCES = 1
 
 
-class Harm(NamedTuple):
+class DamageShare(NamedTuple):
     """One character's share of the damage, before its dice are thrown."""
 
     dealer: TianmuActor
@@ -28,7 +28,7 @@ class Harm(NamedTuple):
     purification: int = 0
 
     @classmethod
-    def of(cls, dealer: TianmuActor, weapon: Weapon, prefix: str = "") -> Harm:
+    def of(cls, dealer: TianmuActor, weapon: Weapon, prefix: str = "") -> DamageShare:
         mastery = level_in(dealer.sheet.profile.specialisations, weapon.specialisation)
         return cls(
             dealer,
@@ -53,14 +53,16 @@ class Harm(NamedTuple):
         return self.piercing + (1 + self.purification if self.purification and unclean else 0)
 
 
-class Harming(Model):
-    """What a command that deals damage may say about it."""
+class DamageOptions(Model):
+    """The fields of a command that bear on its damage."""
 
     damage_bonus: Number = 0
     surprise: Flag = False
     flanking: Flag = False
 
-    def throw_damage(self, harms: Sequence[Harm], extra: int = 0) -> list[tuple[Harm, int]]:
+    def throw_damage(
+        self, harms: Sequence[DamageShare], extra: int = 0
+    ) -> list[tuple[DamageShare, int]]:
         """Each share, as far as it is the same for every target. Bonuses join the first."""
         shares, extra = [], extra + self.damage_bonus
         for harm in harms:
@@ -69,7 +71,7 @@ class Harming(Model):
             extra = 0
         return shares
 
-    def damage_to(self, target: TianmuActor, shares: Sequence[tuple[Harm, int]]) -> int:
+    def damage_to(self, target: TianmuActor, shares: Sequence[tuple[DamageShare, int]]) -> int:
         magical = sum(amount for harm, amount in shares if harm.hurts_spectres)
         plain = sum(amount for harm, amount in shares if not harm.hurts_spectres)
         if target.level(Condition.SPECTRAL):

@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, NextFace, Pool, Roll, Total, Trial, Verdict, WeighedRoll
+from domain.dice.rolls import DicePool, Die, Judgement, NextFace, Roll, Total, Trial, WeighedRoll
 from domain.rules.tianmu.words import CheckOutcome
 
 D4, D6, D20 = Die(4), Die(6), Die(20)
-NO_DODGE = Pool("familiar", 0, D4)
+NO_DODGE = DicePool("familiar", 0, D4)
 
 EFFORT_DICE = ("roll", "advantage", "help", "hinder", "boost", "fearsome")
 CHECK_DICE = (*EFFORT_DICE, "duality")
@@ -77,34 +77,34 @@ class Better(Struct, frozen=True):
 
 
 def added(bonus: int, *rolls: WeighedRoll[int]) -> Total:
-    rolled = (roll for roll in rolls if not isinstance(roll, Pool) or roll.count)
+    rolled = (roll for roll in rolls if not isinstance(roll, DicePool) or roll.count)
     return Total((Flat(bonus), *rolled))
 
 
-class Beat(Trial[tuple[int, int]], frozen=True):
-    """A score has to beat the difficulty, which a familiar's `dodge` die may raise."""
+class ScoreTrial(Trial[tuple[int, int]], frozen=True):
+    """A score against a difficulty that it has to beat, which a `dodge` die may raise."""
 
     score: WeighedRoll[int]
     difficulty: int | None
     ties_succeed: bool
     certain: bool = False
-    dodge: Pool = NO_DODGE
+    dodge: DicePool = NO_DODGE
 
     @property
     def roll(self) -> Pair:
         return Pair(self.score, self.dodge)
 
-    def judge(self, thrown: tuple[int, int]) -> Verdict:
+    def judge(self, thrown: tuple[int, int]) -> Judgement:
         total, dodge = thrown
         margin = None if self.difficulty is None else total - self.difficulty - dodge
         if self.certain:
             success = True
         elif margin is None:
-            return Verdict(total)
+            return Judgement(total)
         else:
             success = margin >= 0 if self.ties_succeed else margin > 0
         outcome = CheckOutcome.SUCCESS if success else CheckOutcome.FAILURE
-        return Verdict(total, outcome.value, success, margin)
+        return Judgement(total, outcome.value, success, margin)
 
 
 def prefixed(prefix: str, *names: str) -> tuple[str, ...]:

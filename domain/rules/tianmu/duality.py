@@ -5,19 +5,19 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from domain.campaign import CampaignRulesEvent
-from domain.dice.rolls import Die, Pool
+from domain.dice.rolls import DicePool, Die
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Model
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.rules.tianmu.house_rules import TianmuHouseRules
-from domain.rules.tianmu.state import Reserve, Sheet, TianmuActor, TianmuContext, TianmuEvent
+from domain.rules.tianmu.state import CampaignState, Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import Duality
 
 MOST_HOPE = 5
 FEAR_A_PC = 3
 MAGIC_RENEWS_UP_TO = 1
-DUALITY = Pool("duality", 1, Die(6))
+DUALITY = DicePool("duality", 1, Die(6))
 
 _HOPE_GAINED = Text(
     fr="{who} {count|gagne|gagnent} 1 point d'Espoir.", en="{who} {count|gains|each gain} 1 Hope."
@@ -77,23 +77,23 @@ class HopeSpent(TianmuEvent, frozen=True):
         return replace(sheet, hope=sheet.hope - self.amount)
 
 
-class ReserveEvent(CampaignRulesEvent[Reserve], frozen=True):
+class FearEvent(CampaignRulesEvent[CampaignState], frozen=True):
     seen = Seen.BY_TABLE
 
 
 @stored_as("tianmu.FearGained")
-class FearGained(ReserveEvent, frozen=True):
+class FearGained(FearEvent, frozen=True):
     amount: int
 
-    def apply(self, rules: Reserve) -> Reserve:
+    def apply(self, rules: CampaignState) -> CampaignState:
         return replace(rules, fear=rules.fear + self.amount)
 
 
 @stored_as("tianmu.FearSpent")
-class FearSpent(ReserveEvent, frozen=True):
+class FearSpent(FearEvent, frozen=True):
     amount: int
 
-    def apply(self, rules: Reserve) -> Reserve:
+    def apply(self, rules: CampaignState) -> CampaignState:
         return replace(rules, fear=rules.fear - self.amount)
 
 
@@ -119,7 +119,7 @@ def pay_hope(actor: TianmuActor, cost: int, advantage: bool = False) -> None:
 
 
 def renew_hope(context: TianmuContext) -> None:
-    """At the start of a game session."""
+    """Gives PCs their point of Hope at the start of a game session."""
     hopeful = [
         actor
         for actor in context.in_play()
@@ -158,7 +158,7 @@ def pay_fear(context: TianmuContext, amount: int) -> None:
 
 
 def cap_pools(context: TianmuContext) -> None:
-    """After a PC has left play, or become an NPC."""
+    """Brings Hope and Fear within their bounds, after a PC has retired or become an NPC."""
     for actor in context.in_play():
         if actor.sheet.hope and not actor.is_pc:
             change_hope(actor, -actor.sheet.hope)
@@ -168,14 +168,14 @@ def cap_pools(context: TianmuContext) -> None:
         context.tell(_FEAR_LOST(amount=excess))
 
 
-class Stakes(Model):
-    """What a roll means to the story, which decides on its duality die."""
+class DualityOptions(Model):
+    """The fields that decide whether a roll takes the duality die."""
 
     important: Flag = False
     tense: Flag = False
     group: Flag = False
 
-    def duality_rolls(self, actor: TianmuActor, always: bool) -> list[Pool]:
+    def duality_rolls(self, actor: TianmuActor, always: bool) -> list[DicePool]:
         """The duality die, if this roll takes it."""
         matters = always or self.tense or self.important or actor.in_encounter
         return [DUALITY] if actor.is_pc and matters and not self.group else []

@@ -15,10 +15,17 @@ from domain.errors import Invalid, Refused
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions
-from domain.rules.tianmu.attempts import Effort, Skilled, Staked, TianmuCheckResult, attempt, trial
+from domain.rules.tianmu.attempts import (
+    DualityCommand,
+    PlannedRoll,
+    SkillOptions,
+    TianmuCheckResult,
+    attempt,
+    trial,
+)
 from domain.rules.tianmu.budgets import BudgetEvent, leave_opening, sit_out, take_action
 from domain.rules.tianmu.dice import CHECK_DICE
-from domain.rules.tianmu.purposes import not_with
+from domain.rules.tianmu.field_checks import not_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
 from domain.visibility.markers import DIFFICULTY, Visibility
@@ -53,18 +60,18 @@ def release_retired(context: TianmuContext) -> None:
                 conditions.end(Actor(context, id_), Condition.GRAPPLED)
 
 
-class _Struggle(Skilled, Staked):
-    def effort(self, context: TianmuContext) -> Effort:
+class _GrappleCommand(SkillOptions, DualityCommand):
+    def plan_roll(self, context: TianmuContext) -> PlannedRoll:
         actor = context.character(self.character)
-        return Effort(actor, self.skill_of(actor), self.stance, physical=True)
+        return PlannedRoll(actor, self.skill_of(actor), self.options, physical=True)
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        effort = self.effort(context)
-        return [effort.score, *self.duality_rolls(effort.actor, effort.skill.is_art)]
+        planned = self.plan_roll(context)
+        return [planned.score, *self.duality_rolls(planned.actor, planned.skill.is_art)]
 
 
-class Grapple(conditions.Sight, _Struggle):
-    """Beats the target's evasion to leave both Grappled."""
+class Grapple(conditions.SightOptions, _GrappleCommand):
+    """Rolls against the target's evasion. A success leaves both Grappled."""
 
     caption = Text(fr="Agripper", en="Grapple")
     dice_names = (*CHECK_DICE, "d20")
@@ -72,30 +79,30 @@ class Grapple(conditions.Sight, _Struggle):
     type: Literal["grapple"]
     target: Ref
 
-    def effort(self, context: TianmuContext) -> Effort:
-        return super().effort(context)._replace(fights=True)
+    def plan_roll(self, context: TianmuContext) -> PlannedRoll:
+        return super().plan_roll(context)._replace(fights=True)
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
-        effort, target = self.effort(context), context.character(self.target)
-        actor = effort.actor
+        planned, target = self.plan_roll(context), context.character(self.target)
+        actor = planned.actor
         if target.id == actor.id:
             raise Refused(_ONESELF(who=actor))
         self.require_sight(actor, target)
-        conditions.require_flesh(target)
+        conditions.require_not_petrified(target)
         take_action(actor)
         helpless = target.level(Condition.PARALYSED) > 0
-        beat = trial(context, effort.commit(), target.sheet.profile.evasion, certain=helpless)
-        verdict = attempt(actor, _GRAPPLES(who=actor, target=target), beat, target.visibility)
-        if verdict.success:
+        beat = trial(context, planned.commit(), target.sheet.profile.evasion, certain=helpless)
+        judgement = attempt(actor, _GRAPPLES(who=actor, target=target), beat, target.visibility)
+        if judgement.success:
             context.tell(_LOCKED(who=actor, target=target, condition=Condition.GRAPPLED))
             for one, other in ((actor, target), (target, actor)):
                 conditions.apply(one, Condition.GRAPPLED, 1)
-                one.emit(conditions.HoldTaken(other.id, verdict.total))
-        duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
-        return TianmuCheckResult(*check_fields(verdict), duality)
+                one.emit(conditions.HoldTaken(other.id, judgement.total))
+        duality = self.conclude(actor, not judgement.success, planned.skill.is_art)
+        return TianmuCheckResult(*check_fields(judgement), duality)
 
 
-class Escape(_Struggle):
+class Escape(_GrappleCommand):
     """Rolls to end paralysis, or else every hold or only the `target`'s.
 
     With `rest`, gives up the round to end paralysis.
@@ -110,8 +117,8 @@ class Escape(_Struggle):
     rest: Flag = False
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
-        effort = self.effort(context)
-        actor = effort.actor
+        planned = self.plan_roll(context)
+        actor = planned.actor
         if self.rest:
             self._wait_out(actor)
             return TianmuCheckResult(None, None, None, None, None)
@@ -122,19 +129,19 @@ class Escape(_Struggle):
         holder = self._holder(actor) if condition is Condition.GRAPPLED else None
         difficulty, visibility = self._to_beat(actor, condition, holder)
         take_action(actor, despite=[Condition.PARALYSED])
-        beat = trial(context, effort.commit(), difficulty)
-        verdict = attempt(actor, _ESCAPES(who=actor), beat, visibility)
-        if verdict.success and holder:
+        beat = trial(context, planned.commit(), difficulty)
+        judgement = attempt(actor, _ESCAPES(who=actor), beat, visibility)
+        if judgement.success and holder:
             context.tell(_BREAKS(who=actor, other=holder))
             conditions.part(actor, holder)
-        elif verdict.success:
+        elif judgement.success:
             conditions.end(actor, condition)
-        duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
-        if verdict.success and actor.is_pc and actor.in_encounter:
+        duality = self.conclude(actor, not judgement.success, planned.skill.is_art)
+        if judgement.success and actor.is_pc and actor.in_encounter:
             # They carry on with their action, even after a roll with Fear.
             actor.emit(FreeActionEarned())
             leave_opening(actor, None)
-        return TianmuCheckResult(*check_fields(verdict), duality)
+        return TianmuCheckResult(*check_fields(judgement), duality)
 
     def _holder(self, actor: TianmuActor) -> TianmuActor | None:
         """Nobody in particular is behind a condition that the GM applied."""

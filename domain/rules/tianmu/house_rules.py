@@ -1,4 +1,4 @@
-"""What a Tianmu table may decide for itself."""
+"""Tianmu's house rules."""
 
 from __future__ import annotations
 

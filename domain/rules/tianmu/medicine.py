@@ -1,4 +1,4 @@
-"""Medicine: first aid in the thick of it, and the healer's kit once things are calm."""
+"""Medicine: first aid at any moment, and treatment outside encounters."""
 
 from __future__ import annotations
 
@@ -15,11 +15,18 @@ from domain.errors import LimitReached, Refused
 from domain.language.names import match
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
-from domain.mechanics.time import Span
+from domain.mechanics.time import TimeSpan
 from domain.rules.tianmu import wounds
 from domain.rules.tianmu.actions import Action
-from domain.rules.tianmu.attempts import Effort, Skill, Staked, TianmuCheckResult, attempt, trial
-from domain.rules.tianmu.budgets import require_calm, take_action
+from domain.rules.tianmu.attempts import (
+    DualityCommand,
+    PlannedRoll,
+    Skill,
+    TianmuCheckResult,
+    attempt,
+    trial,
+)
+from domain.rules.tianmu.budgets import require_no_encounter, take_action
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.weapons import keep_only
 
@@ -52,7 +59,7 @@ class TreatmentRenewed(TianmuEvent, frozen=True):
         return replace(sheet, treated_today=False)
 
 
-def renew_treatment(actor: TianmuActor, span: Span) -> None:
+def renew_treatment(actor: TianmuActor, span: TimeSpan) -> None:
     if span.dawns and actor.sheet.treated_today:
         actor.emit(TreatmentRenewed())
 
@@ -61,8 +68,11 @@ class TianmuCareResult(TianmuCheckResult, frozen=True):
     healed: int
 
 
-class TianmuTreat(Staked):
-    """Médecine against 8 plus the wound penalty heals 3 plus the margin, once a day a patient."""
+class TianmuTreat(DualityCommand):
+    """Rolls Medicine against 8 + the wound penalty, to heal 3 + the margin.
+
+    A patient is treated once a day, outside encounters.
+    """
 
     caption = Text(fr="Utiliser un kit de soin", en="Treat wounds")
     open_fields = ("wound_penalty",)
@@ -74,12 +84,12 @@ class TianmuTreat(Staked):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         doctor = context.character(self.character)
-        return [self._effort(doctor).score, *self.duality_rolls(doctor, always=False)]
+        return [self._plan_roll(doctor).score, *self.duality_rolls(doctor, always=False)]
 
     def decide(self, context: TianmuContext) -> TianmuCareResult:
         doctor, patient = context.character(self.character), context.character(self.target)
-        effort = self._effort(doctor)
-        require_calm(doctor, patient)
+        planned = self._plan_roll(doctor)
+        require_no_encounter(doctor, patient)
         take_action(doctor)
         if patient.sheet.treated_today:
             context.unless_forced(LimitReached(_ALREADY_TREATED(patient=patient)))
@@ -88,20 +98,22 @@ class TianmuTreat(Staked):
         keep_only(doctor, 0)
 
         told = _TREATS_ONESELF if patient.id == doctor.id else _TREATS
-        beat = trial(context, effort.commit(), CARE_DIFFICULTY + self.wound_penalty)
-        verdict = attempt(doctor, told(who=doctor, patient=patient), beat)
-        healed = wounds.heal(patient, CARE_HEALS + (verdict.margin or 0)) if verdict.success else 0
-        duality = self.conclude(doctor, not verdict.success, always_dual=False)
-        return TianmuCareResult(*check_fields(verdict), duality, healed)
+        beat = trial(context, planned.commit(), CARE_DIFFICULTY + self.wound_penalty)
+        judgement = attempt(doctor, told(who=doctor, patient=patient), beat)
+        healed = (
+            wounds.heal(patient, CARE_HEALS + (judgement.margin or 0)) if judgement.success else 0
+        )
+        duality = self.conclude(doctor, not judgement.success, always_dual=False)
+        return TianmuCareResult(*check_fields(judgement), duality, healed)
 
-    def _effort(self, doctor: TianmuActor) -> Effort:
+    def _plan_roll(self, doctor: TianmuActor) -> PlannedRoll:
         medicine = match(MEDICINE.en, doctor.sheet.profile.specialisations) or MEDICINE.fr
         skill = Skill.on_sheet(doctor, self.field, None)._replace(specialisation=medicine)
-        return Effort(doctor, skill, self.stance)
+        return PlannedRoll(doctor, skill, self.options)
 
 
 class TianmuFirstAid(Action):
-    """An action: keeps someone from dying, and heals nothing."""
+    """Takes an action to keep someone from dying. It heals nothing."""
 
     caption = Text(fr="Premiers secours", en="First aid")
 

@@ -6,17 +6,24 @@ from collections.abc import Iterable
 from typing import Any
 
 from domain.character import Blow
-from domain.dice.rolls import Roll, Verdict
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.fields import Label
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.mechanics.blows import DEFENCE_DICE, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
-from domain.rules.tianmu.attempts import Effort, Rolling, Skill, Stance, attempt, trial
+from domain.rules.tianmu.attempts import (
+    PlannedRoll,
+    RollingCommand,
+    RollOptions,
+    Skill,
+    attempt,
+    trial,
+)
 from domain.rules.tianmu.budgets import lack_of_reaction, leave_opening, use_reaction
 from domain.rules.tianmu.conditions import incapacity
 from domain.rules.tianmu.dice import EFFORT_DICE, prefixed
-from domain.rules.tianmu.purposes import not_with
+from domain.rules.tianmu.field_checks import not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import CheckOutcome, WeaponKind
@@ -42,7 +49,7 @@ def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
         return Refused(_NPC(who=defender))
     if blow.traits.get("heals"):
         return Refused(_WELCOME())
-    if not _blades(defender):
+    if not _melee_weapons(defender):
         return Refused(_NO_BLADE(who=defender))
     if not blow.traits.get("melee") and not defender.sheet.profile.shield:
         return Refused(_NO_SHIELD(who=defender))
@@ -50,34 +57,34 @@ def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
 
 
 def plain_rolls(defender: TianmuActor, prefix: str) -> list[Roll[Any]]:
-    stance = Stance(prefix=prefix + DEFENCE_DICE)
-    return [_effort(defender, blade, stance).score for blade in _blades(defender)[:1]]
+    options = RollOptions(prefix=prefix + DEFENCE_DICE)
+    return [_plan_roll(defender, blade, options).score for blade in _melee_weapons(defender)[:1]]
 
 
 def parry(defender: TianmuActor, blow: Blow) -> bool:
-    stance = Stance(prefix=f"{blow.traits.get('prefix', '')}{DEFENCE_DICE}")
-    return bool(_parry(defender, blow, _blades(defender)[0], stance).success)
+    options = RollOptions(prefix=f"{blow.traits.get('prefix', '')}{DEFENCE_DICE}")
+    return bool(_parry(defender, blow, _melee_weapons(defender)[0], options).success)
 
 
-def _blades(defender: TianmuActor) -> list[str]:
+def _melee_weapons(defender: TianmuActor) -> list[str]:
     weapons = defender.sheet.profile.weapons
     return [name for name in defender.sheet.wielding if weapons[name].kind == WeaponKind.MELEE]
 
 
-def _effort(defender: TianmuActor, blade: str, stance: Stance) -> Effort:
+def _plan_roll(defender: TianmuActor, blade: str, options: RollOptions) -> PlannedRoll:
     weapon = defender.sheet.profile.weapons[blade]
-    return Effort(defender, Skill(weapon.field, weapon.specialisation), stance, physical=True)
+    return PlannedRoll(defender, Skill(weapon.field, weapon.specialisation), options, physical=True)
 
 
-def _parry(defender: TianmuActor, blow: Blow, blade: str, stance: Stance) -> Verdict:
+def _parry(defender: TianmuActor, blow: Blow, blade: str, options: RollOptions) -> Judgement:
     use_reaction(defender)
-    beat = trial(defender.context, _effort(defender, blade, stance).commit(), blow.total)
-    verdict = attempt(defender, _PARRIES(who=defender, weapon=blade), beat)
-    leave_opening(defender, None if verdict.success else CheckOutcome.FAILURE)
-    return verdict
+    beat = trial(defender.context, _plan_roll(defender, blade, options).commit(), blow.total)
+    judgement = attempt(defender, _PARRIES(who=defender, weapon=blade), beat)
+    leave_opening(defender, None if judgement.success else CheckOutcome.FAILURE)
+    return judgement
 
 
-class TianmuDefend(Defend, Rolling):
+class TianmuDefend(Defend, RollingCommand):
     """Parries the waiting blow with a melee weapon, for the round's reaction, or takes it."""
 
     dice_names = EFFORT_DICE
@@ -86,8 +93,8 @@ class TianmuDefend(Defend, Rolling):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         defender = context.character(self.character)
-        blades = [] if self.decline else _blades(defender)[:1]
-        return [_effort(defender, blade, self.stance).score for blade in blades]
+        blades = [] if self.decline else _melee_weapons(defender)[:1]
+        return [_plan_roll(defender, blade, self.options).score for blade in blades]
 
     def decide(self, context: TianmuContext) -> DefenceResult:
         if self.decline:
@@ -95,8 +102,8 @@ class TianmuDefend(Defend, Rolling):
         return super().decide(context)
 
     def roll_defence(self, defender: TianmuActor, blow: Blow) -> CheckResult:
-        blades = _blades(defender)
+        blades = _melee_weapons(defender)
         blade = in_hand(defender, self.weapon) if self.weapon else blades[0]
         if blade not in blades:
             raise Refused(_NO_BLADE(who=defender))
-        return CheckResult(*check_fields(_parry(defender, blow, blade, self.stance)))
+        return CheckResult(*check_fields(_parry(defender, blow, blade, self.options)))

@@ -14,10 +14,10 @@ from domain.errors import Forbidden, OutOfTurn
 from domain.language.text import Text
 from domain.mechanics.encounters import next_round
 from domain.rules.tianmu import conditions
-from domain.rules.tianmu.budgets import SceneEvent, TokensSpent
+from domain.rules.tianmu.budgets import TianmuEncounterEvent, TokensSpent
 from domain.rules.tianmu.duality import gain_fear
 from domain.rules.tianmu.house_rules import TianmuHouseRules
-from domain.rules.tianmu.state import Scene, TianmuContext
+from domain.rules.tianmu.state import EncounterState, TianmuContext
 from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Phase
 
 _STARTS = {
@@ -44,10 +44,10 @@ _LEFT_OVER = Text(
 
 
 @stored_as("tianmu.PhaseStarted")
-class PhaseStarted(SceneEvent, frozen=True):
+class PhaseStarted(TianmuEncounterEvent, frozen=True):
     phase: str
 
-    def apply(self, rules: Scene) -> Scene:
+    def apply(self, rules: EncounterState) -> EncounterState:
         return replace(rules, phase=self.phase, opening=None)
 
 
@@ -65,7 +65,7 @@ def hand_to_gm(context: TianmuContext) -> None:
             conditions.shift(actor, Condition.POISONED, -1)
 
 
-def cash_tokens(context: TianmuContext) -> None:
+def convert_tokens_to_fear(context: TianmuContext) -> None:
     if tokens := context.require_encounter().rules.tokens:
         context.emit_on_encounter(TokensSpent(tokens))
         context.tell(_LEFT_OVER(count=tokens))
@@ -73,8 +73,8 @@ def cash_tokens(context: TianmuContext) -> None:
 
 
 def _start(context: TianmuContext, phase: Phase) -> None:
-    scene = context.require_encounter().rules
-    if scene.phase != phase or scene.opening:
+    state = context.require_encounter().rules
+    if state.phase != phase or state.opening:
         context.emit_on_encounter(PhaseStarted(phase.value))
     context.tell(_STARTS[phase]())
 
@@ -128,12 +128,12 @@ class TakeTurn(Command):
     type: Literal["turn.take"]
 
     def decide(self, context: TianmuContext) -> Result:
-        scene = context.require_encounter().rules
+        state = context.require_encounter().rules
         fear_will_do = TianmuHouseRules.of(context.campaign).fear_passes_turn
-        free = scene.opening == CheckOutcome.FAILURE or (
-            fear_will_do and scene.opening == Duality.FEAR
+        free = state.opening == CheckOutcome.FAILURE or (
+            fear_will_do and state.opening == Duality.FEAR
         )
-        if scene.phase == Phase.PLAYERS and not free:
+        if state.phase == Phase.PLAYERS and not free:
             context.unless_forced(OutOfTurn(_NO_OPENING()))
         hand_to_gm(context)
         return Result()

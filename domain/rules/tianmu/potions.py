@@ -11,15 +11,15 @@ from domain.engine.fields import Flag, Natural, Positive, Ref
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
-from domain.rules.tianmu.attempts import Effort, Skilled
+from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
+from domain.rules.tianmu.attempts import PlannedRoll, SkillOptions
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE
+from domain.rules.tianmu.field_checks import needed, not_with, only_with
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import LOWEST_RANK
-from domain.rules.tianmu.purposes import needed, not_with, only_with
 from domain.rules.tianmu.sheet import Amount, amount_roll
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
-from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import keep_only
 from domain.rules.tianmu.words import Poison
 
@@ -31,13 +31,16 @@ _POISON = Text(fr="un poison {poison}", en="a {poison} poison")
 
 
 class TianmuPotionResult(TianmuAttackResult, frozen=True):
-    """Only a thrown potion has a verdict."""
+    """What a potion did. Only a thrown one has an outcome and a total."""
 
     healed: int
 
 
-class UsePotion(Skilled, Swinging):
-    """An action: a healing potion or a poison. Thrown, it must hit like a thrown weapon."""
+class UsePotion(SkillOptions, AttackCommand):
+    """Takes an action to drink, give or throw a healing potion or a poison.
+
+    Thrown, it must hit like a thrown weapon.
+    """
 
     caption = Text(fr="Utiliser une potion", en="Use a potion")
     open_fields = ("defence", "thrown", "engaged", "area", "poison", "level")
@@ -52,38 +55,38 @@ class UsePotion(Skilled, Swinging):
     thrown: Flag = False
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        actor, swing = context.character(self.character), self._swing(context)
+        actor, attack = context.character(self.character), self._attack_roll(context)
         if not self.thrown:
-            return [swing.heals] if swing.heals else []
-        effort = self._effort(actor)
-        duality = self.duality_rolls(actor, effort.skill.is_art)
-        return [*self.swing_rolls(swing, effort.score), *duality]
+            return [attack.heals] if attack.heals else []
+        planned = self._plan_roll(actor)
+        duality = self.duality_rolls(actor, planned.skill.is_art)
+        return [*self.rolls_of(attack, planned.score), *duality]
 
     def decide(self, context: TianmuContext) -> TianmuPotionResult:
-        actor, swing = context.character(self.character), self._swing(context)
-        effort = self._effort(actor)
+        actor, attack = context.character(self.character), self._attack_roll(context)
+        planned = self._plan_roll(actor)
         take_action(actor)
         keep_only(actor, 1)
         if not self.thrown:
-            healed = self._administer(actor, swing)
+            healed = self._administer(actor, attack)
             return TianmuPotionResult(None, None, None, None, True, False, 0, None, healed)
 
-        blow = self.take_aim(actor, swing)
-        before = swing.target.sheet.hp
-        verdict, landing = self.deliver(actor, swing, effort.commit(), blow)
-        duality = self.conclude(actor, not verdict.success, effort.skill.is_art)
-        healed = swing.target.sheet.hp - before
-        return TianmuPotionResult(*check_fields(verdict), *landing, duality, healed)
+        blow = self.take_aim(actor, attack)
+        before = attack.target.sheet.hp
+        judgement, landing = self.deliver(actor, attack, planned.commit(), blow)
+        duality = self.conclude(actor, not judgement.success, planned.skill.is_art)
+        healed = attack.target.sheet.hp - before
+        return TianmuPotionResult(*check_fields(judgement), *landing, duality, healed)
 
-    def _administer(self, actor: TianmuActor, swing: Swing) -> int:
-        context, target = actor.context, swing.target
+    def _administer(self, actor: TianmuActor, attack: AttackRoll) -> int:
+        context, target = actor.context, attack.target
         told = _DRINKS if target.id == actor.id else _GIVES
         context.tell(told(who=actor, target=target, potion=self._potion))
-        if swing.heals:
-            return wounds.cure(target, context.roll(swing.heals), swing.rank)
+        if attack.heals:
+            return wounds.cure(target, context.roll(attack.heals), attack.rank)
         self.require_sight(actor, target)
-        conditions.require_flesh(target)
-        for condition, level in swing.gives:
+        conditions.require_not_petrified(target)
+        for condition, level in attack.gives:
             conditions.inflict(target, condition, level)
         return 0
 
@@ -91,15 +94,17 @@ class UsePotion(Skilled, Swinging):
     def _potion(self) -> Phrase:
         return _POISON(poison=self.poison) if self.poison else _HEALING()
 
-    def _effort(self, actor: TianmuActor) -> Effort:
+    def _plan_roll(self, actor: TianmuActor) -> PlannedRoll:
         skill, bonus = self.skill_of(actor), self.range_bonus(melee=False)
-        return Effort(actor, skill, self.stance, bonus, physical=True, fights=True, attacks=True)
+        return PlannedRoll(
+            actor, skill, self.options, bonus, physical=True, fights=True, attacks=True
+        )
 
-    def _swing(self, context: TianmuContext) -> Swing:
-        self._refuse_strays()
+    def _attack_roll(self, context: TianmuContext) -> AttackRoll:
+        self._check_fields()
         actor = context.character(self.character)
         target = context.character(self.target or self.character)
-        return Swing(
+        return AttackRoll(
             target,
             _THROWS(who=actor, potion=self._potion, target=target),
             melee=False,
@@ -108,7 +113,7 @@ class UsePotion(Skilled, Swinging):
             rank=self.rank,
         )
 
-    def _refuse_strays(self) -> None:
+    def _check_fields(self) -> None:
         if (self.heal is None) == (self.poison is None):
             raise either("heal", "poison")
         not_with("potion", self, "damage_bonus", "surprise", "flanking", "vulnerable")

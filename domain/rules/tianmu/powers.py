@@ -18,16 +18,16 @@ from domain.mechanics.blows import clear_blow
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attempts import (
-    Effort,
+    DualityCommand,
+    PlannedRoll,
+    RollOptions,
     Skill,
-    Staked,
-    Stance,
     TianmuCheckResult,
     attempt,
     trial,
 )
 from domain.rules.tianmu.budgets import BudgetEvent, take_action, take_reaction
-from domain.rules.tianmu.damage import Harm, Harming
+from domain.rules.tianmu.damage import DamageOptions, DamageShare
 from domain.rules.tianmu.dice import CHECK_DICE, WithSpareDice
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuContext
@@ -108,15 +108,15 @@ class Invocation(NamedTuple):
         power = self.power
         return power.heal is not None or bool(power.rank and not power.damage and not self.gives)
 
-    def effort(self, stance: Stance) -> Effort:
+    def plan_roll(self, options: RollOptions) -> PlannedRoll:
         skill = Skill(self.power.field, self.power.specialisation)
-        return Effort(self.actor, skill, stance, physical=not self.is_spell, fights=True)
+        return PlannedRoll(self.actor, skill, options, physical=not self.is_spell, fights=True)
 
-    def harms(self, prefix: str = "") -> list[Harm]:
+    def harms(self, prefix: str = "") -> list[DamageShare]:
         if not self.power.damage:
             return []
         roll = amount_roll(prefix + "damage", self.power.damage)
-        return [Harm(self.actor, roll, hurts_spectres=self.is_spell)]
+        return [DamageShare(self.actor, roll, hurts_spectres=self.is_spell)]
 
     def effect_rolls(self) -> list[Roll[int]]:
         return [*(harm.roll for harm in self.harms()), amount_roll("heal", self.power.heal or 0)]
@@ -139,7 +139,7 @@ class TianmuPowerResult(TianmuCheckResult, frozen=True):
     healed: int
 
 
-class UsePower(conditions.Sight, Harming, Staked, Targeted):
+class UsePower(conditions.SightOptions, DamageOptions, DualityCommand, Targeted):
     open_fields = ("reaction", "surprise", "flanking", "area")
 
     difficulty: Annotated[Number | None, DIFFICULTY] = None
@@ -150,14 +150,14 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         used = self.invocation(context.character(self.character))
-        effort = used.effort(self.stance)
+        planned = used.plan_roll(self.options)
         effects = used.effect_rolls() if self._targets(used) else []
-        duality = self.duality_rolls(used.actor, used.is_spell or effort.skill.is_art)
-        return [effort.score, *effects, *duality]
+        duality = self.duality_rolls(used.actor, used.is_spell or planned.skill.is_art)
+        return [planned.score, *effects, *duality]
 
     def possible_rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         used = self.invocation(context.character(self.character))
-        rolls = [used.effort(self.stance).score, *used.effect_rolls()]
+        rolls = [used.plan_roll(self.options).score, *used.effect_rolls()]
         return [WithSpareDice(rolls, (*CHECK_DICE, "d20", "damage", "heal"))]
 
     def decide(self, context: TianmuContext) -> TianmuPowerResult:
@@ -169,14 +169,14 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
         for target in targets:
             self._reach(used, target)
 
-        effort = used.effort(self.stance)
+        planned = used.plan_roll(self.options)
         usual = BASE_DIFFICULTY + used.power.surcharge
         difficulty = usual if self.difficulty is None else self.difficulty
-        beat = trial(context, effort.commit(used.cost), difficulty)
-        verdict = attempt(actor, self._told(used, targets), beat, actor.visibility)
-        effects = self._take_effect(used, targets) if verdict.success and targets else (0, 0)
-        duality = self.conclude(actor, not verdict.success, used.is_spell or effort.skill.is_art)
-        return TianmuPowerResult(*check_fields(verdict), duality, *effects)
+        beat = trial(context, planned.commit(used.cost), difficulty)
+        judgement = attempt(actor, self._told(used, targets), beat, actor.visibility)
+        effects = self._take_effect(used, targets) if judgement.success and targets else (0, 0)
+        duality = self.conclude(actor, not judgement.success, used.is_spell or planned.skill.is_art)
+        return TianmuPowerResult(*check_fields(judgement), duality, *effects)
 
     def _targets(self, used: Invocation) -> list[TianmuActor]:
         if self.target or self.targets:
@@ -196,7 +196,7 @@ class UsePower(conditions.Sight, Harming, Staked, Targeted):
     def _reach(self, used: Invocation, target: TianmuActor) -> None:
         self.require_sight(used.actor, target)
         if (used.harms() or (used.gives and not used.cures)) and not self.area:
-            conditions.require_flesh(target)
+            conditions.require_not_petrified(target)
         if used.harms():
             clear_blow(target)
 

@@ -20,6 +20,7 @@ from domain.engine.fields import (
     Number,
     Positive,
     Prose,
+    Title,
     distinct,
     whole,
 )
@@ -27,7 +28,7 @@ from domain.errors import BadFormula
 from domain.json import Json
 from domain.language.text import Text
 from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
-from domain.rules.tianmu.weapons import rearm
+from domain.rules.tianmu.weapons import update_wielded
 from domain.rules.tianmu.words import Condition, Waiting, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp
 from domain.visibility.viewer import Hides
@@ -99,7 +100,7 @@ class TianmuSheetFields(Model):
     magic: Annotated[list[Label], Field(max_length=100), AfterValidator(distinct)] = []
     spells: Named[TianmuSpell] = {}
     bugi: Named[TianmuBugi] = {}
-    familiar: Label | None = None
+    familiar: Title | None = None
     attack_bonus: Number = 0
     activations: Natural = 1
 
@@ -119,7 +120,7 @@ def write_sheet(actor: TianmuActor, fields: TianmuSheetFields, created: bool) ->
     profile = msgspec.convert(fields.model_dump(mode="json"), Profile)
     if profile != before.profile:
         actor.emit(SheetWritten(profile))
-    rearm(actor, had_weapons=bool(before.profile.weapons))
+    update_wielded(actor, had_weapons=bool(before.profile.weapons))
     if not created:
         follow_hp(actor, before.hp)
 

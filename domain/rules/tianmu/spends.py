@@ -16,8 +16,8 @@ from domain.rules.tianmu.actions import offer_help
 from domain.rules.tianmu.attempts import WaitingAdded, waiting
 from domain.rules.tianmu.budgets import TokensAdded, sit_out
 from domain.rules.tianmu.duality import pay_fear, pay_hope
+from domain.rules.tianmu.field_checks import needed, not_with
 from domain.rules.tianmu.phases import hand_to_gm
-from domain.rules.tianmu.purposes import needed, not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition, Waiting
 from domain.visibility.markers import CONDITION

@@ -96,20 +96,24 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return max(0, self.profile.hp_max - self.wounds)
 
 
-class Reserve(Struct, frozen=True):
+class CampaignState(Struct, frozen=True):
+    """Tianmu's part of the campaign: the GM's Fear."""
+
     fear: int = 0
 
 
-class Scene(Struct, frozen=True):
+class EncounterState(Struct, frozen=True):
+    """Tianmu's part of an encounter: whose phase it is, and the action tokens."""
+
     phase: str = "players"
     tokens: int = 0
     opening: str | None = None
-    """What the players' last roll left the GM: a `failure`, or `fear`."""
+    """Why the GM may take the turn: the players' last roll was a `failure`, or had `fear`."""
 
 
 class TianmuEvent(SheetEvent[Sheet], frozen=True):
     seen = Seen.ON_PC
 
 
-TianmuContext = DecisionContext[Sheet, Reserve, Scene]
+TianmuContext = DecisionContext[Sheet, CampaignState, EncounterState]
 TianmuActor = Actor[Sheet]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.engine.aggregate import InitialState
-from domain.engine.system import CampaignGauge, Gauge, RuleSystem
+from domain.engine.system import CampaignGauge, Gauge
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
-from domain.mechanics.time import Span
+from domain.mechanics.time import TimeSpan
 from domain.rules.tianmu import (
     actions,
+    attack_rolls,
     budgets,
     conditions,
     duality,
@@ -20,7 +22,6 @@ from domain.rules.tianmu import (
     phases,
     powers,
     spends,
-    swings,
     tag_teams,
     weapons,
     wounds,
@@ -31,18 +32,24 @@ from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.labels import LABELS
 from domain.rules.tianmu.potions import UsePotion
 from domain.rules.tianmu.sheet import TianmuSheetFields, given, view, write_sheet
-from domain.rules.tianmu.state import Reserve, Scene, Sheet, TianmuActor, TianmuContext
+from domain.rules.tianmu.state import (
+    CampaignState,
+    EncounterState,
+    Sheet,
+    TianmuActor,
+    TianmuContext,
+)
 from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Phase, Poison, WeaponKind
 from domain.visibility.viewer import Viewer
 from domain.world import World
 
-_World = World[Sheet, Reserve, Scene]
+_World = World[Sheet, CampaignState, EncounterState]
 
 
-class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
+class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     name = "tianmu"
     title = Text(fr="Tianmu", en="Tianmu")
-    initial_state = InitialState(Sheet(), Reserve(), Scene())
+    initial_state = InitialState(Sheet(), CampaignState(), EncounterState())
     sheet_fields = TianmuSheetFields
     check_terms = TianmuCheckTerms
     house_rules = TianmuHouseRules
@@ -91,10 +98,10 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         ),
     )
     campaign_gauges = (
-        CampaignGauge[Reserve](
+        CampaignGauge[CampaignState](
             "fear",
             LABELS["fear"],
-            value=lambda reserve: reserve.fear,
+            value=lambda state: state.fear,
             ceiling=duality.most_fear,
             change=duality.change_fear,
         ),
@@ -141,30 +148,30 @@ class Tianmu(RuleSystem[Sheet, Reserve, Scene]):
         return parries.parry(defender, blow)
 
     def land(self, target: TianmuActor, blow: Blow) -> int:
-        return swings.land(target, blow)
+        return attack_rolls.land(target, blow)
 
-    def refresh(self, actor: TianmuActor) -> None:
+    def refill_budget(self, actor: TianmuActor) -> None:
         budgets.restore(actor)
         wounds.break_rest(actor)
 
     def round_started(self, context: TianmuContext) -> None:
         phases.open_round(context)
 
-    def leaving(self, actor: TianmuActor) -> None:
+    def leaving_encounter(self, actor: TianmuActor) -> None:
         budgets.restore(actor)
 
     def encounter_ending(self, context: TianmuContext) -> None:
-        phases.cash_tokens(context)
+        phases.convert_tokens_to_fear(context)
 
     def session_started(self, context: TianmuContext) -> None:
         duality.renew_hope(context)
         tag_teams.renew_tag_teams(context)
 
-    def time_passed(self, actor: TianmuActor, span: Span) -> None:
+    def time_passed(self, actor: TianmuActor, span: TimeSpan) -> None:
         wounds.rest(actor, span)
         medicine.renew_treatment(actor, span)
-        weapons.dry_coatings(actor)
+        weapons.expire_coatings(actor)
 
-    def cast_changed(self, context: TianmuContext) -> None:
+    def characters_changed(self, context: TianmuContext) -> None:
         duality.cap_pools(context)
         grapples.release_retired(context)

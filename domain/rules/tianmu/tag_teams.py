@@ -15,9 +15,17 @@ from domain.errors import LimitReached, Refused
 from domain.language.text import Phrase, Text
 from domain.mechanics.blows import Landing
 from domain.mechanics.checks import check_fields
-from domain.rules.tianmu.attempts import Effort, Skill, Skilled, Stance, attempt, trial
+from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
+from domain.rules.tianmu.attempts import (
+    PlannedRoll,
+    RollOptions,
+    Skill,
+    SkillOptions,
+    attempt,
+    trial,
+)
 from domain.rules.tianmu.budgets import count_action, require_turn, take_action
-from domain.rules.tianmu.damage import Harm
+from domain.rules.tianmu.damage import DamageShare
 from domain.rules.tianmu.dice import (
     AIM_DICE,
     CHECK_DICE,
@@ -26,11 +34,10 @@ from domain.rules.tianmu.dice import (
     Pair,
     prefixed,
 )
+from domain.rules.tianmu.field_checks import not_with, only_with
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.powers import Invocation
-from domain.rules.tianmu.purposes import not_with, only_with
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
-from domain.rules.tianmu.swings import Swing, Swinging, TianmuAttackResult
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import WeaponKind
 from domain.visibility.markers import DIFFICULTY
@@ -79,9 +86,9 @@ def renew_tag_teams(context: TianmuContext) -> None:
 class _Part(NamedTuple):
     """What one of the two brings."""
 
-    effort: Effort
+    planned: PlannedRoll
     means: str
-    harms: Sequence[Harm] = ()
+    harms: Sequence[DamageShare] = ()
     weapon: str | None = None
     melee: bool = False
     used: Invocation | None = None
@@ -92,11 +99,11 @@ class _Part(NamedTuple):
 
     @property
     def always_dual(self) -> bool:
-        return self.effort.skill.is_art or (self.used is not None and self.used.is_spell)
+        return self.planned.skill.is_art or (self.used is not None and self.used.is_spell)
 
 
-class TagTeam(Skilled, Swinging):
-    """For 3 Hope, once a game session: two PCs roll, and the better total counts."""
+class TagTeam(SkillOptions, AttackCommand):
+    """Has two PCs roll together, for 3 Hope, once a game session. The better total counts."""
 
     caption = Text(fr="Lancer une tag team", en="Start a tag team")
     dice_names = (*CHECK_DICE, *AIM_DICE, "damage", *_PARTNER_DICE, *PARRY_DICE)
@@ -123,11 +130,11 @@ class TagTeam(Skilled, Swinging):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         lead, partner = self._parts(context)
-        score = Better(Pair(lead.effort.score, partner.effort.score))
-        swing = self._swing(context, lead, partner)
-        rolls = self.swing_rolls(swing, score) if swing else [score]
+        score = Better(Pair(lead.planned.score, partner.planned.score))
+        attack = self._attack_roll(context, lead, partner)
+        rolls = self.rolls_of(attack, score) if attack else [score]
         always_dual = lead.always_dual or partner.always_dual
-        return [*rolls, *self.duality_rolls(lead.effort.actor, always_dual)]
+        return [*rolls, *self.duality_rolls(lead.planned.actor, always_dual)]
 
     def spends(self, context: TianmuContext) -> Iterable[Spend]:
         yield from super().spends(context)
@@ -137,26 +144,30 @@ class TagTeam(Skilled, Swinging):
 
     def decide(self, context: TianmuContext) -> TianmuAttackResult:
         lead, partner = self._parts(context)
-        actor, swing = lead.effort.actor, self._swing(context, lead, partner)
+        actor, attack = lead.planned.actor, self._attack_roll(context, lead, partner)
         self._take_turn(lead, partner)
-        blow = self.take_aim(actor, swing) if swing else None
+        blow = self.take_aim(actor, attack) if attack else None
         score = Better(
-            Pair(lead.effort.commit(TAG_TEAM_COST + lead.cost), partner.effort.commit(partner.cost))
+            Pair(
+                lead.planned.commit(TAG_TEAM_COST + lead.cost), partner.planned.commit(partner.cost)
+            )
         )
-        if swing and blow:
-            verdict, landing = self.deliver(actor, swing, score, blow)
+        if attack and blow:
+            judgement, landing = self.deliver(actor, attack, score, blow)
         else:
             beat = trial(context, score, self.difficulty)
-            verdict, landing = attempt(actor, _told(lead, partner, None), beat), _NO_BLOW
-        duality = self.conclude(actor, not verdict.success, lead.always_dual or partner.always_dual)
-        return TianmuAttackResult(*check_fields(verdict), *landing, duality)
+            judgement, landing = attempt(actor, _told(lead, partner, None), beat), _NO_BLOW
+        duality = self.conclude(
+            actor, not judgement.success, lead.always_dual or partner.always_dual
+        )
+        return TianmuAttackResult(*check_fields(judgement), *landing, duality)
 
     def _take_turn(self, lead: _Part, partner: _Part) -> None:
         """Both act, for one token."""
-        actor = lead.effort.actor
+        actor = lead.planned.actor
         take_action(actor)
-        require_turn(partner.effort.actor)
-        count_action(partner.effort.actor)
+        require_turn(partner.planned.actor)
+        count_action(partner.planned.actor)
         if actor.sheet.led_tag_team:
             actor.context.unless_forced(LimitReached(_ALREADY_LED(who=actor)))
         else:
@@ -174,10 +185,10 @@ class TagTeam(Skilled, Swinging):
         actor, partner = context.character(self.character), context.character(self.partner)
         if not (actor.is_pc and partner.is_pc) or partner.id in (actor.id, self.target):
             raise Refused(_TWO_PCS())
-        stance = self.stance._replace(prefix=PARTNER, advantage=self.partner_advantage)
-        return self._part(actor, self.stance, ""), self._part(partner, stance, "partner_")
+        options = self.options._replace(prefix=PARTNER, advantage=self.partner_advantage)
+        return self._part(actor, self.options, ""), self._part(partner, options, "partner_")
 
-    def _part(self, actor: TianmuActor, stance: Stance, whose: str) -> _Part:
+    def _part(self, actor: TianmuActor, options: RollOptions, whose: str) -> _Part:
         fields = [whose + name for name in _MEANS]
         weapon, spell, bugi, field, specialisation = (getattr(self, name) for name in fields)
         for position, name in enumerate(fields[:3]):
@@ -187,36 +198,40 @@ class TagTeam(Skilled, Swinging):
 
         if spell or bugi:
             used = Invocation.spell(actor, spell) if spell else Invocation.bugi(actor, bugi)
-            effort = used.effort(stance)._replace(attacks=attacks)
-            return _Part(effort, used.name, used.harms(stance.prefix), melee=bool(bugi), used=used)
+            planned = used.plan_roll(options)._replace(attacks=attacks)
+            return _Part(
+                planned, used.name, used.harms(options.prefix), melee=bool(bugi), used=used
+            )
         if not weapon and (field or specialisation or not attacks):
             skill, physical = Skill.on_sheet(actor, field, specialisation), attacks or self.physical
-            return _Part(Effort(actor, skill, stance, 0, physical, attacks=attacks), skill.label)
+            return _Part(
+                PlannedRoll(actor, skill, options, 0, physical, attacks=attacks), skill.label
+            )
         name = in_hand(actor, weapon)
         held = actor.sheet.profile.weapons[name]
         skill, melee = Skill(held.field, held.specialisation), held.kind == WeaponKind.MELEE
-        effort = Effort(actor, skill, stance, self.range_bonus(melee), True, attacks=attacks)
-        return _Part(effort, name, [Harm.of(actor, held, stance.prefix)], name, melee)
+        planned = PlannedRoll(actor, skill, options, self.range_bonus(melee), True, attacks=attacks)
+        return _Part(planned, name, [DamageShare.of(actor, held, options.prefix)], name, melee)
 
-    def _swing(self, context: TianmuContext, *parts: _Part) -> Swing | None:
+    def _attack_roll(self, context: TianmuContext, *parts: _Part) -> AttackRoll | None:
         if self.target is None:
             return None
         target = context.character(self.target)
-        return Swing(
+        return AttackRoll(
             target,
             _told(parts[0], parts[1], target),
             melee=all(part.melee for part in parts if part.harms),
             harms=[harm for part in parts for harm in part.harms],
-            weapons=[(part.effort.actor, part.weapon) for part in parts if part.weapon],
+            weapons=[(part.planned.actor, part.weapon) for part in parts if part.weapon],
             gives=[given for part in parts if part.used for given in part.used.gives],
         )
 
 
 def _told(lead: _Part, partner: _Part, target: TianmuActor | None) -> Phrase:
     return _TEAM_UP(
-        who=lead.effort.actor,
+        who=lead.planned.actor,
         means=lead.means,
-        partner=partner.effort.actor,
+        partner=partner.planned.actor,
         partner_means=partner.means,
         target=target,
     )

@@ -16,7 +16,7 @@ from domain.engine.fields import Label, Positive, distinct
 from domain.errors import Refused
 from domain.language.text import Secret, Text
 from domain.rules.tianmu.actions import Action
-from domain.rules.tianmu.budgets import require_calm, take_action
+from domain.rules.tianmu.budgets import require_no_encounter, take_action
 from domain.rules.tianmu.conditions import require_able
 from domain.rules.tianmu.state import Coating, Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import Poison
@@ -105,7 +105,7 @@ def keep_only(actor: TianmuActor, count: int) -> None:
         actor.context.tell((_KEEPS if kept else _EMPTIES)(who=actor, weapons=actor.own(kept)))
 
 
-def rearm(actor: TianmuActor, had_weapons: bool) -> None:
+def update_wielded(actor: TianmuActor, had_weapons: bool) -> None:
     """After an edit of the sheet: hands keep what they still can, or else take the first weapon."""
     weapons, held = actor.sheet.profile.weapons, actor.sheet.wielding
     kept = [name for name in held if name in weapons]
@@ -125,7 +125,7 @@ def _hold(actor: TianmuActor, names: Sequence[str]) -> bool:
     return changes
 
 
-def wipe(actor: TianmuActor, weapon: str) -> Coating | None:
+def remove_coating(actor: TianmuActor, weapon: str) -> Coating | None:
     """Takes the poison off a weapon, if it has any."""
     coating = actor.sheet.coatings.get(weapon)
     if coating:
@@ -133,10 +133,10 @@ def wipe(actor: TianmuActor, weapon: str) -> Coating | None:
     return coating
 
 
-def dry_coatings(actor: TianmuActor) -> None:
+def expire_coatings(actor: TianmuActor) -> None:
     for weapon, coating in actor.sheet.coatings.items():
         if coating.until_hour <= actor.context.campaign.hours:
-            wipe(actor, weapon)
+            remove_coating(actor, weapon)
             actor.context.tell(_DRIES(who=actor, weapon=actor.own(Secret(weapon, coating.secret))))
 
 
@@ -177,7 +177,7 @@ class Coat(Action):
     def decide(self, context: TianmuContext) -> Result:
         actor = context.character(self.character)
         weapon = owned(actor, self.weapon) if self.weapon else in_hand(actor, None)
-        require_calm(actor)
+        require_no_encounter(actor)
         take_action(actor)
         until_hour = context.campaign.hours + HOURS_A_DAY
         actor.emit(WeaponCoated(weapon, self.poison.value, self.level, until_hour, context.secret))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.engine.events import stored_as
 from domain.language.text import Secret, Text
-from domain.mechanics.time import Rest, Span
+from domain.mechanics.time import Rest, TimeSpan
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
@@ -79,7 +79,7 @@ def hurt(actor: TianmuActor, amount: int) -> int:
 
 
 def heal(actor: TianmuActor, amount: int, visibility: Visibility = None) -> int:
-    """`guard` is for healing that happens out of the table's sight."""
+    """Heals hit points, and returns how many. `visibility` is that of the amount."""
     applied = max(0, min(amount, actor.sheet.profile.hp_max - actor.sheet.hp))
     actor.context.tell(
         (_REGAINS if applied else _UNHEALED)(who=actor, amount=Secret(applied, visibility))
@@ -105,7 +105,7 @@ def correct_hp(actor: TianmuActor, by: int) -> None:
 
 
 def follow_hp(actor: TianmuActor, before: int) -> None:
-    """Fells whoever has just reached 0 HP, and wakes whoever has just left it."""
+    """Knocks out whoever has just reached 0 HP, and wakes whoever has just risen above it."""
     if before and not actor.sheet.hp:
         _fall(actor)
     elif actor.sheet.hp and not before:
@@ -126,7 +126,7 @@ def _fall(actor: TianmuActor) -> None:
     conditions.apply(actor, Condition.UNCONSCIOUS, 1)
 
 
-def rest(actor: TianmuActor, span: Span) -> None:
+def rest(actor: TianmuActor, span: TimeSpan) -> None:
     if span.rest is not Rest.FULL or not actor.sheet.wounds:
         break_rest(actor)
         return

@@ -1,4 +1,4 @@
-"""For commands that serve several purposes: each has its own fields, and refuses the others'."""
+"""Checks on the fields of a command with several purposes, each of which takes its own."""
 
 from __future__ import annotations
 
@@ -25,17 +25,19 @@ _ONLY_WITH = Text(
 
 
 def needed(value: T | None, field: str, purpose: str) -> T:
+    """The value of a field that this purpose requires."""
     if value is None:
         raise Invalid(_MISSING(field=field, purpose=purpose), field=field)
     return value
 
 
 def not_with(purpose: str, command: Command, *fields: str) -> None:
+    """Refuses these fields, which do not go with the command's purpose."""
     _refuse_any(_NOT_WITH, purpose, command, fields)
 
 
 def only_with(purpose: str, command: Command, *fields: str) -> None:
-    """For a command that lacks that purpose."""
+    """Refuses these fields, which go only with a purpose that the command lacks."""
     _refuse_any(_ONLY_WITH, purpose, command, fields)
 
 
