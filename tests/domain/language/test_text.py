@@ -44,7 +44,7 @@ def test_a_secret_takes_its_brackets_or_else_its_whole_sentence():
         return phrase(**values).say("en", conceals=lambda value: True)
 
     assert for_the_table(who=Name("mei", "Mei"), goal=Secret(9)) == "Mei rolls."
-    assert for_the_table(who=Name("ghost", "Ghost", guard=4), goal=9) == ""
+    assert for_the_table(who=Name("ghost", "Ghost", visibility=4), goal=9) == ""
 
 
 @pytest.fixture(scope="module")
