@@ -57,10 +57,15 @@ def validate(model: type[M], values: object, resolve: Callable[[str], str] | Non
     try:
         return model.model_validate(values, context=resolve)
     except ValidationError as failure:
-        error = min(failure.errors(include_url=False), key=_vagueness)
-        field = _field_of(error, values)
-        kind = MissingField if error["type"] == "missing" else Invalid
-        raise kind(_explain(model, error, field), field=field) from None
+        raise refusal_of(model, failure.errors(include_url=False), values) from None
+
+
+def refusal_of(model: type[BaseModel], errors: Iterable[ErrorDetails], values: object) -> Invalid:
+    """The refusal that names the most telling of Pydantic's errors."""
+    error = min(errors, key=_vagueness)
+    field = _field_of(error, values)
+    kind = MissingField if error["type"] == "missing" else Invalid
+    return kind(_explain(model, error, field), field=field)
 
 
 def require_fields(model: type[BaseModel], names: Iterable[str]) -> None:

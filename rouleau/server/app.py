@@ -13,9 +13,7 @@ from starlette.exceptions import HTTPException
 
 from domain.errors import Problem
 from rouleau import web
-from rouleau.api.endpoints import routes_for
-from rouleau.api.openapi.document import document
-from rouleau.api.routes import OPERATIONS
+from rouleau.api import app as api
 from rouleau.application.store import Store
 from rouleau.server.context import AppContext
 from rouleau.server.cors import ApiCors
@@ -40,9 +38,8 @@ def create_app(
         context.close()
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)
-    app.openapi = partial(document, OPERATIONS)  # type: ignore[method-assign]
     app.state.context = context
-    app.router.routes.extend(routes_for(context, OPERATIONS))
+    api.install(app)
     app.add_exception_handler(Problem, answer_exception)
     app.add_exception_handler(HTTPException, answer_exception)
 

@@ -1,7 +1,12 @@
-"""Every route, in the order that they are matched and documented."""
+"""Every route of the API, in the order that they are matched and documented."""
+
+from fastapi.routing import APIRoute
 
 from rouleau.api.routes import archives, campaigns, entries, members, review, server, sheets
 
-OPERATIONS = tuple(
-    module.route for module in (entries, sheets, review, campaigns, members, archives, server)
-)
+ROUTES = [
+    route
+    for module in (entries, sheets, review, campaigns, members, archives, server)
+    for route in module.router.routes
+    if isinstance(route, APIRoute)
+]

@@ -1,57 +1,76 @@
-"""Taking a campaign away, bringing one in, and checking that none was tampered with."""
+"""Exporting, importing, forking and verifying a campaign."""
 
-from __future__ import annotations
+from typing import Annotated, Literal
 
-from typing import Literal
-
-from starlette.responses import Response
+from fastapi import Query, Request, Response
+from starlette.concurrency import run_in_threadpool
 
 from domain.engine.fields import Model
-from domain.json import Json
-from rouleau.api.operations import ARCHIVE, CAMPAIGN, Call, Operations
-from rouleau.api.routes.campaigns import founded
+from rouleau.api.dependencies import AnyMember, HostContext, LimitedGm, LimitedMember, RawBody
+from rouleau.api.openapi import host_refusals, json_body, media_types, member_refusals, request_body
+from rouleau.api.responses.campaigns import CreatedCampaign, Verification
+from rouleau.api.routes.campaigns import created
+from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.commands import archives
 from rouleau.application.queries import verifying
 from rouleau.formats import archive
 from rouleau.formats.compression import gzipped
+from rouleau.formats.json_reader import parse_json
+from rouleau.server.bodies import uploaded
 from rouleau.server.streaming import download
 
-route = Operations("Archives")
-LINES, GZIP = archive.MEDIA_TYPE, "application/gzip"
+router = api_router("Archives")
+_GZIP = "application/gzip"
 
 
-class Packing(Model):
+class ExportQuery(Model):
     format: Literal["jsonl", "gzip"] = "jsonl"
 
 
-@route(f"GET {CAMPAIGN}/archive", "member", query=Packing, answers={200: (LINES, GZIP)})
-def export_campaign(call: Call) -> Response:
-    """Download the archive: all of it for a GM, and the table's part for anyone else."""
-    lines, name = archives.export(call.principal), archive.filename(call.principal.campaign.name)
-    if call.query.format == "gzip":
-        return download(gzipped(lines), GZIP, f"{name}.gz")
-    return download(lines, LINES, name)
-
-
-@route(
-    "POST /v1/imports",
-    "host",
-    query=archives.Naming,
-    body=ARCHIVE,
-    answers={201: "CreatedCampaign"},
+@router.get(
+    f"{CAMPAIGN}/archive",
+    response_class=Response,
+    responses=media_types(archive.MEDIA_TYPE, _GZIP) | member_refusals(),
 )
-def import_campaign(call: Call) -> Response:
-    """Make a campaign from a GM's archive, once it is found whole and sound."""
-    return founded(archives.import_archive(call.host.store, call.file, name=call.query.name))
+def export_campaign(caller: AnyMember, query: Annotated[ExportQuery, Query()]) -> Response:
+    """Download the archive: all of it for a GM, and the table's part for anyone else."""
+    principal = caller.authenticate()
+    lines, name = archives.export(principal), archive.filename(principal.campaign.name)
+    if query.format == "gzip":
+        return download(gzipped(lines), _GZIP, f"{name}.gz")
+    return download(lines, archive.MEDIA_TYPE, name)
 
 
-@route(f"POST {CAMPAIGN}/forks", "gm", body="Fork", answers={201: "CreatedCampaign"}, metered=True)
-def fork_campaign(call: Call) -> Response:
-    """Make a new campaign from this one, up to an entry. Members do not follow."""
-    return founded(archives.fork(call.principal, call.json()))
+@router.post(
+    "/v1/imports",
+    status_code=201,
+    response_model=CreatedCampaign,
+    responses=host_refusals(413),
+    openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"}),
+)
+async def import_campaign(
+    context: HostContext, request: Request, query: Annotated[archives.Naming, Query()]
+) -> Response:
+    """Make a campaign from a GM's archive: JSON Lines, or gzip of it, under any Content-Type."""
+    async with uploaded(request) as file:
+        return created(
+            await run_in_threadpool(archives.import_archive, context.store, file, name=query.name)
+        )
 
 
-@route(f"GET {CAMPAIGN}/verification", "member", answers={200: "Verification"}, metered=True)
-def verify_campaign(call: Call) -> Json:
+@router.post(
+    f"{CAMPAIGN}/forks",
+    status_code=201,
+    response_model=CreatedCampaign,
+    responses=member_refusals(413, 429),
+    openapi_extra=json_body("Fork"),
+)
+def fork_campaign(caller: LimitedGm, body: RawBody) -> Response:
+    """Make a new campaign from this one, up to an entry. Members do not follow. For a GM only."""
+    return created(archives.fork(caller.authenticate(), parse_json(body)))
+
+
+@router.get(f"{CAMPAIGN}/verification", response_model=Verification, responses=member_refusals(429))
+def verify_campaign(caller: LimitedMember) -> Response:
     """Check the hash chain, and every server die that you may see."""
-    return verifying.verify_campaign(call.principal)
+    return json_response(verifying.verify_campaign(caller.authenticate()))

@@ -1,39 +1,50 @@
-"""A campaign's life, from its creation to its erasure."""
+"""Creating, reading and erasing a campaign."""
 
-from __future__ import annotations
+from typing import Annotated
 
+from fastapi import Query, Response
 from pydantic import Field
-from starlette.responses import Response
 
 from domain.engine.fields import Model, Prose
 from domain.json import Json
-from rouleau.api.operations import CAMPAIGN, Call, Operations, json_response
+from rouleau.api.dependencies import AnyMember, Gm, HostContext, RawBody
+from rouleau.api.openapi import host_refusals, json_body, member_refusals
+from rouleau.api.responses.campaigns import Campaign, CreatedCampaign
+from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import campaigns
+from rouleau.formats.json_reader import parse_json
 
-route = Operations("Campaigns")
+router = api_router("Campaigns")
 
 
-class Erasure(Model):
+class EraseQuery(Model):
     confirm: Prose | None = Field(None, description="The campaign's name. It is required.")
 
 
-def founded(campaign: Json) -> Response:
+def created(campaign: Json) -> Response:
     return json_response(campaign, 201, CAMPAIGN.format(campaign=campaign["id"]))
 
 
-@route("POST /v1/campaigns", "host", body="NewCampaign", answers={201: "CreatedCampaign"})
-def create_campaign(call: Call) -> Response:
+@router.post(
+    "/v1/campaigns",
+    status_code=201,
+    response_model=CreatedCampaign,
+    responses=host_refusals(413),
+    openapi_extra=json_body("NewCampaign"),
+)
+def create_campaign(context: HostContext, body: RawBody) -> Response:
     """Create a campaign. Its GM's token is shown only this once."""
-    return founded(campaigns.create(call.host.store, call.json()))
+    return created(campaigns.create(context.store, parse_json(body)))
 
 
-@route(f"GET {CAMPAIGN}", "member", answers={200: "Campaign"})
-def get_campaign(call: Call) -> Json:
+@router.get(CAMPAIGN, response_model=Campaign, responses=member_refusals())
+def get_campaign(caller: AnyMember) -> Response:
     """Read a campaign's settings, and who you are in it."""
-    return campaigns.describe(call.principal)
+    return json_response(campaigns.describe(caller.authenticate()))
 
 
-@route(f"DELETE {CAMPAIGN}", "gm", query=Erasure, answers={204: None})
-def erase_campaign(call: Call) -> None:
-    """Erase a campaign for good."""
-    campaigns.erase(call.principal, call.query.confirm)
+@router.delete(CAMPAIGN, status_code=204, responses=member_refusals())
+def erase_campaign(caller: Gm, query: Annotated[EraseQuery, Query()]) -> Response:
+    """Erase a campaign for good. For a GM only."""
+    campaigns.erase(caller.authenticate(), query.confirm)
+    return no_content()

@@ -1,38 +1,52 @@
 """Sending commands, and reading the log that they make."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Annotated, Literal
 
 import msgspec
-from pydantic import Field
-from starlette.responses import Response
+from fastapi import Header, Path, Query, Request, Response
+from fastapi.sse import format_sse_event
+from pydantic import BeforeValidator, Field
+from starlette.concurrency import run_in_threadpool
 
 from domain.engine.fields import Label, Model, Prose
 from domain.engine.validation import validate
 from domain.errors import UnknownName
+from domain.history.entries import Status
 from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
 from domain.json import Json
 from projections.audit_log import entry_view
-from rouleau.api.operations import CAMPAIGN, Call, Operations, json_response
-from rouleau.api.queries import AnyNumber, Count, Ordinal, PageSize, Switch
+from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody
+from rouleau.api.openapi import json_body, media_types, member_refusals
+from rouleau.api.parameters import (
+    AnyNumber,
+    Count,
+    Ordinal,
+    PageSize,
+    Switch,
+    page_link,
+    require_single,
+)
+from rouleau.api.responses.entries import Entries, Entry, Odds, Preview
+from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading
+from rouleau.formats.json_reader import parse_json
 from rouleau.server.feed import Feed
 from rouleau.server.streaming import EVENTS, event_stream
 
-route = Operations("Play")
+router = api_router("Play")
+_KEY, _LAST_EVENT = "Idempotency-Key", "Last-Event-ID"
 
 
-class Sending(Model):
+class CommandQuery(Model):
     preview: Switch = Field(False, description="Record nothing, and give the refusal or the plan.")
 
 
-class Search(Model):
+class EntriesQuery(Model):
     after: Count | None = Field(None, description="Only seqs above this one.")
     before: Count | None = Field(None, description="Only seqs below this one.")
     order: Literal["asc", "desc"] = "asc"
@@ -45,108 +59,135 @@ class Search(Model):
         union_mode="left_to_right",
         description="The seq that opened it, or its name: the latest, if several share one.",
     )
-    status: Literal["active", "undone", "amended"] | None = None
+    status: Status | None = None
     q: Prose | None = Field(None, description="Words that the text or the note must all hold.")
 
 
-class Resuming(Model):
+class StreamQuery(Model):
     after: Count | None = Field(None, description="As `Last-Event-ID`, which takes precedence.")
 
 
-class _Headers(Model):
-    key: Annotated[str, Field(min_length=1, max_length=255)] | None = Field(
-        None, alias="Idempotency-Key"
-    )
-    last_event: Count | None = Field(None, alias="Last-Event-ID")
+class _RecordingKey(Model):
+    """Checked only for a command that is recorded: a preview ignores its key."""
+
+    key: str = Field(alias=_KEY, min_length=1, max_length=255)
 
 
-class _Place(Model):
-    seq: AnyNumber
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias=_KEY,
+        description="1 to 255 characters. The same key from the same token gives the first "
+        "answer again, and records nothing.",
+    ),
+]
+LastEventId = Annotated[
+    Count | None,
+    BeforeValidator(lambda written: written or None),
+    Header(alias=_LAST_EVENT, description="The last seq received."),
+]
 
 
-@route(
-    f"POST {CAMPAIGN}/entries",
-    "member",
-    query=Sending,
-    body="Command",
-    headers=("Idempotency-Key",),
-    answers={201: "Entry", 200: "Preview"},
-    refusals=(409,),
-    metered=True,
-    in_turn=lambda call: b"preview=true" not in call.request.scope["query_string"],
+@router.post(
+    f"{CAMPAIGN}/entries",
+    status_code=201,
+    response_model=Entry,
+    responses={200: {"model": Preview}} | member_refusals(409, 413, 429),
+    openapi_extra=json_body("Command"),
 )
-def send_command(call: Call) -> Response:
+async def send_command(
+    caller: LimitedMember,
+    request: Request,
+    query: Annotated[CommandQuery, Query()],
+    key: IdempotencyKey = None,
+) -> Response:
     """Send a command. It is recorded whole, or not at all."""
-    if call.query.preview:
-        return json_response(previews.preview(call.principal, call.json()))
-    key = validate(_Headers, {"Idempotency-Key": call.header("Idempotency-Key")}).key
-    entry = playing.play(call.principal, call.json(), key)
-    return json_response(entry, 201, f"{call.request.scope['path']}/{entry['seq']}")
+    body = await request.body()
+
+    def preview() -> Response:
+        return json_response(previews.preview(caller.authenticate(), parse_json(body)))
+
+    def record() -> Response:
+        entry = playing.play(caller.authenticate(), parse_json(body), key)
+        return json_response(entry, 201, f"{request.scope['path']}/{entry['seq']}")
+
+    if query.preview:
+        return await run_in_threadpool(preview)
+    if key is not None:
+        require_single(request, _KEY)
+        validate(_RecordingKey, {_KEY: key})
+    return await caller.context.write_queue.run(caller.campaign, record)
 
 
-@route(f"GET {CAMPAIGN}/entries", "member", query=Search, answers={200: "Entries"})
-def list_entries(call: Call) -> Json:
+@router.get(f"{CAMPAIGN}/entries", response_model=Entries, responses=member_refusals())
+def list_entries(
+    caller: AnyMember, request: Request, query: Annotated[EntriesQuery, Query()]
+) -> Response:
     """Read a page of the log."""
-    wanted = EntryFilter(
-        descending=call.query.order == "desc", **call.query.model_dump(exclude={"order"})
-    )
-    if isinstance(name := call.query.encounter, str):
-        wanted = wanted._replace(encounter=reading.encounter_called(call.principal, name))
-    found, rest = reading.entries(call.principal, wanted)
-    return {"entries": found, "next": rest and call.link(after=rest.after, before=rest.before)}
+    principal = caller.authenticate()
+    wanted = EntryFilter(descending=query.order == "desc", **query.model_dump(exclude={"order"}))
+    if isinstance(query.encounter, str):
+        wanted = wanted._replace(encounter=reading.encounter_called(principal, query.encounter))
+    found, rest = reading.entries(principal, wanted)
+    link = rest and page_link(request, query, after=rest.after, before=rest.before)
+    return json_response({"entries": found, "next": link})
 
 
-@route(f"GET {CAMPAIGN}/entries/{{seq}}", "member", answers={200: "Entry"})
-def get_entry(call: Call) -> Json:
+@router.get(f"{CAMPAIGN}/entries/{{seq}}", response_model=Entry, responses=member_refusals())
+def get_entry(
+    caller: AnyMember, seq: Annotated[AnyNumber, Path(description="An entry's number.")]
+) -> Response:
     """Read one entry."""
-    return reading.entry(call.principal, validate(_Place, {"seq": call.path["seq"]}).seq)
+    return json_response(reading.entry(caller.authenticate(), seq))
 
 
-@route(
-    f"POST {CAMPAIGN}/odds",
-    "member",
-    body="Command",
-    answers={200: "Odds"},
-    refusals=(409,),
-    metered=True,
+@router.post(
+    f"{CAMPAIGN}/odds",
+    response_model=Odds,
+    responses=member_refusals(409, 413, 429),
+    openapi_extra=json_body("Command"),
 )
-def get_odds(call: Call) -> Json:
+def get_odds(caller: LimitedMember, body: RawBody) -> Response:
     """Work out the exact odds of a check or an attack. Nothing is rolled or recorded."""
-    return previews.odds(call.principal, call.json())
+    return json_response(previews.odds(caller.authenticate(), parse_json(body)))
 
 
-@route(
-    f"GET {CAMPAIGN}/stream",
-    "member",
-    query=Resuming,
-    headers=("Last-Event-ID",),
-    answers={200: (EVENTS,)},
+@router.get(
+    f"{CAMPAIGN}/stream", response_class=Response, responses=media_types(EVENTS) | member_refusals()
 )
-def stream_entries(call: Call) -> Response:
+def stream_entries(
+    caller: AnyMember,
+    request: Request,
+    query: Annotated[StreamQuery, Query()],
+    last_event: LastEventId = None,
+) -> Response:
     """Follow the log as server-sent events: `id` is the seq, and `data` the entry."""
-    last = call.principal.campaign.last_seq
-    resumed = validate(_Headers, {"Last-Event-ID": call.header("Last-Event-ID") or None})
-    after = next(seq for seq in (resumed.last_event, call.query.after, last) if seq is not None)
+    principal = caller.authenticate()
+    require_single(request, _LAST_EVENT)
+    last = principal.campaign.last_seq
+    after = next(seq for seq in (last_event, query.after, last) if seq is not None)
     if after > last:
-        field = "after" if resumed.last_event is None else "Last-Event-ID"
+        field = "after" if last_event is None else _LAST_EVENT
         raise UnknownName(no_entry(after, last), field=field)
-    return event_stream(_events(call.host.feed, call.principal, call.token or "", after))
+    return event_stream(_events(caller.context.feed, principal, caller.token, after))
 
 
 async def _events(
     feed: Feed, principal: Principal, token: str, after: int
 ) -> AsyncGenerator[bytes, None]:
-    yield b": open\n\n"
-    async with aclosing(feed.follow(principal, token)) as following:
-        async for news in following:
-            if news.is_heartbeat:
-                yield b": heartbeat\n\n"
+    yield format_sse_event(comment="open")
+    async with aclosing(feed.follow(principal, token)) as updates:
+        async for update in updates:
+            if update.is_heartbeat:
+                yield format_sse_event(comment="heartbeat")
                 continue
-            reader = news.principal.member.author
-            while after < news.seq and (page := await feed.page(news, after)):
-                yield b"".join(
-                    b"id: %d\ndata: %s\n\n"
-                    % (one.seq, msgspec.json.encode(entry_view(one, reader)))
-                    for one in page
-                )
+            reader = update.principal.member.author
+            while after < update.seq and (page := await feed.page(update, after)):
+                yield b"".join(_event(entry_view(entry, reader)) for entry in page)
                 after = page[-1].seq
+
+
+def _event(entry: Json) -> bytes:
+    # FastAPI would put the id last, and a client that acts on each `data` line needs it first.
+    data = format_sse_event(data_str=msgspec.json.encode(entry).decode())
+    return b"id: %d\n%s" % (entry["seq"], data)

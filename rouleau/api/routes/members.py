@@ -1,35 +1,53 @@
-"""Who sits at the table."""
+"""A campaign's members and their tokens."""
 
-from __future__ import annotations
+from typing import Annotated
 
-from domain.json import Json
-from rouleau.api.operations import CAMPAIGN, Call, Operations
+from fastapi import Path, Response
+
+from rouleau.api.dependencies import Gm, RawBody
+from rouleau.api.openapi import json_body, member_refusals
+from rouleau.api.responses.campaigns import InvitedMember, Member, Members
+from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import members
+from rouleau.formats.json_reader import parse_json
 
-route = Operations("Members")
+router = api_router("Members")
 _MEMBERS = f"{CAMPAIGN}/members"
 _MEMBER = f"{_MEMBERS}/{{member}}"
+MemberId = Annotated[str, Path(description="A member's id.")]
 
 
-@route(f"POST {_MEMBERS}", "gm", body="NewMember", answers={201: "InvitedMember"})
-def invite_member(call: Call) -> Json:
-    """Add a member. Their token is shown only this once."""
-    return members.invite(call.principal, call.json())
+@router.post(
+    _MEMBERS,
+    status_code=201,
+    response_model=InvitedMember,
+    responses=member_refusals(413),
+    openapi_extra=json_body("NewMember"),
+)
+def invite_member(caller: Gm, body: RawBody) -> Response:
+    """Add a member. Their token is shown only this once. For a GM only."""
+    return json_response(members.invite(caller.authenticate(), parse_json(body)), 201)
 
 
-@route(f"GET {_MEMBERS}", "gm", answers={200: "Members"})
-def list_members(call: Call) -> Json:
-    """List the members, oldest first."""
-    return {"members": members.listing(call.principal)}
+@router.get(_MEMBERS, response_model=Members, responses=member_refusals())
+def list_members(caller: Gm) -> Response:
+    """List the members, oldest first. For a GM only."""
+    return json_response({"members": members.listing(caller.authenticate())})
 
 
-@route(f"PATCH {_MEMBER}", "gm", body="MemberChanges", answers={200: "Member"}, refusals=(409,))
-def change_member(call: Call) -> Json:
-    """Change a member, or replace their token."""
-    return members.change(call.principal, call.path["member"], call.json())
+@router.patch(
+    _MEMBER,
+    response_model=Member,
+    responses=member_refusals(409, 413),
+    openapi_extra=json_body("MemberChanges"),
+)
+def change_member(caller: Gm, member: MemberId, body: RawBody) -> Response:
+    """Change a member, or replace their token. For a GM only."""
+    return json_response(members.change(caller.authenticate(), member, parse_json(body)))
 
 
-@route(f"DELETE {_MEMBER}", "gm", answers={204: None}, refusals=(409,))
-def revoke_member(call: Call) -> None:
-    """Remove a member. Their token stops working, and their streams end."""
-    members.revoke(call.principal, call.path["member"])
+@router.delete(_MEMBER, status_code=204, responses=member_refusals(409))
+def revoke_member(caller: Gm, member: MemberId) -> Response:
+    """Remove a member. Their token stops working, and their streams end. For a GM only."""
+    members.revoke(caller.authenticate(), member)
+    return no_content()

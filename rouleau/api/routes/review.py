@@ -1,64 +1,63 @@
-"""Looking back on what was played."""
-
-from __future__ import annotations
+"""Looking back on what was played: sessions, statistics, charts and recaps."""
 
 from typing import Annotated, Literal
 
+from fastapi import Query, Response
 from pydantic import Field
-from starlette.responses import Response
 
 from domain.engine.fields import Label, Model, whole
-from domain.json import Json
-from rouleau.api.operations import CAMPAIGN, Call, Operations
-from rouleau.api.queries import IN_DIGITS, Ordinal
+from rouleau.api.dependencies import AnyMember
+from rouleau.api.openapi import media_types, member_refusals
+from rouleau.api.parameters import IN_DIGITS, Ordinal
+from rouleau.api.responses.review import Series, Sessions, Stats
+from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import charts, recaps, statistics
 from rouleau.server.streaming import download
 
-route = Operations("Review")
+router = api_router("Review")
 
 
-class Period(Model):
+class SessionQuery(Model):
     session: Ordinal | None = Field(None, description="One game session, and not all of play.")
 
 
-class Chart(Period):
+class SeriesQuery(SessionQuery):
     character: Label | None = Field(None, description="That one alone, and not every PC.")
     points: Annotated[int, whole(10, 1000), IN_DIGITS] = Field(200, description="In a series.")
 
 
-class Telling(Period):
+class RecapQuery(SessionQuery):
     format: Literal["md", "html", "csv"] = "md"
 
 
-@route(f"GET {CAMPAIGN}/sessions", "member", answers={200: "Sessions"})
-def list_sessions(call: Call) -> Json:
+@router.get(f"{CAMPAIGN}/sessions", response_model=Sessions, responses=member_refusals())
+def list_sessions(caller: AnyMember) -> Response:
     """List the game sessions."""
-    return {"sessions": recaps.sessions(call.principal)}
+    return json_response({"sessions": recaps.sessions(caller.authenticate())})
 
 
-@route(f"GET {CAMPAIGN}/stats", "member", query=Period, answers={200: "Stats"})
-def get_stats(call: Call) -> Json:
+@router.get(f"{CAMPAIGN}/stats", response_model=Stats, responses=member_refusals())
+def get_stats(caller: AnyMember, query: Annotated[SessionQuery, Query()]) -> Response:
     """Count rolls, luck, resources and damage, and test the dice for fairness."""
-    return statistics.stats(call.principal, call.query.session)
+    return json_response(statistics.stats(caller.authenticate(), query.session))
 
 
-@route(f"GET {CAMPAIGN}/series", "member", query=Chart, answers={200: "Series"})
-def get_series(call: Call) -> Json:
+@router.get(f"{CAMPAIGN}/series", response_model=Series, responses=member_refusals())
+def get_series(caller: AnyMember, query: Annotated[SeriesQuery, Query()]) -> Response:
     """Follow each pool through the effective history, for a chart."""
-    return charts.series(call.principal, **call.query.model_dump())
+    return json_response(charts.series(caller.authenticate(), **query.model_dump()))
 
 
-@route(
-    f"GET {CAMPAIGN}/recap",
-    "member",
-    query=Telling,
-    answers={200: ("text/markdown", "text/html", "text/csv")},
+@router.get(
+    f"{CAMPAIGN}/recap",
+    response_class=Response,
+    responses=media_types("text/markdown", "text/html", "text/csv") | member_refusals(),
 )
-def get_recap(call: Call) -> Response:
+def get_recap(caller: AnyMember, query: Annotated[RecapQuery, Query()]) -> Response:
     """Tell the effective history."""
-    wanted = (call.principal, call.query.format, call.query.session)
-    told = download(
-        recaps.recap(*wanted), recaps.MEDIA_TYPES[call.query.format], recaps.filename(*wanted)
+    wanted = (caller.authenticate(), query.format, query.session)
+    file = download(
+        recaps.recap(*wanted), recaps.MEDIA_TYPES[query.format], recaps.filename(*wanted)
     )
-    told.headers["content-security-policy"] = recaps.CONTENT_SECURITY_POLICY
-    return told
+    file.headers["content-security-policy"] = recaps.CONTENT_SECURITY_POLICY
+    return file

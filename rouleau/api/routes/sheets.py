@@ -1,25 +1,29 @@
 """The state of the game, now or at a past entry."""
 
-from __future__ import annotations
+from typing import Annotated
 
+from fastapi import Path, Query, Request, Response
 from pydantic import Field
 
 from domain.engine.fields import Model, Prose
-from domain.json import Json
-from rouleau.api.operations import CAMPAIGN, Call, Operations
-from rouleau.api.queries import Count, Ordinal, PageSize, Switch
+from rouleau.api.dependencies import AnyMember
+from rouleau.api.openapi import member_refusals
+from rouleau.api.parameters import Count, Ordinal, PageSize, Switch, page_link
+from rouleau.api.responses.sheets import Explanation, Sheet, State
+from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import explaining, reading
 
-route = Operations("Sheets")
-CHARACTER = f"{CAMPAIGN}/characters/{{character:path}}"
-"""A name may hold a slash."""
+router = api_router("Sheets")
+# `path`, because a name may hold a slash.
+_CHARACTER = f"{CAMPAIGN}/characters/{{character:path}}"
+CharacterName = Annotated[str, Path(description="A character's id or name.")]
 
 
-class Moment(Model):
+class StateQuery(Model):
     at: Count | None = Field(None, description="As the table saw it just after that entry.")
 
 
-class Question(Model):
+class ExplainQuery(Model):
     field: Prose = Field(description="A field of the sheet. A dot leads into a map.")
     after: Count | None = Field(None, description="The steps that follow that entry.")
     before: Ordinal | None = Field(None, description="The steps just before that entry.")
@@ -27,24 +31,32 @@ class Question(Model):
     limit: PageSize = 100
 
 
-@route(f"GET {CAMPAIGN}/state", "member", query=Moment, answers={200: "State"})
-def get_state(call: Call) -> Json:
+@router.get(f"{CAMPAIGN}/state", response_model=State, responses=member_refusals())
+def get_state(caller: AnyMember, query: Annotated[StateQuery, Query()]) -> Response:
     """Read every sheet, the clock, the encounter and what is waiting."""
-    return reading.state(call.principal, call.query.at)
+    return json_response(reading.state(caller.authenticate(), query.at))
 
 
-@route(f"GET {CHARACTER}/explain", "member", query=Question, answers={200: "Explanation"})
-def explain_field(call: Call) -> Json:
+@router.get(f"{_CHARACTER}/explain", response_model=Explanation, responses=member_refusals())
+def explain_field(
+    caller: AnyMember,
+    request: Request,
+    character: CharacterName,
+    query: Annotated[ExplainQuery, Query()],
+) -> Response:
     """List the effective entries that made a field what it is, oldest first."""
-    told = explaining.explain(call.principal, call.path["character"], **call.query.model_dump())
-    return told | {
-        "next": told["next"] and call.link(after=told["next"], before=None, latest=None),
-        "previous": told["previous"]
-        and call.link(after=None, before=told["previous"], latest=None),
+    page = explaining.explain(caller.authenticate(), character, **query.model_dump())
+    after, before = page["next"], page["previous"]
+    links = {
+        "next": after and page_link(request, query, after=after, before=None, latest=None),
+        "previous": before and page_link(request, query, after=None, before=before, latest=None),
     }
+    return json_response(page | links)
 
 
-@route(f"GET {CHARACTER}", "member", query=Moment, answers={200: "Sheet"})
-def get_sheet(call: Call) -> Json:
+@router.get(_CHARACTER, response_model=Sheet, responses=member_refusals())
+def get_sheet(
+    caller: AnyMember, character: CharacterName, query: Annotated[StateQuery, Query()]
+) -> Response:
     """Read one character's sheet."""
-    return reading.sheet(call.principal, call.path["character"], call.query.at)
+    return json_response(reading.sheet(caller.authenticate(), character, query.at))

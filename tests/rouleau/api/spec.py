@@ -5,13 +5,20 @@ from functools import cache
 
 import jsonschema_rs
 
-from rouleau.api.openapi.document import document
-from rouleau.api.routes import OPERATIONS
+from rouleau.api.openapi import document
+from rouleau.api.routes import ROUTES
 
 
 @cache
 def published():
-    return document(OPERATIONS)
+    return document(ROUTES)
+
+
+def operations():
+    """Each operation's method, path and description."""
+    for path, methods in published()["paths"].items():
+        for method, operation in methods.items():
+            yield method.upper(), path, operation
 
 
 def _closed(node):

@@ -5,30 +5,28 @@ import re
 
 import pytest
 
-from rouleau.api.routes import OPERATIONS
+from tests.rouleau.api.spec import operations
 from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect, refused
 from tests.support.server import Server
 
-ROUTES = [operation for group in OPERATIONS for operation in group.declared]
 NEW = {"name": "Test", "system": "qin"}
 
 
-def _ask(table, operation, token):
+def _ask(table, method, path, token):
     names = {"campaign": table.id, "member": table.member, "seq": 1, "character": "mei"}
-    path = operation.path.replace(":path", "").format(**names)
     headers = bearer(token) if token else {}
-    return table.server.http.request(operation.method, path, json={}, headers=headers)
+    return table.server.http.request(method, path.format(**names), json={}, headers=headers)
 
 
 def test_only_three_routes_are_open_to_all(gm):
     stranger = Table.new(gm.server).token
     open_ = set()
-    for operation in ROUTES:
-        other_kind = gm.server.host_token if operation.is_seated else gm.token
+    for method, path, _ in operations():
+        other_kind = gm.server.host_token if "{campaign}" in path else gm.token
         for token in (None, "rlo_wrong", stranger, other_kind):
-            answer = _ask(gm, operation, token)
+            answer = _ask(gm, method, path, token)
             if answer.status_code == 200:
-                open_.add(operation.path)
+                open_.add(path)
             else:
                 refused(401, "unauthorized", answer)
                 assert answer.headers["www-authenticate"] == "Bearer"
@@ -38,9 +36,9 @@ def test_only_three_routes_are_open_to_all(gm):
 @pytest.mark.parametrize("role", ["player", "spectator"])
 def test_the_gms_routes_are_the_gms(gm, role):
     token = gm.invite(role).token
-    for operation in ROUTES:
-        if re.search("members|forks", operation.path) or operation.method == "DELETE":
-            refused(403, "forbidden", _ask(gm, operation, token))
+    for method, path, _ in operations():
+        if re.search("members|forks", path) or method == "DELETE":
+            refused(403, "forbidden", _ask(gm, method, path, token))
 
 
 def test_nobody_learns_whether_a_campaign_exists(gm):

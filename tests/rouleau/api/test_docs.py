@@ -12,12 +12,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rouleau.api.openapi.document import error_codes
-from rouleau.api.operations import CAMPAIGN
-from rouleau.api.routes import OPERATIONS
+from rouleau.api.openapi import error_codes
+from rouleau.api.routing import CAMPAIGN
 from rouleau.application.store import Store
 from rouleau.server.settings import Settings
-from tests.rouleau.api.spec import published
+from tests.rouleau.api.spec import operations, published
 from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect
 from tests.support.game import Chair, Game
 from tests.support.server import ROOT, settings_from
@@ -43,14 +42,14 @@ def _shell(script, **variables):
 
 def test_every_route_is_documented_with_all_that_it_takes():
     rows = dict(re.findall(r"^\| `([A-Z]+ [^`]+)` \|(.*)", _page("api.md"), re.M))
-    for group in OPERATIONS:
-        for operation in group.declared:
-            path = operation.path.replace(CAMPAIGN, "C").replace(":path", "")
-            row = rows.pop(f"{operation.method} {path}")
-            assert set(re.findall(r"`\?(\w+)=", row)) == set(operation.query.model_fields), path
-            body = published()["components"]["schemas"].get(operation.body, {})
-            for name in (*body.get("properties", ()), *operation.headers):
-                assert f"`{name}`" in _page("api.md")
+    for method, path, operation in operations():
+        row = rows.pop(f"{method} {path.replace(CAMPAIGN, 'C')}")
+        taken = [(one["in"], one["name"]) for one in operation.get("parameters", ())]
+        assert set(re.findall(r"`\?(\w+)=", row)) == {n for at, n in taken if at == "query"}, path
+        body = re.search(r"schemas/(\w+)", str(operation.get("requestBody")))
+        fields = body and published()["components"]["schemas"][body[1]].get("properties")
+        for name in (*(fields or ()), *(name for at, name in taken if at == "header")):
+            assert re.search(f"`{name}[`:]", _page("api.md")), name
     assert not rows
 
 

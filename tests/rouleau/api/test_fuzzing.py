@@ -7,7 +7,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 from schemathesis import GenerationMode
 
-from rouleau.api.routes import OPERATIONS
+from tests.rouleau.api.spec import operations
 from tests.rouleau.api.table import Table, bearer
 from tests.support.moves import SYSTEMS, rules_of
 
@@ -67,12 +67,10 @@ def _speaking(server, union):
 
 def test_every_route(any_server):
     document, gm, seen = _speaking(any_server, "QinCheckCommand"), _table(any_server, "qin"), set()
-    for group in OPERATIONS:
-        for operation in group.declared:
-            # A stream has no end, and a route that takes nothing has nothing to vary.
-            if operation.access != "anyone" and not operation.path.endswith(("stream", "metrics")):
-                path = operation.path.replace(":path", "")
-                seen |= _fuzz(document, gm, operation.method, path, EXAMPLES)
+    for method, path, operation in operations():
+        # A stream has no end, and a route that takes nothing has nothing to vary.
+        if "security" in operation and not path.endswith(("stream", "metrics")):
+            seen |= _fuzz(document, gm, method, path, EXAMPLES)
     assert {200, 201, 422} <= seen
 
 

@@ -1,0 +1,97 @@
+"""FastAPI dependencies: who is asking, and what they sent.
+
+All are `async` and none reads the database, so that a request makes one trip to a thread.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Header, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from rouleau.api.parameters import check_query, require_single
+from rouleau.application.principal import Principal, authenticate
+from rouleau.server.context import AppContext, app_context
+
+_member_token = HTTPBearer(
+    scheme_name="memberToken", description="A member's token, for one campaign.", auto_error=False
+)
+_host_token = HTTPBearer(
+    scheme_name="hostToken",
+    description="ROULEAU_HOST_TOKEN. Where none is set, the request must come from the machine.",
+    auto_error=False,
+)
+_Credentials = HTTPAuthorizationCredentials | None
+
+
+@dataclass
+class Caller:
+    """The credentials sent to a campaign's route. `authenticate` turns them into a principal."""
+
+    context: AppContext
+    access: "Access"
+    campaign: str
+    token: str
+    on_behalf_of: str | None
+    was_checked: bool = False
+    principal: Principal | None = None
+
+    def authenticate(self) -> Principal:
+        """Checks the token, the role and the rate limit. Call it once, in the route's thread."""
+        self.was_checked = True
+        store = self.context.store
+        self.principal = authenticate(store, self.campaign, self.token, self.on_behalf_of)
+        if self.access.gm_only:
+            self.principal.require_gm()
+        if self.access.rate_limited:
+            self.context.limiter.charge(self.principal)
+        return self.principal
+
+
+@dataclass(frozen=True)
+class Access:
+    """The dependency that gives a route its `Caller`."""
+
+    gm_only: bool = False
+    rate_limited: bool = False
+
+    async def __call__(
+        self,
+        request: Request,
+        campaign: Annotated[str, Path(description="The campaign's id.")],
+        bearer: Annotated[_Credentials, Depends(_member_token)],
+        on_behalf_of: Annotated[
+            str | None,
+            Header(alias="On-Behalf-Of", description="With a GM's token, the member to act as."),
+        ] = None,
+    ) -> Caller:
+        require_single(request, "On-Behalf-Of", "Authorization")
+        token = bearer.credentials if bearer else ""
+        caller = Caller(app_context(request), self, campaign, token, on_behalf_of)
+        request.state.caller = caller
+        check_query(request)
+        return caller
+
+
+async def _host_context(
+    request: Request, bearer: Annotated[_Credentials, Depends(_host_token)]
+) -> AppContext:
+    require_single(request, "Authorization")
+    context = app_context(request)
+    context.require_host(request, bearer.credentials if bearer else None)
+    check_query(request)
+    return context
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+AnyMember = Annotated[Caller, Depends(Access())]
+LimitedMember = Annotated[Caller, Depends(Access(rate_limited=True))]
+Gm = Annotated[Caller, Depends(Access(gm_only=True))]
+LimitedGm = Annotated[Caller, Depends(Access(gm_only=True, rate_limited=True))]
+HostContext = Annotated[AppContext, Depends(_host_context)]
+"""The app context, for a request that has the host's token."""
+RawBody = Annotated[bytes, Depends(_body)]
+"""Parse it once the sender is known. The application validates it, by the campaign's rules."""

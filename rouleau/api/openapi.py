@@ -1,0 +1,102 @@
+"""The OpenAPI document: FastAPI's, completed with refusals, bodies and the rule systems' types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from copy import copy
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+from fastapi.openapi.constants import REF_TEMPLATE
+from fastapi.openapi.utils import get_openapi
+from fastapi.routing import APIRoute
+from pydantic import TypeAdapter
+
+from domain.errors import Problem
+from domain.json import Json
+from domain.rules import PACKAGES
+from rouleau.api.responses import server
+from rouleau.api.system_schemas import descendants, ref, system_schemas
+from rouleau.application.commands.archives import Fork
+from rouleau.application.commands.campaigns import NewCampaign
+from rouleau.application.commands.members import MemberChanges, NewMember
+from rouleau.application.json_schemas import schema_of_model
+from rouleau.server.problems import MEDIA_TYPE
+from rouleau.statuses import status_of
+
+_BODIES = (NewCampaign, NewMember, MemberChanges, Fork)
+Responses = dict[int | str, dict[str, Any]]
+_ABOUT = (
+    "Campaign state for tabletop role-playing games. A command becomes one entry in its "
+    "campaign's log, and any entry can be undone. Later releases may add fields to any answer."
+)
+
+
+def refusals(*statuses: int) -> Responses:
+    """For a route's `responses`. Any request may also be malformed."""
+    return {status: {"$ref": f"#/components/responses/{status}"} for status in (400, *statuses)}
+
+
+def host_refusals(*others: int) -> Responses:
+    return refusals(401, 403, 422, 503, *others)
+
+
+def member_refusals(*others: int) -> Responses:
+    return host_refusals(404, *others)
+
+
+def media_types(*names: str) -> Responses:
+    """For a route's `responses`, when its answer is not JSON."""
+    return {200: {"content": {name: {} for name in names}}}
+
+
+def json_body(schema: str) -> Json:
+    """For the `openapi_extra` of a route that reads its JSON body itself."""
+    return request_body("application/json", ref(schema))
+
+
+def request_body(media_type: str, schema: Json) -> Json:
+    return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
+
+
+def error_codes() -> dict[int, list[str]]:
+    kinds = sorted({(status_of(kind), kind.code) for kind in descendants(Problem)})
+    return {status: [code for of, code in kinds if of == status] for status, _ in kinds}
+
+
+def document(routes: Iterable[APIRoute]) -> Json:
+    described = get_openapi(
+        title="Rouleau",
+        version=version("rouleau"),
+        description=_ABOUT,
+        routes=[_without_head(route) for route in routes],
+    )
+    components, codes = described["components"], error_codes()
+    problem = TypeAdapter(server.Problem).json_schema(ref_template=REF_TEMPLATE)
+    del problem["$defs"]
+    problem["properties"]["code"]["enum"] = [code for some in codes.values() for code in some]
+    bodies = {model.__name__: schema_of_model(model) for model in _BODIES}
+    bodies["NewCampaign"]["properties"]["system"] = {"type": "string", "enum": list(PACKAGES)}
+    components["schemas"] |= {"Problem": problem} | bodies | system_schemas()
+    components["responses"] = {str(status): _refusal(status, codes[status]) for status in codes}
+    return described
+
+
+def _without_head(route: APIRoute) -> APIRoute:
+    """HEAD would be listed as a second operation with the same id."""
+    described = copy(route)
+    described.methods = set(route.methods or ()) - {"HEAD"}
+    return described
+
+
+def _refusal(status: int, codes: list[str]) -> Json:
+    schema = ref("Problem") | {"properties": {"code": {"type": "string", "enum": codes}}}
+    refusal: Json = {
+        "description": f"{HTTPStatus(status).phrase}: {', '.join(codes)}.",
+        "content": {MEDIA_TYPE: {"schema": schema}},
+    }
+    if status in (429, 503):
+        seconds = {"type": "integer", "description": "Seconds."}
+        refusal["headers"] = {"Retry-After": {"required": True, "schema": seconds}}
+    return refusal

@@ -1,0 +1,74 @@
+"""Campaigns, their members, and the verification of their log."""
+
+from datetime import datetime
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from domain.language.text import Language
+from domain.visibility.disclosures import Role
+from rouleau.api.responses.common import LastSeq, Object
+
+Token = Annotated[str, Field(description="Shown only this once.")]
+
+
+class Identity(TypedDict):
+    id: str
+    name: str
+    role: Role
+    characters: list[str]
+
+
+class Campaign(TypedDict):
+    id: str
+    name: str
+    system: str
+    language: Language
+    created_at: datetime
+    seq: LastSeq
+    house_rules: Object
+    you: Identity
+
+
+class CreatedCampaign(Campaign):
+    gm_token: Token
+
+
+class Member(Identity):
+    external_id: str | None
+    token: NotRequired[Annotated[str, Field(description="Only in answer to `new_token`.")]]
+
+
+class InvitedMember(Identity):
+    external_id: str | None
+    token: Token
+
+
+class Members(TypedDict):
+    members: list[Member]
+
+
+class DiceCounts(TypedDict):
+    checked: int
+    unchecked: int
+    entered: int
+
+
+class Fault(TypedDict):
+    seq: int | None
+    line: int | None
+    cause: str
+    detail: str
+
+
+class Verification(TypedDict):
+    sound: bool
+    text: str
+    name: str
+    view: Literal["gm", "table"]
+    entries: Annotated[int, Field(description="How many were found sound.")]
+    hash: Annotated[str | None, Field(description="Of the last of them.")]
+    hidden: int
+    dice: DiceCounts
+    fault: Fault | None

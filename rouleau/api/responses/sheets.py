@@ -1,0 +1,96 @@
+"""The state of the game, and why a field has its value."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from rouleau.api.responses.common import Author, Object, PageLink, extensible
+
+
+@extensible
+class Sheet(TypedDict):
+    """The rule system adds keys of its own. Of an NPC, the table sees only the required ones."""
+
+    id: str
+    name: str
+    kind: Literal["pc", "npc"]
+    conditions: dict[str, int]
+    retired: NotRequired[bool]
+    dead: NotRequired[bool]
+    asks_defence: NotRequired[bool]
+    counters: NotRequired[dict[str, int]]
+
+
+@extensible
+class Encounter(TypedDict):
+    """The rule system adds keys of its own."""
+
+    name: str | None
+    round: int
+    characters: list[str]
+    order: list[str]
+    turn: NotRequired[str | None]
+
+
+class Clock(TypedDict):
+    day: int
+    hour: int
+
+
+@extensible
+class CalledCheck(TypedDict):
+    """A check that the GM has asked for, with that check's own fields."""
+
+    entry: int
+    character: str
+    secret: bool
+    blind: bool
+
+
+class PendingBlow(TypedDict):
+    entry: int
+    character: str
+    attacker: NotRequired[str]
+    total: NotRequired[int | None]
+
+
+class Contest(TypedDict):
+    entry: int
+    by: Author
+    reason: str | None
+
+
+@extensible
+class State(TypedDict):
+    """The rule system adds keys of its own."""
+
+    seq: int
+    session: int | None
+    clock: Clock
+    house_rules: Object
+    characters: dict[str, Sheet]
+    encounter: Encounter | None
+    calls: list[CalledCheck]
+    pending: list[PendingBlow]
+    contests: list[Contest]
+
+
+class ExplanationStep(TypedDict):
+    seq: int
+    change: float | None
+    value: Any
+    text: str
+    session: int | None
+    hidden: bool
+
+
+class Explanation(TypedDict):
+    character: str
+    field: str
+    label: str
+    value: Any
+    total: Annotated[int, Field(description="How many steps there are, on all pages.")]
+    steps: list[ExplanationStep]
+    next: PageLink
+    previous: PageLink
