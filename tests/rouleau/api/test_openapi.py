@@ -36,9 +36,10 @@ def test_every_command_and_event_has_its_schema(server, name):
         schema = schemas[mapping[type_].rpartition("/")[2]]
         assert schema == system["commands"][type_]["schema"]
         assert len(schema["properties"]) == len(command.model_fields)
-    for stored_as, fact in EVENT_TYPES.items():
-        if fact.system in ("", name):
-            assert fits("Event", {"type": stored_as.rpartition(".")[2]})
+    for topic in EVENT_TYPES:
+        owner, _, type_ = topic.rpartition(".")
+        if owner in ("", name):
+            assert fits("Event", {"type": type_})
 
 
 def test_the_schemas_can_say_no():
