@@ -20,7 +20,9 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
         table = Table(store)
         table.play()
         with table.principal.reading() as uow:
-            entries = [current.entry for current in uow.journal.span(table.last - len(EVENING))]
+            entries = [
+                current.entry for current in uow.log.span(table.last - len(EVENING), table.last)
+            ]
         seconds = side_by_side(
             max(3, int(40 * scale)),
             {

@@ -15,7 +15,7 @@ import uvloop
 
 from benchmarks.measuring import Figure, at_least, at_most, ms, peak_megabytes
 from benchmarks.workload import EVENING, Table
-from infrastructure.moments import INTERVAL
+from domain.history.snapshot import BLOCK_SIZE
 from rouleau.application.store import Store
 from tests.support.server import Server
 
@@ -83,7 +83,7 @@ async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figur
     players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in tables]
     # Real tables are not in step, and these would otherwise all fill a chapter at once.
     for index, player in enumerate(players):
-        await _send(port, islice(player, index * INTERVAL // len(players)))
+        await _send(port, islice(player, index * BLOCK_SIZE // len(players)))
     await second(players)
     commands, trivial = [], []
     for _ in range(rounds):

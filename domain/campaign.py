@@ -100,6 +100,10 @@ class FormulaRolled(DomainEvent, frozen=True):
     total: int
     outcome: str | None
 
+    @property
+    def success(self) -> bool | None:
+        return None if self.outcome is None else self.outcome == "success"
+
 
 class CampaignRulesEvent(DomainEvent, Generic[C], frozen=True):
     """Base of the events that change a rule system's part of the campaign."""

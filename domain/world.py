@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic
 
 import msgspec
@@ -36,6 +36,13 @@ class World(Struct, Generic[S, C, E]):
     def empty(cls, initial: InitialState) -> AnyWorld:
         """Before the first entry."""
         return World(initial, Campaign("fr", {}, initial.campaign))
+
+    @classmethod
+    def of(cls, initial: InitialState, aggregates: Mapping[str, Aggregate | None]) -> AnyWorld:
+        world = cls.empty(initial)
+        for stream, aggregate in aggregates.items():
+            world.put(stream, aggregate)
+        return world
 
     @property
     def encounter(self) -> Encounter[E] | None:

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
-import msgspec
-
-from domain.campaign import C, Campaign
+from domain.campaign import C
 from domain.character import Blow, Character, S
 from domain.dice.rolls import Roll
 from domain.dice.source import Entered
-from domain.encounter import E, Encounter
+from domain.encounter import E
 from domain.engine.aggregate import InitialState
 from domain.engine.commands import Command, HouseRules, Request
 from domain.engine.context import Actor, DecisionContext
@@ -86,29 +83,6 @@ class RuleSystem(ABC, Generic[S, C, E]):
     @abstractmethod
     def command_decided(self, context: DecisionContext[S, C, E]) -> None:
         """Emits what follows from any command, once its own decision is made."""
-
-    @cached_property
-    def world_decoder(self) -> msgspec.json.Decoder[World[S, C, E]]:
-        s, c, e = (type(blank) for blank in self.initial_state)
-        return msgspec.json.Decoder(
-            msgspec.defstruct(
-                "W",
-                [
-                    ("campaign", Campaign[c]),
-                    ("characters", dict[str, Character[s]]),
-                    ("encounter", Encounter[e] | None),
-                ],
-            )
-        )  # type: ignore[misc, valid-type]
-
-    def decode_world(self, text):
-        w = self.world_decoder.decode(text)
-        return World(
-            self.initial_state,
-            w.campaign,
-            w.characters,
-            {w.encounter.opened: w.encounter} if w.encounter else {},
-        )
 
     def condition(self, name: str) -> Word | None:
         return self.conditions.named(name) if self.conditions else None

@@ -14,7 +14,13 @@ from domain.dice.source import Faces, Kept, keep
 from domain.engine.decide import Outcome
 from domain.engine.events import DomainEvent, StoredEvent, stored_as
 from domain.json import Json
-from domain.visibility.disclosures import DISCLOSURE_EVENTS, Author
+from domain.visibility.disclosures import (
+    DISCLOSURE_EVENTS,
+    Author,
+    EntriesRevealed,
+    NpcDisclosed,
+    disclosure_events,
+)
 
 FORMAT = 1
 CREATION = "campaign.create"
@@ -55,7 +61,7 @@ class RevisedOutcome(Struct, frozen=True, omit_defaults=True):
     asked: Json
     kept: Kept
     outcome: Outcome = field(name="form")
-    sights: RedactedViews
+    views: RedactedViews = field(name="sights")
     named: tuple[str, ...] = ()
     answers: int | None = None
     encounter: int | None = None
@@ -66,7 +72,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
 
     seq: int
     anchor: int
-    version: RevisedOutcome | None = None
+    revised: RevisedOutcome | None = field(default=None, name="version")
     amended: bool = False
 
 
@@ -79,7 +85,7 @@ class RevisedEvent(Struct, frozen=True):
 class RevisedEntry(Struct, frozen=True):
     seq: int
     anchor: int
-    facts: tuple[RevisedEvent, ...]
+    events: tuple[RevisedEvent, ...] = field(name="facts")
 
 
 @stored_as("Revised")
@@ -116,7 +122,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     audience: Audience = "table"
     hidden_with: int | None = None
     """Revealing that entry reveals this one."""
-    sights: RedactedViews = RedactedViews()
+    views: RedactedViews = field(default=RedactedViews(), name="sights")
 
     @property
     def position(self) -> Position:
@@ -126,6 +132,10 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     def is_play(self) -> bool:
         """Whether it can be undone."""
         return self.type != CREATION and self.type not in HISTORY_TYPES
+
+    @property
+    def changes_the_past(self) -> bool:
+        return bool(self.revisions or self.before)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -139,7 +149,19 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
 
     @property
     def undid(self) -> list[int]:
-        return [revision.seq for revision in self.revisions if revision.version is None]
+        return [revision.seq for revision in self.revisions if revision.revised is None]
+
+    @property
+    def revealed(self) -> list[int]:
+        """The entries that it shows to the table."""
+        found = (one for one in disclosure_events(self.events) if isinstance(one, EntriesRevealed))
+        return [seq for event in found for seq in event.entries]
+
+    @property
+    def disclosed(self) -> list[int]:
+        """Those, and the entries that created the hidden NPCs whom it brings into view."""
+        met = (one for one in disclosure_events(self.events) if isinstance(one, NpcDisclosed))
+        return [*self.revealed, *(event.created for event in met)]
 
     def whole_revisions(self) -> list[Revision]:
         """Its revisions with their facts, which are stored once, in the `Revised` events."""
@@ -147,9 +169,9 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
         for event in self.events:
             if event.type == Revised.topic and isinstance(revised := event.decode(), Revised):
                 for entry in revised.entries:
-                    for fact in entry.facts:
-                        events[entry.seq][fact.index] = StoredEvent(
-                            event.stream, fact.type, fact.data
+                    for payload in entry.events:
+                        events[entry.seq][payload.index] = StoredEvent(
+                            event.stream, payload.type, payload.data
                         )
         return [
             with_events(revision, tuple(event for _, event in sorted(events[revision.seq].items())))
@@ -158,10 +180,10 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
 
 
 def with_events(revision: Revision, events: tuple[StoredEvent, ...]) -> Revision:
-    if revision.version is None:
+    if revision.revised is None:
         return revision
-    outcome = replace(revision.version.outcome, events=events)
-    return replace(revision, version=replace(revision.version, outcome=outcome))
+    outcome = replace(revision.revised.outcome, events=events)
+    return replace(revision, revised=replace(revision.revised, outcome=outcome))
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
@@ -171,15 +193,15 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     amended: bool = False
     revealed: bool = False
     changed_by: tuple[int, ...] = ()
-    version: RevisedOutcome | None = None
+    revised: RevisedOutcome | None = None
 
-    def revised(self, revision: Revision, by: int) -> Standing:
+    def after(self, revision: Revision, by: int) -> Standing:
         return replace(
             self,
-            undone_by=None if revision.version else by,
+            undone_by=None if revision.revised else by,
             amended=self.amended or revision.amended,
             changed_by=self.changed_by if by == revision.seq else (*self.changed_by, by),
-            version=revision.version or self.version,
+            revised=revision.revised or self.revised,
         )
 
 
@@ -214,7 +236,7 @@ class CurrentEntry(Struct, frozen=True):
 
     @property
     def latest(self) -> RevisedOutcome | Entry:
-        return self.standing.version or self.entry
+        return self.standing.revised or self.entry
 
     @property
     def outcome(self) -> Outcome:
@@ -222,12 +244,12 @@ class CurrentEntry(Struct, frozen=True):
 
     @property
     def asked(self) -> Json:
-        return self.standing.version.asked if self.standing.version else self.entry.command
+        return self.standing.revised.asked if self.standing.revised else self.entry.command
 
     @property
     def kept(self) -> Kept:
         return (
-            self.standing.version.kept if self.standing.version else keep(self.entry.outcome.dice)
+            self.standing.revised.kept if self.standing.revised else keep(self.entry.outcome.dice)
         )
 
     @property
@@ -238,5 +260,5 @@ class CurrentEntry(Struct, frozen=True):
     def as_first_answered(self) -> CurrentEntry:
         own = [revision for revision in self.entry.whole_revisions() if revision.seq == self.seq]
         return CurrentEntry(
-            self.entry, self.hash, Standing(version=own[0].version if own else None)
+            self.entry, self.hash, Standing(revised=own[0].revised if own else None)
         )

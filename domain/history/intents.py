@@ -12,7 +12,7 @@ from domain.errors import BadDice, Invalid, Refused, TooFarBack, UnknownName
 from domain.history import wording
 from domain.history.commands import FURTHEST_REACH, Amending, Decision, Redo, Ruling, Undo
 from domain.history.entries import CurrentEntry
-from domain.history.planner import Change, replay_input
+from domain.history.planner import HistoryChange, input_for
 from domain.history.replay import ReplayInput
 from domain.json import Json
 from domain.language.text import Text
@@ -61,7 +61,8 @@ Parser = Callable[[Json, tuple[str, ...]], Parsed]
 
 
 class Log(Protocol):
-    last: int
+    @property
+    def last(self) -> int: ...
 
     def get(self, seqs: list[int]) -> list[CurrentEntry]: ...
 
@@ -75,7 +76,7 @@ class Log(Protocol):
 class Intent(NamedTuple):
     """`targets` are the entries that it is about, and `sentence` tells of them."""
 
-    change: Change
+    change: HistoryChange
     targets: list[CurrentEntry]
     sentence: Text = wording.AMENDS
     named: tuple[str, ...] = ()
@@ -129,7 +130,7 @@ def to_redo(log: Log, redo: Redo) -> Intent:
         if not meant:
             raise Refused(_NOT_UNDONE(seq=current.seq))
         targets |= {one.seq: one for one in meant}
-    return Intent(Change(redo=frozenset(targets)), list(targets.values()), wording.REDOES)
+    return Intent(HistoryChange(redo=frozenset(targets)), list(targets.values()), wording.REDOES)
 
 
 def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
@@ -148,11 +149,13 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     parsed = parse(untouched | changes, ids)
     require_fields(type(parsed.request), amend.changes)
     named = tuple(id_ for id_ in parsed.named if id_ not in ids)
-    order = replay_input(target)._replace(asked=parsed.request.recorded(), entered=amend.entered)
+    replay_input = input_for(target)._replace(
+        asked=parsed.request.recorded(), entered=amend.entered
+    )
     if reroll:
-        order = order._replace(kept={})
+        replay_input = replay_input._replace(kept={})
     sentence = wording.REROLLS if reroll else wording.AMENDS
-    return Intent(Change(amend=order), [target], sentence, named, reroll)
+    return Intent(HistoryChange(amend=replay_input), [target], sentence, named, reroll)
 
 
 def to_rule(log: Log, ruling: Ruling, parse: Parser) -> Intent:
@@ -164,7 +167,7 @@ def to_rule(log: Log, ruling: Ruling, parse: Parser) -> Intent:
     targets = existing(log, [ruling.entry])
     if ruling.decision is Decision.UNDO:
         return _undoing(targets)
-    return Intent(Change(), targets, wording.STANDS)
+    return Intent(HistoryChange(), targets, wording.STANDS)
 
 
 def to_slip_in(log: Log, parsed: Parsed) -> Intent:
@@ -173,10 +176,10 @@ def to_slip_in(log: Log, parsed: Parsed) -> Intent:
     [place] = existing(log, [before])
     if before == 1 or place.entry.before:
         raise Invalid(_BAD_PLACE(seq=before, anchor=place.entry.before), field="before")
-    order = ReplayInput(
+    replay_input = ReplayInput(
         log.last + 1, request.recorded(), {}, may_wait=False, entered=request.entered
     )
-    return Intent(Change(slip=order, slip_before=before), [], named=parsed.named)
+    return Intent(HistoryChange(slip=replay_input, slip_before=before), [], named=parsed.named)
 
 
 def _require_seqs(log: Log, seqs: list[int]) -> None:
@@ -187,7 +190,9 @@ def _require_seqs(log: Log, seqs: list[int]) -> None:
 def _undoing(targets: list[CurrentEntry]) -> Intent:
     for target in targets:
         _require_effective(target)
-    return Intent(Change(undo=frozenset(one.seq for one in targets)), targets, wording.UNDOES)
+    return Intent(
+        HistoryChange(undo=frozenset(one.seq for one in targets)), targets, wording.UNDOES
+    )
 
 
 def _require_effective(current: CurrentEntry) -> None:

@@ -17,7 +17,7 @@ from domain.dice.fair import FairDice
 from domain.dice.source import Draw, NeedsDie
 from domain.engine.commands import Policy
 from domain.engine.decide import Outcome
-from domain.engine.events import StoredEvent
+from domain.engine.events import DomainEvent, StoredEvent
 from domain.engine.system import AnySystem
 from domain.errors import NoBlow, Problem, Refused
 from domain.history import wording
@@ -38,7 +38,7 @@ from domain.world import AnyWorld
 Reason = Literal["refused", "dice", "verdict"]
 
 
-class Change(NamedTuple):
+class HistoryChange(NamedTuple):
     """`amend` stands in for its entry; `slip` is a new entry, placed before `slip_before`."""
 
     undo: frozenset[int] = frozenset()
@@ -73,10 +73,8 @@ class Plan:
     """A preview stops at the first die that it would have to draw."""
     streams: defaultdict[str, list[RevisedEntry]] = field(default_factory=lambda: defaultdict(list))
 
-    def revised(self) -> list[StoredEvent]:
-        return [
-            StoredEvent.of(name, Revised(tuple(entries))) for name, entries in self.streams.items()
-        ]
+    def events(self) -> list[tuple[str, DomainEvent]]:
+        return [(stream, Revised(tuple(entries))) for stream, entries in self.streams.items()]
 
 
 class OwnDiceNeeded(Exception):
@@ -87,7 +85,7 @@ class _OutOfDice(Exception):
     pass
 
 
-def replay_input(current: CurrentEntry) -> ReplayInput:
+def input_for(current: CurrentEntry) -> ReplayInput:
     return ReplayInput(current.seq, current.asked, current.kept, current.waited)
 
 
@@ -97,7 +95,7 @@ class Planner:
     def __init__(
         self,
         system: AnySystem,
-        change: Change,
+        change: HistoryChange,
         policy: Policy,
         fair_dice: FairDice | None,
         see: Callable[[Replayed], RedactedViews],
@@ -106,7 +104,9 @@ class Planner:
         self.fair_dice, self.see = fair_dice, see
         self.plan = Plan()
         self._targets = set(change.undo | change.redo)
-        self._targets |= {order.seq for order in (change.amend, change.slip) if order}
+        self._targets |= {
+            replay_input.seq for replay_input in (change.amend, change.slip) if replay_input
+        }
         self._orphan: NoBlow | None = None
 
     def walk(self, start: AnyWorld, entries: Iterable[CurrentEntry]) -> Plan:
@@ -151,9 +151,9 @@ class Planner:
 
     # The entries that the change is about
 
-    def _slip_in(self, order: ReplayInput) -> None:
-        self._targets.discard(order.seq)
-        self.plan.slipped = self._decide_target(order, prefix="")
+    def _slip_in(self, replay_input: ReplayInput) -> None:
+        self._targets.discard(replay_input.seq)
+        self.plan.slipped = self._decide_target(replay_input, prefix="")
         self.new = self.plan.slipped.decided.context.world.copy()
 
     def _carry_out(self, current: CurrentEntry) -> None:
@@ -165,7 +165,7 @@ class Planner:
         listed = self.plan.adjusted if amend else self.plan.restored
         listed.append(current.seq)
         try:
-            replayed = self._decide_target(amend or replay_input(current), f"{current.seq}/")
+            replayed = self._decide_target(amend or input_for(current), f"{current.seq}/")
             if not amend:
                 _require_same_blow(current, replayed)
         except Problem as refusal:
@@ -183,13 +183,13 @@ class Planner:
             return
         self._revise(current, replayed, amended=amend is not None)
 
-    def _decide_target(self, order: ReplayInput, prefix: str) -> Replayed:
+    def _decide_target(self, replay_input: ReplayInput, prefix: str) -> Replayed:
         try:
-            return replay(self.system, self.new, order)
+            return replay(self.system, self.new, replay_input)
         except NeedsDie:
             if self.policy == "stop":
                 raise OwnDiceNeeded from None
-        return replay(self.system, self.new, order, self._draw(prefix))
+        return replay(self.system, self.new, replay_input, self._draw(prefix))
 
     # The entries that follow
 
@@ -222,13 +222,13 @@ class Planner:
             return
         if isinstance(attempt, NeedsDie):
             attempt = replay(
-                self.system, self.new, replay_input(current), self._draw(f"{current.seq}/")
+                self.system, self.new, input_for(current), self._draw(f"{current.seq}/")
             )
         self._revise(current, attempt)
 
     def _try(self, current: CurrentEntry, world: AnyWorld) -> Replayed | Problem | NeedsDie:
         try:
-            replayed = replay(self.system, world, replay_input(current))
+            replayed = replay(self.system, world, input_for(current))
             _require_same_blow(current, replayed)
         except (Problem, NeedsDie) as obstacle:
             return obstacle
@@ -256,9 +256,9 @@ class Planner:
         outcome, was = replayed.decided.outcome, current.outcome
         if not amended and (outcome.result, outcome.command) != (was.result, was.command):
             self.plan.adjusted.append(current.seq)
-        version = version_of(replayed, self.see(replayed))
+        revised = revised_outcome(replayed, self.see(replayed))
         self._record(
-            current, Revision(current.seq, current.entry.position.anchor, version, amended)
+            current, Revision(current.seq, current.entry.position.anchor, revised, amended)
         )
         self.new = replayed.decided.context.world.copy()
         owners = replayed.decided.context.dice_owners
@@ -272,16 +272,16 @@ class Planner:
 
 def note_revision(plan: Plan, revision: Revision, replaced: Iterable[StoredEvent]) -> None:
     """Tells each aggregate that the entry touched, or now touches, which facts count."""
-    facts: dict[str, list[RevisedEvent]] = {event.stream: [] for event in replaced}
-    for index, event in enumerate(revision.version.outcome.events if revision.version else ()):
-        facts.setdefault(event.stream, []).append(RevisedEvent(index, event.type, event.data))
-    for stream, counted in facts.items():
+    events: dict[str, list[RevisedEvent]] = {event.stream: [] for event in replaced}
+    for index, event in enumerate(revision.revised.outcome.events if revision.revised else ()):
+        events.setdefault(event.stream, []).append(RevisedEvent(index, event.type, event.data))
+    for stream, counted in events.items():
         plan.streams[stream].append(RevisedEntry(revision.seq, revision.anchor, tuple(counted)))
 
 
-def version_of(replayed: Replayed, sights: RedactedViews) -> RevisedOutcome:
+def revised_outcome(replayed: Replayed, views: RedactedViews) -> RevisedOutcome:
     outcome, context, _ = replayed.decided
-    dice_and_form = (replayed.kept, outcome, sights, replayed.parsed.named, context.answers)
+    dice_and_form = (replayed.kept, outcome, views, replayed.parsed.named, context.answers)
     return RevisedOutcome(
         context.system.rules_version, replayed.asked, *dice_and_form, context.scene
     )

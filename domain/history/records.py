@@ -13,7 +13,7 @@ from domain.json import Json
 
 NO_HASH = "0" * 64
 HIDDEN = "hidden"
-SIGHT = ("session", "command", "dice", "result", "events", "text", "plan", "proof")
+VIEW_FIELDS = ("session", "command", "dice", "result", "events", "text", "plan", "proof")
 """The fields of an entry that the table sees in a form of its own."""
 
 _entries = msgspec.json.Decoder(Entry)
@@ -32,8 +32,8 @@ class Record(NamedTuple):
         if entry.audience != "table":
             return entry
         table = msgspec.json.decode(self.table)
-        shown = {name: table[name] for name in SIGHT if name in table}
-        return replace(entry, sights=RedactedViews(shown, entry.sights.uncovered))
+        shown = {name: table[name] for name in VIEW_FIELDS if name in table}
+        return replace(entry, views=RedactedViews(shown, entry.views.uncovered))
 
 
 class OpenRecord(NamedTuple):
@@ -70,16 +70,16 @@ def placeholder(entry: Entry) -> Json:
 
 def uncovering(entry: Entry) -> str:
     """What a `reveal` will show of an entry. Salted, so that its digest gives nothing away."""
-    sight = entry.sights.uncovered or entry.sights.shown
+    view = entry.views.uncovered or entry.views.shown
     salt = digest("uncovers" + entry.salt)
-    return msgspec.json.encode(heading(entry) | sight | {"salt": salt}).decode()
+    return msgspec.json.encode(heading(entry) | view | {"salt": salt}).decode()
 
 
 def seal(entry: Entry, previous: str, uncovers: list[str]) -> Record:
     """`uncovers` are the entries that a `reveal` shows, so that a player's archive has them."""
     if entry.audience == "table":
-        table = heading(entry) | entry.sights.shown
-        entry = replace(entry, sights=RedactedViews(uncovered=entry.sights.uncovered))
+        table = heading(entry) | entry.views.shown
+        entry = replace(entry, views=RedactedViews(uncovered=entry.views.uncovered))
     else:
         # An open entry gets no pledge, which would betray that it holds a secret.
         table = placeholder(entry) | {"pledge": digest(uncovering(entry))}

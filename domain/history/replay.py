@@ -38,17 +38,17 @@ class Replayed(NamedTuple):
 
 
 def replay(
-    system: AnySystem, world: AnyWorld, order: ReplayInput, draw: Draw = no_draw
+    system: AnySystem, world: AnyWorld, replay_input: ReplayInput, draw: Draw = no_draw
 ) -> Replayed:
     """Bookkeeping must not wreck a fight that was played, so it is put right unasked."""
     waivers: Json = {}
-    kept = order.kept
+    kept = replay_input.kept
     while True:
-        parsed = parse(system, order.asked | waivers)
+        parsed = parse(system, replay_input.asked | waivers)
         command = parsed.request
         assert isinstance(command, Command)
         context = new_context(
-            system, world, order.seq, command, DiceSource(order.entered, kept, draw)
+            system, world, replay_input.seq, command, DiceSource(replay_input.entered, kept, draw)
         )
         # Only a `force` that the GM sent waives a once-per limit.
         context.waives_limits = command.force and "force" not in waivers
@@ -60,7 +60,7 @@ def replay(
             waivers["force"] = True
             continue
         kept = kept | keep(decided.outcome.dice)
-        waits = any(isinstance(fact, BlowThreatened) for _, fact in context.events)
-        if order.may_wait or not waits or "defence" in waivers:
-            return Replayed(parsed, decided, order.asked | context.stored, kept)
+        waits = any(isinstance(payload, BlowThreatened) for _, payload in context.events)
+        if replay_input.may_wait or not waits or "defence" in waivers:
+            return Replayed(parsed, decided, replay_input.asked | context.stored, kept)
         waivers["defence"] = "passive"

@@ -1,6 +1,6 @@
-"""What has been said about the log: contests, and what the table has been shown.
+"""Disclosures: which secrets the table has been shown, and which entries are contested.
 
-No change to the past takes these back, so they fold in the order of seq, apart from the game.
+No change to the past takes these back, so they fold in the order of seq, apart from the world.
 """
 
 from __future__ import annotations
@@ -37,8 +37,8 @@ class Disclosures(Struct, frozen=True):
     """`known` holds the hidden NPCs that the table has met, each with its creation's seq."""
 
     contests: tuple[OpenContest, ...] = ()
-    revealed: tuple[int, ...] = ()
-    known: tuple[tuple[str, int], ...] = ()
+    revealed: frozenset[int] = frozenset()
+    known: frozenset[tuple[str, int]] = frozenset()
 
     def hides(self, visibility: Visibility) -> bool:
         return visibility is not None and visibility not in self.revealed
@@ -50,24 +50,18 @@ class Disclosures(Struct, frozen=True):
     def hides_character(self, character: AnyCharacter) -> bool:
         return character.hidden and self.conceals(character.phrase)
 
-    def after(self, events: Iterable[StoredEvent]) -> Disclosures:
-        minutes = self
+    def after(self, events: Iterable[DisclosureEvent]) -> Disclosures:
+        disclosures = self
         for event in events:
-            if event.type in DISCLOSURE_EVENTS:
-                fact = event.decode()
-                assert isinstance(fact, DisclosureEvent)
-                minutes = fact.note(minutes)
-        return minutes
+            disclosures = event.apply(disclosures)
+        return disclosures
 
     def revealing(self, seqs: Iterable[int], named: Iterable[AnyCharacter] = ()) -> Disclosures:
         """As it will be once these entries, which name those characters, are revealed."""
-        disclosures = self
-        for event in (EntriesRevealed(tuple(seqs)), *self.meeting(named)):
-            disclosures = event.note(disclosures)
-        return disclosures
+        return self.after([EntriesRevealed(tuple(seqs)), *self.meeting(named)])
 
     def meeting(self, characters: Iterable[AnyCharacter]) -> list[NpcDisclosed]:
-        """The facts that bring these characters into the table's sight."""
+        """The events that bring these characters into the table's view."""
         return [
             NpcDisclosed(one.id, one.created) for one in characters if self.hides_character(one)
         ]
@@ -85,8 +79,10 @@ class HiddenCharacters:
 
 
 class DisclosureEvent(DomainEvent, frozen=True):
-    def note(self, minutes: Disclosures) -> Disclosures:
-        return minutes
+    """Base of the events about the log itself. They are on the campaign's stream."""
+
+    def apply(self, disclosures: Disclosures) -> Disclosures:
+        return disclosures
 
 
 @stored_as("ContestOpened")
@@ -97,20 +93,20 @@ class ContestOpened(DisclosureEvent, frozen=True):
     reason: str | None
     secret: Visibility = None
 
-    def note(self, minutes: Disclosures) -> Disclosures:
+    def apply(self, disclosures: Disclosures) -> Disclosures:
         # Contesting twice rewords the first contest.
-        others = (c for c in minutes.contests if (c.entry, c.by.id) != (self.entry, self.by.id))
+        others = (c for c in disclosures.contests if (c.entry, c.by.id) != (self.entry, self.by.id))
         contest = OpenContest(self.entry, self.by, self.reason, self.secret)
-        return replace(minutes, contests=(*others, contest))
+        return replace(disclosures, contests=(*others, contest))
 
 
 @stored_as("ContestClosed")
 class ContestClosed(DisclosureEvent, frozen=True):
     entry: int
 
-    def note(self, minutes: Disclosures) -> Disclosures:
+    def apply(self, disclosures: Disclosures) -> Disclosures:
         return replace(
-            minutes, contests=tuple(c for c in minutes.contests if c.entry != self.entry)
+            disclosures, contests=tuple(c for c in disclosures.contests if c.entry != self.entry)
         )
 
 
@@ -119,8 +115,8 @@ class EntriesRevealed(DisclosureEvent, frozen=True):
     seen = Seen.BY_TABLE
     entries: tuple[int, ...]
 
-    def note(self, minutes: Disclosures) -> Disclosures:
-        return replace(minutes, revealed=(*minutes.revealed, *self.entries))
+    def apply(self, disclosures: Disclosures) -> Disclosures:
+        return replace(disclosures, revealed=disclosures.revealed.union(self.entries))
 
 
 @stored_as("NpcDisclosed")
@@ -128,8 +124,8 @@ class NpcDisclosed(DisclosureEvent, frozen=True):
     npc: str
     created: int
 
-    def note(self, minutes: Disclosures) -> Disclosures:
-        return replace(minutes, known=(*minutes.known, (self.npc, self.created)))
+    def apply(self, disclosures: Disclosures) -> Disclosures:
+        return replace(disclosures, known=disclosures.known | {(self.npc, self.created)})
 
 
 @stored_as("Rekeyed")
@@ -137,4 +133,11 @@ class Rekeyed(DisclosureEvent, frozen=True):
     seen = Seen.BY_TABLE
 
 
-DISCLOSURE_EVENTS = frozenset(fact.topic for fact in DisclosureEvent.__subclasses__())
+DISCLOSURE_EVENTS = frozenset(
+    event.topic for event in (ContestOpened, ContestClosed, EntriesRevealed, NpcDisclosed, Rekeyed)
+)
+
+
+def disclosure_events(events: Iterable[StoredEvent]) -> list[DisclosureEvent]:
+    found = (stored.decode() for stored in events if stored.type in DISCLOSURE_EVENTS)
+    return [event for event in found if isinstance(event, DisclosureEvent)]

@@ -1,8 +1,6 @@
-"""The two parts of a record tell one story: the table's may leave things out, and no more."""
+"""Checks that a record's two parts agree: the table's may leave things out, and no more."""
 
 from __future__ import annotations
-
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,10 +12,11 @@ from domain.history.faults import Cause, require
 from domain.history.records import digest, heading, placeholder, uncovering
 from domain.json import Json
 from domain.visibility.decisions import event_view
+from domain.visibility.stored_views import is_part
 
 
-class Sight(Struct):
-    """What the table sees of one form of an entry."""
+class TableView(Struct):
+    """What the table sees of one outcome of an entry."""
 
     session: int | None
     command: Json
@@ -30,7 +29,7 @@ class Sight(Struct):
 
 
 def check_agreement(table: Json, entry: Entry) -> None:
-    """`entry` is the sealed part, with the sights that `Record.entry` gives it."""
+    """`entry` is the sealed part, with the views that `Record.entry` gives it."""
     if entry.audience == "table":
         expected = {"before": None} | heading(entry)
     else:
@@ -42,41 +41,29 @@ def check_agreement(table: Json, entry: Entry) -> None:
     # What a change to the past did is worked out anew for the table, in words of its own.
     events = tuple(event for event in entry.events if event.type != Revised.topic)
     outcome = Outcome(entry.command, entry.dice, entry.result, entry.session, entry.text, events)
-    for sight in sights_in(entry.sights):
-        _check_sight(sight, outcome, has_result=entry.is_play, has_command=not entry.before)
-        require(sight.proof in (None, entry.proof), Cause.TWO_FACED, "proof")
+    for view in views_in(entry.views):
+        _check_view(view, outcome, has_result=entry.is_play, has_command=not entry.before)
+        require(view.proof in (None, entry.proof), Cause.TWO_FACED, "proof")
     for revision in entry.whole_revisions() if entry.revisions else ():
-        if version := revision.version:
-            for sight in sights_in(version.sights):
-                _check_sight(sight, version.outcome, has_result=True, has_command=True)
+        if revised := revision.revised:
+            for view in views_in(revised.views):
+                _check_view(view, revised.outcome, has_result=True, has_command=True)
 
 
-def sights_in(sights: RedactedViews) -> list[Sight]:
-    held = [sights.shown] if sights.uncovered is None else [sights.shown, sights.uncovered]
-    return msgspec.convert(held, list[Sight])
+def views_in(views: RedactedViews) -> list[TableView]:
+    held = [views.shown] if views.uncovered is None else [views.shown, views.uncovered]
+    return msgspec.convert(held, list[TableView])
 
 
-def _check_sight(sight: Sight, outcome: Outcome, *, has_result: bool, has_command: bool) -> None:
-    require(sight.session == outcome.session, Cause.TWO_FACED, "session")
-    require(dice_are_among(sight.dice, outcome.dice), Cause.TWO_FACED, "dice")
-    require(not has_result or is_part(sight.result, outcome.result), Cause.TWO_FACED, "result")
-    require(not has_command or is_part(sight.command, outcome.command), Cause.TWO_FACED, "command")
+def _check_view(view: TableView, outcome: Outcome, *, has_result: bool, has_command: bool) -> None:
+    require(view.session == outcome.session, Cause.TWO_FACED, "session")
+    require(dice_are_among(view.dice, outcome.dice), Cause.TWO_FACED, "dice")
+    require(not has_result or is_part(view.result, outcome.result), Cause.TWO_FACED, "result")
+    require(not has_command or is_part(view.command, outcome.command), Cause.TWO_FACED, "command")
     for event in outcome.events:
         require(bytes(event.data).startswith(b"{"), Cause.SENSELESS, "events.data")
-    require(is_part(sight.events, [*map(event_view, outcome.events)]), Cause.TWO_FACED, "events")
+    require(is_part(view.events, [*map(event_view, outcome.events)]), Cause.TWO_FACED, "events")
 
 
 def dice_are_among(some: Faces, whole: Faces) -> bool:
     return all(whole.get(name) == faces for name, faces in some.items())
-
-
-def is_part(part: Any, whole: Any) -> bool:
-    """Whether dropping keys and items, or blanking words, makes the one of the other."""
-    if part == whole:
-        return True
-    if isinstance(part, dict) and isinstance(whole, dict):
-        return all(key in whole and is_part(value, whole[key]) for key, value in part.items())
-    if isinstance(part, list) and isinstance(whole, list):
-        left = iter(whole)
-        return all(any(is_part(item, other) for other in left) for item in part)
-    return part is None and isinstance(whole, str)

@@ -14,7 +14,7 @@ from domain.history.faults import Cause, Fault, require
 from domain.history.records import HIDDEN, NO_HASH, OpenRecord, Record, chain, digest, uncovering
 from domain.json import Json
 from domain.language.names import printable
-from infrastructure.archives.agreement import Sight, check_agreement, dice_are_among
+from infrastructure.archives.agreement import TableView, check_agreement, dice_are_among
 from infrastructure.archives.dice_audit import Tally, check_drawn, check_kept
 
 
@@ -100,11 +100,11 @@ class Auditor:
         if cover.type == HIDDEN:
             self._has_hidden = True
             return _Memo(self._promised, cover.pledge, None, Tally(), {})
-        sight = msgspec.convert(table, Sight)
-        tally = check_drawn(sight.dice, sight.proof, self._promised)
+        view = msgspec.convert(table, TableView)
+        tally = check_drawn(view.dice, view.proof, self._promised)
         # A secret is withheld only to keep a hidden die hidden.
         require(self._has_hidden or not tally.unchecked, Cause.PROOF)
-        return _Memo(self._promised, None, sight.dice, tally, {})
+        return _Memo(self._promised, None, view.dice, tally, {})
 
     def _of_sealed(self, table: Json, entry: Entry) -> _Memo:
         tally = check_drawn(entry.dice, entry.proof, self._promised)
@@ -114,34 +114,34 @@ class Auditor:
         if entry.audience == "table":
             shown = msgspec.convert(table["dice"], Faces)
             require(shown != entry.dice or ("proof" in table) == bool(entry.proof), Cause.PROOF)
-        pledge = digest(uncovering(entry)) if entry.sights.uncovered else table.get("pledge")
+        pledge = digest(uncovering(entry)) if entry.views.uncovered else table.get("pledge")
         own = {name: faces for name, faces in entry.dice.items() if "/" not in name}
         return _Memo(self._promised, pledge, shown, tally, keep(own))
 
     def _check_revisions(self, entry: Entry) -> None:
         for revision in entry.revisions:
             require(1 < revision.seq <= entry.seq, Cause.SENSELESS, "revisions")
-            if revision.version:
+            if revision.revised:
                 memo = _memos.decode(self._memory[revision.seq])
                 check_kept(entry, revision, memo.kept)
-                if memo.kept != revision.version.kept:
-                    self._remember(revision.seq, replace(memo, kept=revision.version.kept))
+                if memo.kept != revision.revised.kept:
+                    self._remember(revision.seq, replace(memo, kept=revision.revised.kept))
 
     def _check_uncovered(self, text: str, counts: bool) -> None:
         """`counts` is false where the dice were already counted, from the sealed part."""
         uncovered = _objects.decode(text)
-        seq, sight = uncovered.get("seq"), msgspec.convert(uncovered, Sight)
+        seq, view = uncovered.get("seq"), msgspec.convert(uncovered, TableView)
         if type(seq) is not int or not 1 <= seq <= self.seq:
             raise Fault(Cause.SENSELESS, "uncovers")
         memo = _memos.decode(self._memory[seq])
         if memo.pledge or memo.shown is None:
             require(digest(text) == memo.pledge, Cause.REVEAL, seq)
-        require(dice_are_among(memo.shown or {}, sight.dice), Cause.REVEAL, seq)
-        tally = check_drawn(sight.dice, sight.proof, memo.promised, seq)
+        require(dice_are_among(memo.shown or {}, view.dice), Cause.REVEAL, seq)
+        tally = check_drawn(view.dice, view.proof, memo.promised, seq)
         if counts:
             self.dice = self.dice.plus(memo.tally, -1).plus(tally)
             self.hidden -= memo.shown is None
-            self._remember(seq, replace(memo, shown=sight.dice, tally=tally))
+            self._remember(seq, replace(memo, shown=view.dice, tally=tally))
 
     def _remember(self, seq: int, memo: _Memo) -> None:
         self._memory[seq] = msgspec.msgpack.encode(memo)

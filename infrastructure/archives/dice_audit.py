@@ -52,17 +52,17 @@ def check_drawn(dice: Faces, proof: Proof | None, promised: str, of: int | None 
 
 def check_kept(entry: Entry, revision: Revision, before: Kept) -> None:
     """A revised entry has the dice that it had, and those that `entry` gave it: no other."""
-    version = revision.version
-    assert version is not None
+    revised = revision.revised
+    assert revised is not None
     prefix = f"{revision.seq}/"
     before = {} if _rerolls(entry, revision) else before
-    for slot in before.keys() - version.kept.keys():
+    for slot in before.keys() - revised.kept.keys():
         raise Fault(Cause.DIE, printable(prefix + slot))
-    for slot, face in keep(version.outcome.dice).items():
-        require(version.kept.get(slot) == face, Cause.DIE, printable(prefix + slot))
+    for slot, face in keep(revised.outcome.dice).items():
+        require(revised.kept.get(slot) == face, Cause.DIE, printable(prefix + slot))
 
     new: defaultdict[str, list[tuple[int, Face]]] = defaultdict(list)
-    for slot, face in version.kept.items():
+    for slot, face in revised.kept.items():
         if before.get(slot) == face:
             continue
         name, _, place = slot.partition("/")
@@ -78,7 +78,7 @@ def check_kept(entry: Entry, revision: Revision, before: Kept) -> None:
         given = entry.dice.get(name, [])
         if given and given[0].source == "entered":
             # Entering a face again leaves its slot as it was.
-            sound = version.outcome.dice.get(name.removeprefix(prefix)) == given
+            sound = revised.outcome.dice.get(name.removeprefix(prefix)) == given
             sound = sound and all(face in given for face in faces)
         else:
             sound = faces == given

@@ -27,6 +27,7 @@ events = Table(
     _required("sealed_part"),
     _required("hash"),
 )
+RECORD = [events.c[name] for name in ("seq", "table_part", "sealed_part", "hash")]
 
 # Not in the log, and not to be made again from it.
 campaigns = Table(
@@ -40,6 +41,7 @@ campaigns = Table(
     _required("last_seq", Integer),
     _required("last_hash"),
     _required("dice_secret"),
+    Column("positions", Text, nullable=False, server_default="{}"),
 )
 members = Table(
     "members",
@@ -63,7 +65,7 @@ idempotency_keys = Table(
     _required("seq", Integer),
 )
 
-# Projections.
+# Projections. The audit log: how each entry stands, and the streams that it touches or names.
 log = Table(
     "log",
     metadata,
@@ -109,40 +111,57 @@ streams = Table(
     _required("public", Boolean),
     sqlite_with_rowid=False,
 )
-# Every sheet as the table saw it just after that entry.
-sheets = Table(
-    "sheets",
+
+# The sheets: each state that an aggregate has had in a snapshot, and the manifests that name them.
+aggregate_states = Table(
+    "aggregate_states", metadata, _key("campaign"), _key("digest"), _required("state")
+)
+snapshots = Table(
+    "snapshots",
     metadata,
     _key("campaign"),
     _key("seq", Integer),
-    _required("world"),
-    _required("minutes"),
+    _required("manifest"),
+    _required("is_whole", Boolean),
+    Column("disclosures", Text),
 )
-# Every sheet at that place in the effective history, as it stands today.
-checkpoints = Table(
-    "checkpoints", metadata, _key("campaign"), _key("anchor", Integer), _required("world")
-)
-# What the effective history adds up to, from one checkpoint to the next, which is `anchor`.
-# `for_table` is null where the table sees the same as the GM.
-chapters = Table(
-    "chapters",
+corrected_snapshots = Table(
+    "corrected_snapshots",
     metadata,
     _key("campaign"),
-    _key("anchor", Integer),
-    _required("guards"),
-    _required("for_gm"),
-    Column("for_table", Text),
-)
-# How one character's sheet changed within a chapter.
-trails = Table(
-    "trails",
-    metadata,
-    _key("campaign"),
-    _key("anchor", Integer),
-    _key("who"),
-    _required("for_gm"),
-    Column("for_table", Text),
-    Index("trails_by_who", "campaign", "who", "anchor"),
+    _key("position", Integer),
+    _required("manifest"),
 )
 
-PROJECTIONS = (log, streams, sheets, checkpoints, chapters, trails)
+# Every rollup projection. `for_table` is null where the table sees the same as the GM.
+rollups = Table(
+    "rollups",
+    metadata,
+    _key("campaign"),
+    _key("projection"),
+    _key("block", Integer),
+    _key("key"),
+    _required("for_gm"),
+    Column("for_table", Text),
+    Index("rollups_by_key", "campaign", "projection", "key", "block"),
+)
+# The entries, by `seq`, whose reveal would change the table's side of a block.
+rollup_secrets = Table(
+    "rollup_secrets",
+    metadata,
+    _key("campaign"),
+    _key("projection"),
+    _key("block", Integer),
+    _key("seq", Integer),
+    Index("rollup_secrets_by_seq", "campaign", "seq"),
+)
+
+PROJECTIONS = (
+    log,
+    streams,
+    aggregate_states,
+    snapshots,
+    corrected_snapshots,
+    rollups,
+    rollup_secrets,
+)

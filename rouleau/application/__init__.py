@@ -1,1 +1,1 @@
-"""The one wiring point: the API, the web app and the command line all go through these modules."""
+"""The application layer: units of work, authorisation, commands and queries."""

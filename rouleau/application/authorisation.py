@@ -10,10 +10,10 @@ from domain.engine.context import AnyContext
 from domain.engine.decide import new_context
 from domain.engine.parsing import CharacterIndex, Parsed, command_class, parse
 from domain.errors import Forbidden
+from domain.history.snapshot import Snapshot
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.characters import UpdateCharacter
-from infrastructure.moments import Moment
 from rouleau.application.principal import Principal
 
 _SPECTATOR = Text(fr="Le public regarde, et ne joue pas.", en="A spectator only reads.")
@@ -25,9 +25,9 @@ _SERVER_DICE = Text(
 
 
 def read_request(
-    principal: Principal, present: Moment, raw: object, ids: Container[str] = ()
+    principal: Principal, present: Snapshot, raw: object, ids: Container[str] = ()
 ) -> Parsed:
-    """Parses what this seat may send. `ids` are taken as they are, never as names."""
+    """Parses what this principal may send. `ids` are taken as they are, never as names."""
     if principal.member.role == "spectator":
         raise Forbidden(_SPECTATOR())
     if not principal.is_gm and not command_class(principal.system, raw).for_players:
@@ -50,13 +50,13 @@ def read_request(
 
 
 def context_for(
-    principal: Principal, present: Moment, command: Command, draw: Draw = no_draw
+    principal: Principal, present: Snapshot, command: Command, draw: Draw = no_draw
 ) -> AnyContext:
-    """The table on which this seat's command is decided, if it is theirs to send."""
+    """The table on which this principal's command is decided, if it is theirs to send."""
     dice_source = DiceSource(command.entered, draw=draw)
     context = new_context(principal.system, present.world, present.seq + 1, command, dice_source)
     if not principal.is_gm:
-        context.sender_misses = present.minutes.hides
+        context.sender_misses = present.disclosures.hides
         command.authorise(context, principal.own_characters(present.world))
     return context
 

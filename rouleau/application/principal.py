@@ -1,4 +1,4 @@
-"""A seat is one member in one campaign. Whatever is read or played goes through one."""
+"""A principal is one member of one campaign, on whose behalf everything is read or played."""
 
 from __future__ import annotations
 
@@ -6,26 +6,24 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
-
-from sqlalchemy import Connection
 
 from domain.engine.system import AnySystem
-from domain.errors import Forbidden, NotFound, Problem, Unauthorized
+from domain.errors import Forbidden, Problem, Unauthorized
+from domain.history.snapshot import Snapshot
 from domain.language.names import printable
 from domain.language.text import Language, Text
 from domain.rules import rule_system
 from domain.visibility.disclosures import Disclosures
 from domain.world import AnyWorld
-from infrastructure import registry
-from infrastructure.journal import Journal
-from infrastructure.moments import Moment
-from infrastructure.registry import CampaignRow, Member
-from projections.sheets import View
+from infrastructure.campaigns import CampaignRow
+from infrastructure.members import Member, fingerprint, member_by_id, opened_by
+from projections.sheets.views import WorldView
 from rouleau.application.store import Store
+from rouleau.application.unit_of_work import UnitOfWork
+
+__all__ = ["CampaignRow", "Member", "fingerprint"]
 
 GM_NAME = Text(fr="MJ", en="GM")
-NO_CAMPAIGN = Text(fr="Cette campagne n'existe pas.", en="There is no such campaign.")
 NO_MEMBER = Text(fr="Cette campagne n'a pas de membre « {id} ».", en="There is no member “{id}”.")
 _BAD_TOKEN = Text(
     fr="Ce jeton n'ouvre pas cette campagne : il manque, il est erroné ou il a été révoqué.",
@@ -63,31 +61,46 @@ class Principal:
             if id_ in world.characters and world.characters[id_].created == created
         ]
 
-    def view(self, moment: Moment) -> View:
-        return View(self.system, moment.world, None if self.is_gm else moment.minutes)
+    def view(self, snapshot: Snapshot) -> WorldView:
+        return WorldView(self.system, snapshot.world, None if self.is_gm else snapshot.disclosures)
 
     def require_gm(self) -> None:
         if not self.is_gm:
             raise self.addressed(Forbidden(_GM_ONLY()))
 
     def addressed(self, problem: Problem) -> Problem:
-        """The problem, worded for this seat: in its language, and with no secret."""
+        """The problem, worded for this principal: in its language, and with no secret."""
         known = self.store.cache.get(self.campaign.id)
-        veil = known.minutes if known else Disclosures()
-        problem.address(self.language, None if self.is_gm else veil.conceals)
+        disclosures = known.disclosures if known else Disclosures()
+        problem.address(self.language, None if self.is_gm else disclosures.conceals)
         return problem
 
     @contextmanager
-    def reading(self, *, consistent: bool = False) -> Iterator[UnitOfWork]:
-        """`consistent` is for work that reads the log more than once."""
-        with self._addressing(), self.store.database.read(consistent=consistent) as connection:
-            yield UnitOfWork(self, connection, lock=False)
+    def reading(self, *, consistent: bool = False, projected: bool = True) -> Iterator[UnitOfWork]:
+        """`consistent` is for work that reads the log more than once.
+
+        Work that needs no projection says so, and is not held up while they are rebuilt.
+        """
+        while True:
+            with self._addressing(), self.store.database.read(consistent=consistent) as connection:
+                uow = UnitOfWork(self, connection, lock=False)
+                if not (projected and uow.is_behind):
+                    yield uow
+                    return
+            with self.writing():
+                pass
 
     @contextmanager
-    def writing(self) -> Iterator[UnitOfWork]:
-        """One transaction, with the campaign locked."""
+    def writing(self, *, projected: bool = True) -> Iterator[UnitOfWork]:
+        """One transaction, with the campaign locked, that commits when the block ends."""
         with self._addressing(), self.store.database.write() as connection:
-            yield UnitOfWork(self, connection, lock=True)
+            uow = UnitOfWork(self, connection, lock=True)
+            if projected and uow.is_behind:
+                uow.catch_up()
+            yield uow
+            uow.finish()
+        if uow.changed:
+            self.store.committed(self.campaign.id, uow.present)
 
     @contextmanager
     def _addressing(self) -> Iterator[None]:
@@ -96,23 +109,6 @@ class Principal:
         except Problem as problem:
             self.addressed(problem)
             raise
-
-
-class UnitOfWork:
-    """A seat's campaign as it is now, on an open connection."""
-
-    def __init__(self, principal: Principal, connection: Connection, lock: bool) -> None:
-        campaign = registry.get_campaign(connection, principal.campaign.id, lock=lock)
-        if campaign is None:
-            raise NotFound(NO_CAMPAIGN())
-        self.principal, self.connection, self.campaign = principal, connection, campaign
-        # The system's facts must be known before any entry is read.
-        self.system = principal.system
-        self.journal = Journal(connection, campaign.id, campaign.last_seq)
-
-    @cached_property
-    def present(self) -> Moment:
-        return self.principal.store.present(self.connection, self.campaign)
 
 
 def is_id(text: str) -> bool:
@@ -128,7 +124,7 @@ def authenticate(
     store: Store, campaign: str, token: str | None, on_behalf_of: str | None = None
 ) -> Principal:
     with store.database.read() as connection:
-        opened = token and is_id(campaign) and registry.opened_by(connection, campaign, token)
+        opened = token and is_id(campaign) and opened_by(connection, campaign, token)
         if not opened:
             # The same answer whether or not the campaign exists.
             raise Unauthorized(_BAD_TOKEN())
@@ -137,7 +133,7 @@ def authenticate(
         if on_behalf_of is None or on_behalf_of == holder.id:
             return principal
         principal.require_gm()
-        member = is_id(on_behalf_of) and registry.member_by_id(connection, campaign, on_behalf_of)
+        member = is_id(on_behalf_of) and member_by_id(connection, campaign, on_behalf_of)
         if not member:
             raise principal.addressed(Forbidden(NO_MEMBER(id=printable(on_behalf_of))))
         return Principal(store, row, member, holder.id)

@@ -1,4 +1,4 @@
-"""One process's hold on the database."""
+"""What one process shares between its requests: the database's connections, and the cache."""
 
 from __future__ import annotations
 
@@ -6,14 +6,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Self
 
-from sqlalchemy import Connection
-
-from domain.rules import rule_system
+from domain.history.snapshot import Snapshot
 from infrastructure.database.engine import Database
 from infrastructure.database.migrate import migrate
-from infrastructure.journal import Journal
-from infrastructure.moments import Moment, PresentCache, moment_at
-from infrastructure.registry import CampaignRow
+from infrastructure.eventstore.cache import SnapshotCache
 
 
 class Store:
@@ -21,21 +17,12 @@ class Store:
 
     def __init__(self, address: str) -> None:
         self.database = Database(address)
-        self.cache = PresentCache()
+        self.cache = SnapshotCache()
         self.listeners: list[Callable[[str, int], None]] = []
         """Told a campaign's id and last seq after each commit made by this process."""
         migrate(self.database)
 
-    def present(self, connection: Connection, campaign: CampaignRow) -> Moment:
-        known = self.cache.get(campaign.id)
-        if known and known.hash == campaign.last_hash:
-            return known
-        journal = Journal(connection, campaign.id, campaign.last_seq)
-        present = moment_at(journal, rule_system(campaign.system), campaign.last_seq, known)
-        self.cache.put(campaign.id, present)
-        return present
-
-    def committed(self, campaign: str, present: Moment) -> None:
+    def committed(self, campaign: str, present: Snapshot) -> None:
         self.cache.put(campaign, present)
         for listener in self.listeners:
             listener(campaign, present.seq)

@@ -10,7 +10,7 @@ from domain.history.entries import HISTORY_TYPES
 from domain.history.filters import EntryFilter
 from domain.json import Json
 from domain.language.text import Text
-from projections.audit_log import as_it_counts
+from projections.audit_log.views import as_it_counts
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.cli.terminal import Block, Styled, grid, joined, styled

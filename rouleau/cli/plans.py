@@ -8,7 +8,7 @@ from typing import Final
 from domain.history import wording as history
 from domain.json import Json
 from domain.language.text import Text
-from projections.audit_log import as_it_counts
+from projections.audit_log.views import as_it_counts
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.cli.terminal import Block, Cell, grid, joined, styled

@@ -49,10 +49,10 @@ def sheet_command(
 ) -> None:
     """Show a character's sheet, or the whole state."""
     with seated(db, campaign) as principal, principal.reading() as uow:
-        then = reading.moment(uow, at)
+        then = reading.snapshot_at(uow, at)
         view = principal.view(then)
         if character is None:
-            data = view.state(then.seq, then.minutes, principal.member.id)
+            data = view.state(then.seq, then.disclosures.contests, principal.member.id)
         else:
             data = view.sheet(reading.character_in(view, character))
     if json:

@@ -16,10 +16,8 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.errors import Unavailable
 from domain.history.entries import CurrentEntry
-from infrastructure.journal import PAGE, Journal
-from infrastructure.presence import Presence, presences
-from infrastructure.registry import fingerprint
-from rouleau.application.principal import Principal
+from rouleau.application.principal import Principal, fingerprint
+from rouleau.application.queries.feed import PAGE, CampaignHead, campaign_heads, entries_after
 from rouleau.application.store import Store
 from rouleau.server.logs import log, log_outage
 from rouleau.server.metrics import Metrics
@@ -41,10 +39,10 @@ class Update(NamedTuple):
 
 @dataclass
 class _Watch:
-    """What the streams of one campaign share. `presence` is None once it is erased."""
+    """What the streams of one campaign share. `head` is None once it is erased."""
 
     followers: int = 0
-    presence: Presence | None = None
+    head: CampaignHead | None = None
     seen_at: float = 0
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     pages: dict[tuple[int, int], asyncio.Task[list[CurrentEntry]]] = field(default_factory=dict)
@@ -81,7 +79,7 @@ class Feed:
                 changed = watch.changed
                 # A poll that began before this stream may not know its token yet.
                 if watch.seen_at >= since:
-                    now = _current_principal(principal, token_hash, watch.presence)
+                    now = _current_principal(principal, token_hash, watch.head)
                     if now is None:
                         return
                     if now != last_sent:
@@ -111,7 +109,7 @@ class Feed:
         while not self._closed:
             if span not in watch.pages:
                 reading = asyncio.create_task(
-                    run_in_threadpool(self._read, update.principal, *span)
+                    run_in_threadpool(entries_after, update.principal, *span)
                 )
                 reading.add_done_callback(lambda _: watch.pages.pop(span))
                 watch.pages[span] = reading
@@ -165,28 +163,19 @@ class Feed:
 
     async def _refresh(self, ids: list[str]) -> None:
         started = time.monotonic()
-        found = await run_in_threadpool(self._presences, ids)
+        found = await run_in_threadpool(campaign_heads, self._store, ids)
         for id_ in ids:
             if watch := self._watches.get(id_):
-                watch.presence, watch.seen_at = found.get(id_), started
+                watch.head, watch.seen_at = found.get(id_), started
                 watch.wake()
-
-    def _presences(self, ids: list[str]) -> dict[str, Presence]:
-        with self._store.database.read() as connection:
-            return presences(connection, ids)
-
-    def _read(self, principal: Principal, after: int, upto: int) -> list[CurrentEntry]:
-        principal.system  # noqa: B018  Its facts must be known before any entry is read.
-        with self._store.database.read() as connection:
-            return list(Journal(connection, principal.campaign.id, upto).span(after))
 
 
 def _current_principal(
-    principal: Principal, token_hash: str, presence: Presence | None
+    principal: Principal, token_hash: str, head: CampaignHead | None
 ) -> Principal | None:
-    if presence is None or presence.token_hashes.get(principal.holder) != token_hash:
+    if head is None or head.token_hashes.get(principal.holder) != token_hash:
         return None
-    holder, member = presence.members[principal.holder], presence.members.get(principal.member.id)
+    holder, member = head.members[principal.holder], head.members.get(principal.member.id)
     if member is None or (member is not holder and holder.role != "gm"):
         return None
-    return replace(principal, campaign=presence.campaign, member=member)
+    return replace(principal, campaign=head.campaign, member=member)

@@ -14,15 +14,16 @@ from sqlalchemy.exc import IntegrityError
 from domain.json import Json
 from domain.language.names import name_key
 from domain.rules import PACKAGES
-from infrastructure import registry
-from infrastructure.registry import CampaignRow, Member
+from infrastructure.campaigns import CampaignRow, get_campaign
+from infrastructure.members import Member, add_member, new_id
 from rouleau.application.commands import campaigns, members
-from rouleau.application.commands.creation import found
+from rouleau.application.commands.creation import create_campaign
 from rouleau.application.commands.handler import CommandHandler
 from rouleau.application.commands.rebuilding import Progress
 from rouleau.application.commands.scripts import play_steps
-from rouleau.application.principal import Principal, UnitOfWork, host_principal
+from rouleau.application.principal import Principal, host_principal
 from rouleau.application.store import Store, now
+from rouleau.application.unit_of_work import UnitOfWork
 from rouleau.formats.script import Step, read_script
 from rouleau.systems import SYSTEMS_FOLDER
 
@@ -68,7 +69,7 @@ def install(store: Store, system: str, progress: Progress | None = None) -> None
     )
     house_rules = principal.system.house_rules().model_dump(mode="json")
     try:
-        found(
+        create_campaign(
             principal,
             {"name": name, "system": system},
             house_rules,
@@ -83,10 +84,10 @@ def install(store: Store, system: str, progress: Progress | None = None) -> None
 def _play(steps: list[Step], progress: Progress | None, handler: CommandHandler) -> None:
     """Plays the script, whose contests the demo's player sends, then gives that player a PC."""
     uow = handler.uow
-    player = Member(registry.new_id(), _PLAYER_NAME, "player", external_id=_PLAYER)
+    player = Member(new_id(), _PLAYER_NAME, "player", external_id=_PLAYER)
     play_steps(handler, steps, progress, replace(uow.principal, member=player, holder=player.id))
     player = player._replace(characters=_first_hero(uow))
-    registry.add_member(uow.connection, uow.campaign.id, player, now())
+    add_member(uow.connection, uow.campaign.id, player, now())
 
 
 def _first_hero(uow: UnitOfWork) -> dict[str, int]:
@@ -114,7 +115,7 @@ def _new_token(principal: Principal, wanted: Json) -> str:
 
 def _stored(store: Store, system: str) -> bool:
     with store.database.read() as connection:
-        return registry.get_campaign(connection, id_of(system)) is not None
+        return get_campaign(connection, id_of(system)) is not None
 
 
 def _free_name(store: Store, name: str) -> str:

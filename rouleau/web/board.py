@@ -7,7 +7,7 @@ from typing import NamedTuple
 from domain.history.entries import HISTORY_TYPES
 from domain.history.records import HIDDEN
 from domain.json import Json
-from projections.audit_log import as_it_counts
+from projections.audit_log.views import as_it_counts
 from rouleau.application.queries import previews, reading
 from rouleau.web.visitors import MemberVisitor
 

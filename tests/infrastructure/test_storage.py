@@ -11,8 +11,7 @@ from sqlalchemy import delete, exc, func, select
 from domain.character import Character
 from domain.errors import Problem, Unauthorized, Unavailable
 from infrastructure.database import migrate as schema
-from infrastructure.database.schema import PROJECTIONS, events, metadata, sheets
-from infrastructure.recorder import Aggregates
+from infrastructure.database.schema import PROJECTIONS, events, metadata, snapshots
 from rouleau.application.commands import campaigns, playing, rebuilding
 from rouleau.application.store import Store
 from tests.domain.rules.qin.cast import hurt, new_game
@@ -79,9 +78,9 @@ def test_empty_projections_are_made_again_from_events_alone(store, system):
 
 def test_a_check_names_the_projection_that_is_wrong_and_mends_nothing(store):
     game = new_game(store=store)
-    run(store, sheets.update().values(minutes='{"revealed":[9]}'))
+    run(store, snapshots.update().values(disclosures='{"revealed":[9]}'))
 
-    assert rebuilding.check(game.principal) == rebuilding.check(game.principal) == ["sheets"]
+    assert rebuilding.check(game.principal) == rebuilding.check(game.principal) == ["snapshots"]
 
 
 def test_an_aggregate_loads_from_its_own_events(store):
@@ -91,8 +90,8 @@ def test_an_aggregate_loads_from_its_own_events(store):
     game.play(type="undo")
 
     with game.principal.reading() as uow:
-        mei = Aggregates(uow.journal, uow.system.initial_state).load("character/mei")
-        assert mei.state == uow.present.world.characters["mei"]
+        mei = uow.application.repository.replay("character/mei")
+        assert mei == uow.present.world.characters["mei"]
 
     assert isinstance(mei, Character)
     assert mei.version == sum(
@@ -141,7 +140,7 @@ def test_erasing_a_campaign_leaves_no_row_of_it_and_spares_the_others(store):
         Chair(store, erased.id, erased.token)
 
 
-def test_a_sitting_that_fails_leaves_nothing_even_in_the_cache(store):
+def test_a_unit_of_work_that_fails_leaves_nothing_even_in_the_cache(store):
     game = new_game(store=store)
     before, rows = game.state(), count(store, events)
     blow = {"type": "damage", "target": "mei", "amount": 2}
@@ -198,5 +197,5 @@ def test_text_that_one_database_cannot_hold_is_refused_by_both(store, text):
         {"type": "note", "text": "x", text: 1},
     ):
         refusal = game.refusal(command)
-        assert refusal.status == 422
+        assert refusal.code in ("invalid", "unknown_name")
         assert refusal.detail.encode()

@@ -1,10 +1,9 @@
 import pytest
 
-from infrastructure import moments, projector, shelf
+from domain.history import snapshot
 
 
 @pytest.fixture
-def short_chapters(monkeypatch):
-    """Ten entries a chapter, so that a short game changes the past across many of them."""
-    for module in (moments, projector, shelf):
-        monkeypatch.setattr(module, "INTERVAL", 10)
+def short_blocks(monkeypatch):
+    """Ten entries a block, so that a short game changes the past across many of them."""
+    monkeypatch.setattr(snapshot, "BLOCK_SIZE", 10)

@@ -1,14 +1,14 @@
-"""A review reads the entries of one chapter and of its page, and one row for each other chapter."""
+"""A review reads the entries of one block and of its page, and one row for each other block."""
 
 from collections import Counter
 
 import pytest
 from sqlalchemy import delete
 
-from infrastructure import shelf
-from infrastructure.database.schema import chapters, trails
-from infrastructure.journal import Journal
-from infrastructure.moments import INTERVAL
+from domain.history.snapshot import BLOCK_SIZE
+from infrastructure.database.connection import CampaignConnection
+from infrastructure.database.schema import rollups
+from infrastructure.readmodels.rollups import RollupStore
 from rouleau.application.commands import rebuilding
 from rouleau.application.queries.charts import series
 from rouleau.application.queries.explaining import explain
@@ -16,7 +16,7 @@ from rouleau.application.queries.recaps import sessions
 from rouleau.application.queries.statistics import stats
 from tests.projections.games import HIT, NOTE, check, qin, told
 
-SESSIONS, OPEN = 12, 5
+SESSIONS, OPEN, AGGREGATES = 12, 5, 5
 A_SESSION = [
     {"type": "session.start"},
     *[
@@ -31,7 +31,7 @@ A_SESSION = [
 @pytest.fixture
 def rows_read(monkeypatch):
     """Runs a function, and counts the entries and the other rows that the database gave it."""
-    read, rows = Counter(), Journal.rows
+    read, rows = Counter(), CampaignConnection.rows
 
     def counting(self, statement, **values):
         found = rows(self, statement, **values)
@@ -43,70 +43,68 @@ def rows_read(monkeypatch):
         function()
         return read["entries"], read["other"]
 
-    monkeypatch.setattr(Journal, "rows", counting)
+    monkeypatch.setattr(CampaignConnection, "rows", counting)
     return measure
 
 
-def test_no_review_reads_the_whole_log(store, rows_read, monkeypatch):
-    monkeypatch.setattr(shelf, "PAGE", 5)
+def test_no_review_reads_the_whole_log(store, rows_read):
     game = qin(store)
     game.play_all(A_SESSION * SESSIONS)
-    assert game.state()["seq"] == SESSIONS * INTERVAL + OPEN
+    assert game.state()["seq"] == SESSIONS * BLOCK_SIZE + OPEN
 
     for chair in (game, game.player("mei")):
         principal = chair.principal
         assert stats(principal)["characters"]["mei"]["rolls"] == 33 * SESSIONS
-        # Each review, the entries that it tells, and the rows that it reads for each chapter.
+        # Each review, the entries that it tells, and the rows that it reads for each block.
         for review, told_entries, rows in (
-            (lambda s=principal: stats(s), 0, 1),
+            (lambda s=principal: stats(s), 0, 2),
             (lambda s=principal: sessions(s), 0, 1),
             (lambda s=principal: series(s), 0, 5),
             (lambda s=principal: explain(s, "mei", "breath", limit=20, latest=True), 20, 1),
             (lambda s=principal: explain(s, "mei", "breath", after=600, limit=20), 21, 1),
             (lambda s=principal: explain(s, "mei", "name"), 1, 1),
-            (lambda c=chair: told(c, "html", 6), len(A_SESSION) + 1, 1),
+            (lambda c=chair: told(c, "html", 6), len(A_SESSION) + 1, 2),
         ):
             entries, other = rows_read(review)
             assert entries == OPEN + told_entries
-            assert other <= rows * SESSIONS + 1
+            assert other <= rows * SESSIONS + 1 + AGGREGATES
         assert all(len(one["points"]) <= 50 for one in series(principal, points=50)["series"])
 
 
-def test_only_the_command_that_fills_a_chapter_pays_for_it(store, rows_read):
+def test_only_the_command_that_fills_a_block_pays_for_it(store, rows_read):
     game = qin(store)
-    game.play_all([NOTE] * (INTERVAL - 7))
+    game.play_all([NOTE] * (BLOCK_SIZE - 7))
 
     read = [rows_read(lambda: game.play(NOTE))[0] for _ in range(3)]
 
     assert (read[0], read[2]) == (0, 0)
-    assert read[1] < INTERVAL
+    assert read[1] < BLOCK_SIZE
 
 
-def test_an_old_undo_rewrites_only_the_chapters_that_it_changes(store, monkeypatch):
+def test_an_old_undo_rewrites_only_the_blocks_that_it_changes(store, monkeypatch):
     game = qin(store)
     game.play_all(A_SESSION * 4)
-    written = []
+    written, replace = set(), RollupStore.replace
 
-    def shelve(journal, anchor, chapter, again):
-        written.append(anchor)
-        shelf.shelve(journal, anchor, chapter, again=again)
+    def noting(self, block, by_key):
+        written.add(block.last)
+        replace(self, block, by_key)
 
-    monkeypatch.setattr("infrastructure.projector.shelve", shelve)
+    monkeypatch.setattr(RollupStore, "replace", noting)
 
     game.play(type="undo", entries=[107])
 
-    assert written == [200]
+    assert written == {200}
     assert stats(game.principal)["characters"]["mei"]["rolls"] == 4 * 33 - 1
 
 
-def test_a_rebuild_writes_the_chapters_again(store):
+def test_a_rebuild_writes_the_blocks_again(store):
     game = qin(store)
     game.play_all(A_SESSION * 2)
     before = stats(game.principal), explain(game.principal, "mei", "breath")
     with store.database.write() as connection:
-        for table in (chapters, trails):
-            connection.execute(delete(table))
-    assert rebuilding.check(game.principal) == ["chapters", "trails"]
+        connection.execute(delete(rollups))
+    assert rebuilding.check(game.principal) == ["rollups"]
 
     rebuilding.rebuild(game.principal)
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.errors import Invalid
-from projections.curves import thinned
-from projections.trails import Step
+from projections.field_history.curves import thinned
+from projections.field_history.projection import FieldValue
 from rouleau.application.queries.charts import series
 from tests.projections.games import qin
 
@@ -56,7 +56,7 @@ def test_a_number_of_points_out_of_range_is_refused(points):
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=300), st.integers(10, 40))
 def test_thinning_keeps_the_ends_the_peak_and_the_trough(values, most):
-    steps = [Step(seq, seq, None, value) for seq, value in enumerate(values, start=5)]
+    steps = [FieldValue(seq, seq, None, value) for seq, value in enumerate(values, start=5)]
 
     points = thinned(steps, 1, len(values) + 4, most)
 

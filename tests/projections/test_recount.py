@@ -8,9 +8,10 @@ import pytest
 
 from domain.history.entries import HISTORY_TYPES
 from domain.world import World
-from projections.chapters import sum_up
-from projections.sheets import View
-from projections.statistics import merged, report
+from projections.rollups import Block, play_through
+from projections.sheets.views import WorldView
+from projections.statistics.projection import StatisticsProjection
+from projections.statistics.report import merged, report
 from rouleau.application.commands import rebuilding
 from rouleau.application.queries.charts import series
 from rouleau.application.queries.explaining import explain
@@ -20,7 +21,7 @@ from tests.projections.games import play_at_random, told
 from tests.support.game import Game, as_sent, order_of_play
 from tests.support.moves import SYSTEMS, rules_of
 
-# What the facts that move a pool count as, by name, where the statistics go by gauges.
+# What the events that move a pool count as, by name, where the statistics go by gauges.
 FLOWS = {
     "DamageTaken": "damage_taken",
     "WoundAggravated": "damage_taken",
@@ -33,7 +34,7 @@ FLOWS = {
 }
 
 
-@pytest.mark.usefixtures("short_chapters")
+@pytest.mark.usefixtures("short_blocks")
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_after_random_play(system, store, request):
     game, rng = Game(system, store=store), Random(request.node.name)
@@ -45,7 +46,7 @@ def test_after_random_play(system, store, request):
         for chair in (game, spectator):
             check_fields(chair)
             check_rolls_and_dice(chair)
-            check_against_one_long_chapter(chair)
+            check_against_one_long_block(chair)
             check_story(chair)
         check_pools(game)
 
@@ -63,7 +64,7 @@ def effective(chair):
 
 def whole_log(chair):
     with chair.principal.reading() as uow:
-        first, *entries = uow.journal.in_order_of_play()
+        first, *entries = uow.log.in_order_of_play()
         world = World.empty(uow.system.initial_state)
         world.fold(first.outcome.events)
         return world, entries, uow.present
@@ -71,11 +72,11 @@ def whole_log(chair):
 
 def check_fields(chair):
     system, (world, entries, present) = chair.principal.system, whole_log(chair)
-    veil = chair.principal.view(present).veil
+    disclosures = chair.principal.view(present).disclosures
     steps, latest = defaultdict(list), {}
     for seq, events in [(1, ()), *((e.seq, e.outcome.events) for e in entries if e.is_effective)]:
         world.fold(events)
-        game = as_sent(View(system, world, veil).game())
+        game = as_sent(WorldView(system, world, disclosures).game())
         for who, sheet in [*game["characters"].items(), (None, game)]:
             for field in sheet | latest.get(who, {}):
                 if sheet.get(field) != latest.get(who, {}).get(field):
@@ -83,7 +84,7 @@ def check_fields(chair):
             latest[who] = sheet
 
     for id_, sheet in chair.state()["characters"].items():
-        if veil and present.world.characters[id_].hidden and sheet["kind"] == "npc":
+        if disclosures and present.world.characters[id_].hidden and sheet["kind"] == "npc":
             continue
         for field, value in sheet.items():
             why = as_sent(explain(chair.principal, id_, field, limit=1000))
@@ -147,12 +148,14 @@ def check_pools(game):
     assert dealt <= taken
 
 
-def check_against_one_long_chapter(chair):
-    """No stored chapter is out of date."""
+def check_against_one_long_block(chair):
+    """No stored block is out of date."""
     world, entries, present = whole_log(chair)
-    chapter = sum_up(chair.principal.system, world, entries, present.minutes)
-    side = chapter.gm if chair.principal.is_gm else chapter.table
-    recounted = report(chair.principal.view(present), merged([side.tallies]))
+    played = list(play_through(world, entries))
+    block = Block(present.seq, played, chair.principal.system, present.disclosures, set())
+    rollup = StatisticsProjection(view=None).summarise(block)[""]
+    tallies = merged([rollup.for_gm if chair.principal.is_gm else rollup.for_table])
+    recounted = report(chair.principal.view(present), tallies, sessions(chair.principal))
     assert stats(chair.principal) == {"seq": present.seq, "session": None} | recounted
 
 

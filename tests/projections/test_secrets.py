@@ -105,8 +105,8 @@ def reviews(chair):
     return json.dumps(found, indent=1, ensure_ascii=False)
 
 
-@pytest.mark.usefixtures("short_chapters")
-@pytest.mark.parametrize("later", [0, 10], ids=["open chapter", "full chapter"])
+@pytest.mark.usefixtures("short_blocks")
+@pytest.mark.parametrize("later", [0, 10], ids=["open block", "full block"])
 @pytest.mark.parametrize("secret", ALIKE)
 def test_the_table_cannot_tell(secret, later, monkeypatch):
     monkeypatch.setattr(
@@ -177,7 +177,7 @@ def test_refusals_give_nothing_away():
     assert list(stats(principal)["characters"]) == ["mei", "peng"]
 
 
-def test_a_reveal_reaches_every_chapter_that_kept_the_secret(store):
+def test_a_reveal_reaches_every_block_that_kept_the_secret(store):
     game = qin(store)
     player = game.player("mei")
     curse, call, _ = game.play_all([hidden(condition("maudite")), *called(9)])

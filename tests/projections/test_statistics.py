@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from domain.errors import NotFound
-from projections.fairness import chi_square_tail, fairness
+from projections.statistics.fairness import chi_square_tail, fairness
 from rouleau.application.queries.charts import series
 from rouleau.application.queries.explaining import explain
 from rouleau.application.queries.statistics import stats

@@ -101,6 +101,11 @@ class Game(Chair):
 
     def check_the_law(self):
         """The state is that of a fresh campaign that plays only the effective history."""
+        with self.principal.reading() as uow:
+            # What a command left in the cache must be what a new process would load.
+            assert repr(uow.present.world) == repr(
+                uow.application.repository.get_all(uow.log.last).world
+            )
         fresh = Game(**self.settings, store=self.store)
         effective = [
             entry | entry.get("now", {})

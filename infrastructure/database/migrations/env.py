@@ -1,4 +1,4 @@
-"""Alembic's entry point. `infrastructure.schema` hands it a connection that holds the lock."""
+"""Alembic's entry point. `migrate` hands it a connection that holds the lock."""
 
 from alembic import context
 

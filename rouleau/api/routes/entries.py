@@ -17,7 +17,6 @@ from domain.history.entries import Status
 from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
 from domain.json import Json
-from projections.audit_log import entry_view
 from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody
 from rouleau.api.openapi import json_body, media_types, member_refusals
 from rouleau.api.parameters import (
@@ -34,6 +33,7 @@ from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading
+from rouleau.application.queries.reading import entry_view
 from rouleau.formats.json_reader import parse_json
 from rouleau.server.feed import Feed
 from rouleau.server.streaming import EVENTS, event_stream

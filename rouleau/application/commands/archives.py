@@ -20,12 +20,12 @@ from domain.language.names import printable
 from domain.language.text import Text
 from domain.rules import PACKAGES
 from infrastructure.archives.auditing import Auditor
-from infrastructure.archives.inspection import NONSENSE, Inspector
-from infrastructure.archives.sense import Sense
+from infrastructure.archives.entry_validation import EntryValidator
 from infrastructure.archives.spool import Spool, spool
-from infrastructure.journal import PAGE
+from infrastructure.archives.state_validation import NONSENSE, StateValidator
+from infrastructure.database.connection import PAGE
 from rouleau.application.commands.campaigns import describe, new_principal
-from rouleau.application.commands.creation import found_on
+from rouleau.application.commands.creation import create_from_records
 from rouleau.application.commands.rebuilding import Progress
 from rouleau.application.principal import Principal
 from rouleau.application.queries.verifying import audit
@@ -56,7 +56,7 @@ class Fork(Naming):
 
 
 def export(principal: Principal) -> Iterator[bytes]:
-    """The campaign as it is now, in this seat's view. Any refusal comes before the first chunk."""
+    """The campaign, as this principal sees it now. Any refusal comes before the first chunk."""
     header = header_for(principal)
 
     def chunks() -> Iterator[bytes]:
@@ -69,7 +69,7 @@ def export(principal: Principal) -> Iterator[bytes]:
 
 
 def header_for(principal: Principal) -> Header:
-    with principal.reading() as uow:
+    with principal.reading(projected=False) as uow:
         row = uow.campaign
     settings = (row.name, row.system, row.language)
     view = "gm" if principal.is_gm else "table"
@@ -84,15 +84,15 @@ def records_for(principal: Principal, upto: int) -> Iterator[Record | OpenRecord
 def _stored(principal: Principal, upto: int) -> Iterator[Record]:
     """Records never change, so each page has a connection of its own, and none is held."""
     for after in range(0, upto, PAGE):
-        with principal.reading() as uow:
-            page = list(uow.journal.records(after, min(after + PAGE, upto)))
+        with principal.reading(projected=False) as uow:
+            page = list(uow.application.notification_log.records(after, min(after + PAGE, upto)))
         yield from page
 
 
 def fork(principal: Principal, raw: object) -> Json:
     """Gives the new campaign's settings and `gm_token`. Members do not follow."""
     principal.require_gm()
-    with principal.reading() as uow:
+    with principal.reading(projected=False) as uow:
         wanted, source = validate(Fork, raw), uow.campaign
         at = wanted.at or source.last_seq
         if at > source.last_seq:
@@ -104,7 +104,7 @@ def fork(principal: Principal, raw: object) -> Json:
         # Read first, or each fork would wait for a second connection while holding one.
         for record in _stored(principal, at):
             records[record.seq] = msgspec.msgpack.encode(record)
-        token = found_on(new, map(_records.decode, records))
+        token = create_from_records(new, map(_records.decode, records))
     return describe(new) | {"gm_token": token}
 
 
@@ -126,18 +126,18 @@ def import_archive(
             progress(steps // 2, header.last_seq)
 
     try:
-        principal = _seat_for(store, header, name)
+        principal = _principal_for(store, header, name)
         with spool() as records:
             # The database is not locked until the whole file has come, and is found sound.
-            _verify_onto(records, reader, Sense(principal.system), advance)
-            token = _found(principal, records, header.last_seq, advance)
+            _verify_onto(records, reader, EntryValidator(principal.system), advance)
+            token = _create(principal, records, header.last_seq, advance)
     except Problem as problem:
         problem.address(header.language)
         raise
     return describe(principal) | {"gm_token": token}
 
 
-def _seat_for(store: Store, header: Header, name: str | None) -> Principal:
+def _principal_for(store: Store, header: Header, name: str | None) -> Principal:
     if header.view != "gm":
         raise BadArchive(_TABLE_VIEW(), cause="table_view")
     if header.system not in PACKAGES:
@@ -146,11 +146,13 @@ def _seat_for(store: Store, header: Header, name: str | None) -> Principal:
     return new_principal(store, tidy or header.name, header.system, header.language)
 
 
-def _verify_onto(records: Spool, reader: ArchiveReader, sense: Sense, advance: _Advance) -> None:
+def _verify_onto(
+    records: Spool, reader: ArchiveReader, validator: EntryValidator, advance: _Advance
+) -> None:
     def keep(record: Record | OpenRecord, entry: Entry | None) -> None:
         assert isinstance(record, Record)
         assert entry is not None
-        sense.check(record, entry)
+        validator.check(record, entry)
         records[record.seq] = msgspec.msgpack.encode(record)
         advance(record.seq)
 
@@ -158,15 +160,15 @@ def _verify_onto(records: Spool, reader: ArchiveReader, sense: Sense, advance: _
         audit(Auditor(memory), reader.header, reader, keep)
 
 
-def _found(principal: Principal, records: Spool, last: int, advance: _Advance) -> str:
+def _create(principal: Principal, records: Spool, last: int, advance: _Advance) -> str:
     def stored() -> Iterator[Record]:
         for record in map(_records.decode, records):
             yield record
             advance(last + record.seq)
 
-    inspector = Inspector(principal.system)
+    validator = StateValidator(principal.system)
     try:
-        return found_on(principal, stored(), inspector)
+        return create_from_records(principal, stored(), validator)
     except (Fault, *NONSENSE) as error:
         fault = error if isinstance(error, Fault) else Fault(Cause.SENSELESS, "events")
-        raise fault.at(min(inspector.last.seq + 1, last)) from error
+        raise fault.at(min(validator.last.seq + 1, last)) from error

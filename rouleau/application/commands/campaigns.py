@@ -12,8 +12,8 @@ from domain.json import Json
 from domain.language.names import name_key, unknown
 from domain.language.text import Language, Text
 from domain.rules import rule_system
-from infrastructure import registry
-from infrastructure.registry import CampaignRow, Member
+from infrastructure.campaigns import CampaignRow, all_campaigns, erase_campaign
+from infrastructure.members import Member, new_id
 from rouleau.application.principal import GM_NAME, Principal
 from rouleau.application.store import Store, now
 
@@ -47,7 +47,7 @@ class NewCampaign(Model):
 def create(store: Store, raw: object) -> Json:
     """Gives the campaign's settings and `gm_token`, which is shown only this once."""
     # The write side is slow to import, and reading a sheet has no use for it.
-    from rouleau.application.commands.creation import found
+    from rouleau.application.commands.creation import create_campaign
 
     try:
         wanted = validate(NewCampaign, raw)
@@ -59,14 +59,14 @@ def create(store: Store, raw: object) -> Json:
         raise
     command = wanted.model_dump(mode="json", exclude_unset=True) | {"system": system.name}
     principal = new_principal(store, wanted.name, system.name, wanted.language.code)
-    token = found(principal, command, house_rules)
+    token = create_campaign(principal, command, house_rules)
     return describe(principal) | {"gm_token": token}
 
 
 def new_principal(store: Store, name: str, system: str, language: Language) -> Principal:
-    """The GM's seat in a campaign that is yet to be stored."""
-    campaign = CampaignRow(registry.new_id(), name, system, language, now(), 0, NO_HASH, "")
-    gm = Member(registry.new_id(), GM_NAME.say(language), "gm")
+    """The GM of a campaign that is yet to be stored."""
+    campaign = CampaignRow(new_id(), name, system, language, now(), 0, NO_HASH, "")
+    gm = Member(new_id(), GM_NAME.say(language), "gm")
     return Principal(store, campaign, gm, gm.id)
 
 
@@ -87,7 +87,7 @@ def describe(principal: Principal) -> Json:
 
 def listing(store: Store) -> list[CampaignRow]:
     with store.database.read() as connection:
-        return registry.all_campaigns(connection)
+        return all_campaigns(connection)
 
 
 def find(store: Store, name_or_id: str) -> CampaignRow:
@@ -103,9 +103,9 @@ def find(store: Store, name_or_id: str) -> CampaignRow:
 
 def erase(principal: Principal, confirm: str | None) -> None:
     principal.require_gm()
-    with principal.writing() as uow:
+    with principal.writing(projected=False) as uow:
         if name_key(confirm or "") != name_key(uow.campaign.name):
             raise Invalid(_CONFIRM(name=uow.campaign.name), field="confirm")
-        registry.erase_campaign(uow.connection, uow.campaign.id)
+        erase_campaign(uow.connection, uow.campaign.id)
     principal.store.cache.forget(principal.campaign.id)
     principal.store.database.purge()

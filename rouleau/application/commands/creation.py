@@ -7,60 +7,55 @@ from contextlib import contextmanager
 
 from domain.history.records import Record
 from domain.json import Json
-from infrastructure import registry
-from infrastructure.archives.inspection import Inspector
-from infrastructure.moments import beginning
-from infrastructure.projector import Projector
+from infrastructure.archives.state_validation import StateValidator
+from infrastructure.campaigns import add_campaign
+from infrastructure.members import add_member
 from rouleau.application.commands.handler import CommandHandler
 from rouleau.application.commands.history import draft_creation
-from rouleau.application.principal import Principal, UnitOfWork
+from rouleau.application.principal import Principal
+from rouleau.application.unit_of_work import UnitOfWork
 
 
-def found(
+def create_campaign(
     principal: Principal,
     command: Json,
     house_rules: Json,
     then: Callable[[CommandHandler], object] | None = None,
 ) -> str:
     """`then` plays on within the same transaction. Returns the GM's token."""
-    with _founding(principal) as (uow, token):
-        handler = CommandHandler(uow)
-        handler.append(draft_creation(uow, command, house_rules))
+    with _creating(principal) as (handler, token):
+        handler.save(draft_creation(handler.uow, command, house_rules))
         if then:
             then(handler)
-        handler.finish()
     return token
 
 
-def found_on(
-    principal: Principal, records: Iterable[Record], inspector: Inspector | None = None
+def create_from_records(
+    principal: Principal, records: Iterable[Record], validator: StateValidator | None = None
 ) -> str:
     """Runs no rule, and returns the GM's token. If anything raises, nothing is left behind."""
-    with _founding(principal) as (uow, token):
-        projector = Projector(uow.journal, uow.system)
+    with _creating(principal) as (handler, token):
+        uow = handler.uow
         for record in records:
-            uow.journal.store(record)
-            entry = record.entry()
-            projector.project(entry, record.hash)
-            if inspector:
-                inspector.inspect(entry, projector.present)
-        uow.present = projector.present
-        if inspector:
-            inspector.sum_up(uow.journal)
+            entry = uow.restore(record).entry
+            if validator:
+                validator.check(entry, uow.present)
         # The secret that the last record committed to did not travel with it.
-        handler = CommandHandler(uow)
         handler.play({"type": "rekey"})
-        handler.finish()
+        if validator:
+            # Reviews will sum up the last block too, which no stored rollup covers.
+            for projection in uow.projections.rollups:
+                uow.rollups(type(projection))
     return token
 
 
 @contextmanager
-def _founding(principal: Principal) -> Iterator[tuple[UnitOfWork, str]]:
+def _creating(principal: Principal) -> Iterator[tuple[CommandHandler, str]]:
     campaign = principal.campaign
     with principal.store.database.write() as connection:
-        registry.add_campaign(connection, campaign)
-        token = registry.add_member(connection, campaign.id, principal.member, campaign.created_at)
+        add_campaign(connection, campaign)
+        token = add_member(connection, campaign.id, principal.member, campaign.created_at)
         uow = UnitOfWork(principal, connection, lock=True)
-        uow.present = beginning(uow.system)
-        yield uow, token
+        yield CommandHandler(uow), token
+        uow.finish()
     principal.store.committed(campaign.id, uow.present)

@@ -8,19 +8,24 @@ from dataclasses import dataclass, field
 from domain.campaign import CAMPAIGN
 from domain.dice.source import Faces
 from domain.engine.decide import Decided, Outcome
-from domain.engine.events import DomainEvent, StoredEvent
+from domain.engine.events import DomainEvent
 from domain.engine.parsing import Parsed
-from domain.history.entries import Audience, RedactedViews, Revision
+from domain.history.entries import Audience, Proof, RedactedViews, Revision
 from domain.json import Json
 from domain.visibility.decisions import redacted_views
-from domain.visibility.disclosures import Disclosures
+from domain.visibility.disclosures import Disclosures, NpcDisclosed
 from domain.world import AnyWorld
 
 
 @dataclass
 class Draft:
     outcome: Outcome
-    sights: RedactedViews
+    views: RedactedViews
+    events: list[tuple[str, DomainEvent]] = field(default_factory=list)
+    """Each with its stream."""
+    world: AnyWorld | None = None
+    """With those events folded in, if they were decided on the present."""
+    proof: Proof | None = None
     audience: Audience = "table"
     hidden_with: int | None = None
     named: tuple[str, ...] = ()
@@ -30,34 +35,30 @@ class Draft:
     plan: Json | None = None
     revisions: tuple[Revision, ...] = ()
     given_dice: Faces = field(default_factory=dict)
-    more_events: list[StoredEvent] = field(default_factory=list)
     uncovers: list[str] = field(default_factory=list)
 
 
-def on_campaign(facts: Iterable[DomainEvent]) -> list[StoredEvent]:
-    return [StoredEvent.of(CAMPAIGN, fact) for fact in facts]
+def on_campaign(events: Iterable[DomainEvent]) -> list[tuple[str, DomainEvent]]:
+    return [(CAMPAIGN, event) for event in events]
 
 
-def npc_disclosures(
-    minutes: Disclosures, world: AnyWorld, named: Iterable[str]
-) -> list[StoredEvent]:
+def npcs_met(disclosures: Disclosures, world: AnyWorld, named: Iterable[str]) -> list[NpcDisclosed]:
     """Naming a hidden NPC in the open shows them to the table."""
-    return on_campaign(minutes.meeting(world.characters[id_] for id_ in named))
+    return disclosures.meeting(world.characters[id_] for id_ in named)
 
 
-def draft_of(
-    parsed: Parsed, decided: Decided, minutes: Disclosures, disclosed: list[StoredEvent]
-) -> Draft:
-    context, request = decided.context, parsed.request
-    follows_call = None if request.hidden else context.answers_call
-    veiled = context.blind or follows_call in context.withheld.values()
+def draft_decision(parsed: Parsed, decided: Decided, disclosures: Disclosures) -> Draft:
+    context = decided.context
+    met = npcs_met(disclosures, context.world, () if context.hidden else parsed.named)
+    call = None if parsed.request.hidden else context.answers_call
     return Draft(
         decided.outcome,
-        redacted_views(parsed, decided, minutes.after(disclosed)),
+        redacted_views(parsed, decided, disclosures.after(met)),
+        events=[*context.events, *on_campaign(met)],
+        world=context.world,
         audience="gm" if context.blind else "author" if context.hidden else "table",
-        hidden_with=follows_call if veiled else None,
+        hidden_with=call if context.blind or call in context.withheld.values() else None,
         named=parsed.named,
         answers=context.answers,
         encounter=context.scene,
-        more_events=disclosed,
     )

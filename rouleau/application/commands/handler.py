@@ -1,4 +1,4 @@
-"""A sitting is one transaction in which entries are appended: all of them, or none."""
+"""The command handler: load the aggregates, decide, and save the events as one entry."""
 
 from __future__ import annotations
 
@@ -17,14 +17,13 @@ from domain.history.entries import FORMAT, CurrentEntry, Entry, Proof, RedactedV
 from domain.history.intents import require_plain
 from domain.json import Json
 from domain.language.text import Text
-from infrastructure.projector import Projector
-from infrastructure.recorder import Aggregates
 from rouleau.application.authorisation import context_for, read_request
 from rouleau.application.commands import history
-from rouleau.application.commands.drafts import Draft, draft_of, npc_disclosures
+from rouleau.application.commands.drafts import Draft, draft_decision
 from rouleau.application.commands.revising import Reviser, changes_the_past
-from rouleau.application.principal import Principal, UnitOfWork
+from rouleau.application.principal import Principal
 from rouleau.application.store import now
+from rouleau.application.unit_of_work import UnitOfWork
 
 _STALE = Text(
     fr="La partie a avancé : la dernière entrée est la {last}, et non la {expected}.",
@@ -44,18 +43,14 @@ def accept(uow: UnitOfWork, raw: object) -> Parsed:
 
 
 def draft(uow: UnitOfWork, parsed: Parsed, fair_dice: FairDice | None) -> Draft:
+    """Decides the entry, and records nothing. With no `fair_dice`, it draws none."""
     request, present = parsed.request, uow.present
     if changes_the_past(request):
         return Reviser(uow, parsed, fair_dice).draft()
     if isinstance(request, Command):
-        context = context_for(
-            uow.principal, present, request, fair_dice.draw if fair_dice else no_draw
-        )
-        decided = decide(context, request)
-        disclosed = npc_disclosures(
-            present.minutes, context.world, () if context.hidden else parsed.named
-        )
-        return draft_of(parsed, decided, present.minutes, disclosed)
+        draw = fair_dice.draw if fair_dice else no_draw
+        decided = decide(context_for(uow.principal, present, request, draw), request)
+        return draft_decision(parsed, decided, present.disclosures)
     if isinstance(request, Contest):
         return history.draft_contest(uow, request)
     if isinstance(request, Reveal):
@@ -64,25 +59,24 @@ def draft(uow: UnitOfWork, parsed: Parsed, fair_dice: FairDice | None) -> Draft:
 
 
 class CommandHandler:
+    """Plays any number of commands in one unit of work: all are recorded, or none."""
+
     def __init__(self, uow: UnitOfWork) -> None:
         self.uow = uow
-        self._secret = bytes.fromhex(uow.campaign.dice_secret)
-        self._aggregates = Aggregates(uow.journal, uow.system.initial_state)
-        self._projector = Projector(uow.journal, uow.system, uow.present)
 
     def play(self, raw: object) -> CurrentEntry:
         parsed = accept(self.uow, raw)
-        fair_dice = FairDice(self._secret, parsed.request.nonce)
-        return self.append(draft(self.uow, parsed, fair_dice), fair_dice)
+        fair_dice = FairDice(bytes.fromhex(self.uow.dice_secret), parsed.request.nonce)
+        decided = draft(self.uow, parsed, fair_dice)
+        if fair_dice.drawn:
+            decided.proof = Proof(fair_dice.secret.hex(), fair_dice.nonce)
+            decided.views = _with_proof(decided.views, fair_dice)
+        return self.save(decided)
 
-    def append(self, draft: Draft, fair_dice: FairDice | None = None) -> CurrentEntry:
+    def save(self, draft: Draft) -> CurrentEntry:
         uow, outcome = self.uow, draft.outcome
-        self._secret = secrets.token_bytes(32)
-        proof = (
-            Proof(fair_dice.secret.hex(), fair_dice.nonce)
-            if fair_dice and fair_dice.drawn
-            else None
-        )
+        next_secret = secrets.token_bytes(32)
+        uow.dice_secret = next_secret.hex()
         entry = Entry(
             format=FORMAT,
             rules_version=uow.system.rules_version,
@@ -95,10 +89,10 @@ class CommandHandler:
             result=outcome.result,
             session=outcome.session,
             text=outcome.text,
-            events=(*outcome.events, *draft.more_events),
-            next_commitment=commitment(self._secret),
+            events=(),
+            next_commitment=commitment(next_secret),
             salt=secrets.token_hex(16),
-            proof=proof,
+            proof=draft.proof,
             before=draft.before,
             plan=draft.plan,
             revisions=tuple(with_events(revision, ()) for revision in draft.revisions),
@@ -107,34 +101,22 @@ class CommandHandler:
             encounter=draft.encounter,
             audience=draft.audience,
             hidden_with=draft.hidden_with,
-            sights=_with_proof(draft.sights, fair_dice) if fair_dice and proof else draft.sights,
+            views=draft.views,
         )
-        current = self._projector.project(
-            *self._aggregates.append(uow.present, entry, draft.uncovers)
-        )
-        uow.present = self._projector.present
-        return current
-
-    def finish(self) -> None:
-        uow = self.uow
-        if uow.present.seq != uow.campaign.last_seq:
-            uow.journal.advance(uow.present.hash, self._secret.hex())
+        return uow.save(entry, draft.events, draft.world, draft.uncovers)
 
 
 @contextmanager
 def command_handler(principal: Principal) -> Iterator[CommandHandler]:
     with principal.writing() as uow:
-        handler = CommandHandler(uow)
-        yield handler
-        handler.finish()
-    principal.store.committed(principal.campaign.id, uow.present)
+        yield CommandHandler(uow)
 
 
-def _with_proof(sights: RedactedViews, fair_dice: FairDice) -> RedactedViews:
+def _with_proof(views: RedactedViews, fair_dice: FairDice) -> RedactedViews:
     """The secret would give away any die that the table cannot see."""
     proof = {"proof": {"secret": fair_dice.secret.hex(), "nonce": fair_dice.nonce}}
 
-    def proven(sight: Json) -> Json:
-        return sight | proof if fair_dice.drawn.keys() <= sight["dice"].keys() else sight
+    def proven(view: Json) -> Json:
+        return view | proof if fair_dice.drawn.keys() <= view["dice"].keys() else view
 
-    return RedactedViews(proven(sights.shown), sights.uncovered and proven(sights.uncovered))
+    return RedactedViews(proven(views.shown), views.uncovered and proven(views.uncovered))

@@ -1,10 +1,10 @@
-"""Drafting the entries that speak of the log without changing the game."""
+"""Drafts the entries that are about the log, and change nothing in the game."""
 
 from __future__ import annotations
 
-from domain.campaign import CampaignCreated
+from domain.campaign import CAMPAIGN, CampaignCreated
 from domain.engine.decide import Outcome
-from domain.engine.events import StoredEvent
+from domain.engine.events import DomainEvent, StoredEvent
 from domain.errors import Forbidden, Invalid, Refused
 from domain.history import wording
 from domain.history.commands import Contest, Reveal
@@ -15,9 +15,10 @@ from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.visibility.decisions import event_view
 from domain.visibility.disclosures import ContestOpened, EntriesRevealed, Rekeyed
-from projections.audit_log import can_be_revealed, can_see
-from rouleau.application.commands.drafts import Draft, npc_disclosures, on_campaign
-from rouleau.application.principal import GM_NAME, UnitOfWork
+from projections.audit_log.views import can_be_revealed, can_see
+from rouleau.application.commands.drafts import Draft, npcs_met, on_campaign
+from rouleau.application.principal import GM_NAME
+from rouleau.application.unit_of_work import UnitOfWork
 
 _UNSEEN = Text(
     fr="L'entrée {seq} est cachée : on ne conteste que ce que l'on voit.",
@@ -34,16 +35,16 @@ def draft_creation(uow: UnitOfWork, command: Json, house_rules: Json) -> Draft:
     campaign = uow.campaign
     created = CampaignCreated(campaign.name, campaign.system, campaign.language, house_rules)
     told = wording.CREATED(name=campaign.name, system=uow.system.title)
-    return _remark(uow, {"type": CREATION} | command, told, on_campaign([created]))
+    return _draft(uow, {"type": CREATION} | command, told, created)
 
 
 def draft_rekey(uow: UnitOfWork, command: Json) -> Draft:
     # Every entry commits to a new secret, so this one has nothing more to do.
-    return _remark(uow, command, wording.REKEYS(), on_campaign([Rekeyed()]))
+    return _draft(uow, command, wording.REKEYS(), Rekeyed())
 
 
 def draft_contest(uow: UnitOfWork, contest: Contest) -> Draft:
-    [target], author = existing(uow.journal, [contest.entry]), uow.principal.member.author
+    [target], author = existing(uow.log, [contest.entry]), uow.principal.member.author
     if not can_see(target, author):
         raise Forbidden(_UNSEEN(seq=target.seq))
     hidden = contest.hidden or target.is_hidden
@@ -51,7 +52,7 @@ def draft_contest(uow: UnitOfWork, contest: Contest) -> Draft:
     opened = ContestOpened(target.seq, author, contest.reason, secret)
     who = wording.THE_GM if author.name == GM_NAME.say(uow.principal.language) else author.name
     told = wording.CONTESTS(who=who, entries=wording.entries([target.seq]), reason=contest.reason)
-    draft = _remark(uow, contest.recorded(), told, on_campaign([opened]))
+    draft = _draft(uow, contest.recorded(), told, opened)
     if hidden:
         draft.audience, draft.hidden_with = "author", None if contest.hidden else target.seq
     return draft
@@ -60,18 +61,18 @@ def draft_contest(uow: UnitOfWork, contest: Contest) -> Draft:
 def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     if reveal.hidden:
         raise Invalid(_HIDDEN_REVEAL(), field="hidden")
-    [target] = existing(uow.journal, [reveal.entry])
+    [target] = existing(uow.log, [reveal.entry])
     uncovered = _with_followers(uow, target)
     if not uncovered:
         raise Refused(_NOTHING_HIDDEN(seq=target.seq))
     seqs = [current.seq for current in uncovered]
     told = wording.REVEALS(entries=wording.entries(seqs))
-    events = on_campaign([EntriesRevealed(tuple(seqs))])
-    draft = _remark(uow, reveal.recorded(), told, events, {"revealed": seqs})
+    event = EntriesRevealed(tuple(seqs))
+    draft = _draft(uow, reveal.recorded(), told, event, {"revealed": seqs})
 
     world = uow.present.world
     named = {id_: None for one in uncovered for id_ in one.latest.named if id_ in world.characters}
-    draft.more_events += npc_disclosures(uow.present.minutes, world, named)
+    draft.events += on_campaign(npcs_met(uow.present.disclosures, world, named))
     draft.uncovers = [uncovering(current.entry) for current in uncovered]
     return draft
 
@@ -80,15 +81,15 @@ def _with_followers(uow: UnitOfWork, target: CurrentEntry) -> list[CurrentEntry]
     """The entry, and all that was hidden with it: its answers, contests and amendments."""
     found = [target]
     for current in found:
-        found += uow.journal.hidden_with(current.seq)
+        found += uow.log.hidden_with(current.seq)
     return sorted(filter(can_be_revealed, found), key=lambda current: current.seq)
 
 
-def _remark(
+def _draft(
     uow: UnitOfWork,
     command: Json,
     told: Phrase,
-    events: list[StoredEvent],
+    event: DomainEvent,
     result: Json | None = None,
 ) -> Draft:
     world = uow.present.world
@@ -100,7 +101,7 @@ def _remark(
         "command": command,
         "dice": {},
         "result": outcome.result,
-        "events": [event_view(event) for event in events],
+        "events": [event_view(StoredEvent.of(CAMPAIGN, event))],
         "text": outcome.text,
     }
     return Draft(
@@ -108,5 +109,5 @@ def _remark(
         RedactedViews(shown),
         audience="author" if command.get("hidden") else "table",
         encounter=world.encounter.opened if world.encounter else None,
-        more_events=events,
+        events=on_campaign([event]),
     )

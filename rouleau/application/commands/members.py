@@ -1,4 +1,4 @@
-"""Who sits at the table. All of it is for a GM."""
+"""A campaign's members. All of it is for a GM."""
 
 from __future__ import annotations
 
@@ -14,10 +14,19 @@ from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Text
 from domain.visibility.disclosures import Role
-from infrastructure import registry
-from infrastructure.registry import Member
-from rouleau.application.principal import NO_MEMBER, Principal, UnitOfWork, is_id
+from infrastructure.members import (
+    Member,
+    add_member,
+    all_members,
+    member_by_id,
+    new_id,
+    remove_member,
+    renew_token,
+    update_member,
+)
+from rouleau.application.principal import NO_MEMBER, Principal, is_id
 from rouleau.application.store import now
+from rouleau.application.unit_of_work import UnitOfWork
 
 _LAST_GM = Text(
     fr="{name} est le dernier MJ : nommez-en un autre d'abord.",
@@ -59,15 +68,15 @@ def invite(principal: Principal, raw: object) -> Json:
     with principal.writing() as uow:
         new = _read(uow, NewMember, raw)
         characters = _bound(uow, new.characters)
-        member = Member(registry.new_id(), new.name, new.role.role, characters, new.external_id)
-        token = registry.add_member(uow.connection, uow.campaign.id, member, now())
+        member = Member(new_id(), new.name, new.role.role, characters, new.external_id)
+        token = add_member(uow.connection, uow.campaign.id, member, now())
     return _view(member) | {"token": token}
 
 
 def listing(principal: Principal) -> list[Json]:
     principal.require_gm()
     with principal.reading() as uow:
-        return [_view(one) for one in registry.all_members(uow.connection, uow.campaign.id)]
+        return [_view(one) for one in all_members(uow.connection, uow.campaign.id)]
 
 
 def change(principal: Principal, id_: str, raw: object) -> Json:
@@ -84,17 +93,17 @@ def change(principal: Principal, id_: str, raw: object) -> Json:
             member = member._replace(characters=_bound(uow, changes.characters))
         if "external_id" in changes.model_fields_set:
             member = member._replace(external_id=changes.external_id)
-        registry.update_member(uow.connection, uow.campaign.id, member)
+        update_member(uow.connection, uow.campaign.id, member)
         if not changes.new_token:
             return _view(member)
-        return _view(member) | {"token": registry.renew_token(uow.connection, uow.campaign.id, id_)}
+        return _view(member) | {"token": renew_token(uow.connection, uow.campaign.id, id_)}
 
 
 def revoke(principal: Principal, id_: str) -> None:
     principal.require_gm()
     with principal.writing() as uow:
         _require_another_gm(uow, _member(uow, id_))
-        registry.remove_member(uow.connection, uow.campaign.id, id_)
+        remove_member(uow.connection, uow.campaign.id, id_)
 
 
 def _read(uow: UnitOfWork, model: type[M], raw: object) -> M:
@@ -107,14 +116,14 @@ def _bound(uow: UnitOfWork, ids: list[str]) -> dict[str, int]:
 
 
 def _member(uow: UnitOfWork, id_: str) -> Member:
-    member = is_id(id_) and registry.member_by_id(uow.connection, uow.campaign.id, id_)
+    member = is_id(id_) and member_by_id(uow.connection, uow.campaign.id, id_)
     if not member:
         raise NotFound(NO_MEMBER(id=printable(id_)))
     return member
 
 
 def _require_another_gm(uow: UnitOfWork, member: Member) -> None:
-    everyone = registry.all_members(uow.connection, uow.campaign.id)
+    everyone = all_members(uow.connection, uow.campaign.id)
     if [one.id for one in everyone if one.role == "gm"] == [member.id]:
         raise Refused(_LAST_GM(name=member.name))
 

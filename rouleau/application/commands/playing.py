@@ -7,8 +7,9 @@ import json
 from domain.errors import KeyReused
 from domain.json import Json
 from domain.language.text import Text
-from infrastructure import registry
-from projections.audit_log import entry_view
+from infrastructure.idempotency import bind_key, bound_key
+from infrastructure.members import fingerprint
+from projections.audit_log.views import entry_view
 from rouleau.application.commands.handler import command_handler
 from rouleau.application.principal import Principal
 
@@ -24,20 +25,16 @@ def play(principal: Principal, raw: object, key: str | None = None) -> Json:
         if key is None:
             return entry_view(handler.play(raw), principal.member.author)
         uow = handler.uow
-        slot = (
-            uow.connection,
-            principal.campaign.id,
-            registry.fingerprint(f"{principal.holder}\n{key}"),
-        )
+        key_hash = fingerprint(f"{principal.holder}\n{key}")
         request = _fingerprint(principal, raw)
-        if bound := registry.bound_key(*slot):
+        if bound := bound_key(uow.db, key_hash):
             first_request, seq = bound
             if first_request != request:
                 raise KeyReused(_KEY_REUSED(seq=seq))
-            current = uow.journal.get([seq])[0].as_first_answered()
+            current = uow.log.get([seq])[0].as_first_answered()
         else:
             current = handler.play(raw)
-            registry.bind_key(*slot, request, current.seq)
+            bind_key(uow.db, key_hash, request, current.seq)
         return entry_view(current, principal.member.author)
 
 
@@ -45,4 +42,4 @@ def _fingerprint(principal: Principal, raw: object) -> str:
     """`if_seq` is no part of what is asked: a client may bring it up to date before it retries."""
     if isinstance(raw, dict):
         raw = {name: value for name, value in raw.items() if name != "if_seq"}
-    return registry.fingerprint(json.dumps([principal.member.id, raw], sort_keys=True))
+    return fingerprint(json.dumps([principal.member.id, raw], sort_keys=True))

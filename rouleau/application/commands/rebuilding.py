@@ -1,49 +1,43 @@
-"""Making the projections again from events alone."""
+"""Making the projections again from the notification log."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
 
 from sqlalchemy import Table, select
 
+from infrastructure.database.connection import PAGE
 from infrastructure.database.schema import PROJECTIONS
-from infrastructure.journal import PAGE
-from infrastructure.projector import Projector
-from rouleau.application.principal import Principal, UnitOfWork
+from rouleau.application.principal import Principal
+from rouleau.application.unit_of_work import Progress, UnitOfWork
 
-Progress = Callable[[int, int], None]
-"""Told how many entries are done, and how many there are."""
+__all__ = ["Progress", "check", "rebuild"]
 
 
 def rebuild(principal: Principal, progress: Progress | None = None) -> None:
     principal.require_gm()
-    with principal.writing() as uow:
-        _project_all(uow, progress)
-    principal.store.cache.forget(principal.campaign.id)
+    with principal.writing(projected=False) as uow:
+        uow.rebuild(progress)
 
 
 def check(principal: Principal, progress: Progress | None = None) -> list[str]:
-    """Changes nothing, and names each projection or aggregate that a rebuild would change."""
+    """Names each table that a rebuild would change, and each aggregate that disagrees with it."""
     principal.require_gm()
+    # What an upgrade has left to project is no fault, and must not be rolled back below.
+    with principal.reading():
+        pass
     with principal.writing() as uow:
         before = [_digest(uow, table) for table in PROJECTIONS]
-        _project_all(uow, progress)
+        uow.rebuild(progress)
+        uow.finish()
         tables = zip(PROJECTIONS, before, strict=True)
         faults = [table.name for table, digest in tables if _digest(uow, table) != digest]
-        uow.connection.rollback()
+        replay = uow.application.repository.replay
+        faults += [
+            name for name, one in uow.present.world.aggregates().items() if replay(name) != one
+        ]
+        uow.rollback()
     return faults
-
-
-def _project_all(uow: UnitOfWork, progress: Progress | None) -> None:
-    projector = Projector(uow.journal, uow.system)
-    projector.clear()
-    for record in uow.journal.records():
-        projector.project(record.entry(), record.hash)
-        if progress:
-            progress(record.seq, uow.journal.last)
-    uow.journal.flush()
-    uow.present = projector.present
 
 
 def _digest(uow: UnitOfWork, table: Table) -> bytes:

@@ -8,14 +8,20 @@ from domain.dice.fair import FairDice
 from domain.dice.source import Faces
 from domain.engine.commands import Policy, Request
 from domain.engine.decide import Outcome, say
-from domain.engine.events import StoredEvent
 from domain.engine.parsing import Parsed
 from domain.errors import Conflicting, Invalid, Refused
 from domain.history import intents, wording
 from domain.history.commands import Amend, Redo, Ruling, Undo
 from domain.history.entries import RedactedViews, Revision
 from domain.history.intents import Intent
-from domain.history.planner import Change, OwnDiceNeeded, Plan, Planner, note_revision, version_of
+from domain.history.planner import (
+    HistoryChange,
+    OwnDiceNeeded,
+    Plan,
+    Planner,
+    note_revision,
+    revised_outcome,
+)
 from domain.history.replay import Replayed
 from domain.json import Json
 from domain.language.text import Text
@@ -27,11 +33,10 @@ from domain.visibility.decisions import (
     views_of,
 )
 from domain.visibility.disclosures import ContestClosed, Disclosures
-from infrastructure.moments import checkpoint_before
-from projections.plans import dice_given, plan_view, unseen_entries
+from projections.sheets.plans import dice_given, plan_view, unseen_entries
 from rouleau.application.authorisation import read_request
-from rouleau.application.commands.drafts import Draft, draft_of, npc_disclosures, on_campaign
-from rouleau.application.principal import UnitOfWork
+from rouleau.application.commands.drafts import Draft, draft_decision, npcs_met, on_campaign
+from rouleau.application.unit_of_work import UnitOfWork
 
 _CONFLICTS = Text(
     fr="Ce changement contredit {entries}. {first} Choisissez « cascade » ou « recompute ».",
@@ -53,7 +58,7 @@ def changes_the_past(request: Request) -> bool:
 
 
 class Reviser:
-    """One change to the past, planned. With no `dealer` it is a preview, and draws nothing."""
+    """One change to the past, planned. With no `fair_dice` it is a preview, and draws nothing."""
 
     def __init__(self, uow: UnitOfWork, parsed: Parsed, fair_dice: FairDice | None) -> None:
         self.uow, self.request, self.fair_dice = uow, parsed.request, fair_dice
@@ -63,14 +68,14 @@ class Reviser:
         self.about_hidden = bool(targets) and all(target.is_hidden for target in targets)
         self.hidden = self.request.hidden or self.about_hidden
         named = () if self.hidden else self.intent.named
-        self.disclosed = npc_disclosures(self.present.minutes, self.present.world, named)
-        self.veil = self.present.minutes.after(self.disclosed)
+        self.disclosed = npcs_met(self.present.disclosures, self.present.world, named)
+        self.disclosures = self.present.disclosures.after(self.disclosed)
         self.policy: Policy = self.request.on_conflict or "stop"
         self.plan = self._plan()
         self.plan.hidden |= {target.seq for target in targets if target.is_hidden}
 
-    def view(self, veil: Disclosures | None = None) -> Json:
-        return plan_view(self.uow.system, self.present.world, self.plan, veil)
+    def view(self, disclosures: Disclosures | None = None) -> Json:
+        return plan_view(self.uow.system, self.present.world, self.plan, disclosures)
 
     def draft(self) -> Draft:
         plan, view = self.plan, self.view()
@@ -81,13 +86,13 @@ class Reviser:
             )
         draft = self._slipped(plan.slipped, view) if plan.slipped else self._told(view)
         draft.revisions, draft.given_dice = tuple(plan.revisions), self._given_dice()
-        draft.more_events = [*plan.revised(), *self.disclosed, *self._closed_contests()]
+        draft.events += [*plan.events(), *on_campaign([*self.disclosed, *self._closed_contests()])]
         return draft
 
     # Planning
 
     def _intent(self, parsed: Parsed) -> Intent:
-        log, request = self.uow.journal, self.request
+        log, request = self.uow.log, self.request
         if isinstance(request, Undo):
             return intents.to_undo(log, request)
         if isinstance(request, Redo):
@@ -96,7 +101,7 @@ class Reviser:
             return intents.to_amend(log, request, self._parse)
         if isinstance(request, Ruling):
             intents.existing(log, [request.entry])
-            if all(contest.entry != request.entry for contest in self.present.minutes.contests):
+            if all(contest.entry != request.entry for contest in self.present.disclosures.contests):
                 raise Refused(_NOT_CONTESTED(seq=request.entry))
             return intents.to_rule(log, request, self._parse)
         return intents.to_slip_in(log, parsed)
@@ -106,11 +111,11 @@ class Reviser:
 
     def _plan(self) -> Plan:
         change = self.intent.change
-        if change == Change():
+        if change == HistoryChange():
             return Plan()
         anchors = (target.entry.position.anchor for target in self.intent.targets)
         anchor = min(anchors, default=change.slip_before)
-        intents.require_reach(self.uow.journal, anchor)
+        intents.require_reach(self.uow.log, anchor)
         try:
             if self.intent.rerolls and self.policy == "stop":
                 raise OwnDiceNeeded
@@ -122,46 +127,48 @@ class Reviser:
         return self._walk(anchor)
 
     def _walk(self, anchor: int) -> Plan:
-        journal, system = self.uow.journal, self.uow.system
-        place, world = checkpoint_before(journal, system, anchor)
+        log, system = self.uow.log, self.uow.system
+        log.cache_entries()
+        position, world = self.uow.snapshots.corrected_before(anchor)
         planner = Planner(system, self.intent.change, self.policy, self.fair_dice, self._see)
-        return planner.walk(world, journal.in_order_of_play(place))
+        return planner.walk(world, log.in_order_of_play(position))
 
     def _see(self, replayed: Replayed) -> RedactedViews:
-        return redacted_views(replayed.parsed, replayed.decided, self.veil)
+        return redacted_views(replayed.parsed, replayed.decided, self.disclosures)
 
     # Drafting
 
     def _slipped(self, slipped: Replayed, view: Json) -> Draft:
         parsed, decided = slipped.parsed, slipped.decided
-        draft = draft_of(parsed, decided, self.veil, [])
+        draft = draft_decision(parsed, decided, self.disclosures)
         draft.before, draft.plan = self.request.before, view
+        draft.events, draft.world = list(decided.context.events), None
         if decided.outcome.command != slipped.asked:
             # It was put right unasked: the waivers belong in `now`, not in what was sent.
             own = Revision(
-                decided.context.seq, draft.before or 0, version_of(slipped, draft.sights)
+                decided.context.seq, draft.before or 0, revised_outcome(slipped, draft.views)
             )
             self.plan.revisions.append(own)
             note_revision(self.plan, own, ())
             draft.outcome = replace(decided.outcome, command=slipped.asked)
 
-        def see(veil: Disclosures) -> Json:
-            sight = redacted_view(parsed, decided, veil)
-            sent = {
-                name: value for name, value in sight["command"].items() if name in slipped.asked
-            }
-            dice = sight["dice"] | self._dice_seen(veil)
-            return sight | {"command": sent, "dice": dice, "plan": self.view(veil)}
+        def see(disclosures: Disclosures) -> Json:
+            view = redacted_view(parsed, decided, disclosures)
+            sent = {name: value for name, value in view["command"].items() if name in slipped.asked}
+            dice = view["dice"] | self._dice_seen(disclosures)
+            return view | {"command": sent, "dice": dice, "plan": self.view(disclosures)}
 
-        draft.sights = views_of(see, self.veil, once_revealed(parsed, decided, self.veil))
+        draft.views = views_of(
+            see, self.disclosures, once_revealed(parsed, decided, self.disclosures)
+        )
         return draft
 
     def _told(self, view: Json) -> Draft:
         command, campaign = self.request.recorded(), self.present.world.campaign
         targets = [target.seq for target in self.intent.targets]
 
-        def see(veil: Disclosures) -> Json:
-            seen, unseen = self.view(veil), unseen_entries(self.plan, veil)
+        def see(disclosures: Disclosures) -> Json:
+            seen, unseen = self.view(disclosures), unseen_entries(self.plan, disclosures)
             # What an amendment changes shows in its entry's `now`, as far as the table may know.
             fields = {name: value for name, value in command.items() if name != "changes"}
             if fields.get("entries"):
@@ -169,18 +176,18 @@ class Reviser:
             return {
                 "session": campaign.session,
                 "command": fields,
-                "dice": self._dice_seen(veil),
+                "dice": self._dice_seen(disclosures),
                 "result": seen,
                 "events": [],
                 "text": self._text(seen, [seq for seq in targets if seq not in unseen]),
             }
 
         follows = targets[0] if self.about_hidden and not self.request.hidden else None
-        lifted = self.veil.revealing([follows]) if follows else None
+        revealed = self.disclosures.revealing([follows]) if follows else None
         encounter = self.present.world.encounter
         return Draft(
             Outcome(command, {}, view, campaign.session, self._text(view, targets)),
-            views_of(see, self.veil, lifted),
+            views_of(see, self.disclosures, revealed),
             audience="author" if self.hidden else "table",
             hidden_with=follows,
             encounter=encounter.opened if encounter else None,
@@ -200,18 +207,18 @@ class Reviser:
         dice = {name: faces for name, faces in drawn.items() if "/" in name}
         if amend := self.intent.change.amend:
             entered = self.uow.system.read_dice(amend.entered)
-            version = self.plan.revisions[0].version
-            used = version.outcome.dice if version else {}
+            revised = self.plan.revisions[0].revised
+            used = revised.outcome.dice if revised else {}
             dice |= {f"{amend.seq}/{name}": used[name] for name in entered if name in used}
         return dice
 
-    def _dice_seen(self, veil: Disclosures) -> Json:
-        return dice_given(self._given_dice(), self.present.world, self.plan, veil)
+    def _dice_seen(self, disclosures: Disclosures) -> Json:
+        return dice_given(self._given_dice(), self.present.world, self.plan, disclosures)
 
-    def _closed_contests(self) -> list[StoredEvent]:
+    def _closed_contests(self) -> list[ContestClosed]:
         settled = {
             *self.plan.undone,
             *([self.request.entry] if isinstance(self.request, Ruling) else []),
         }
-        contested = {contest.entry for contest in self.present.minutes.contests}
-        return on_campaign(ContestClosed(seq) for seq in sorted(settled & contested))
+        contested = {contest.entry for contest in self.present.disclosures.contests}
+        return [ContestClosed(seq) for seq in sorted(settled & contested)]

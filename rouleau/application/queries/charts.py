@@ -8,15 +8,20 @@ from itertools import chain
 from domain.dice.source import DiceSource
 from domain.engine.context import Actor, DecisionContext
 from domain.json import Json
-from projections.curves import thinned
-from projections.trails import THE_TABLE, Step, gauge_key
+from projections.field_history.curves import thinned
+from projections.field_history.projection import (
+    FieldHistoryProjection,
+    FieldValue,
+    gauge_key,
+    values_of,
+)
+from projections.sheets.views import NO_CHARACTER
 from rouleau.application.principal import Principal
 from rouleau.application.queries.reading import character_in
 from rouleau.application.queries.reviewing import (
     game_sessions,
     require_between,
     session_among,
-    shelf_of,
 )
 
 FEWEST_POINTS, MOST_POINTS = 10, 1_000
@@ -31,8 +36,8 @@ def series(
     """Of one character, or else of every PC in play and of the table's own pools."""
     with principal.reading(consistent=True) as uow:
         require_between("points", points, FEWEST_POINTS, MOST_POINTS)
-        system, present, shelf = uow.system, uow.present, shelf_of(uow)
-        view, (_, sessions) = principal.view(present), game_sessions(shelf)
+        system, present, history = uow.system, uow.present, uow.rollups(FieldHistoryProjection)
+        view, sessions = principal.view(present), game_sessions(uow)
         span: Json = {"first": 1, "last": present.seq}
         if session is not None:
             span = session_among(sessions, session)
@@ -43,7 +48,7 @@ def series(
             named = character_in(view, character)
             cast = [named] if principal.is_gm or named.kind == "pc" else []
 
-        def curve(steps: Iterable[Step]) -> list[Json]:
+        def curve(steps: Iterable[FieldValue]) -> list[Json]:
             # The table has no value for the time that a PC spent as an NPC.
             steps = (step for step in steps if step.value is not None)
             steps = steps if session is None else _during(steps, session, span["first"])
@@ -58,15 +63,15 @@ def series(
                 "label": gauge.label.say(principal.language),
                 "is_health": gauge.is_health,
                 "ceiling": gauge.ceiling(Actor(context, one.id)),
-                "points": curve(shelf.trail(one.id, gauge_key(gauge.name))),
+                "points": curve(values_of(history, one.id, gauge_key(gauge.name))),
             }
             for one in cast
             for gauge in system.gauges
             if not gauge.is_budget
         ]
         for shared in system.campaign_gauges if character is None else ():
-            opening = Step(1, 1, None, shared.value(system.initial_state.campaign))
-            steps = chain([opening], shelf.trail(THE_TABLE, gauge_key(shared.name)))
+            opening = FieldValue(1, 1, None, shared.value(system.initial_state.campaign))
+            steps = chain([opening], values_of(history, NO_CHARACTER, gauge_key(shared.name)))
             found.append(
                 {
                     "character": None,
@@ -90,9 +95,9 @@ def series(
     }
 
 
-def _during(steps: Iterable[Step], session: int, first: int) -> Iterator[Step]:
+def _during(steps: Iterable[FieldValue], session: int, first: int) -> Iterator[FieldValue]:
     """A session's steps, after the value that it opened on."""
-    opening: list[Step] = []
+    opening: list[FieldValue] = []
     for step in steps:
         if step.session == session:
             yield from opening

@@ -11,12 +11,18 @@ from domain.history.entries import CurrentEntry, Position
 from domain.json import Json
 from domain.language.text import Text
 from domain.visibility.decisions import OUT_OF_SIGHT
-from projections.audit_log import as_it_counts, can_see, entry_view
-from projections.explanations import Change, FieldFinder, as_seen, changes_of, dig
-from projections.trails import Step
-from rouleau.application.principal import Principal, UnitOfWork
+from projections.audit_log.views import as_it_counts, can_see, entry_view
+from projections.field_history.explanations import (
+    FieldChange,
+    FieldFinder,
+    changes_of,
+    dig,
+)
+from projections.field_history.projection import FieldHistoryProjection, FieldValue, values_of
+from rouleau.application.principal import Principal
 from rouleau.application.queries.reading import character_in
-from rouleau.application.queries.reviewing import require_between, shelf_of
+from rouleau.application.queries.reviewing import require_between
+from rouleau.application.unit_of_work import UnitOfWork
 
 MOST_STEPS = 1_000
 _LONGEST_FIELD = 400
@@ -28,7 +34,7 @@ _WHICH_FIELD = Text(
 
 
 class _Page(NamedTuple):
-    changes: list[Change]
+    changes: list[FieldChange]
     total: int
     has_earlier: bool
     has_later: bool
@@ -47,27 +53,27 @@ def explain(
     """Steps come oldest first. `latest` and `before` take them from the end of the range."""
     with principal.reading(consistent=True) as uow:
         require_between("limit", limit, 1, MOST_STEPS)
-        require_between("after", after, 0, uow.journal.last)
-        require_between("before", before, 1, uow.journal.last)
-        view, shelf = principal.view(uow.present), shelf_of(uow)
+        require_between("after", after, 0, uow.log.last)
+        require_between("before", before, 1, uow.log.last)
+        view, history = principal.view(uow.present), uow.rollups(FieldHistoryProjection)
         who = character_in(view, character)
         if not 0 < len(field.strip()) <= _LONGEST_FIELD:
             raise Invalid(_WHICH_FIELD(most=_LONGEST_FIELD), field="field")
 
-        def trail(name: str) -> Iterable[Step]:
-            return as_seen(view, name, shelf.trail(who.id, name))
+        def values(name: str) -> Iterable[FieldValue]:
+            return values_of(history, who.id, name)
 
         sheet = view.sheet(who)
-        finder = FieldFinder(uow.system, sheet, lambda name: (one.value for one in trail(name)))
+        finder = FieldFinder(uow.system, sheet, lambda name: (one.value for one in values(name)))
         path = finder.find(field.strip())
 
-        def changes() -> Iterator[Change]:
-            return changes_of(trail(path[0]), path[1:])
+        def changes() -> Iterator[FieldChange]:
+            return changes_of(values(path[0]), path[1:])
 
         bounds = (_place(uow, seq, changes) if seq else None for seq in (after, before))
         page = _page(changes(), limit, latest or (before is not None and not after), *bounds)
         seqs = [change.step.seq for change in page.changes]
-        entries = {current.seq: current for current in uow.journal.get(seqs)}
+        entries = {current.seq: current for current in uow.log.get(seqs)}
     return {
         "character": who.id,
         "field": ".".join(path),
@@ -80,9 +86,9 @@ def explain(
     }
 
 
-def _place(uow: UnitOfWork, seq: int, changes: Callable[[], Iterable[Change]]) -> Position:
+def _place(uow: UnitOfWork, seq: int, changes: Callable[[], Iterable[FieldChange]]) -> Position:
     """Where a cursor is in the order of play, whether or not its entry is still a step."""
-    [current] = uow.journal.get([seq])
+    [current] = uow.log.get([seq])
     seen = can_see(current, uow.principal.member.author)
     if current.entry.before and (seen or any(change.step.seq == seq for change in changes())):
         return current.entry.position
@@ -91,13 +97,13 @@ def _place(uow: UnitOfWork, seq: int, changes: Callable[[], Iterable[Change]]) -
 
 
 def _page(
-    changes: Iterable[Change],
+    changes: Iterable[FieldChange],
     limit: int,
     from_the_end: bool,
     after: Position | None = None,
     before: Position | None = None,
 ) -> _Page:
-    kept: deque[tuple[int, Change]] = deque(maxlen=limit)
+    kept: deque[tuple[int, FieldChange]] = deque(maxlen=limit)
     total = 0
     for total, change in enumerate(changes, start=1):
         place = change.step.position
@@ -108,7 +114,7 @@ def _page(
     return _Page([change for _, change in kept], total, earlier, later)
 
 
-def _told(principal: Principal, change: Change, current: CurrentEntry) -> Json:
+def _told(principal: Principal, change: FieldChange, current: CurrentEntry) -> Json:
     text = as_it_counts(entry_view(current, principal.member.author)).get("text")
     return {
         "seq": current.seq,

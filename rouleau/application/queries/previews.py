@@ -20,12 +20,12 @@ from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.characters import Identity
 from domain.visibility.markers import DIFFICULTY
-from projections.sheets import View
+from projections.sheets.views import WorldView
 from rouleau.application.authorisation import context_for, read_request
 from rouleau.application.commands.handler import accept, draft
 from rouleau.application.commands.revising import Reviser, changes_the_past
 from rouleau.application.principal import Principal
-from rouleau.application.queries.reading import character_in, moment
+from rouleau.application.queries.reading import character_in, snapshot_at
 
 _SECRET_ODDS = Text(
     fr="Les chances restent secrètes : elles trahiraient le score à atteindre.",
@@ -57,7 +57,7 @@ def odds(principal: Principal, raw: object) -> Json:
         new_context = partial(context_for, principal, present)
         plain, context = weigh(command, new_context)
         actor = present.world.characters.get(getattr(command, "character", ""))
-        secret = present.minutes.hides(context.withheld.get(DIFFICULTY))
+        secret = present.disclosures.hides(context.withheld.get(DIFFICULTY))
         if not principal.is_gm and (secret or (actor and actor.kind == "npc")):
             raise Forbidden(_SECRET_ODDS())
 
@@ -92,9 +92,9 @@ Pools = dict[str | None, dict[str, Pool]]
 
 
 def pools(principal: Principal, at: int | None = None) -> Pools:
-    """Every gauge that this seat may read."""
+    """Every gauge that this principal may read."""
     with principal.reading() as uow:
-        then = moment(uow, at)
+        then = snapshot_at(uow, at)
         return _pools(
             principal,
             principal.view(then),
@@ -144,7 +144,7 @@ def foresee(principal: Principal, raw: object) -> Foresight:
     with principal.reading(consistent=True) as uow:
         reviser = Reviser(uow, accept(uow, raw), fair_dice=None)
         plan = reviser.plan
-        retold = {one.seq: one.version.outcome.text for one in plan.revisions if one.version}
+        retold = {one.seq: one.revised.outcome.text for one in plan.revisions if one.revised}
         slipped = plan.slipped.decided.outcome.text if plan.slipped else None
         return Foresight(uow.present.seq, reviser.view(), retold, slipped, plan.conflict_reasons)
 
@@ -154,7 +154,7 @@ def dice_needed(
 ) -> dict[str, list[Die]]:
     """The dice that a command rolls if it succeeds. `faces` are those known, which may explode."""
     with principal.reading() as uow:
-        then = moment(uow, raw["before"] - 1 if raw.get("before") else None)
+        then = snapshot_at(uow, raw["before"] - 1 if raw.get("before") else None)
         command = read_request(principal, then, raw).request
         if not isinstance(command, Command):
             return {}
@@ -163,7 +163,7 @@ def dice_needed(
         return expected_dice(command, new_context, principal.view(then), faces)
 
 
-def _pools(principal: Principal, view: View, context: AnyContext) -> Pools:
+def _pools(principal: Principal, view: WorldView, context: AnyContext) -> Pools:
     system, language, rules = principal.system, principal.language, context.campaign.rules
     found: Pools = {
         None: {

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.language.text import Language, Text
-from projections.story import Passage
+from projections.recaps.story import Passage
 from rouleau.formats.formatter import Formatter
 
 if TYPE_CHECKING:

@@ -11,12 +11,13 @@ from tempfile import SpooledTemporaryFile
 from domain.json import Json
 from domain.language.names import find, plain
 from domain.language.text import Text
-from projections.statistics import report
-from projections.story import passages, tidy
-from rouleau.application.principal import Principal, UnitOfWork
+from projections.recaps.story import passages, tidy
+from projections.statistics.report import report
+from rouleau.application.principal import Principal
 from rouleau.application.queries import recap_formats
 from rouleau.application.queries.recap_formats import CONTENT_SECURITY_POLICY, Part, Story
-from rouleau.application.queries.reviewing import game_sessions, session_among, shelf_of
+from rouleau.application.queries.reviewing import game_sessions, session_among, tallies_by_session
+from rouleau.application.unit_of_work import UnitOfWork
 
 __all__ = ["CONTENT_SECURITY_POLICY", "MEDIA_TYPES", "filename", "recap", "sessions"]
 
@@ -34,7 +35,7 @@ _FILENAME = Text(fr="recit[ {name}][ seance {session}]", en="recap[ {name}][ ses
 
 def sessions(principal: Principal) -> list[Json]:
     with principal.reading(consistent=True) as uow:
-        return game_sessions(shelf_of(uow))[1]
+        return game_sessions(uow)
 
 
 def recap(principal: Principal, format: str = "md", session: int | None = None) -> Iterator[bytes]:
@@ -67,11 +68,11 @@ def _spooled(principal: Principal, format: str, session: int | None) -> Iterator
 
 def _story(uow: UnitOfWork, session: int | None) -> Story:
     principal, view = uow.principal, uow.principal.view(uow.present)
-    tallies, listed = game_sessions(shelf_of(uow))
-    span = {"first": 1, "last": uow.journal.last}
+    tallies, listed = tallies_by_session(uow), game_sessions(uow)
+    span = {"first": 1, "last": uow.log.last}
     if session is not None:
         span = session_among(listed, session)
-    entries = uow.journal.in_order_of_play(span["first"] - 1, span["last"])
+    entries = uow.log.in_order_of_play(span["first"] - 1, span["last"])
     told = passages(view, entries, principal.member.author)
     by_number = {one["session"]: one for one in listed}
 
@@ -82,7 +83,7 @@ def _story(uow: UnitOfWork, session: int | None) -> Story:
             if number not in by_number:
                 yield Part(None, "", None, run, [])
                 continue
-            about, figures = by_number[number], report(view, {number: tallies[number]})
+            about, figures = by_number[number], report(view, {number: tallies[number]}, listed)
             cast = [
                 one | {"name": tidy(one["name"])}
                 for id_, one in figures["characters"].items()

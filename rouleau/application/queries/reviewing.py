@@ -1,14 +1,15 @@
-"""What every review of the history starts from: the reader's side of each chapter."""
+"""What every review of the history shares: the list of game sessions, and bounds on its query."""
 
 from __future__ import annotations
 
 from domain.errors import Invalid, NotFound
 from domain.json import Json
 from domain.language.text import Text
-from infrastructure.shelf import Shelf
-from projections.statistics import merged, session_list
-from projections.tallies import Tallies
-from rouleau.application.principal import UnitOfWork
+from projections.recaps.projection import RecapsProjection, session_list
+from projections.statistics.projection import StatisticsProjection
+from projections.statistics.report import merged
+from projections.statistics.tallies import Tallies
+from rouleau.application.unit_of_work import UnitOfWork
 
 _NO_SESSION = Text(
     fr="Il n'y a pas de séance {number}[ : la dernière est la {last}].",
@@ -20,14 +21,12 @@ _OUT_OF_RANGE = Text(
 )
 
 
-def shelf_of(uow: UnitOfWork) -> Shelf:
-    """The visit must be a consistent one: a change to the past rewrites chapters."""
-    return Shelf(uow.journal, uow.system, uow.present.minutes, uow.principal.is_gm)
+def game_sessions(uow: UnitOfWork) -> list[Json]:
+    return session_list(uow.rollups(RecapsProjection), uow.log.last)
 
 
-def game_sessions(shelf: Shelf) -> tuple[Tallies, list[Json]]:
-    tallies = merged(shelf.tallies())
-    return tallies, session_list(tallies, shelf.journal.last)
+def tallies_by_session(uow: UnitOfWork) -> Tallies:
+    return merged(uow.rollups(StatisticsProjection).read(Tallies))
 
 
 def session_among(sessions: list[Json], number: int) -> Json:

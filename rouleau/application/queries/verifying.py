@@ -55,7 +55,7 @@ def verify_file(
 
 
 def verify_campaign(principal: Principal, progress: Progress | None = None) -> Json:
-    """What verifying this seat's archive would say."""
+    """What verifying this principal's archive would say."""
     # Here, so that verifying a file loads nothing of the database's.
     from rouleau.application.commands.archives import header_for, records_for
 

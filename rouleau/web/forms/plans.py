@@ -9,8 +9,8 @@ from typing import NamedTuple
 from domain.engine.commands import Policy
 from domain.json import Json
 from domain.language.text import Text
-from projections.audit_log import as_it_counts
 from rouleau.application.queries import previews, reading
+from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms.form import CommandForm
 from rouleau.web.refusals import conflict_text
 

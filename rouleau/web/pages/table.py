@@ -9,7 +9,7 @@ from fastapi.sse import format_sse_event
 from starlette.responses import RedirectResponse, Response
 
 from domain.history.filters import EntryFilter
-from projections.explanations import dig
+from projections.field_history.explanations import dig
 from rouleau.application.queries import explaining, reading
 from rouleau.server.streaming import event_stream
 from rouleau.web import access

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.history import intents
-from infrastructure.moments import INTERVAL
+from domain.history.snapshot import BLOCK_SIZE
 from tests.domain.rules.qin.cast import dice, hurt, pick, set_chi, start_fight
 
 
@@ -193,15 +193,15 @@ def test_plain_undo_walks_back_and_plain_redo_forward(game):
 
 def test_a_change_is_followed_across_many_checkpoints(game):
     first = hurt(game, "mei", 3)
-    game.play_all([{"type": "note", "text": "…"}] * (2 * INTERVAL + 10))
+    game.play_all([{"type": "note", "text": "…"}] * (2 * BLOCK_SIZE + 10))
     second = hurt(game, "mei", 4)
-    game.play_all([{"type": "note", "text": "…"}] * INTERVAL)
+    game.play_all([{"type": "note", "text": "…"}] * BLOCK_SIZE)
 
     game.play(type="undo", entries=[first["seq"]])
     game.play(type="amend", entry=second["seq"], changes={"amount": 1})
 
     assert game.sheet("mei")["breath"] == 20
-    assert game.sheet("mei", at=second["seq"] + INTERVAL)["breath"] == 14
+    assert game.sheet("mei", at=second["seq"] + BLOCK_SIZE)["breath"] == 14
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from domain.engine.decide import decide, new_context
 from domain.engine.parsing import parse
 from domain.errors import Problem
 from domain.rules.tianmu import SYSTEM
-from projections.sheets import View
+from projections.sheets.views import WorldView
 from tests.domain.rules.tianmu.moves import CAST, MOVES, fight
 from tests.support.game import Game, demo_game
 from tests.support.scenario import Scenario
@@ -37,7 +37,7 @@ def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_langua
     for seq in range(100, 3100):
         world = world if seq % 60 else start
         characters = world.characters.values()
-        state = View(SYSTEM, world).game() | {
+        state = WorldView(SYSTEM, world).game() | {
             "calls": [{"character": one.id} for one in characters if one.call],
             "pending": [{"character": one.id} for one in characters if one.blow],
         }

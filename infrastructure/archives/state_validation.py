@@ -1,0 +1,79 @@
+"""Import validation: whether the state that the events fold into can be shown, and played on."""
+
+from __future__ import annotations
+
+from pydantic import ValidationError
+
+from domain.campaign import CAMPAIGN
+from domain.character import CHARACTER, AnyCharacter
+from domain.engine.system import AnySystem
+from domain.engine.validation import validate
+from domain.errors import Problem
+from domain.history.entries import Entry
+from domain.history.faults import Cause, Fault, require
+from domain.history.snapshot import Snapshot
+from domain.language.names import printable
+from domain.world import AnyWorld
+from projections.sheets.views import WorldView
+
+NONSENSE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+"""What code that trusts its events raises on forged ones."""
+_WRITE_SHEETS = frozenset({"character.create", "character.update"})
+
+
+class StateValidator:
+    """Checks what is new in each snapshot, in turn. `last` is the last sound one."""
+
+    def __init__(self, system: AnySystem) -> None:
+        self.system = system
+        self.last = Snapshot.empty(system.initial_state)
+
+    def check(self, entry: Entry, snapshot: Snapshot) -> None:
+        try:
+            self._check(entry, self.last.world, snapshot.world)
+        except Problem as problem:
+            raise Fault(Cause.SENSELESS, problem.extra.get("field")) from None
+        self.last = snapshot
+
+    def _check(self, entry: Entry, was: AnyWorld, world: AnyWorld) -> None:
+        streams = {event.stream for event in entry.outcome.events}
+        touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
+        cast = touched | set(entry.named)
+        if encounter := world.encounter:
+            cast.update(encounter.characters, encounter.order, encounter.initiative)
+        require(cast <= world.characters.keys(), Cause.SENSELESS, "character")
+        require(0 <= world.campaign.sessions <= entry.seq, Cause.SENSELESS, "session")
+
+        if entry.changes_the_past:
+            then = was.characters
+            touched = {id_ for id_, one in world.characters.items() if one != then.get(id_)}
+            streams.add(CAMPAIGN)
+        if world.campaign.house_rules != was.campaign.house_rules:
+            validate(self.system.house_rules, world.campaign.house_rules)
+        if CAMPAIGN in streams:
+            self.system.campaign_view(world)
+        if encounter:
+            self.system.turn(world)
+            self.system.encounter_view(world)
+        types = {one.revised.asked["type"] for one in entry.revisions if one.revised}
+        writes_sheets = not _WRITE_SHEETS.isdisjoint({entry.type, *types})
+        for id_ in touched:
+            self._check_character(world.characters[id_], world)
+            if writes_sheets:
+                self._check_fields(world.characters[id_], played_on=entry.changes_the_past)
+
+    def _check_fields(self, character: AnyCharacter, played_on: bool) -> None:
+        """Later play may have taken a pool past what can be written on a sheet."""
+        try:
+            self.system.sheet_fields.model_validate(self.system.given(character.sheet))
+        except ValidationError as failure:
+            for error in failure.errors():
+                is_excused = played_on and error["type"].endswith("_than_equal")
+                require(is_excused, Cause.SENSELESS, printable(".".join(map(str, error["loc"]))))
+
+    def _check_character(self, character: AnyCharacter, world: AnyWorld) -> None:
+        WorldView(self.system, world).sheet(character)
+        if character.call:
+            validate(self.system.check_terms, character.call.terms)
+        if character.blow:
+            require(character.blow.attacker in world.characters, Cause.SENSELESS, "attacker")

@@ -1,0 +1,226 @@
+"""The audit log's tables: written by its projection, and read by seq, position or filter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from heapq import merge
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, func, or_, select, update
+
+from domain.character import CHARACTER
+from domain.history.entries import CurrentEntry, Entry, Standing
+from domain.history.filters import EntryFilter
+from domain.history.records import HIDDEN, Record
+from domain.json import Json
+from domain.language.names import plain
+from domain.visibility.disclosures import Author
+from infrastructure.database.connection import PAGE, CampaignConnection, pages
+from infrastructure.database.schema import RECORD, events, log, streams
+from infrastructure.eventstore.tracking import Positions, TrackedView
+from projections.audit_log.projection import AuditLogProjection, AuditLogView, IndexedEntry
+
+_MOST_DECODED = 4 * 2**20
+"""Characters of stored entries."""
+_standings = msgspec.json.Decoder(Standing)
+
+_ENTRIES = (
+    select(*RECORD, log.c.standing)
+    .join_from(log, events, and_(events.c.campaign == log.c.campaign, events.c.seq == log.c.seq))
+    .where(log.c.campaign == bindparam("campaign"))
+    .order_by(log.c.seq)
+)
+_SPAN = _ENTRIES.where(
+    # Said of both tables, or PostgreSQL may join from the start of the campaign.
+    *(table.c.seq > bindparam("after") for table in (log, events)),
+    *(table.c.seq <= bindparam("upto") for table in (log, events)),
+)
+_SOME = _ENTRIES.where(log.c.seq.in_(bindparam("seqs", expanding=True)))
+_STANDINGS = select(log.c.seq, log.c.standing).where(
+    log.c.campaign == bindparam("campaign"),
+    log.c.seq.between(bindparam("first"), bindparam("last")),
+    log.c.standing.is_not(None),
+)
+_SLIPPED = select(log.c.seq).where(
+    log.c.campaign == bindparam("campaign"),
+    log.c.anchor < log.c.seq,
+    log.c.anchor > bindparam("after"),
+    log.c.anchor <= bindparam("upto"),
+)
+_UPDATE = update(log).where(
+    log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
+)
+_THAT_STREAM = [
+    streams.c[name] == bindparam(f"of_{name}") for name in ("campaign", "stream", "seq")
+]
+_UPDATE_STREAM = update(streams).where(*_THAT_STREAM)
+_DELETE_STREAM = delete(streams).where(*_THAT_STREAM)
+
+
+class AuditLog(TrackedView, AuditLogView):
+    def __init__(self, db: CampaignConnection, positions: Positions) -> None:
+        super().__init__(db, positions, AuditLogProjection.name)
+        self._decoded: dict[int, Entry] = {}
+        self._room = 0
+
+    @property
+    def last(self) -> int:
+        return self.db.last
+
+    def cache_entries(self) -> None:
+        """For a change to the past, whose plan and projections all read the same entries."""
+        self._decoded, self._room = {}, _MOST_DECODED
+
+    # Writing
+
+    def insert(self, indexed: IndexedEntry) -> None:
+        entry = indexed.current.entry
+        fixed = {
+            "seq": entry.seq,
+            "anchor": entry.position.anchor,
+            "type": entry.type,
+            "is_play": entry.is_play,
+            "author": entry.by.id,
+            "hidden_with": entry.hidden_with,
+        }
+        self.db.add(log, fixed | _changing_columns(indexed))
+        versions = {event.stream: event.version for event in entry.events}
+        for stream, public in indexed.streams.items():
+            self._add_stream(entry.seq, stream, public, versions.get(stream))
+
+    def update(self, changes: list[tuple[IndexedEntry, IndexedEntry]]) -> None:
+        rows = []
+        for was, now in changes:
+            key = {"of_campaign": self.db.campaign, "of_seq": now.current.seq}
+            rows.append(key | _changing_columns(now))
+            for stream in was.streams.keys() - now.streams.keys():
+                self.db.run(_DELETE_STREAM, key | {"of_stream": stream})
+            for stream, public in now.streams.items():
+                if stream not in was.streams:
+                    self._add_stream(now.current.seq, stream, public, None)
+                elif was.streams[stream] != public:
+                    self.db.run(_UPDATE_STREAM, key | {"of_stream": stream, "public": public})
+        self.db.run(_UPDATE, rows)
+
+    def clear(self) -> None:
+        super().clear()
+        for table in (log, streams):
+            self.db.delete(table)
+
+    def _add_stream(self, seq: int, stream: str, public: bool, version: int | None) -> None:
+        self.db.add(streams, {"seq": seq, "stream": stream, "public": public, "version": version})
+
+    # Reading
+
+    def get(self, seqs: list[int]) -> list[CurrentEntry]:
+        found = (row for page in pages(seqs) for row in self.db.rows(_SOME, seqs=page))
+        return [self._current(row) for row in found]
+
+    def span(self, after: int, upto: int) -> Iterator[CurrentEntry]:
+        """In the order of seq."""
+        for start in range(after, upto, PAGE):
+            rows = self.db.rows(_SPAN, after=start, upto=min(start + PAGE, upto))
+            yield from map(self._current, rows)
+
+    def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
+        upto = self.last if upto is None else upto
+        for start in range(after, upto, PAGE):
+            end = min(start + PAGE, upto)
+            slipped = self.get([seq for (seq,) in self.db.rows(_SLIPPED, after=start, upto=end)])
+            in_place = (current for current in self.span(start, end) if not current.entry.before)
+            yield from merge(sorted(slipped, key=_position), in_place, key=_position)
+
+    def standings(self, first: int, last: int) -> dict[int, Standing]:
+        """By seq, for those entries that a later one has changed."""
+        rows = self.db.rows(_STANDINGS, first=first, last=last)
+        return {seq: _standings.decode(standing) for seq, standing in rows}
+
+    def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
+        effective = self._seqs(log.c.seq > seq, log.c.is_play, log.c.undone_by.is_(None))
+        return self._fetch(effective.order_by(log.c.seq.desc()).limit(limit))[::-1]
+
+    def last_undoer(self) -> int | None:
+        undoers = select(func.max(log.c.undone_by)).where(log.c.undone_by.is_not(None))
+        undoer: int | None = self.db.rows(undoers.where(log.c.campaign == self.db.campaign))[0][0]
+        return undoer
+
+    def hidden_with(self, seq: int) -> list[CurrentEntry]:
+        return self._fetch(self._seqs(log.c.hidden_with == seq))
+
+    def search(self, wanted: EntryFilter, reader: Author) -> list[CurrentEntry]:
+        """For a player or a spectator, filters see only what their view shows."""
+        is_gm = reader.role == "gm"
+        query, seq = self._seqs(*_conditions(wanted, reader)), log.c.seq
+        if wanted.character is not None:
+            seq = streams.c.seq
+            query = query.where(streams.c.campaign == self.db.campaign, seq == log.c.seq)
+            query = query.where(streams.c.stream == CHARACTER + wanted.character)
+            query = query if is_gm else query.where(streams.c.public)
+        upto = self.last if wanted.before is None else min(self.last, wanted.before - 1)
+        query = query.where(seq > (wanted.after or 0), seq <= upto)
+        found = self._fetch(
+            query.order_by(seq.desc() if wanted.descending else seq).limit(wanted.limit)
+        )
+        return found[::-1] if wanted.descending else found
+
+    def _seqs(self, *conditions: ColumnElement[bool]) -> Select[Any]:
+        return select(log.c.seq).where(log.c.campaign == self.db.campaign, *conditions)
+
+    def _fetch(self, seqs: Select[Any]) -> list[CurrentEntry]:
+        found = sorted(seq for (seq,) in self.db.rows(seqs))
+        if found and found[-1] - found[0] == len(found) - 1:
+            return list(self.span(found[0] - 1, found[-1]))
+        return self.get(found)
+
+    def _current(self, row: Any) -> CurrentEntry:
+        seq, table, sealed, hash_, standing = row
+        entry = self._decoded.get(seq)
+        if entry is None:
+            entry = Record(seq, table, sealed, hash_).entry()
+            self._room -= len(table) + len(sealed)
+            if self._room > 0:
+                self._decoded[seq] = entry
+        return CurrentEntry(entry, hash_, _standings.decode(standing) if standing else Standing())
+
+
+def _changing_columns(indexed: IndexedEntry) -> Json:
+    current = indexed.current
+    standing = msgspec.json.encode(current.standing).decode()
+    return {
+        "status": current.status,
+        "undone_by": current.standing.undone_by,
+        "session": current.outcome.session,
+        "encounter": current.latest.encounter,
+        "audience": current.entry.audience if current.is_hidden else "table",
+        "words": indexed.words,
+        "table_words": indexed.table_words,
+        "standing": None if standing == "{}" else standing,
+    }
+
+
+def _conditions(wanted: EntryFilter, reader: Author) -> list[ColumnElement[bool]]:
+    is_gm = reader.role == "gm"
+    own = and_(log.c.audience == "author", log.c.author == reader.id)
+    visible = or_(log.c.audience == "table", own)
+    if wanted.type == HIDDEN:
+        narrowed = [log.c.audience != "table" if is_gm else ~visible]
+        wanted = wanted._replace(type=None)
+    else:
+        narrowed = []
+    conditions: list[ColumnElement[bool]] = [
+        log.c[name] == value
+        for name in ("type", "session", "encounter", "status")
+        if (value := getattr(wanted, name)) is not None
+    ]
+    words = log.c.words if is_gm else log.c.table_words
+    conditions += [
+        words.contains(word, autoescape=True) for word in plain(wanted.q or "").split()[:20]
+    ]
+    if not is_gm and (conditions or wanted.character is not None):
+        conditions.append(visible)
+    return narrowed + conditions
+
+
+def _position(current: CurrentEntry) -> tuple[int, bool, int]:
+    return current.entry.position

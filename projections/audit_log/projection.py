@@ -1,0 +1,110 @@
+"""The audit log projection: how each entry stands today, and what a search finds it by."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from eventsourcing.persistence import Tracking, TrackingRecorder
+from eventsourcing.projection import Projection
+from msgspec.structs import replace
+
+from domain.character import CHARACTER
+from domain.engine.system import AnySystem
+from domain.history.entries import CurrentEntry, Entry
+from domain.json import Json
+from domain.language.names import plain
+from domain.visibility.redaction import characters_in, free_text_fields, marks_of
+from domain.visibility.stored_views import table_view
+
+_AT_ONCE = 200
+
+
+class IndexedEntry(NamedTuple):
+    """`streams` are those that it touches or names, each with whether the table can tell."""
+
+    current: CurrentEntry
+    words: str
+    table_words: str
+    streams: dict[str, bool]
+
+
+class AuditLogView(TrackingRecorder):
+    @abstractmethod
+    def insert(self, indexed: IndexedEntry) -> None: ...
+
+    @abstractmethod
+    def update(self, changes: list[tuple[IndexedEntry, IndexedEntry]]) -> None:
+        """Takes each entry as it was, and as it is now."""
+
+    @abstractmethod
+    def get(self, seqs: list[int]) -> list[CurrentEntry]: ...
+
+    @abstractmethod
+    def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
+        """Every entry, undone or not, whose position is after one seq and up to another."""
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+
+class AuditLogProjection(Projection[AuditLogView]):
+    name = "audit_log"
+
+    def __init__(self, view: AuditLogView, system: AnySystem) -> None:
+        super().__init__(view)
+        self.system = system
+        self.altered: set[int] = set()
+        """The positions of the entries that it has added, or whose standing it has changed."""
+
+    def process_event(self, current: CurrentEntry, tracking: Tracking) -> None:
+        self.view.insert(self._index(current))
+        self.altered.add(current.entry.position.anchor)
+        self._update_earlier(current.entry)
+        self.view.insert_tracking(tracking)
+
+    def _update_earlier(self, entry: Entry) -> None:
+        revisions = {one.seq: one for one in entry.whole_revisions() if one.seq != entry.seq}
+        seqs = sorted([*revisions, *entry.revealed])
+        for start in range(0, len(seqs), _AT_ONCE):
+            changes = []
+            for was in self.view.get(seqs[start : start + _AT_ONCE]):
+                if revision := revisions.get(was.seq):
+                    standing = was.standing.after(revision, entry.seq)
+                else:
+                    standing = replace(was.standing, revealed=True)
+                changes.append((self._index(was), self._index(replace(was, standing=standing))))
+                self.altered.add(was.entry.position.anchor)
+            self.view.update(changes)
+
+    def _index(self, current: CurrentEntry) -> IndexedEntry:
+        entry, latest = current.entry, current.latest
+        views = [table_view(current, one) for one in (entry, current.standing.revised) if one]
+        command = self.system.commands.get(entry.type)
+        free_text = free_text_fields(command) if command else []
+
+        def words(texts: list[str], fields: Json) -> str:
+            told = " ".join(dict.fromkeys(texts))
+            typed = (fields.get(name) or "" for name in free_text)
+            return plain(" ".join([told, *(text for text in typed if text not in told)]))
+
+        streams = {event.stream for event in (*entry.events, *latest.outcome.events)}
+        streams |= {CHARACTER + id_ for id_ in (*entry.named, *latest.named)}
+        shown = {CHARACTER + id_ for view in views for id_ in _characters_shown(view)}
+        for view in views if command else ():
+            shown |= {CHARACTER + id_ for id_ in characters_in(view["command"], marks_of(command))}
+        return IndexedEntry(
+            current,
+            words([entry.text, latest.outcome.text], latest.outcome.command),
+            words([view["text"] for view in views], views[-1]["command"]),
+            {stream: stream in shown for stream in sorted(streams)},
+        )
+
+
+def _characters_shown(view: Json) -> Iterator[str]:
+    yield from view["result"].get("characters", ())
+    plan = view.get("plan") or view["result"]
+    for item in (*view["events"], *plan.get("changes", ())):
+        if item.get("character"):
+            yield item["character"]

@@ -1,0 +1,114 @@
+"""The field history projection: each value that each field has had, and the entry that gave it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.character import AnyCharacter, Character
+from domain.history.entries import Position
+from domain.json import Json
+from domain.world import AnyWorld
+from projections.rollups import Block, PlayedEntry, Rollup, RollupProjection, RollupReader
+from projections.sheets.views import NO_CHARACTER, WorldView
+
+
+class FieldValue(NamedTuple):
+    anchor: int
+    seq: int
+    session: int | None
+    value: Any
+
+    @property
+    def position(self) -> Position:
+        return Position.of(self.seq, self.anchor)
+
+
+def gauge_key(name: str) -> str:
+    """A gauge need not be the field of the same name."""
+    return f"#{name}"
+
+
+class _Sheets(NamedTuple):
+    gm: Json
+    table: Json
+
+
+class FieldHistoryProjection(RollupProjection):
+    """Keyed by character. A rollup maps each top-level field, and `gauge_key`, to its values."""
+
+    name = "field_history"
+
+    def summarise(self, block: Block) -> dict[str, Rollup]:
+        rollups: dict[str, Rollup] = defaultdict(
+            lambda: Rollup(defaultdict(list), defaultdict(list))
+        )
+        latest: dict[str, _Sheets] = {}
+        for played in block.entries:
+            anchor, _, seq = played.current.entry.position
+            place = (anchor, seq, played.current.outcome.session)
+            for id_ in _touched(played):
+                was = latest.get(id_) or _sheets(block, played.before, id_)
+                now = latest[id_] = _sheets(block, played.after, id_)
+                changed = _changed(was.gm, now.gm)
+                alike = was.table is was.gm and now.table is now.gm
+                for field in changed:
+                    rollups[id_].for_gm[field].append(FieldValue(*place, now.gm.get(field)))
+                for field in changed if alike else _changed(was.table, now.table):
+                    rollups[id_].for_table[field].append(FieldValue(*place, now.table.get(field)))
+        return rollups
+
+
+def values_of(reader: RollupReader, character: str, field: str) -> Iterator[FieldValue]:
+    """Oldest first."""
+    for fields in reader.read(dict[str, msgspec.Raw], character):
+        if field in fields:
+            yield from msgspec.json.decode(fields[field], type=list[FieldValue])
+
+
+def _sheets(block: Block, world: AnyWorld, id_: str) -> _Sheets:
+    system = block.system
+    if id_ == NO_CHARACTER:
+        rules = world.campaign.rules
+        pools = {gauge_key(gauge.name): gauge.value(rules) for gauge in system.campaign_gauges}
+        return _Sheets(pools, pools)
+    character = world.characters.get(id_)
+    if character is None:
+        return _Sheets({}, {})
+    gauges = (gauge for gauge in system.gauges if not gauge.is_budget)
+    pools = {gauge_key(gauge.name): gauge.value(character.sheet) for gauge in gauges}
+    whole = WorldView(system, world)
+    if character.kind == "npc":
+        return _Sheets(whole.sheet(character) | pools, _npc_as_seen(block, world, character))
+    # Most sheets hide nothing from the table, and are then worked out once.
+    withheld: set[int] = set()
+    seen = WorldView(system, world, block.disclosures, withheld).sheet(character) | pools
+    block.withheld.update(withheld)
+    return _Sheets(whole.sheet(character) | pools if withheld else seen, seen)
+
+
+def _npc_as_seen(block: Block, world: AnyWorld, npc: AnyCharacter) -> Json:
+    view = block.table_view(world)
+    seen = view.sheet(npc)
+    if npc.hidden and view.hides(npc.created):
+        # Meeting an NPC tells neither when they were made, nor what they used to be called.
+        return {"conditions": seen["conditions"] or None}
+    return seen
+
+
+def _changed(old: Json, new: Json) -> list[str]:
+    gone = [field for field in old if field not in new] if old.keys() != new.keys() else []
+    return [field for field, value in new.items() if value != old.get(field)] + gone
+
+
+def _touched(played: PlayedEntry) -> list[str]:
+    was, now = played.before.campaign, played.after.campaign
+    pools = [NO_CHARACTER] if was.rules is not now.rules else []
+    # A sheet may show what follows from the house rules or the hour.
+    if was.house_rules is not now.house_rules or was.hours != now.hours:
+        return [*pools, *played.after.characters]
+    changed = (one.now for one in played.transitions if one.now is not one.was)
+    return [*pools, *dict.fromkeys(one.id for one in changed if isinstance(one, Character))]

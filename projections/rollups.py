@@ -1,0 +1,118 @@
+"""Rollups: read models that sum up each block of the effective history on its own.
+
+A block is summed up when play fills it, and again whenever a change to the past or a reveal
+alters it. So a rollup follows undo with no code of its own, and a query reads one row a block.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from eventsourcing.persistence import Tracking, TrackingRecorder
+from eventsourcing.projection import Projection
+
+from domain.engine.events import DomainEvent
+from domain.engine.system import AnySystem
+from domain.history.entries import CurrentEntry
+from domain.visibility.disclosures import Disclosures
+from domain.world import AnyWorld
+from projections.sheets.views import WorldView
+
+T = TypeVar("T")
+
+
+class Transition(NamedTuple):
+    """An event, with its aggregate before and after it. Either may be None."""
+
+    event: DomainEvent
+    was: Any
+    now: Any
+
+
+class PlayedEntry(NamedTuple):
+    """An entry that counts, what its events did, and the world on either side of it."""
+
+    current: CurrentEntry
+    transitions: list[Transition]
+    before: AnyWorld
+    after: AnyWorld
+
+
+class Block(NamedTuple):
+    """The entries that count, in the order of play, up to the position `last`."""
+
+    last: int
+    entries: list[PlayedEntry]
+    system: AnySystem
+    disclosures: Disclosures
+    withheld: set[int]
+    """Filled by `table_view`: the entries whose reveal would show the table more of this block."""
+
+    def table_view(self, world: AnyWorld) -> WorldView:
+        return WorldView(self.system, world, self.disclosures, self.withheld)
+
+
+def play_through(world: AnyWorld, entries: Iterable[CurrentEntry]) -> Iterator[PlayedEntry]:
+    for current in entries:
+        if not current.is_effective:
+            continue
+        before, world = world, world.copy()
+        transitions = []
+        for stored in current.outcome.events:
+            event, was = stored.decode(), world.get(stored.stream)
+            world.apply(stored.stream, event)
+            transitions.append(Transition(event, was, world.get(stored.stream)))
+        yield PlayedEntry(current, transitions, before, world)
+
+
+class Rollup(NamedTuple):
+    """One block summed up twice, in values that can be written as JSON."""
+
+    for_gm: Any
+    for_table: Any
+
+
+class RollupView(TrackingRecorder):
+    """Where one projection's rollups are stored, by key and by block."""
+
+    @abstractmethod
+    def replace(self, block: Block, by_key: Mapping[str, Rollup]) -> None: ...
+
+    @abstractmethod
+    def select(self, key: str, for_gm: bool) -> Iterator[str]:
+        """As JSON, oldest block first."""
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+
+class RollupProjection(Projection[RollupView]):
+    """Subclasses give a `name`, under which they are stored and tracked, and `summarise`."""
+
+    @abstractmethod
+    def summarise(self, block: Block) -> Mapping[str, Rollup]:
+        """By key, such as a character's id. A projection with no use for keys gives ""."""
+
+    def process_event(self, block: Block, tracking: Tracking) -> None:
+        block = block._replace(withheld=set())
+        self.view.replace(block, self.summarise(block))
+
+
+class RollupReader:
+    """One reader's side of a projection. The block still being played is summed up afresh."""
+
+    def __init__(self, projection: RollupProjection, open_block: Block, is_gm: bool) -> None:
+        self._view, self._is_gm = projection.view, is_gm
+        self._open = projection.summarise(open_block)
+
+    def read(self, type_: type[T], key: str = "") -> Iterator[T]:
+        """One value for each block that has this key, oldest first."""
+        for text in self._view.select(key, self._is_gm):
+            yield msgspec.json.decode(text, type=type_)
+        if rollup := self._open.get(key):
+            # Through JSON like the others, so that a tuple is a list in every block.
+            side = rollup.for_gm if self._is_gm else rollup.for_table
+            yield msgspec.json.decode(msgspec.json.encode(side), type=type_)

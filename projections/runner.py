@@ -1,0 +1,78 @@
+"""Runs a campaign's projections, in the transaction that saves its entries. No rule runs here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from eventsourcing.persistence import Tracking
+
+from domain.history.entries import CurrentEntry
+from domain.history.snapshot import block_of, block_start
+from domain.world import AnyWorld
+from projections.audit_log.projection import AuditLogProjection
+from projections.rollups import Block, RollupProjection, play_through
+from projections.sheets.projection import SavedEntry, SheetsProjection
+
+
+class ProjectionRunner:
+    """`blocks_withholding` gives the stored blocks that keep an entry's secrets from the table."""
+
+    def __init__(
+        self,
+        campaign: str,
+        audit_log: AuditLogProjection,
+        sheets: SheetsProjection,
+        rollups: list[RollupProjection],
+        blocks_withholding: Callable[[int], Iterable[int]],
+    ) -> None:
+        self.campaign, self.audit_log, self.sheets = campaign, audit_log, sheets
+        self.rollups, self._blocks_withholding = rollups, blocks_withholding
+        self._stale: set[int] = set()
+        self._rolled_up = sheets.present.seq
+
+    def process(self, current: CurrentEntry, world: AnyWorld | None = None) -> None:
+        """Takes entries in the order of seq. The sheets read the audit log, so it goes first."""
+        tracking = Tracking(self.campaign, current.seq)
+        self.audit_log.process_event(current, tracking)
+        self.sheets.process_event(SavedEntry(current, world), tracking)
+
+        self._stale.update(map(block_of, (current.seq, *self.audit_log.altered)))
+        self._stale.update(block_of(position + 1) for position in self.sheets.corrected)
+        self.audit_log.altered.clear()
+        self.sheets.corrected.clear()
+        for seq in current.entry.disclosed:
+            self._stale.update(self._blocks_withholding(seq))
+
+    def update_rollups(self) -> None:
+        """Sums up each block that has been filled or altered, once for all the entries that did.
+
+        A projection that was behind the others, such as a new one, is rebuilt alone.
+        """
+        since, last = self._rolled_up, self.sheets.present.seq
+        tracking = Tracking(self.campaign, last)
+        behind = [one for one in self.rollups if self._position(one) != since]
+        for projection in behind:
+            projection.view.clear()
+        due = set(map(block_of, range(1, last + 1))) if behind else self._stale
+        for position in sorted(position for position in due if position <= last):
+            block = self.block(position)
+            for projection in self.rollups if position in self._stale else behind:
+                projection.process_event(block, tracking)
+        for projection in self.rollups if last != since else behind:
+            projection.view.insert_tracking(tracking)
+        self._stale, self._rolled_up = set(), last
+
+    def block(self, last: int) -> Block:
+        start, world = self.sheets.view.corrected_before(max(last, 2))
+        entries = list(play_through(world, self.audit_log.view.in_order_of_play(start, last)))
+        return Block(last, entries, self.audit_log.system, self.sheets.present.disclosures, set())
+
+    def open_block(self) -> Block:
+        """The entries since the last full block."""
+        present = self.sheets.present
+        if present.seq != block_start(present.seq):
+            return self.block(present.seq)
+        return Block(present.seq, [], self.audit_log.system, present.disclosures, set())
+
+    def _position(self, projection: RollupProjection) -> int:
+        return projection.view.max_tracking_id(self.campaign) or 0

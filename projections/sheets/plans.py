@@ -1,0 +1,53 @@
+"""A plan as the GM reads it, and as the table does."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import msgspec
+
+from domain.dice.source import Faces
+from domain.engine.system import AnySystem
+from domain.history import wording
+from domain.history.planner import Plan
+from domain.json import Json
+from domain.visibility.disclosures import Disclosures, HiddenCharacters
+from domain.world import AnyWorld
+from projections.sheets.views import WorldView, changes
+
+
+def plan_view(
+    system: AnySystem, present: AnyWorld, plan: Plan, disclosures: Disclosures | None = None
+) -> Json:
+    unseen = unseen_entries(plan, disclosures)
+    language = present.campaign.language
+    conflicts = [msgspec.structs.asdict(one) for one in plan.conflicts if one.seq not in unseen]
+    for conflict in conflicts if disclosures else ():
+        # The GM's wording may quote an NPC's sheet.
+        conflict["detail"] = wording.REASONS[conflict["reason"]].say(language)
+    view: Json = {
+        key: sorted(seq for seq in getattr(plan, key) if seq not in unseen)
+        for key in ("undone", "restored", "adjusted")
+    }
+    view |= {"conflicts": conflicts, "changes": []}
+    if plan.world:
+        view["changes"] = changes(
+            WorldView(system, present, disclosures), WorldView(system, plan.world, disclosures)
+        )
+    return view | ({"partial": True} if plan.partial else {})
+
+
+def unseen_entries(plan: Plan, disclosures: Disclosures | None) -> Collection[int]:
+    return {seq for seq in plan.hidden if disclosures.hides(seq)} if disclosures else ()
+
+
+def dice_given(dice: Faces, present: AnyWorld, plan: Plan, disclosures: Disclosures) -> Json:
+    """Those of the dice named `k/name` that the table may see."""
+    unseen = unseen_entries(plan, disclosures)
+    worlds = [HiddenCharacters(world, disclosures) for world in (present, plan.world) if world]
+    return {
+        name: msgspec.to_builtins(faces)
+        for name, faces in dice.items()
+        if int(name.partition("/")[0]) not in unseen
+        and not any(plan.dice_owners.get(name) in hidden for hidden in worlds)
+    }

@@ -1,0 +1,99 @@
+"""The sheets projection: the present state of every aggregate, and snapshots of the past.
+
+It keeps two series. Snapshots *as seen* are what the table saw just after an entry. *Corrected*
+snapshots are the effective history as it stands today, and a change to the past rewrites them.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+from eventsourcing.persistence import Tracking, TrackingRecorder
+from eventsourcing.projection import Projection
+from msgspec.structs import replace
+
+from domain.history.entries import CurrentEntry, Entry
+from domain.history.snapshot import Snapshot, block_of, block_start
+from domain.visibility.disclosures import disclosure_events
+from domain.world import AnyWorld
+from projections.audit_log.projection import AuditLogView
+
+
+class SavedEntry(NamedTuple):
+    """`world` has its events folded in, if they were just decided on the present."""
+
+    current: CurrentEntry
+    world: AnyWorld | None = None
+
+
+class SnapshotView(TrackingRecorder):
+    @abstractmethod
+    def insert_whole(self, snapshot: Snapshot) -> None:
+        """In both series, which agree at the present."""
+
+    @abstractmethod
+    def insert_changes(self, seq: int, before: AnyWorld, after: AnyWorld) -> None: ...
+
+    @abstractmethod
+    def corrected_before(self, position: int) -> tuple[int, AnyWorld]:
+        """The last corrected snapshot before that position, and its own position."""
+
+    @abstractmethod
+    def correct(self, position: int, world: AnyWorld) -> bool:
+        """Whether the corrected snapshot there had to change."""
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+
+class SheetsProjection(Projection[SnapshotView]):
+    name = "sheets"
+
+    def __init__(self, view: SnapshotView, log: AuditLogView, present: Snapshot) -> None:
+        super().__init__(view)
+        self.log, self.present = log, present
+        self.corrected: set[int] = set()
+        """The positions of the corrected snapshots that it has had to change."""
+
+    def process_event(self, saved: SavedEntry, tracking: Tracking) -> None:
+        entry, before = saved.current.entry, self.present.world
+        versions = {event.stream: event.version for event in entry.events}
+        if entry.changes_the_past:
+            world = self._refold(entry)
+            for stream in world.aggregates().keys() - versions.keys():
+                world.put(stream, before.get(stream))
+        elif saved.world:
+            world = saved.world
+        else:
+            world = before.copy()
+            world.fold(entry.outcome.events)
+        for stream, version in versions.items():
+            if aggregate := world.get(stream):
+                world.put(stream, replace(aggregate, version=version))
+
+        disclosures = self.present.disclosures.after(disclosure_events(entry.events))
+        self.present = Snapshot(entry.seq, saved.current.hash, world, disclosures)
+        if entry.seq == block_start(entry.seq):
+            self.view.insert_whole(self.present)
+        elif entry.changes_the_past:
+            self.view.insert_changes(entry.seq, before, world)
+        self.view.insert_tracking(tracking)
+
+    def _refold(self, entry: Entry) -> AnyWorld:
+        """Folds the effective history again from before the change, correcting snapshots."""
+        anchors = [revision.anchor for revision in entry.revisions]
+        anchors += [entry.before] if entry.before else []
+        position, world = self.view.corrected_before(min(anchors))
+        while True:
+            start, position = position, min(entry.seq, block_of(position + 1))
+            for current in self.log.in_order_of_play(start, position):
+                if current.is_effective:
+                    world.fold(current.outcome.events)
+            if position == entry.seq:
+                return world
+            if self.view.correct(position, world):
+                self.corrected.add(position)
+            elif position >= max(anchors):
+                # The change has worn off, so the present is what it was.
+                return self.present.world.copy()

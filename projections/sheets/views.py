@@ -1,0 +1,151 @@
+"""Sheets and the state of the game, for the GM or for the table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.campaign import HOURS_A_DAY
+from domain.character import AnyCharacter
+from domain.engine.system import AnySystem
+from domain.json import Json
+from domain.visibility.disclosures import Disclosures, OpenContest
+from domain.visibility.markers import Visibility
+from domain.world import AnyWorld
+
+NO_CHARACTER = ""
+"""Stands for a character's id, on the pools that the whole table shares."""
+
+
+class WorldView(NamedTuple):
+    """One world, as one reader sees it. `disclosures` is None for a GM."""
+
+    system: AnySystem
+    world: AnyWorld
+    disclosures: Disclosures | None = None
+    withheld: set[int] | None = None
+    """If given, it collects the entries whose secrets this view has had to keep."""
+
+    def hides(self, visibility: Visibility) -> bool:
+        if visibility is None or not (self.disclosures and self.disclosures.hides(visibility)):
+            return False
+        if self.withheld is not None:
+            self.withheld.add(visibility)
+        return True
+
+    def sees(self, character: str) -> bool:
+        found = self.world.characters.get(character)
+        if found and self.disclosures and self.disclosures.hides_character(found):
+            return not self.hides(found.created)
+        return True
+
+    @property
+    def characters(self) -> list[AnyCharacter]:
+        return [one for id_, one in self.world.characters.items() if self.sees(id_)]
+
+    def sheet(self, character: AnyCharacter) -> Json:
+        levels = {
+            name: held.open_level if self.hides(held.secret) else held.level
+            for name, held in character.conditions.items()
+        }
+        sheet: Json = {
+            "id": character.id,
+            "name": character.name,
+            "kind": character.kind,
+            "conditions": {name: level for name, level in levels.items() if level},
+        }
+        if self.disclosures and character.kind == "npc":
+            return sheet
+        own = self.system.sheet_view(character, self.world, self)
+        shared = {
+            "retired": character.retired,
+            "asks_defence": character.asks_defence,
+            "counters": dict(character.counters),
+        }
+        return sheet | shared | own | {"dead": character.dead or own.get("dead", False)}
+
+    def game(self) -> Json:
+        """The state, less the lists that hold seqs."""
+        campaign = self.world.campaign
+        return {
+            "session": campaign.session,
+            "clock": {"day": campaign.day, "hour": campaign.hours % HOURS_A_DAY},
+            "house_rules": dict(campaign.house_rules),
+            **self.system.campaign_view(self.world),
+            "encounter": self._encounter(),
+            "characters": {one.id: self.sheet(one) for one in self.characters},
+        }
+
+    def state(self, seq: int, contests: Iterable[OpenContest], member: str) -> Json:
+        seen = [self._contest(one) for one in contests if self._sees(one, member)]
+        waiting = {"calls": list(self._calls()), "pending": list(self._blows())}
+        return {"seq": seq} | self.game() | waiting | {"contests": seen}
+
+    def _encounter(self) -> Json | None:
+        encounter = self.world.encounter
+        if encounter is None:
+            return None
+        unnamed = encounter.hidden and self.hides(encounter.opened)
+        turn = self.system.turn(self.world)
+        return {
+            "name": None if unnamed else encounter.name,
+            "round": encounter.round,
+            "characters": list(filter(self.sees, encounter.characters)),
+            "order": list(filter(self.sees, encounter.order)),
+            "turn": turn if turn and self.sees(turn) else None,
+        } | self.system.encounter_view(self.world)
+
+    def _calls(self) -> Iterator[Json]:
+        for character in self.characters:
+            call = character.call
+            if call is None or (call.hidden and self.hides(call.entry)):
+                continue
+            terms = dict(call.terms)
+            if self.disclosures and character.kind == "npc":
+                terms = {}
+            elif call.secret and self.hides(call.entry):
+                terms.pop("difficulty", None)
+            flags = {"secret": call.secret, "blind": call.blind}
+            yield {"entry": call.entry, "character": character.id} | terms | flags
+
+    def _blows(self) -> Iterator[Json]:
+        visible = {one.id: one for one in self.characters}
+        for character in visible.values():
+            if blow := character.blow:
+                item: Json = {"entry": blow.entry, "character": character.id}
+                if blow.attacker in visible and not (blow.hidden and self.hides(blow.entry)):
+                    item |= {"attacker": blow.attacker, "total": blow.total}
+                yield item
+
+    def _sees(self, contest: OpenContest, member: str) -> bool:
+        return contest.by.id == member or not self.hides(contest.secret)
+
+    def _contest(self, contest: OpenContest) -> Json:
+        by = msgspec.structs.asdict(contest.by)
+        return {"entry": contest.entry, "by": by, "reason": contest.reason}
+
+
+def changes(before: WorldView, after: WorldView) -> list[Json]:
+    """Field by field. `character` is null for what belongs to the whole table."""
+    was, now = before.game(), after.game()
+    sheets_then, sheets_now = was.pop("characters"), now.pop("characters")
+    found: list[Json] = []
+    for id_ in sheets_then | sheets_now:
+        old, new = sheets_then.get(id_), sheets_now.get(id_)
+        if old is None or new is None:
+            old, new = ({"name": sheet["name"]} if sheet else {} for sheet in (old, new))
+        found += ({"character": id_} | change for change in _differences(old, new))
+    return found + [{"character": None} | change for change in _differences(was, now)]
+
+
+def _differences(old: Any, new: Any, path: str = "") -> Iterator[Json]:
+    if old == new:
+        return
+    if all(side is None or isinstance(side, dict) for side in (old, new)):
+        old, new = old or {}, new or {}
+        for key in old | new:
+            yield from _differences(old.get(key), new.get(key), f"{path}.{key}" if path else key)
+    else:
+        yield {"field": path, "before": old, "after": new}

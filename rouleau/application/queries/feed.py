@@ -1,0 +1,33 @@
+"""What live streams read: how far campaigns have got, and their new entries."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from domain.errors import NotFound
+from domain.history.entries import CurrentEntry, Standing
+from infrastructure.database.connection import PAGE
+from infrastructure.heads import CampaignHead, select_heads
+from projections.audit_log.views import entry_view
+from rouleau.application.principal import Principal
+from rouleau.application.store import Store
+
+__all__ = ["PAGE", "CampaignHead", "campaign_heads", "entries_after", "entry_view"]
+
+
+def campaign_heads(store: Store, ids: Sequence[str]) -> dict[str, CampaignHead]:
+    with store.database.read() as connection:
+        return select_heads(connection, ids)
+
+
+def entries_after(principal: Principal, after: int, upto: int) -> list[CurrentEntry]:
+    """Whole entries, to be given out through `entry_view`. None if the campaign is erased."""
+    try:
+        with principal.reading() as uow:
+            standings = uow.log.standings(after + 1, upto)
+            return [
+                CurrentEntry(record.entry(), record.hash, standings.get(record.seq, Standing()))
+                for record in uow.application.notification_log.records(after, upto)
+            ]
+    except NotFound:
+        return []

@@ -1,0 +1,160 @@
+"""The unit of work: one campaign within one transaction, with its event store and projections."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import msgspec
+from sqlalchemy import Connection
+
+from domain.engine.events import DomainEvent
+from domain.errors import NotFound
+from domain.history.entries import CurrentEntry, Entry
+from domain.history.records import Record
+from domain.history.snapshot import Snapshot
+from domain.language.text import Text
+from domain.world import AnyWorld
+from infrastructure.campaigns import get_campaign, move_head
+from infrastructure.database.connection import CampaignConnection
+from infrastructure.eventstore.application import CampaignApplication
+from infrastructure.eventstore.snapshots import SnapshotStore
+from infrastructure.eventstore.tracking import Positions
+from infrastructure.readmodels.audit_log import AuditLog
+from projections.rollups import Block, RollupProjection, RollupReader
+from projections.runner import ProjectionRunner
+from rouleau.application.bootstrap import projection_names, projection_runner
+
+if TYPE_CHECKING:
+    from rouleau.application.principal import Principal
+
+NO_CAMPAIGN = Text(fr="Cette campagne n'existe pas.", en="There is no such campaign.")
+Progress = Callable[[int, int], None]
+"""Told how many entries are done, and how many there are."""
+
+
+class UnitOfWork:
+    """Opened by `Principal.reading` or `Principal.writing`."""
+
+    def __init__(self, principal: Principal, connection: Connection, *, lock: bool) -> None:
+        campaign = get_campaign(connection, principal.campaign.id, lock=lock)
+        if campaign is None:
+            raise NotFound(NO_CAMPAIGN())
+        self.principal, self.connection, self.campaign = principal, connection, campaign
+        self.system, self.dice_secret = principal.system, campaign.dice_secret
+        self.positions = msgspec.json.decode(campaign.positions, type=Positions)
+        self.db = CampaignConnection(connection, campaign.id, campaign.last_seq)
+        self.log = AuditLog(self.db, self.positions)
+        self.snapshots = SnapshotStore(self.db, self.positions, self.system.initial_state)
+        self._runner: ProjectionRunner | None = None
+        self.changed = False
+
+    @cached_property
+    def application(self) -> CampaignApplication:
+        return CampaignApplication(self.db, self.snapshots, self.system.initial_state)
+
+    # Loading
+
+    @property
+    def present(self) -> Snapshot:
+        """Every aggregate, after the last entry."""
+        return self._runner.sheets.present if self._runner else self._committed
+
+    @cached_property
+    def _committed(self) -> Snapshot:
+        campaign, cache = self.campaign, self.principal.store.cache
+        if not campaign.last_seq:
+            return Snapshot.empty(self.system.initial_state)
+        snapshot = cache.get(campaign.id)
+        if snapshot is None or snapshot.hash != campaign.last_hash:
+            snapshot = self.application.repository.get_all(campaign.last_seq, snapshot)
+            cache.put(campaign.id, snapshot)
+        return snapshot
+
+    def rollups(self, kind: type[RollupProjection]) -> RollupReader:
+        """This principal's side of them. Read `consistent`: a change to the past rewrites them."""
+        [projection] = (one for one in self.projections.rollups if isinstance(one, kind))
+        return RollupReader(projection, self._open_block, self.principal.is_gm)
+
+    @cached_property
+    def _open_block(self) -> Block:
+        return self.projections.open_block()
+
+    # Saving
+
+    def save(
+        self,
+        entry: Entry,
+        events: Iterable[tuple[str, DomainEvent]],
+        world: AnyWorld | None,
+        uncovers: list[str],
+    ) -> CurrentEntry:
+        """Stores the events as that entry, and projects it. `world` has them folded in."""
+        application, present = self.application, self.present
+        numbered = application.numbered(present.world, events)
+        application.save(*numbered, entry=entry, previous=present.hash, uncovers=uncovers)
+        return self._project(*application.recorder.inserted, world)
+
+    def restore(self, record: Record) -> CurrentEntry:
+        """Stores and projects an entry that was sealed elsewhere."""
+        self.application.recorder.insert_record(record)
+        return self._project(record.entry(), record.hash)
+
+    def finish(self) -> None:
+        """All that is left to write before the commit."""
+        if self.changed:
+            self.update_rollups()
+            positions = msgspec.json.encode(self.positions, order="deterministic").decode()
+            move_head(self.db, self.present.hash, self.dice_secret, positions)
+        self.db.flush()
+
+    def rollback(self) -> None:
+        self.db.flush()
+        self.connection.rollback()
+        self.changed = False
+
+    # Projecting
+
+    @property
+    def projections(self) -> ProjectionRunner:
+        return self._runner or self._start_projections(self._committed)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a projection has yet to process some entries, as after an upgrade."""
+        return any(self.positions.get(name, 0) != self.db.last for name in projection_names())
+
+    def catch_up(self) -> None:
+        if all(self.positions.get(one.name) == self.db.last for one in (self.log, self.snapshots)):
+            # Only rollups are behind, and they are rebuilt alone.
+            self.changed = True
+        else:
+            self.rebuild()
+        self.update_rollups()
+
+    def rebuild(self, progress: Progress | None = None) -> None:
+        """Makes every projection again from the notification log."""
+        runner = self._start_projections(Snapshot.empty(self.system.initial_state))
+        self.log.clear()
+        self.snapshots.clear()
+        for projection in runner.rollups:
+            projection.view.clear()
+        for record in self.application.notification_log.records():
+            self._project(record.entry(), record.hash)
+            if progress:
+                progress(record.seq, self.db.last)
+
+    def update_rollups(self) -> None:
+        self.projections.update_rollups()
+
+    def _start_projections(self, present: Snapshot) -> ProjectionRunner:
+        parts = (self.system, self.log, self.snapshots, self.positions, present)
+        self._runner = projection_runner(*parts)
+        return self._runner
+
+    def _project(self, entry: Entry, hash_: str, world: AnyWorld | None = None) -> CurrentEntry:
+        current = CurrentEntry(entry, hash_).as_first_answered()
+        self.projections.process(current, world)
+        self.changed = True
+        return current
