@@ -1,4 +1,4 @@
-"""The `rouleau` program: a thin skin on the service, for whoever holds the database."""
+"""The `rouleau` program: the command line, which works straight on the database."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import sys
 
 
 def main() -> None:
+    # Imports are most of a short run, and leave no garbage to collect.
     gc.disable()
-    # Or Pydantic reads every installed package's metadata in search of them.
+    # Pydantic would read every installed package's metadata in search of plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         # Imported here, so that even an early Ctrl-C leaves no traceback.

@@ -1,4 +1,4 @@
-"""Opening the database, and taking the GM's seat in a campaign."""
+"""Opening the database, and a campaign in it as its GM."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from domain.language.text import Text
 from rouleau.application.commands import campaigns
 from rouleau.application.principal import Principal, host_principal
 from rouleau.application.store import Store
-from rouleau.cli.options import address
+from rouleau.cli.options import database_url
 
 _CANNOT_USE = Text(
     fr="Impossible d'utiliser la base de données[ {file}] : {cause}",
@@ -23,8 +23,11 @@ _CANNOT_USE = Text(
 
 
 @contextmanager
-def telling_faults(db: str | None) -> Iterator[None]:
-    """The service keeps the driver's words from its clients. Here the reader is the host."""
+def database_errors_as_refusals(db: str | None) -> Iterator[None]:
+    """Turns a database failure into a refusal that quotes the driver.
+
+    The server keeps those words from its clients, but whoever runs this program is the host.
+    """
     try:
         yield
     except (Unavailable, DBAPIError) as fault:
@@ -32,22 +35,22 @@ def telling_faults(db: str | None) -> Iterator[None]:
         if not isinstance(error, DBAPIError):
             raise
         # Only a file is named: a URL may hold a password.
-        file = address(db) if isinstance(error.orig, sqlite3.Error) else None
-        told = Unavailable(_CANNOT_USE(file=file, cause=str(error.orig).partition("\n")[0]))
-        told.address(fault.language if isinstance(fault, Unavailable) else "en")
-        raise told from None
+        file = database_url(db) if isinstance(error.orig, sqlite3.Error) else None
+        refusal = Unavailable(_CANNOT_USE(file=file, cause=str(error.orig).partition("\n")[0]))
+        refusal.address(fault.language if isinstance(fault, Unavailable) else "en")
+        raise refusal from None
 
 
 @contextmanager
-def opened(db: str | None) -> Iterator[Store]:
-    with telling_faults(db), Store(address(db)) as store:
+def open_store(db: str | None) -> Iterator[Store]:
+    with database_errors_as_refusals(db), Store(database_url(db)) as store:
         yield store
 
 
 @contextmanager
-def seated(db: str | None, campaign: str, *, as_table: bool = False) -> Iterator[Principal]:
-    """Whatever is refused within is said in the campaign's language."""
-    with opened(db) as store:
+def open_campaign(db: str | None, campaign: str, *, as_table: bool = False) -> Iterator[Principal]:
+    """Acts as the GM, or with `as_table` as a spectator. Refusals take the campaign's language."""
+    with open_store(db) as store:
         principal = host_principal(store, campaigns.find(store, campaign))
         if as_table:
             principal = replace(

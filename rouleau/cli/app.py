@@ -3,41 +3,52 @@
 from __future__ import annotations
 
 import gc
-from importlib import import_module
-from typing import Annotated, Any, Final
+from pkgutil import resolve_name
+from typing import Annotated, Any, Final, NamedTuple
 
 import typer
 from typer.core import TyperGroup
 
 from rouleau.cli.options import Database
 
-_PANELS: Final = {
-    "Start": {
-        "demo": "hosting",
-        "new": "campaigns",
-        "campaigns": "campaigns",
-        "systems": "systems",
-    },
-    "Play": {"do": "playing", "roll": "playing", "play": "scripts", "odds": "odds"},
-    "Change the past": {"undo": "playing", "redo": "playing", "fork": "archives"},
-    "Read": {
-        "sheet": "sheets",
-        "log": "log",
-        "explain": "review",
-        "stats": "stats",
-        "recap": "review",
-    },
-    "Host": {"serve": "hosting", "invite": "members", "members": "members", "revoke": "members"},
-    "Keep": {
-        "export": "archives",
-        "import": "archives",
-        "verify": "archives",
-        "rebuild": "rebuilding",
-        "erase": "campaigns",
-    },
-}
+
+class _Command(NamedTuple):
+    """`panel` is its heading in `--help`, and `function` is `module:name`."""
+
+    panel: str
+    function: str
+    is_brief: bool = False
+    """Ends too soon to be worth collecting garbage."""
+    takes_minus_sign: bool = False
+    """Has an argument that may start with one, and is then no flag."""
+
+
 _COMMANDS: Final = {
-    name: (module, panel) for panel, names in _PANELS.items() for name, module in names.items()
+    "demo": _Command("Start", "rouleau.cli.hosting:demo_command"),
+    "new": _Command("Start", "rouleau.cli.campaigns:new_command"),
+    "campaigns": _Command("Start", "rouleau.cli.campaigns:campaigns_command"),
+    "systems": _Command("Start", "rouleau.cli.systems:systems_command"),
+    "do": _Command("Play", "rouleau.cli.playing:do_command"),
+    "roll": _Command("Play", "rouleau.cli.playing:roll_command", takes_minus_sign=True),
+    "play": _Command("Play", "rouleau.cli.scripts:play_command"),
+    "odds": _Command("Play", "rouleau.cli.odds:odds_command"),
+    "undo": _Command("Change the past", "rouleau.cli.history:undo_command"),
+    "redo": _Command("Change the past", "rouleau.cli.history:redo_command"),
+    "fork": _Command("Change the past", "rouleau.cli.archives:fork_command"),
+    "sheet": _Command("Read", "rouleau.cli.sheets:sheet_command", is_brief=True),
+    "log": _Command("Read", "rouleau.cli.log:log_command"),
+    "explain": _Command("Read", "rouleau.cli.review:explain_command"),
+    "stats": _Command("Read", "rouleau.cli.stats:stats_command"),
+    "recap": _Command("Read", "rouleau.cli.review:recap_command"),
+    "serve": _Command("Host", "rouleau.cli.hosting:serve_command"),
+    "invite": _Command("Host", "rouleau.cli.members:invite_command"),
+    "members": _Command("Host", "rouleau.cli.members:members_command"),
+    "revoke": _Command("Host", "rouleau.cli.members:revoke_command"),
+    "export": _Command("Keep", "rouleau.cli.archives:export_command"),
+    "import": _Command("Keep", "rouleau.cli.archives:import_command"),
+    "verify": _Command("Keep", "rouleau.cli.archives:verify_command"),
+    "rebuild": _Command("Keep", "rouleau.cli.rebuilding:rebuild_command"),
+    "erase": _Command("Keep", "rouleau.cli.campaigns:erase_command"),
 }
 
 
@@ -48,21 +59,19 @@ class _LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         # For a misspelt name, Typer picks its suggestions among the commands that are loaded.
         for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
-            self.commands[name] = _load(name)
+            self.commands[name] = _load(name, _COMMANDS[name])
         return self.commands.get(cmd_name)
 
 
-def _load(name: str) -> Any:
-    module, panel = _COMMANDS[name]
-    function = getattr(import_module(f"rouleau.cli.{module}"), f"{name}_command")
-    # `main` paused the collector: what is imported lives until the end, and a sheet ends soon.
-    if not gc.isenabled() and name != "sheet":
+def _load(name: str, command: _Command) -> Any:
+    function = resolve_name(command.function)
+    # `main` paused the garbage collector for the imports, which make nothing worth collecting.
+    if not gc.isenabled() and not command.is_brief:
         gc.freeze()
         gc.enable()
     single = typer.Typer(add_completion=False)
-    # A formula may start with a minus sign.
-    settings = {"ignore_unknown_options": name == "roll"}
-    single.command(name, rich_help_panel=panel, context_settings=settings)(function)
+    settings = {"ignore_unknown_options": command.takes_minus_sign}
+    single.command(name, rich_help_panel=command.panel, context_settings=settings)(function)
     return typer.main.get_command(single)
 
 

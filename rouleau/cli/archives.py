@@ -14,7 +14,7 @@ from domain.language.text import Text
 from rouleau.application.commands import archives
 from rouleau.application.queries import verifying
 from rouleau.cli import paths
-from rouleau.cli.access import opened, seated
+from rouleau.cli.access import open_campaign, open_store
 from rouleau.cli.campaigns import announce
 from rouleau.cli.options import (
     LOCAL_URL,
@@ -51,7 +51,7 @@ def export_command(
     db: Database = None,
 ) -> None:
     """Write a campaign's whole history to an archive."""
-    with seated(db, campaign, as_table=table) as principal, progress_bar(file) as progress:
+    with open_campaign(db, campaign, as_table=table) as principal, progress_bar(file) as progress:
         chunks = _counted(archives.export(principal), principal.campaign.last_seq + 1, progress)
         paths.write(file, chunks, overwrite=force)
     if paths.is_plain_file(file):
@@ -75,7 +75,7 @@ def import_command(
     db: Database = None,
 ) -> None:
     """Verify an archive, and make a new campaign of it."""
-    with paths.reading(file) as archive, opened(db) as store:
+    with paths.reading(file) as archive, open_store(db) as store:
         with progress_bar(file) as progress:
             created = archives.import_archive(store, archive, progress, name=name, limit=None)
         announce(store, created, url, json)
@@ -92,7 +92,7 @@ def fork_command(
     db: Database = None,
 ) -> None:
     """Start a new campaign from some point of this one."""
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         with progress_bar(principal.campaign.name):
             created = archives.fork(principal, given(at=at, name=name))
         announce(principal.store, created, url, json)
@@ -122,7 +122,7 @@ def _verify(subject: str, db: str | None, progress: Progress | None) -> Json:
     is_file = subject == paths.STANDARD or (os.path.exists(path) and not os.path.isdir(path))
     if not is_file and not subject.lower().endswith(_ARCHIVE_ENDINGS):
         try:
-            with seated(db, subject) as principal:
+            with open_campaign(db, subject) as principal:
                 return verifying.verify_campaign(principal, progress)
         except NotFound as refusal:
             if not os.path.isdir(path):

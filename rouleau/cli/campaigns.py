@@ -12,14 +12,14 @@ from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
 from rouleau.application.commands import campaigns
 from rouleau.application.store import Store
-from rouleau.cli.access import opened, seated
+from rouleau.cli.access import open_campaign, open_store
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl
 from rouleau.cli.sheets import house_rules_block
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import Cell, grid, show, show_whole, styled
 from rouleau.formats.assignments import parse_assignments
+from rouleau.formats.coercion import Expected
 from rouleau.formats.formatter import Formatter
-from rouleau.formats.shapes import Shape
 from rouleau.links import join_link
 
 _READY = Text(
@@ -50,14 +50,14 @@ def new_command(
     db: Database = None,
 ) -> None:
     """Create a campaign."""
-    house_rules = parse_assignments(rules or [], Shape([rule_system(system).house_rules]))
+    house_rules = parse_assignments(rules or [], Expected([rule_system(system).house_rules]))
     wanted = {"name": name, "system": system, "language": language, "house_rules": house_rules}
-    with opened(db) as store:
+    with open_store(db) as store:
         announce(store, campaigns.create(store, wanted), url, json)
 
 
 def announce(store: Store, created: Json, url: str, json: bool) -> None:
-    """Tells of a campaign that was just created, imported or forked."""
+    """Prints the house rules and the GM's link of a campaign just created, imported or forked."""
     if json:
         print_json(created)
         return
@@ -75,7 +75,7 @@ def announce(store: Store, created: Json, url: str, json: bool) -> None:
 
 def campaigns_command(json: AsJson = False, db: Database = None) -> None:
     """List the campaigns."""
-    with opened(db) as store:
+    with open_store(db) as store:
         found = campaigns.listing(store)
     if json:
         print_json([campaigns.summary(one) for one in found])
@@ -97,6 +97,6 @@ def erase_command(
     db: Database = None,
 ) -> None:
     """Erase a campaign for good."""
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         campaigns.erase(principal, confirm)
     show(_ERASED.say(principal.language, name=principal.campaign.name))

@@ -1,4 +1,4 @@
-"""Entries and plans, laid out for a person."""
+"""Entries of the log, laid out for a terminal."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from domain.history.entries import HISTORY_TYPES
 from domain.history.filters import EntryFilter
 from domain.json import Json
 from domain.language.text import Text
-from projections.audit_log.views import as_it_counts
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
-from rouleau.cli.terminal import Block, Styled, grid, joined, styled
+from rouleau.application.queries.reading import as_it_counts
+from rouleau.cli.terminal import Block, Cell, grid, joined, styled
 from rouleau.formats.formatter import Formatter
 
 _UNDONE_BY = Text(fr="annulée par l'entrée {seq}", en="undone by entry {seq}")
@@ -31,14 +31,16 @@ _VISIBILITY: Final = {
 _PAGE: Final = 200
 
 
+def character_names(principal: Principal) -> dict[str, str]:
+    return {id_: sheet["name"] for id_, sheet in reading.state(principal)["characters"].items()}
+
+
 def formatter_for(principal: Principal) -> Formatter:
-    with principal.reading() as uow:
-        names = {one.id: one.name for one in principal.view(uow.present).characters}
-    return Formatter(principal.language, principal.system, names.get)
+    return Formatter(principal.language, principal.system, character_names(principal).get)
 
 
 def pages(principal: Principal, wanted: EntryFilter) -> Iterator[list[Json]]:
-    """All that the filter finds, whatever its limit, without holding it all at once."""
+    """Every entry that the filter finds, whatever its limit, a page at a time."""
     following: EntryFilter | None = wanted._replace(limit=_PAGE)
     while following:
         page, following = reading.entries(principal, following)
@@ -46,11 +48,13 @@ def pages(principal: Principal, wanted: EntryFilter) -> Iterator[list[Json]]:
 
 
 def entries_block(say: Formatter, entries: Iterable[Json], width: int = 0) -> Block:
-    rows = [[styled(str(one["seq"]).rjust(width), "cyan"), _told(say, one)] for one in entries]
+    rows = [
+        [styled(str(one["seq"]).rjust(width), "cyan"), _entry_cell(say, one)] for one in entries
+    ]
     return grid(rows, numbers=[0])
 
 
-def _told(say: Formatter, entry: Json) -> Styled:
+def _entry_cell(say: Formatter, entry: Json) -> Cell:
     now = as_it_counts(entry)
     style = "bold" if entry["type"].startswith("session.") else ""
     style = "magenta" if entry["type"] in HISTORY_TYPES else style
@@ -58,11 +62,11 @@ def _told(say: Formatter, entry: Json) -> Styled:
     if marks := ", ".join(_marks(say, entry)):
         lines[0] = joined([styled(f"[{marks}]", "yellow"), lines[0]], " ")
     asides = [say(_AT_FIRST, text=entry["text"])] if now["text"] != entry["text"] else []
-    thrown = (
+    rolled = (
         f"{say.name(name)} {' '.join(str(die['face']) for die in dice)}"
         for name, dice in now["dice"].items()
     )
-    asides += [say(_DICE, dice=", ".join(thrown)), say(_NOTE, text=now["command"].get("note"))]
+    asides += [say(_DICE, dice=", ".join(rolled)), say(_NOTE, text=now["command"].get("note"))]
     return joined([*lines, *(styled(aside, "dim") for aside in asides)], "\n")
 
 

@@ -10,8 +10,8 @@ from typing import Annotated, Final
 import typer
 
 from domain.rules import rule_system
-from rouleau.cli.access import opened, telling_faults
-from rouleau.cli.options import PORT, Database, address
+from rouleau.cli.access import database_errors_as_refusals, open_store
+from rouleau.cli.options import PORT, Database, database_url
 from rouleau.cli.progress import progress_bar
 from rouleau.cli.terminal import heading, show, show_whole
 from rouleau.links import join_link
@@ -38,7 +38,7 @@ def serve_command(
 
 def demo_command(port: Port = PORT, db: Database = None) -> None:
     """Play a sample campaign in each system, serve them, and print their links."""
-    with opened(db) as store:
+    with open_store(db) as store:
         for system in demos.systems():
             with progress_bar(rule_system(system).title.en) as progress:
                 demos.install(store, system, progress)
@@ -52,8 +52,8 @@ def _serve(
     from rouleau.server.serve import serve
 
     # Ctrl-C is how a server is meant to end.
-    with telling_faults(db), suppress(KeyboardInterrupt):
-        serve(address(db), host, port, workers, on_ready)
+    with database_errors_as_refusals(db), suppress(KeyboardInterrupt):
+        serve(database_url(db), host, port, workers, on_ready)
 
 
 def _say_ready(url: str) -> None:
@@ -61,8 +61,8 @@ def _say_ready(url: str) -> None:
 
 
 def _print_links(db: str | None, url: str) -> None:
-    """Only once the port is ours: a run that fails must not end the links of one that serves."""
-    with opened(db) as store:
+    """Called once the port is bound: new links revoke those of a demo that may still be serving."""
+    with open_store(db) as store:
         for system in demos.systems():
             campaign, gm, player = demos.issue_tokens(store, system)
             show(heading(campaign.name, rule_system(system).title.en))

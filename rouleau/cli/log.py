@@ -18,7 +18,7 @@ from domain.language.names import find
 from domain.language.text import Text
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
-from rouleau.cli.access import seated
+from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import entries_block, formatter_for, pages
 from rouleau.cli.options import AsJson, Campaign, Database, Session, given
 from rouleau.cli.streams import as_json
@@ -84,7 +84,7 @@ def log_command(
     db: Database = None,
 ) -> None:
     """Show the latest entries, or those that match."""
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         flags = given(after=after, before=before, character=character, session=session)
         flags |= given(encounter=encounter, status=status, q=search, limit=limit)
         wanted = EntryFilter(**validate(_Wanted, flags).model_dump(mode="json"))

@@ -12,7 +12,7 @@ from domain.language.names import name_key, unknown
 from domain.language.text import Text
 from rouleau.application.commands import members
 from rouleau.application.commands.members import RoleName
-from rouleau.cli.access import seated
+from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
 from rouleau.cli.streams import print_json
@@ -58,9 +58,9 @@ def invite_command(
     json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Give someone a seat, and print their link and token."""
+    """Add a member, and print their link and token."""
     wanted = given(name=name, role=role, characters=characters, external_id=external_id)
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         member, say = members.invite(principal, wanted), formatter_for(principal)
     if json:
         print_json(member)
@@ -72,8 +72,8 @@ def invite_command(
 
 
 def members_command(campaign: Campaign, json: AsJson = False, db: Database = None) -> None:
-    """List who has a seat."""
-    with seated(db, campaign) as principal:
+    """List the members."""
+    with open_campaign(db, campaign) as principal:
         found, say = members.listing(principal), formatter_for(principal)
     if json:
         print_json({"members": found})
@@ -90,8 +90,8 @@ def revoke_command(
     member: Annotated[str, typer.Argument(metavar="MEMBER", help="Their name or their id.")],
     db: Database = None,
 ) -> None:
-    """Take a member's seat away."""
-    with seated(db, campaign) as principal:
+    """Remove a member. Their link and token stop working."""
+    with open_campaign(db, campaign) as principal:
         found = _find(members.listing(principal), member)
         members.revoke(principal, found["id"])
     show(_REVOKED.say(principal.language, name=found["name"]))

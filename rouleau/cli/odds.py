@@ -12,10 +12,10 @@ import typer
 from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries import previews
-from rouleau.cli.access import seated
+from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import AsJson, Campaign, Database, Fields
-from rouleau.cli.playing import typed
+from rouleau.cli.playing import read_command
 from rouleau.cli.streams import as_json, print_json
 from rouleau.cli.terminal import Block, Cell, bar, grid, heading, show, styled
 from rouleau.formats.formatter import Formatter
@@ -34,8 +34,8 @@ def odds_command(
     db: Database = None,
 ) -> None:
     """Give the exact odds of a check or an attack, and with each spend."""
-    with seated(db, campaign) as principal:
-        command = typed(principal, type_, fields or [])
+    with open_campaign(db, campaign) as principal:
+        command = read_command(principal, type_, fields or [])
         odds, say = previews.odds(principal, command), formatter_for(principal)
     if json:
         print_json(odds)
@@ -54,7 +54,7 @@ def _blocks(say: Formatter, odds: Json) -> Iterator[Block]:
         yield heading(say(_TOTALS))
         chances = {say.number(int(total)): chance for total, chance in odds["totals"].items()}
     else:
-        percent = say.percent(Fraction(odds["success"]))
+        percent = say.percent(odds["success"])
         yield heading(say(_SUCCESS, percent=percent), _exactly(odds["success"]))
         chances = {say.word(outcome): chance for outcome, chance in odds["outcomes"].items()}
     yield grid((_row(say, *item) for item in chances.items()), numbers=[2], indent=2)
@@ -76,6 +76,6 @@ def _exactly(ratio: str) -> str:
 
 
 def _assignments(fields: dict[str, Any]) -> Iterator[str]:
-    """The spend as `do` takes it."""
+    """The `field=value` arguments that make `do` spend this."""
     for name, value in fields.items():
         yield shlex.quote(f"{name}={value if isinstance(value, str) else as_json(value)}")

@@ -31,7 +31,7 @@ Campaign = Annotated[str, typer.Argument(metavar="CAMPAIGN", help="Its name or i
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, in the shape of the API.")]
 Fields = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[FIELD=VALUE]...", help="Dots nest: dice.yin=3."),
+    typer.Argument(metavar="[FIELD=VALUE]...", help="Dots nest: counters.gold=3."),
 ]
 Session = Annotated[int | None, typer.Option(metavar="N", help="Only this game session.")]
 ForTable = Annotated[
@@ -39,15 +39,22 @@ ForTable = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--force", help="Replace the file if there is one.")]
 Preview = Annotated[bool, typer.Option("--preview", help="Record nothing: say what would happen.")]
+OnConflict = Annotated[
+    str | None,
+    typer.Option(
+        metavar="POLICY",
+        help="If later entries no longer hold: stop (the default), cascade or recompute.",
+    ),
+]
 ServerUrl = Annotated[
     str, typer.Option("--url", metavar="URL", help="Where the server is reached, for the link.")
 ]
 
 
-def address(db: str | None) -> str:
+def database_url(db: str | None) -> str:
     return settings.database_url(db and as_path(db))
 
 
 def given(**fields: Any) -> dict[str, Any]:
-    """The flags that were typed, as fields for the service."""
+    """The flags that were typed, as the fields of a request."""
     return {name: value for name, value in fields.items() if value is not None}

@@ -1,4 +1,4 @@
-"""Reading the files that people name, and writing theirs whole or not at all."""
+"""Reads and writes the files named on the command line. A write is whole or not at all."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def path_of(name: str) -> Path:
 
 
 def is_plain_file(name: str) -> bool:
-    """Neither a pipe nor a device."""
+    """Whether it names a regular file, and not a pipe or a device."""
     return name not in _OUTPUT and path_of(name).is_file()
 
 
@@ -59,7 +59,7 @@ def reading(name: str) -> Iterator[BinaryIO]:
 
 
 def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> None:
-    """A name that ends in .gz gets gzip."""
+    """Writes a file, a device or standard output, in gzip if the name ends in .gz."""
     if name.lower().endswith(".gz"):
         chunks = gzipped(chunks)
     if name in _OUTPUT:
@@ -78,11 +78,11 @@ def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> None:
 
 
 def _replace(path: Path, chunks: Iterable[bytes], overwrite: bool) -> None:
-    def require_room() -> None:
+    def refuse_to_overwrite() -> None:
         if not overwrite and path.exists() and path.stat().st_size:
             raise OSError(errno.EEXIST, "")
 
-    require_room()
+    refuse_to_overwrite()
     # The draft is readable by its owner alone, and so is the file: it may hold the GM's secrets.
     handle, draft = tempfile.mkstemp(prefix=".rouleau-", suffix=".part", dir=path.parent)
     on_term = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -91,7 +91,7 @@ def _replace(path: Path, chunks: Iterable[bytes], overwrite: bool) -> None:
             file.writelines(chunks)
             file.flush()
             os.fsync(handle)
-        require_room()
+        refuse_to_overwrite()
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""The plan of a change to the past, laid out for a person."""
+"""The plan of a change to the past, laid out for a terminal."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import Final
 from domain.history import wording as history
 from domain.json import Json
 from domain.language.text import Text
-from projections.audit_log.views import as_it_counts
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
+from rouleau.application.queries.reading import as_it_counts
 from rouleau.cli.terminal import Block, Cell, grid, joined, styled
 from rouleau.formats.formatter import Formatter
 
@@ -31,13 +31,13 @@ _LISTED: Final = 12
 
 
 def plan_of(entry: Json) -> Json | None:
-    """A change to the past has its plan for a result; a slipped command carries it beside."""
+    """An entry's plan, if any: the result of a history command, or a slipped command's `plan`."""
     plan: Json = entry.get("plan") or entry["result"]
     return plan if "conflicts" in plan else None
 
 
 def plan_blocks(principal: Principal, say: Formatter, plan: Json) -> Iterator[Block]:
-    """Each entry reads as it counts now: before the change in a preview, and after it otherwise."""
+    """The entries and values that a plan changes, each entry with its current sentence."""
     why = {conflict["seq"]: conflict["detail"] for conflict in plan["conflicts"]}
 
     def row(seq: int) -> list[Cell]:
@@ -65,6 +65,6 @@ def plan_blocks(principal: Principal, say: Formatter, plan: Json) -> Iterator[Bl
 
 def _change(say: Formatter, change: Json) -> list[Cell]:
     field = change["field"].rpartition(".")[2]
-    before, after = (say.value(change[side], field) for side in ("before", "after"))
+    before, after = (say.value(change[side], field, "\n") for side in ("before", "after"))
     who = say.name(change["character"] or "")
     return [who, say.path(change["field"]), joined([before, styled(after, "bold")], " → ")]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rouleau.cli.streams import harmless
+from rouleau.cli.streams import escaped
 
 Progress = Callable[[int, int], None]
 
@@ -30,5 +30,5 @@ def progress_bar(title: str) -> Iterator[Progress | None]:
     with progress.Progress(
         *columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False
     ) as bars:
-        task = bars.add_task(harmless(title), total=None)
+        task = bars.add_task(escaped(title), total=None)
         yield lambda done, total: bars.update(task, completed=done, total=total or None)

@@ -10,7 +10,7 @@ from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.commands import campaigns, rebuilding
 from rouleau.application.principal import Principal, host_principal
-from rouleau.cli.access import opened
+from rouleau.cli.access import open_store
 from rouleau.cli.options import AsJson, Database
 from rouleau.cli.progress import progress_bar
 from rouleau.cli.streams import print_json, warn
@@ -20,11 +20,11 @@ _REBUILT = Text(
     fr="« {name} » : reconstruite à partir de {seq} {seq|entrée|entrées}.",
     en="“{name}”: rebuilt from {seq} {seq|entry|entries}.",
 )
-_SOUND = Text(
+_MATCHES = Text(
     fr="« {name} » : les projections sont fidèles aux événements.",
     en="“{name}”: the projections match the events.",
 )
-_ASTRAY = Text(
+_DIFFERS = Text(
     fr="« {name} » s'écarte de ses événements ({faults}) : lancez « rouleau rebuild {id} ».",
     en="“{name}” differs from its events ({faults}): run “rouleau rebuild {id}”.",
 )
@@ -41,7 +41,7 @@ def rebuild_command(
     db: Database = None,
 ) -> None:
     """Make sheets and the log again from the events alone."""
-    with opened(db) as store:
+    with open_store(db) as store:
         rows = campaigns.listing(store) if campaign is None else [campaigns.find(store, campaign)]
         reports = [_rebuild(host_principal(store, row), check, quiet=json) for row in rows]
     if json:
@@ -61,7 +61,7 @@ def _rebuild(principal: Principal, check: bool, quiet: bool) -> Json:
             rebuilding.rebuild(principal, progress)
     report = campaigns.summary(principal.campaign) | {"faults": faults}
     if faults:
-        warn(_ASTRAY(**report).say(principal.language))
+        warn(_DIFFERS(**report).say(principal.language))
     elif not quiet:
-        show((_SOUND if check else _REBUILT)(**report).say(principal.language))
+        show((_MATCHES if check else _REBUILT)(**report).say(principal.language))
     return report

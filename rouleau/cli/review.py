@@ -1,4 +1,4 @@
-"""`explain` and `recap`: how things came to be."""
+"""`explain` and `recap`: the history of one field, and the story of a campaign."""
 
 from __future__ import annotations
 
@@ -14,10 +14,10 @@ from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries import explaining, recaps
 from rouleau.cli import paths
-from rouleau.cli.access import seated
+from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import AsJson, Campaign, Database, ForTable, Overwrite, Session
-from rouleau.cli.streams import harmless, print_json
+from rouleau.cli.streams import escaped, print_json
 from rouleau.cli.terminal import Cell, grid, heading, show, styled
 from rouleau.formats.formatter import Formatter
 
@@ -45,26 +45,25 @@ def explain_command(
     db: Database = None,
 ) -> None:
     """Show the entries that made a number what it is."""
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         latest = after is None and before is None
-        told = explaining.explain(
+        history = explaining.explain(
             principal, character, field, after, limit, before=before, latest=latest
         )
         say = formatter_for(principal)
     sides = {"after": "next", "before": "previous"}
     if json:
-        path = (
-            f"/v1/campaigns/{principal.campaign.id}/characters/{quote(told['character'])}/explain"
-        )
+        who = quote(history["character"])
+        path = f"/v1/campaigns/{principal.campaign.id}/characters/{who}/explain"
         for side, key in sides.items():
-            query = {"field": told["field"], side: told[key], "limit": limit}
-            told[key] = told[key] and f"{path}?{urlencode(query)}"
-        print_json(told)
+            query = {"field": history["field"], side: history[key], "limit": limit}
+            history[key] = history[key] and f"{path}?{urlencode(query)}"
+        print_json(history)
         return
-    value = say.value(told["value"], told["field"])
-    title = say(_IS, who=say.name(told["character"]), field=told["label"], value=value)
-    steps = [_step(say, step, told["field"]) for step in told["steps"]]
-    more = [say(_MORE, side=side, seq=told[key]) for side, key in sides.items() if told[key]]
+    value = say.value(history["value"], history["field"])
+    title = say(_IS, who=say.name(history["character"]), field=history["label"], value=value)
+    steps = [_step(say, step, history["field"]) for step in history["steps"]]
+    more = [say(_MORE, side=side, seq=history[key]) for side, key in sides.items() if history[key]]
     show(heading(title), grid(steps, numbers=[0, 1, 2], indent=2), *more)
 
 
@@ -93,12 +92,12 @@ def recap_command(
 ) -> None:
     """Tell the story so far, as Markdown, printable HTML or CSV."""
     ending = PurePath(output).suffix.lower().removeprefix(".")
-    with seated(db, campaign, as_table=table) as principal:
+    with open_campaign(db, campaign, as_table=table) as principal:
         format_ = format_ or (ending if ending in recaps.MEDIA_TYPES else "md")
         chunks = recaps.recap(principal, format_, session)
         if output == paths.STANDARD:
             texts = codecs.iterdecode(chunks, "utf-8")
-            sys.stdout.buffer.writelines(harmless(text).encode() for text in texts)
+            sys.stdout.buffer.writelines(escaped(text).encode() for text in texts)
         else:
             paths.write(output, chunks, overwrite=force)
             show(_WRITTEN.say(principal.language, file=output))

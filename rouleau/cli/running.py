@@ -1,4 +1,4 @@
-"""One run of the program, and every way that it can end."""
+"""Runs the program, and turns each way that it can end into an exit status."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def run(words: list[str]) -> int:
     """Gives the exit status: 1 for a refusal, and 2 for a misused command."""
     streams.prepare()
     try:
-        status = _status_of([streams.as_typed(word) for word in words])
+        status = _exit_status([streams.as_typed(word) for word in words])
         sys.stdout.flush()
     except OSError as error:
         _drop_unwritten_output()
@@ -31,7 +31,7 @@ def run(words: list[str]) -> int:
     return status
 
 
-def _status_of(words: list[str]) -> int:
+def _exit_status(words: list[str]) -> int:
     try:
         program().main(words, prog_name="rouleau", windows_expand_args=False)
     except SystemExit as ending:
@@ -46,7 +46,7 @@ def _status_of(words: list[str]) -> int:
 
 
 def _drop_unwritten_output() -> None:
-    """Or Python would try it again on its way out, and complain."""
+    """Discards buffered output, which Python would otherwise fail to write again at exit."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -8,10 +8,9 @@ import typer
 
 from domain.history.filters import EntryFilter
 from domain.language.text import Text
-from rouleau.application.commands.handler import command_handler
-from rouleau.application.commands.scripts import play_steps
+from rouleau.application.commands.scripts import play_script
 from rouleau.cli import paths
-from rouleau.cli.access import seated
+from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import pages
 from rouleau.cli.log import print_log
 from rouleau.cli.options import AsJson, Campaign, Database
@@ -23,7 +22,7 @@ _PLAYED = Text(
     fr="{count} {count|commande jouée|commandes jouées}, jusqu'à l'entrée {last}.",
     en="Played {count} {count|command|commands}, up to entry {last}.",
 )
-_LONGEST_TOLD: Final = 50
+_MOST_ENTRIES_SHOWN: Final = 50
 
 
 def play_command(
@@ -35,12 +34,12 @@ def play_command(
     db: Database = None,
 ) -> None:
     """Play a file of commands: all of them, or none."""
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         with paths.reading(script) as file:
             steps = read_script(file.read(), "" if script == paths.STANDARD else script)
-        with progress_bar(script) as progress, command_handler(principal) as handler:
-            last = play_steps(handler, steps, progress)
-        if json or len(steps) <= _LONGEST_TOLD:
+        with progress_bar(script) as progress:
+            last = play_script(principal, steps, progress)
+        if json or len(steps) <= _MOST_ENTRIES_SHOWN:
             print_log(
                 principal,
                 pages(principal, EntryFilter(after=last - len(steps), before=last + 1)),

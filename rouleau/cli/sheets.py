@@ -7,12 +7,11 @@ from typing import Annotated, Final
 
 import typer
 
-from domain.dice.source import DiceSource
-from domain.engine.context import Actor, AnyContext, DecisionContext
 from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries import reading
-from rouleau.cli.access import seated
+from rouleau.application.queries.pools import Pool, Pools, pools_at
+from rouleau.cli.access import open_campaign
 from rouleau.cli.options import AsJson, Campaign, Database
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import DOT, Block, Cell, bar, grid, heading, joined, show, styled
@@ -32,7 +31,15 @@ _WAITING: Final = {
     "pending": Text(fr="Coup en suspens", en="Waiting blow"),
     "contests": Text(fr="Contestation", en="Contest"),
 }
-_FRAME: Final = {"seq", "session", "clock", "house_rules", "encounter", "characters", *_WAITING}
+_SHOWN_APART: Final = {
+    "seq",
+    "session",
+    "clock",
+    "house_rules",
+    "encounter",
+    "characters",
+    *_WAITING,
+}
 _IDENTITY: Final = {"id", "name", "kind"}
 
 
@@ -48,38 +55,29 @@ def sheet_command(
     db: Database = None,
 ) -> None:
     """Show a character's sheet, or the whole state."""
-    with seated(db, campaign) as principal, principal.reading() as uow:
-        then = reading.snapshot_at(uow, at)
-        view = principal.view(then)
-        if character is None:
-            data = view.state(then.seq, then.disclosures.contests, principal.member.id)
-        else:
-            data = view.sheet(reading.character_in(view, character))
-    if json:
-        print_json(data)
-        return
-    say = Formatter(
-        principal.language, principal.system, {one.id: one.name for one in view.characters}.get
-    )
-    # Ceilings are worked out by the rules, which see only a table.
-    context = DecisionContext(principal.system, then.world, then.seq, DiceSource({}))
+    with open_campaign(db, campaign) as principal:
+        state = reading.state(principal, at)
+        data = state if character is None else reading.sheet(principal, character, state["seq"])
+        if json:
+            print_json(data)
+            return
+        pools, system = pools_at(principal, state["seq"]), principal.system
+    names = {id_: sheet["name"] for id_, sheet in state["characters"].items()}
+    say = Formatter(principal.language, system, names.get)
     if character is None:
-        title = heading(
-            principal.campaign.name, say(principal.system.title), say(_AT_ENTRY, seq=then.seq)
-        )
-        show(title, *_state(say, context, data))
+        when = say(_AT_ENTRY, seq=state["seq"])
+        show(heading(principal.campaign.name, say(system.title), when), *_state(say, pools, state))
     else:
-        show(*_sheet(say, context, data))
+        show(*_sheet(say, pools, state, data))
 
 
-def _state(say: Formatter, context: AnyContext, state: Json) -> Iterator[Block]:
+def _state(say: Formatter, pools: Pools, state: Json) -> Iterator[Block]:
     yield say(_TIME, session=state["session"] or None, **state["clock"])
-    rows: list[list[Cell]] = []
-    for gauge in context.system.campaign_gauges:
-        level = _level(gauge.value(context.campaign.rules), gauge.ceiling(context), "magenta")
-        rows.append([styled(say(gauge.label), "dim"), level])
-    told = _FRAME | {gauge.name for gauge in context.system.campaign_gauges}
-    rows += _details(say, {field: value for field, value in state.items() if field not in told})
+    rows: list[list[Cell]] = [
+        [styled(pool.label, "dim"), _level(pool, "magenta")] for pool in pools[None].values()
+    ]
+    shown = _SHOWN_APART | pools[None].keys()
+    rows += _details(say, {field: value for field, value in state.items() if field not in shown})
     if state["encounter"]:
         rows += _details(say, {"encounter": state["encounter"]["name"] or True})
         rest = {field: value for field, value in state["encounter"].items() if field != "name"}
@@ -92,7 +90,7 @@ def _state(say: Formatter, context: AnyContext, state: Json) -> Iterator[Block]:
     in_play = [sheet for sheet in state["characters"].values() if not sheet["retired"]]
     for sheet in sorted(in_play, key=lambda sheet: sheet["kind"] != "pc"):
         yield ""
-        yield from _sheet(say, context, sheet)
+        yield from _sheet(say, pools, state, sheet)
     if retired := [sheet["name"] for sheet in state["characters"].values() if sheet["retired"]]:
         yield ""
         yield grid([[styled(say.label("retired"), "dim"), ", ".join(retired)]])
@@ -115,20 +113,19 @@ def _waiting(say: Formatter, item: Json) -> str:
     )
 
 
-def _sheet(say: Formatter, context: AnyContext, sheet: Json) -> Iterator[Block]:
+def _sheet(say: Formatter, pools: Pools, state: Json, sheet: Json) -> Iterator[Block]:
     yield heading(sheet["name"], say.word(sheet["kind"]), sheet["id"])
-    actor, told = Actor(context, sheet["id"]), set(_IDENTITY)
+    in_encounter = state["encounter"] and sheet["id"] in state["encounter"]["characters"]
+    shown = set(_IDENTITY)
     rows: list[list[Cell]] = []
-    for gauge in context.system.gauges:
-        told |= {gauge.name, f"{gauge.name}_max"}
-        value, ceiling = gauge.value(actor.sheet), gauge.ceiling(actor)
-        if not (actor.in_encounter if gauge.is_budget else ceiling != 0):
-            continue
-        level = _level(value, ceiling, "red" if gauge.is_health else "cyan")
-        rows.append([styled(say(gauge.label), "dim"), str(value) if gauge.is_budget else level])
+    for pool in pools[sheet["id"]].values():
+        shown |= {pool.name, f"{pool.name}_max"}
+        if in_encounter if pool.is_budget else pool.ceiling != 0:
+            level = _level(pool, "red" if pool.is_health else "cyan")
+            rows.append([styled(pool.label, "dim"), level])
 
-    rest = {field: value for field, value in sheet.items() if field not in told}
-    # It is worth a word only when it is not the usual for their kind.
+    rest = {field: value for field, value in sheet.items() if field not in shown}
+    # Shown only when it differs from the default for the character's kind.
     asks = rest.pop("asks_defence")
     if asks != (sheet["kind"] == "pc"):
         rest["asks_defence"] = say.value(asks)
@@ -142,10 +139,11 @@ def _sheet(say: Formatter, context: AnyContext, sheet: Json) -> Iterator[Block]:
     yield grid([[joined(line)] for line in (figures, flags) if line], indent=2)
 
 
-def _level(value: int, ceiling: int | None, colour: str) -> Cell:
-    if not ceiling:
-        return str(value)
-    return joined([bar(value / ceiling, colour), styled(f"{value}/{ceiling}", "bold")], " ")
+def _level(pool: Pool, colour: str) -> Cell:
+    if pool.is_budget or not pool.ceiling:
+        return str(pool.value)
+    figure = styled(f"{pool.value}/{pool.ceiling}", "bold")
+    return joined([bar(pool.value / pool.ceiling, colour), figure], " ")
 
 
 def _details(say: Formatter, fields: Json) -> list[list[Cell]]:

@@ -8,7 +8,7 @@ from typing import Final
 from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries import statistics
-from rouleau.cli.access import seated
+from rouleau.cli.access import open_campaign
 from rouleau.cli.options import AsJson, Campaign, Database, Session
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
@@ -32,7 +32,7 @@ _LUCK = Text(
     fr="Chance : les réussites en plus ou en moins de celles qu'annonçaient les probabilités.",
     en="Luck: how many successes more, or fewer, than the odds foretold.",
 )
-_QUIET = Text(fr="Rien à compter pour l'instant.", en="Nothing to count yet.")
+_NOTHING_YET = Text(fr="Rien à compter pour l'instant.", en="Nothing to count yet.")
 _SOURCES: Final = {
     "server": Text(fr="{rolls} {rolls|tiré|tirés} par le serveur", en="{rolls} from the server"),
     "entered": Text(fr="{rolls} {rolls|saisi|saisis}", en="{rolls} entered"),
@@ -44,7 +44,7 @@ def stats_command(
     campaign: Campaign, session: Session = None, json: AsJson = False, db: Database = None
 ) -> None:
     """Count rolls, luck, spending and damage, and test the dice."""
-    with seated(db, campaign) as principal:
+    with open_campaign(db, campaign) as principal:
         stats = statistics.stats(principal, session)
     if json:
         print_json(stats)
@@ -66,7 +66,7 @@ def _blocks(say: Formatter, stats: Json) -> Iterator[Block]:
     if counted:
         yield styled(say(_LUCK), "dim")
     elif not stats["dice"]:
-        yield say(_QUIET)
+        yield say(_NOTHING_YET)
     for die in stats["dice"]:
         yield from ("", heading(die["die"], say(_SOURCES[die["source"]], rolls=die["rolls"])))
         if die["sides"] <= _MOST_FACES:

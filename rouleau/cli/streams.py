@@ -12,13 +12,13 @@ import unicodedata
 from typing import Any, Final
 
 # What a terminal would obey rather than show: controls, and the marks that reorder a line.
-_ORDERS: Final = "\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
-_UNSAFE = re.compile(f"[\x00-\x08\x0b-\x1f{_ORDERS}]")
-_UNSAFE_IN_JSON = re.compile(f"[{_ORDERS}]")
+_CONTROLS: Final = "\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_UNSAFE = re.compile(f"[\x00-\x08\x0b-\x1f{_CONTROLS}]")
+_UNSAFE_IN_JSON = re.compile(f"[{_CONTROLS}]")
 _LOOKALIKES: Final = {"−": "-", "→": "->", "█": "#", "░": ".", "“": '"', "”": '"', "·": "-"}
 
 
-def harmless(text: str) -> str:
+def escaped(text: str) -> str:
     """The text with each control character spelt out, but for tabs and line ends."""
     lines = text.split("\r\n")
     return "\r\n".join(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line) for line in lines)
@@ -26,7 +26,7 @@ def harmless(text: str) -> str:
 
 def warn(message: str) -> None:
     sys.stdout.flush()
-    print(harmless(message), file=sys.stderr)
+    print(escaped(message), file=sys.stderr)
 
 
 def as_json(value: Any, indent: int | None = None) -> str:
@@ -40,7 +40,10 @@ def print_json(value: Any) -> None:
 
 
 def prepare() -> None:
-    """No character may end a run. An ASCII locale is one that nobody set: it gets UTF-8."""
+    """Makes printing safe: a lookalike replaces any character that the locale cannot encode.
+
+    An ASCII locale is usually one that nobody set, so it gets UTF-8.
+    """
     codecs.register_error("lookalike", _lookalike)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
@@ -53,9 +56,9 @@ def prepare() -> None:
 
 def _lookalike(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    sign = error.object[error.start]
-    bare = unicodedata.normalize("NFKD", sign).encode("ascii", "ignore").decode()
-    return _LOOKALIKES.get(sign) or bare or "?", error.start + 1
+    character = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _LOOKALIKES.get(character) or bare or "?", error.start + 1
 
 
 def as_typed(word: str) -> str:

@@ -57,15 +57,15 @@ def systems_command(
     db: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """List the rule systems, a system's commands, or a command's fields."""
-    tongue = validate(_Asked, {"language": language}).language.code
+    code = validate(_Asked, {"language": language}).language.code
     if json:
         print_json(_described(system, type_))
     elif system is None:
-        rows = [(styled(name, "bold"), rule_system(name).title.say(tongue)) for name in PACKAGES]
-        show(grid(rows), "", _SEE.say(tongue, command="rouleau systems SYSTEM"))
+        rows = [(styled(name, "bold"), rule_system(name).title.say(code)) for name in PACKAGES]
+        show(grid(rows), "", _SEE.say(code, command="rouleau systems SYSTEM"))
     else:
         rules = rule_system(system)
-        say = Formatter(tongue, rules)
+        say = Formatter(code, rules)
         show(*(_system(say, rules) if type_ is None else _command(say, rules, type_)))
 
 

@@ -1,75 +1,49 @@
-"""Laying things out for a person. Strings are never markup, and a pipe gets whole lines.
-
-Rich measures the text but does not draw it: its console would cost `sheet` a tenth of its time.
-"""
+"""Text and tables for a terminal, laid out by Rich. A string is never read as markup."""
 
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import zip_longest
-from typing import Any, Final, NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import Final
 
 import typer
-from rich.cells import cell_len, chop_cells
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
 
-from rouleau.cli.streams import harmless
+from rouleau.cli.streams import escaped
 
 DOT: Final = " · "
 
-_GAP: Final = 2
-_NARROWEST: Final = 8
-_BAR: Final = 20
-_EFFECTS: Final = ("bold", "dim", "strikethrough")
-_WORD_OR_SPACES = re.compile(" +|[^ ]+")
+_BAR_WIDTH: Final = 20
+_PIPE_WIDTH: Final = 10**9
+
+Cell = str | Text
+Block = RenderableType
 
 
-class _Span(NamedTuple):
-    text: str
-    style: str = ""
-    """Effects and a colour, such as "bold red"."""
-
-
-class Styled(tuple[_Span, ...]):
-    """Text that is safe to print."""
-
-
-Cell = str | Styled
-_Line = list[_Span]
-
-
-class Grid(NamedTuple):
-    rows: list[list[Styled]]
-    numbers: Collection[int] = ()
-    indent: int = 0
-
-
-Block = Cell | Grid
-
-
-def styled(cell: Cell, style: str = "") -> Styled:
-    if isinstance(cell, Styled):
+def styled(cell: Cell, style: str = "") -> Text:
+    """The text, safe to print, in a Rich style such as "bold red"."""
+    if isinstance(cell, Text):
         return cell
-    text = harmless(cell).replace("\r\n", "\n").replace("\t", " ")
-    return Styled([_Span(text, style)] if text else [])
+    return Text.assemble((escaped(cell).replace("\r\n", "\n").replace("\t", " "), style))
 
 
-def joined(cells: Iterable[Cell], between: str = DOT) -> Styled:
-    spans = [span for cell in cells if cell for span in (_Span(between), *styled(cell))]
-    return Styled(spans[1:])
+def joined(cells: Iterable[Cell], between: str = DOT) -> Text:
+    return Text(between).join(styled(cell) for cell in cells if cell)
 
 
-def heading(title: str, *details: str) -> Styled:
+def heading(title: str, *details: str) -> Text:
     return joined([styled(title, "bold"), *(styled(detail, "dim") for detail in details)])
 
 
-def bar(share: float, style: str) -> Styled:
-    """Only nothing looks empty, and only the whole looks full."""
-    full = min(max(round(share * _BAR), share > 0), _BAR - (share < 1))
-    return joined([styled("█" * full, style), styled("░" * (_BAR - full), "dim")], "")
+def bar(share: float, style: str) -> Text:
+    """A bar filled to that share. Only 0 looks empty, and only 1 looks full."""
+    full = min(max(round(share * _BAR_WIDTH), share > 0), _BAR_WIDTH - (share < 1))
+    return Text.assemble(("█" * full, style), ("░" * (_BAR_WIDTH - full), "dim"))
 
 
 def grid(
@@ -77,80 +51,36 @@ def grid(
     header: Sequence[str] = (),
     numbers: Collection[int] = (),
     indent: int = 0,
-) -> Grid:
-    """Aligned columns. `numbers` are those that align right."""
-    titles = [[styled(title, "dim") for title in header]] if header else []
-    return Grid(titles + [[styled(cell) for cell in row] for row in rows], numbers, indent)
+) -> Block:
+    """A table without borders. `numbers` are the columns that align right."""
+    table = Table.grid(padding=(0, 2))
+    if header:
+        table.add_row(*(styled(title, "dim") for title in header))
+    for row in rows:
+        table.add_row(*map(styled, row))
+    for index, column in enumerate(table.columns):
+        column.justify, column.overflow = "right" if index in numbers else "left", "fold"
+    return Padding.indent(table, indent) if indent and table.row_count else table
 
 
 def show(*blocks: Block) -> None:
+    """Prints each block. A pipe gets no colour, and lines that are never wrapped."""
     on_screen = sys.stdout.isatty()
-    room = shutil.get_terminal_size().columns if on_screen else sys.maxsize
     in_colour = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    lines = [
-        "".join(_painted(span) if in_colour else span.text for span in line).rstrip(" ")
-        for block in blocks
-        for line in _laid_out(block if isinstance(block, Grid) else grid([[block]]), room)
-    ]
-    if lines:
-        typer.echo("\n".join(lines), file=sys.stdout)
+    console = Console(
+        color_system="standard" if in_colour else None,
+        force_terminal=in_colour,
+        width=shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH,
+    )
+    with console.capture() as capture:
+        for block in blocks:
+            if not isinstance(block, Table) or block.row_count:
+                console.print(styled(block) if isinstance(block, str) else block)
+    # Rich pads each row to the width of the widest.
+    lines = capture.get().split("\n")
+    typer.echo("\n".join(line.rstrip(" ") for line in lines), sys.stdout, nl=False)
 
 
 def show_whole(line: str) -> None:
-    """For what is copied, such as a link: only the terminal may wrap it."""
-    print(harmless(line), flush=True)
-
-
-def _laid_out(table: Grid, room: int) -> Iterator[_Line]:
-    rows = [[_lines(cell) for cell in row] for row in table.rows]
-    natural = ([max(map(_width, cell)) for cell in row] for row in rows)
-    widths = [max(column) for column in zip_longest(*natural, fillvalue=0)]
-    room -= table.indent + _GAP * (len(widths) - 1)
-    while sum(widths) > room and max(widths) > _NARROWEST:
-        widths[widths.index(max(widths))] = min(max(widths) - 1, max(room, _NARROWEST))
-    for row in rows:
-        cells = [
-            [part for line in cell for part in _wrapped(line, width)]
-            for cell, width in zip(row, widths, strict=False)
-        ]
-        for parts in zip_longest(*cells, fillvalue=[]):
-            line = [_Span(" " * table.indent)]
-            for column, part in enumerate(parts):
-                padding = _Span(" " * (widths[column] - _width(part)))
-                line += [padding, *part] if column in table.numbers else [*part, padding]
-                line.append(_Span(" " * _GAP))
-            yield line
-
-
-def _lines(cell: Styled) -> list[_Line]:
-    lines: list[_Line] = [[]]
-    for text, style in cell:
-        first, *others = text.split("\n")
-        lines[-1].append(_Span(first, style))
-        lines += ([_Span(other, style)] for other in others)
-    return lines
-
-
-def _wrapped(line: _Line, width: int) -> list[_Line]:
-    if _width(line) <= width:
-        return [line]
-    lines: list[_Line] = [[]]
-    for text, style in line:
-        for word in _WORD_OR_SPACES.findall(text):
-            for piece in chop_cells(word, width):
-                if _width(lines[-1]) + cell_len(piece) > width:
-                    lines.append([])
-                if lines[-1] or piece.strip(" "):
-                    lines[-1].append(_Span(piece, style))
-    return [one[:-1] if one[-1].text.isspace() else one for one in lines if one] or [[]]
-
-
-def _width(line: _Line) -> int:
-    return sum(cell_len(span.text) for span in line)
-
-
-def _painted(span: _Span) -> str:
-    looks: dict[str, Any] = {}
-    for word in span.style.split():
-        looks |= {word: True} if word in _EFFECTS else {"fg": word}
-    return typer.style(span.text, **looks) if looks else span.text
+    """Prints a line that will be copied, such as a link, with no line break added."""
+    print(escaped(line), flush=True)

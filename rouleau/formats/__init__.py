@@ -1,1 +1,1 @@
-"""Reads what people hand to Rouleau, as they really save and type it."""
+"""File and text formats: scripts, archives, JSON, and values formatted for a reader."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Annotated, Any, BinaryIO, Literal
@@ -55,6 +54,8 @@ _Hash = Annotated[str, Meta(min_length=64, max_length=64)]
 
 
 class Header(Struct, frozen=True):
+    """An archive's first line. `view` says whether it is the GM's or the players'."""
+
     archive: str
     format_version: Annotated[int, Meta(ge=1)]
     view: Literal["gm", "table"]
@@ -89,7 +90,7 @@ def record_line(record: Record | OpenRecord) -> bytes:
 
 
 def _line(fields: Json) -> bytes:
-    # In ASCII, which neither another encoding nor another form of accents can harm.
+    # ASCII survives an editor that changes the encoding or decomposes accents.
     return json.dumps(fields, separators=(",", ":")).encode("ascii") + b"\n"
 
 
@@ -120,15 +121,15 @@ class ArchiveReader:
             raise Fault(Cause.UNREADABLE, why) from None
 
     def _filled_lines(self, file: BinaryIO, limit: int | None) -> Iterator[str]:
-        size = initial_state = 0
+        size = blanks = 0
         for self.line, text in enumerate(read_lines(file), 1):
             size += (len(text) if text.isascii() else len(text.encode())) + 1
             if limit is not None and size > limit:
                 raise TooLarge(_TOO_LARGE(limit=limit // 2**20), line=self.line)
             if text and not text.isspace():
-                initial_state = 0
+                blanks = 0
                 yield text
-            elif (initial_state := initial_state + 1) > _MOST_BLANK_LINES:
+            elif (blanks := blanks + 1) > _MOST_BLANK_LINES:
                 raise TooLarge(_TOO_BLANK(line=self.line, most=_MOST_BLANK_LINES), line=self.line)
 
     def _header(self, text: str) -> Header:
@@ -142,12 +143,13 @@ class ArchiveReader:
         if isinstance(found := fields.get("format_version"), int) and found > FORMAT:
             newer = _NEWER(found=printable(found), known=FORMAT)
             raise BadArchive(newer, cause="newer", line=self.line)
-        try:
-            return msgspec.convert(fields, Header)
-        except msgspec.ValidationError as error:
-            # The field at fault is the last word that the message quotes.
-            changed = _BAD_HEADER(line=self.line, field=re.findall(r"(\w+)`", str(error))[-1:])
-            raise BadArchive(changed, cause="header", line=self.line) from None
+        for field in msgspec.structs.fields(Header):
+            try:
+                msgspec.convert(fields.get(field.name), field.type)
+            except msgspec.ValidationError:
+                changed = _BAD_HEADER(line=self.line, field=field.name)
+                raise BadArchive(changed, cause="header", line=self.line) from None
+        return msgspec.convert(fields, Header)
 
     def _record(self, text: str) -> Record | OpenRecord:
         try:
@@ -162,7 +164,7 @@ class ArchiveReader:
 
 
 def _recomposed(record: Record | OpenRecord, previous: str) -> Record | OpenRecord:
-    """Puts back accents that some tool took apart, if the hash shows that this is what happened."""
+    """The record with its accents composed again (NFC), if that makes its hash match."""
     seq, table, sealed, hash_ = record
     table, sealed = unicodedata.normalize("NFC", table), unicodedata.normalize("NFC", sealed)
     mended = type(record)(seq, table, sealed, hash_)

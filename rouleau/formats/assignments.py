@@ -8,16 +8,8 @@ from typing import Any
 
 from domain.errors import Invalid
 from domain.language.text import Text
-from rouleau.formats.shapes import ANYTHING, Shape, fit
-from rouleau.formats.values import (
-    MAX_DEPTH,
-    REPEATED_KEY,
-    TOO_DEEP,
-    Bare,
-    Keys,
-    ParseError,
-    is_free_text,
-)
+from rouleau.formats.coercion import ANYTHING, Expected, coerce
+from rouleau.formats.parsing import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, ParseError, Unquoted
 from rouleau.formats.yaml_reader import read_yaml_value
 
 _QUOTED = re.compile(r"""".*"|'.*'""", re.DOTALL)
@@ -29,24 +21,27 @@ _NOT_AN_ASSIGNMENT = Text(
 )
 
 
-def parse_assignments(words: list[str], shape: Shape = ANYTHING) -> dict[str, Any]:
-    """Dots nest, and values read as in a YAML script. Raises `Invalid`, naming the word."""
+def parse_assignments(words: list[str], expected: Expected = ANYTHING) -> dict[str, Any]:
+    """The fields that those arguments set. Raises `Invalid`, naming the argument at fault.
+
+    Dots nest, and values read as in a YAML script.
+    """
     fields: dict[str, Any] = {}
     for word in words:
         try:
             keys, written = _split(word)
-            _assign(fields, keys, _value(written, keys, reduce(Shape.at, keys, shape)))
+            _assign(fields, keys, _value(written, keys, reduce(Expected.at, keys, expected)))
         except ParseError as fault:
             raise Invalid(_IN_WORD(word=word, cause=fault.cause)) from None
-    fitted: dict[str, Any] = fit(fields, shape)
-    return fitted
+    coerced: dict[str, Any] = coerce(fields, expected)
+    return coerced
 
 
-def _split(word: str) -> tuple[Keys, str]:
+def _split(word: str) -> tuple[list[str], str]:
     field, equals, written = word.partition("=")
-    # A die's name has dots of its own, as in `defence.yin`.
+    # A die's name may have dots of its own.
     is_die = field.lstrip().startswith("dice.")
-    keys = tuple(key.strip() for key in field.split(".", 1 if is_die else -1))
+    keys = [key.strip() for key in field.split(".", 1 if is_die else -1)]
     if not equals or not all(keys):
         raise ParseError(1, _NOT_AN_ASSIGNMENT)
     if len(keys) > MAX_DEPTH:
@@ -54,17 +49,17 @@ def _split(word: str) -> tuple[Keys, str]:
     return keys, written
 
 
-def _value(written: str, keys: Keys, shape: Shape) -> Any:
+def _value(written: str, keys: list[str], expected: Expected) -> Any:
     word = written.strip()
-    is_collection = word.startswith(("[", "{")) and not shape.takes_only_text
-    if not is_free_text(keys) and (is_collection or _QUOTED.fullmatch(word)):
+    is_collection = word.startswith(("[", "{")) and not expected.takes_only_text
+    if not expected.is_verbatim and (is_collection or _QUOTED.fullmatch(word)):
         return read_yaml_value(word)
     if keys[0] == "dice" and "," in written:
-        return [Bare(face) for face in written.split(",")]
-    return Bare(written)
+        return [Unquoted(face) for face in written.split(",")]
+    return Unquoted(written)
 
 
-def _assign(fields: dict[str, Any], keys: Keys, value: Any) -> None:
+def _assign(fields: dict[str, Any], keys: list[str], value: Any) -> None:
     *parents, last = keys
     for key in parents:
         fields = fields.setdefault(key, {})

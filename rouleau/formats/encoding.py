@@ -5,11 +5,13 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
-import re
+import math
 import zlib
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, BinaryIO, Final
+
+from charset_normalizer import from_bytes
 
 from domain.errors import BadArchive, TooLarge
 from domain.language.text import Text
@@ -19,16 +21,12 @@ MAX_LINE_MIB: Final = 64
 _BLOCK: Final = 2**20
 _GZIP_MAGIC: Final = b"\x1f\x8b"
 _ZIP_MAGIC: Final = b"PK\x03\x04"
-# UTF-32 comes first, as one of its marks starts with one of UTF-16's.
-_MARKS: Final = (
-    (codecs.BOM_UTF32_LE, "UTF-32-LE"),
-    (codecs.BOM_UTF32_BE, "UTF-32-BE"),
-    (codecs.BOM_UTF16_LE, "UTF-16-LE"),
-    (codecs.BOM_UTF16_BE, "UTF-16-BE"),
-    (codecs.BOM_UTF8, "UTF-8"),
-)
-# An accent or a curly quote in UTF-8. In Windows-1252 it would be "Ã©" or "â€™": nobody's text.
-_SURELY_UTF8 = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+# Given every code page to choose from, the library misreads short French texts. With ASCII in
+# the list, it takes plausible UTF-8 at once.
+_ENCODINGS: Final = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"),
+    "cp1252",
+]
 
 _LINE_TOO_LONG = Text(
     fr="La ligne {line} dépasse {limit} Mio.", en="Line {line} is over {limit} MiB long."
@@ -45,6 +43,10 @@ _ZIP = Text(
     fr="C'est un fichier zip ou un document de bureautique : il faut du texte, ou son gzip.",
     en="This is a zip file or an office document: it takes plain text, or gzip of it.",
 )
+_NOT_TEXT = Text(
+    fr="Ce fichier n'est pas du texte en UTF-8, UTF-16, UTF-32 ou Windows-1252.",
+    en="This file is not text in UTF-8, UTF-16, UTF-32 or Windows-1252.",
+)
 _UNDECODABLE = Text(
     fr="La ligne {line} n'est pas du texte en {encoding} : "
     "le fichier est endommagé ou mélange plusieurs encodages.",
@@ -52,19 +54,16 @@ _UNDECODABLE = Text(
 )
 
 
-class _Undecodable(Exception):
-    """Its argument is the encoding that the file seemed to have."""
-
-
-def read_lines(stream: BinaryIO) -> Iterator[str]:
+def read_lines(stream: BinaryIO, sample_size: int = _BLOCK) -> Iterator[str]:
     """Every line, without its ending and otherwise untouched, one at a time.
 
-    Raises `BadArchive` or `TooLarge`, with the `line` at fault.
+    The first `sample_size` bytes tell the encoding. Raises `BadArchive` or `TooLarge`, with the
+    `line` at fault.
     """
     line, size = 1, 0
     pieces: list[str] = []
     try:
-        for text in _with_plain_line_ends(_decoded(_blocks(stream))):
+        for text in _with_plain_line_ends(_decoded(_blocks(stream, sample_size))):
             more, *others = text.split("\n")
             pieces.append(more)
             size += len(more.encode())
@@ -74,8 +73,10 @@ def read_lines(stream: BinaryIO) -> Iterator[str]:
                 yield "".join(pieces)
                 yield from others[:-1]
                 line, size, pieces = line + len(others), len(others[-1].encode()), others[-1:]
-    except _Undecodable as error:
-        raise BadArchive(_UNDECODABLE(line=line, encoding=error.args[0]), line=line) from None
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        encoding = error.encoding.upper().replace("CHARMAP", "Windows-1252")
+        raise BadArchive(_UNDECODABLE(line=line, encoding=encoding), line=line) from None
     except EOFError:
         raise BadArchive(_GZIP_CUT(line=line), line=line) from None
     except (gzip.BadGzipFile, zlib.error):
@@ -84,8 +85,59 @@ def read_lines(stream: BinaryIO) -> Iterator[str]:
         yield "".join(pieces)
 
 
-class _Sniffed(io.RawIOBase):
-    """A stream whose first bytes are known and still unread, since it may not seek."""
+def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
+    sample = next(blocks)
+    if sample.startswith(_ZIP_MAGIC):
+        raise BadArchive(_ZIP(), cause="not_an_archive", line=1)
+    texts = codecs.iterdecode(chain([sample], blocks), _encoding_of(sample))
+    yield next(texts, "").removeprefix("\ufeff")
+    yield from texts
+
+
+def _encoding_of(sample: bytes) -> str:
+    # No threshold: a script is mostly punctuation, which the library would count as noise.
+    match = from_bytes(
+        sample, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise BadArchive(_NOT_TEXT(), cause="not_an_archive", line=1)
+    # What starts as ASCII may go on as UTF-8.
+    return match.encoding.replace("ascii", "utf_8")
+
+
+def _blocks(stream: BinaryIO, size: int) -> Iterator[bytes]:
+    """The uncompressed bytes, at least `size` at a time, however the stream trickles."""
+    peeked = _Peeked(stream)
+    source: io.BufferedIOBase = io.BufferedReader(peeked)
+    if peeked.magic == _GZIP_MAGIC:
+        source = gzip.GzipFile(fileobj=source, mode="rb")
+    block = bytearray()
+    try:
+        while data := source.read1(_BLOCK):
+            block += data
+            if len(block) >= size:
+                end = _last_boundary(block)
+                yield bytes(block[:end])
+                del block[:end]
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        # What came before the fault tells its line.
+        yield bytes(block)
+        raise
+    yield bytes(block)
+
+
+def _last_boundary(block: bytearray) -> int:
+    """Where to cut the block so as to split no character, whatever its encoding."""
+    for end in range((len(block) - 2) // 4 * 4, 0, -4):
+        continues_utf8 = 0x80 <= block[end] <= 0xBF
+        continues_utf16 = any(0xDC <= byte <= 0xDF for byte in block[end : end + 2])
+        if not (continues_utf8 or continues_utf16):
+            return end
+    return len(block)
+
+
+class _Peeked(io.RawIOBase):
+    """A stream whose first two bytes are known and still unread, since it may not seek."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
@@ -99,69 +151,6 @@ class _Sniffed(io.RawIOBase):
         self._unread = self._unread[len(data) :]
         buffer[: len(data)] = data
         return len(data)
-
-
-def _blocks(stream: BinaryIO) -> Iterator[bytes]:
-    """Uncompressed, and large enough to tell an encoding by, however the stream trickles."""
-    sniffed = _Sniffed(stream)
-    source: io.BufferedIOBase = io.BufferedReader(sniffed)
-    if sniffed.magic == _GZIP_MAGIC:
-        source = gzip.GzipFile(fileobj=source, mode="rb")
-    block = bytearray()
-    try:
-        while data := source.read1(_BLOCK):
-            block += data
-            if len(block) >= _BLOCK:
-                yield bytes(block)
-                block.clear()
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        # What came before the fault tells its line.
-        yield bytes(block)
-        raise
-    yield bytes(block)
-
-
-def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
-    block = next(blocks)
-    if block.startswith(_ZIP_MAGIC):
-        raise BadArchive(_ZIP(), cause="not_an_archive", line=1)
-    encoding, block = _evident_encoding(block)
-    # ASCII reads alike in UTF-8 and Windows-1252, so the choice waits for something else.
-    while encoding is None and block.isascii():
-        yield block.decode("ascii")
-        if not (block := next(blocks, b"")):
-            return
-    if encoding is None:
-        if not block[-1:].isascii():
-            block += next(blocks, b"")
-        encoding = "UTF-8" if _looks_like_utf8(block) else "Windows-1252"
-    decoder = codecs.getincrementaldecoder(encoding)()
-    try:
-        yield from map(decoder.decode, chain([block], blocks))
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        yield error.object[: error.start].decode(encoding) + "\ufffd"
-        raise _Undecodable(encoding) from None
-
-
-def _evident_encoding(block: bytes) -> tuple[str | None, bytes]:
-    """What a byte order mark or UTF-16's zeros give away, and the block without the mark."""
-    for mark, encoding in _MARKS:
-        if block.startswith(mark):
-            return encoding, block.removeprefix(mark)
-    sample = block[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) / 20:
-        return "UTF-16-BE" if even > odd else "UTF-16-LE", block
-    return None, block
-
-
-def _looks_like_utf8(block: bytes) -> bool:
-    """Damaged UTF-8 counts, so that it is refused and not read as other letters."""
-    valid = block.decode("utf-8", "ignore")
-    wide_characters = len(valid) - len(valid.encode("ascii", "ignore"))
-    stray_bytes = len(block) - len(valid.encode())
-    return wide_characters >= stray_bytes or bool(_SURELY_UTF8.search(block))
 
 
 def _with_plain_line_ends(texts: Iterator[str]) -> Iterator[str]:

@@ -26,7 +26,8 @@ NOTHING: Final = "—"
 _LOCALES: Final = {"fr": "fr", "en": "en_GB"}
 _SPACE_BY_PUNCTUATION = re.compile("(?<=«) | (?=[:;!?»%])")
 _CHARACTER_FIELDS: Final = frozenset({"character", "attacker", "target", "turn"})
-_FORM_LABELS: Final = {
+_MORE_LABELS: Final = {
+    "attacker": Text(fr="Attaquant", en="Attacker"),
     "language": Text(fr="Langue", en="Language"),
     "role": Text(fr="Rôle", en="Role"),
     "system": Text(fr="Jeu", en="Game"),
@@ -89,7 +90,7 @@ class Formatter:
     def known_label(self, field: str, within: str = "") -> str | None:
         """As `label`, but None for a name that has no translation."""
         text = label_of(self.system, field, within) if self.system else LABELS.get(field)
-        text = text or _FORM_LABELS.get(field) or self._words.get(field)
+        text = text or _MORE_LABELS.get(field) or self._words.get(field)
         return capital(self(text)) if text else None
 
     def path(self, path: str, within: str = "") -> str:
@@ -98,7 +99,7 @@ class Formatter:
             return known
         head, _, rest = path.partition(".")
         if head == "conditions":
-            return f"{self.label('condition')} › {self.condition(rest)}"
+            return f"{self.label(head)} › {self.condition(rest)}"
         if head == "counters":
             return f"{self.label(head)} › {rest}"
         if head in ("changes", "rules"):

@@ -15,7 +15,7 @@ from typing import Any
 from domain.errors import Invalid
 from domain.language.names import printable
 from domain.language.text import Phrase, Text
-from rouleau.formats.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, ParseError
+from rouleau.formats.parsing import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, ParseError
 
 _SPACES_AND_COMMENTS = re.compile(r"(?:\s+|(?:#|//)[^\n]*)*")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -13,12 +13,13 @@ from typing import Any, Final
 from domain.engine.system import AnySystem
 from domain.errors import BadScript, Problem
 from domain.language.text import Phrase, Text
+from rouleau.formats.coercion import ANYTHING, coerce, command_type, expected_by
 from rouleau.formats.encoding import read_lines
 from rouleau.formats.json_reader import first_character, read_json_items
-from rouleau.formats.shapes import command_shape, command_type, fit
-from rouleau.formats.values import ParseError
+from rouleau.formats.parsing import ParseError, Unquoted
 from rouleau.formats.yaml_reader import read_yaml_items
 
+_SAMPLE_SIZE: Final = 2**26
 _SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
 # A script pasted from a chat or a page often comes with its Markdown fence.
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
@@ -50,22 +51,23 @@ _SEQ_OR_LABEL = Text(
 
 
 @dataclass(frozen=True)
-class Step:
+class ScriptStep:
+    """One command of a script, as it was written, with the line where it starts."""
+
     line: int
     command: dict[str, Any]
     label: str | None = None
-    written: dict[str, Any] | None = field(default=None, compare=False, repr=False)
-    """The command with its bare words as they were typed."""
     file: str = field(default="", compare=False)
 
     def resolved(
         self, labels: Mapping[str, int], system: AnySystem | None = None
     ) -> dict[str, Any]:
-        """The command as that system takes it, given the seq of each label played so far."""
-        command = dict(self.command)
+        """The command ready to send: values typed as `system` expects, and seqs for labels."""
+        type_, expected = coerce(self.command.get("type")), ANYTHING
         if system:
-            type_ = command_type(system, command["type"])
-            command = fit(self.written or command, command_shape(system, type_)) | {"type": type_}
+            type_ = command_type(system, type_)
+            expected = expected_by(system, type_)
+        command: dict[str, Any] = coerce(self.command, expected) | {"type": type_}
         for name in _SEQ_FIELDS:
             value = command.get(name)
             if isinstance(value, list):
@@ -74,7 +76,7 @@ class Step:
                 command[name] = self._seq(value, labels)
         return command
 
-    def blame(self, problem: Problem) -> None:
+    def add_line_to(self, problem: Problem) -> None:
         """Makes the refusal of this step name its line."""
         problem.phrase = _REFUSED_AT(name=self.file, line=self.line, sentence=problem.phrase)
         problem.extra["line"] = self.line
@@ -91,10 +93,10 @@ class Step:
         return labels[label]
 
 
-def read_script(data: bytes, name: str) -> list[Step]:
+def read_script(data: bytes, name: str) -> list[ScriptStep]:
     """The steps of the file of that name. Raises `BadScript`, with the `line` at fault."""
     try:
-        text = "\n".join(read_lines(io.BytesIO(data))) + "\n"
+        text = "\n".join(read_lines(io.BytesIO(data), sample_size=_SAMPLE_SIZE)) + "\n"
     except Problem as problem:
         raise BadScript(_IN_FILE(name=name, sentence=problem.phrase), **problem.extra) from None
     if fenced := _FENCED.fullmatch(text):
@@ -106,19 +108,19 @@ def read_script(data: bytes, name: str) -> list[Step]:
 
 
 def _items(text: str, name: str) -> list[tuple[int, Any]]:
-    """The content tells the format. What is not quite JSON may still be YAML's flow style."""
-    sign = first_character(text)
-    if sign in ("[", "{"):
+    """Each item with its line. A text that is not quite JSON may still be YAML's flow style."""
+    first = first_character(text)
+    if first in ("[", "{"):
         try:
             return list(read_json_items(text))
         except ParseError:
             named_json = name.endswith((".json", ".jsonl", ".ndjson"))
-            if named_json or (sign == "{" and not name.endswith((".yaml", ".yml"))):
+            if named_json or (first == "{" and not name.endswith((".yaml", ".yml"))):
                 raise
     return list(read_yaml_items(text))
 
 
-def _steps(items: list[tuple[int, Any]], name: str) -> list[Step]:
+def _steps(items: list[tuple[int, Any]], name: str) -> list[ScriptStep]:
     if not items:
         raise ParseError(1, _EMPTY)
     steps = []
@@ -126,14 +128,16 @@ def _steps(items: list[tuple[int, Any]], name: str) -> list[Step]:
     for line, written in items:
         if not isinstance(written, dict) or "type" not in written:
             raise ParseError(line, _NOT_A_COMMAND)
-        label = fit(written.pop("label", None), keys=("label",))
+        label = written.pop("label", None)
+        if isinstance(label, Unquoted) and not label:
+            label = None
         if label is not None:
             if not isinstance(label, str) or not (label := _label(label)):
                 raise ParseError(line, _BAD_LABEL)
             if label in lines:
                 raise ParseError(line, _REPEATED_LABEL(label=label, line=lines[label]))
             lines[label] = line
-        steps.append(Step(line, fit(written), label, written, name))
+        steps.append(ScriptStep(line, written, label, name))
     return steps
 
 

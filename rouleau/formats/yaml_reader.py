@@ -1,4 +1,7 @@
-"""YAML as plain data, with the line of each item. PyYAML parses; bare words stay `Bare`."""
+"""Reads YAML as plain data, with the line of each item.
+
+PyYAML parses, but guesses no types: a value without quotes stays `Unquoted` for its field to type.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final
 import yaml
 
 from domain.language.text import Text
-from rouleau.formats.values import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, Bare, ParseError
+from rouleau.formats.parsing import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, ParseError, Unquoted
 
 if TYPE_CHECKING or not yaml.__with_libyaml__:
     from yaml import BaseLoader
@@ -95,7 +98,7 @@ def _compose(text: str) -> list[yaml.Node]:
 
 
 def _check_depth(text: str) -> None:
-    """Composing recurses in C, where too deep a text would end the process."""
+    """Refuses deep nesting first: LibYAML recurses in C, and would crash the process."""
     depth = 0
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
@@ -127,7 +130,7 @@ def _line(item: Any) -> int:
 
 
 class _Builder:
-    """Builds a fresh copy for each alias, within a budget that a text without any never meets."""
+    """Turns PyYAML's nodes into plain data. Aliases are copied, so a budget bounds their size."""
 
     def __init__(self, text: str) -> None:
         self._budget = 2 * len(text) + _ALIASED_VALUES
@@ -143,7 +146,7 @@ class _Builder:
         if isinstance(node, yaml.ScalarNode):
             written = node.value.translate(_UNMASK)
             is_text = node.style or node.tag == _STANDARD_TAG + "str"
-            return written if is_text else Bare(written)
+            return written if is_text else Unquoted(written)
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, depth + 1) for item in node.value]
         return self._fields(node, depth + 1)

@@ -24,7 +24,7 @@ from rouleau.application.commands.scripts import play_steps
 from rouleau.application.principal import Principal, host_principal
 from rouleau.application.store import Store, now
 from rouleau.application.unit_of_work import UnitOfWork
-from rouleau.formats.script import Step, read_script
+from rouleau.formats.script import ScriptStep, read_script
 from rouleau.systems import SYSTEMS_FOLDER
 
 # The external ids of the two members that are the demo's own.
@@ -81,7 +81,7 @@ def install(store: Store, system: str, progress: Progress | None = None) -> None
             raise
 
 
-def _play(steps: list[Step], progress: Progress | None, handler: CommandHandler) -> None:
+def _play(steps: list[ScriptStep], progress: Progress | None, handler: CommandHandler) -> None:
     """Plays the script, whose contests the demo's player sends, then gives that player a PC."""
     uow = handler.uow
     player = Member(new_id(), _PLAYER_NAME, "player", external_id=_PLAYER)

@@ -8,7 +8,8 @@ from domain.history.entries import HISTORY_TYPES
 from domain.history.records import HIDDEN
 from domain.json import Json
 from projections.audit_log.views import as_it_counts
-from rouleau.application.queries import previews, reading
+from rouleau.application.queries import reading
+from rouleau.application.queries.pools import Pools, pools_at
 from rouleau.web.visitors import MemberVisitor
 
 _MOST_SHEETS = 30
@@ -19,7 +20,7 @@ class Board(NamedTuple):
     """The state of a campaign, with its characters sorted into what a page shows of them."""
 
     state: Json
-    pools: previews.Pools
+    pools: Pools
     sheets: list[Json]
     """Shown as cards."""
     npcs_met: list[Json]
@@ -33,7 +34,7 @@ class Board(NamedTuple):
 
 def board_of(visitor: MemberVisitor, at: int | None = None) -> Board:
     state = visitor.state if at is None else reading.state(visitor.principal, at)
-    pools = previews.pools(visitor.principal, state["seq"])
+    pools = pools_at(visitor.principal, state["seq"])
     fighting = state["encounter"]["characters"] if state["encounter"] else []
     everyone = sorted(
         state["characters"].values(),

@@ -1,24 +1,34 @@
-"""Playing a script's steps in one sitting."""
+"""Playing a script's commands in one unit of work: all of them, or none."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
 from domain.errors import Problem
-from rouleau.application.commands.handler import CommandHandler
+from rouleau.application.commands.handler import CommandHandler, command_handler
 from rouleau.application.principal import Principal
-from rouleau.formats.script import Step
+from rouleau.formats.script import ScriptStep
+
+
+def play_script(
+    principal: Principal,
+    steps: Sequence[ScriptStep],
+    progress: Callable[[int, int], None] | None = None,
+) -> int:
+    """Gives the seq of the last entry. A refusal names its line."""
+    with command_handler(principal) as handler:
+        return play_steps(handler, steps, progress)
 
 
 def play_steps(
     handler: CommandHandler,
-    steps: Sequence[Step],
+    steps: Sequence[ScriptStep],
     progress: Callable[[int, int], None] | None = None,
     contester: Principal | None = None,
 ) -> int:
-    """Gives the seq of the last entry. A refusal names its line.
+    """As `play_script`, within a handler that is already open.
 
-    The sitting's own seat sends every command, unless there is a `contester` for the contests.
+    The handler's principal sends every command, unless there is a `contester` for the contests.
     """
     uow, own = handler.uow, handler.uow.principal
     labels: dict[str, int] = {}
@@ -28,7 +38,7 @@ def play_steps(
         try:
             current = handler.play(command)
         except Problem as problem:
-            step.blame(problem)
+            step.add_line_to(problem)
             raise
         finally:
             uow.principal = own

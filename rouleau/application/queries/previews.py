@@ -11,7 +11,7 @@ from domain.dice.chances import Chances, ratio
 from domain.dice.rolls import Die
 from domain.dice.source import DiceSource, NeedsDie
 from domain.engine.commands import Command, require_own
-from domain.engine.context import Actor, AnyContext, DecisionContext
+from domain.engine.context import DecisionContext
 from domain.engine.decide import decide
 from domain.engine.expected_dice import expected_dice
 from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
@@ -20,11 +20,11 @@ from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.characters import Identity
 from domain.visibility.markers import DIFFICULTY
-from projections.sheets.views import WorldView
 from rouleau.application.authorisation import context_for, read_request
 from rouleau.application.commands.handler import accept, draft
 from rouleau.application.commands.revising import Reviser, changes_the_past
 from rouleau.application.principal import Principal
+from rouleau.application.queries.pools import Pool, pools_in
 from rouleau.application.queries.reading import character_in, snapshot_at
 
 _SECRET_ODDS = Text(
@@ -77,31 +77,6 @@ def _odds(chances: Chances) -> Json:
     }
 
 
-class Pool(NamedTuple):
-    """A gauge as it stands, its label in the campaign's language."""
-
-    name: str
-    label: str
-    value: int
-    ceiling: int | None
-    is_health: bool = False
-
-
-Pools = dict[str | None, dict[str, Pool]]
-"""By character, None being the table itself, then by name."""
-
-
-def pools(principal: Principal, at: int | None = None) -> Pools:
-    """Every gauge that this principal may read."""
-    with principal.reading() as uow:
-        then = snapshot_at(uow, at)
-        return _pools(
-            principal,
-            principal.view(then),
-            DecisionContext(principal.system, then.world, then.seq, DiceSource()),
-        )
-
-
 def written(principal: Principal, character: str) -> Json:
     """The fields of a sheet as last written, without what derives from them."""
     with principal.reading() as uow:
@@ -123,7 +98,7 @@ def sheet_after(principal: Principal, raw: object) -> tuple[Json, dict[str, Pool
         outcome, context, _ = decide(context_for(principal, present, command), command)
         id_ = outcome.command.get("character") or outcome.result["characters"][0]
         view = principal.view(present)._replace(world=context.world)
-        return view.sheet(context.world.characters[id_]), _pools(principal, view, context).get(
+        return view.sheet(context.world.characters[id_]), pools_in(principal, view, context).get(
             id_, {}
         )
 
@@ -161,29 +136,3 @@ def dice_needed(
         command = command.model_copy(update={"dice": {}})
         new_context = partial(context_for, principal, then, command)
         return expected_dice(command, new_context, principal.view(then), faces)
-
-
-def _pools(principal: Principal, view: WorldView, context: AnyContext) -> Pools:
-    system, language, rules = principal.system, principal.language, context.campaign.rules
-    found: Pools = {
-        None: {
-            one.name: Pool(
-                one.name, one.label.say(language), one.value(rules), one.ceiling(context)
-            )
-            for one in system.campaign_gauges
-        }
-    }
-    for character in view.characters:
-        if principal.is_gm or character.kind == "pc":
-            actor = Actor(context, character.id)
-            found[character.id] = {
-                one.name: Pool(
-                    one.name,
-                    one.label.say(language),
-                    one.value(character.sheet),
-                    one.ceiling(actor),
-                    one.is_health,
-                )
-                for one in system.gauges
-            }
-    return found

@@ -9,6 +9,7 @@ from domain.dice.rolls import Die
 from domain.errors import Bookkeeping, Forbidden, Invalid, LimitReached, Problem, Refused
 from domain.json import Json
 from rouleau.application.queries import previews
+from rouleau.application.queries.pools import Pool
 from rouleau.web.forms.form import CommandForm
 from rouleau.web.forms.plans import PlanPreview
 
@@ -24,7 +25,7 @@ class FormPreview:
     why_no_odds: str | None = None
     dice: dict[str, list[Die]] = field(default_factory=dict)
     """The dice to offer boxes for, by name."""
-    sheet: tuple[Json, dict[str, previews.Pool]] | None = None
+    sheet: tuple[Json, dict[str, Pool]] | None = None
     plan: PlanPreview | None = None
 
 

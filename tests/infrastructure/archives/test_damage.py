@@ -98,7 +98,7 @@ FOREIGN = {
     "a page": (lambda data: b"<!doctype html>\n<title>502</title>", "not_an_archive"),
     "a zip": (zipped, "not_an_archive"),
     "a picture": (lambda data: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not_an_archive"),
-    "no text": (lambda data: b"\x81\x8d\x90", "unreadable"),
+    "no text": (lambda data: b"\x81\x8d\x90", "not_an_archive"),
     "deep": (lambda data: b"[" * 100_000, "not_an_archive"),
     "no header": (edited(lambda lines: lines.pop(0)), "not_an_archive"),
     "bad gzip": (lambda data: gzip.compress(data)[:20], "unreadable"),

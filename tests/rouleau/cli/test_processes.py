@@ -12,9 +12,14 @@ import pytest
 from tests.rouleau.cli.shell import finish, for_real, spawn
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-HEAVY = {"alembic", "eventsourcing", "fastapi", "jinja2", "psycopg", "starlette", "uvicorn", "yaml"}
-HEAVY |= {"rouleau.application.commands.handler", "domain.rules.indecises", "rich.console"}
-HEAVY |= {"sqlalchemy.orm", "sqlalchemy.dialects.postgresql"}
+HEAVY = {"alembic", "fastapi", "jinja2", "psycopg", "starlette", "uvicorn", "yaml"}
+HEAVY |= {"rouleau.application.commands.handler", "domain.rules.indecises", "babel"}
+HEAVY |= {
+    "charset_normalizer",
+    "pydantic_settings",
+    "sqlalchemy.orm",
+    "sqlalchemy.dialects.postgresql",
+}
 
 
 def notes(count):

@@ -46,8 +46,17 @@ def test_only_a_terminal_that_wants_it_gets_colour(capsys):
     warning = styled("Beware", "bold red")
     show(warning)
 
-    assert on_screen(warning, 80, no_color="") == "\x1b[31m\x1b[1mBeware\x1b[0m\n"
+    assert on_screen(warning, 80, no_color="") == "\x1b[1;31mBeware\x1b[0m\n"
     assert on_screen(warning, 80) == capsys.readouterr().out == "Beware\n"
+
+
+def test_a_pipe_gets_whole_lines_with_no_padding_even_if_colour_is_forced(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    long = "word " * 2000 + "end"
+
+    show(grid([[styled("1", "cyan"), long], ["2", "[bold]:smile:"]]), grid([], indent=2))
+
+    assert capsys.readouterr().out == f"1  {long}\n2  [bold]:smile:\n"
 
 
 @pytest.mark.parametrize(("share", "full"), [(0, 0), (0.001, 1), (0.5, 10), (0.999, 19), (2, 20)])

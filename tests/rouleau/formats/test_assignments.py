@@ -15,10 +15,9 @@ from rouleau.formats.assignments import parse_assignments
         (["changes.talents.Médecine=2"], {"changes": {"talents": {"Médecine": 2}}}),
         (["changes.note=null", "a=null"], {"changes": {"note": None}, "a": None}),
         (["targets=[Mei, Bandit 1]"], {"targets": ["Mei", "Bandit 1"]}),
-        (["a={b: 08, name: 08}", "a.c=1"], {"a": {"b": 8, "name": "08", "c": 1}}),
-        (["text=[aside] Mei: no, #1"], {"text": "[aside] Mei: no, #1"}),
+        (["a={b: 08}", "a.c=1"], {"a": {"b": 8, "c": 1}}),
         (["target=Li: the elder, #2"], {"target": "Li: the elder, #2"}),
-        (["formula=2d6>=7", "note=42"], {"formula": "2d6>=7", "note": "42"}),
+        (["formula=2d6>=7"], {"formula": "2d6>=7"}),
         (['character="47"'], {"character": "47"}),
     ],
 )

@@ -39,6 +39,15 @@ def test_a_file_gives_the_same_lines_however_it_was_saved(encoding, ending, pack
     assert list(read_lines(Trickle(pack((text + ending).encode(encoding))))) == LINES
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("words", ["à", "Ça va", "« Où ? »", "5 €", "ÉPÉE", "−2", "梅", "🎲", "…"])
+def test_one_short_word_is_enough_to_tell_the_encoding(words, encoding):
+    for line in (f"- {{type: note, text: {words}}}", f"- text: [08, +3, -2, {words}, 1.5] "):
+        data = line.encode(encoding, "replace")
+
+        assert lines_of(data) == [data.decode(encoding)]
+
+
 def test_only_real_line_ends_split_and_nothing_is_normalised():
     line = " e\u0301 \u2028\u2029\x85\x0b\x0c\x1c 梅 \ufeff\t"
 
@@ -46,21 +55,27 @@ def test_only_real_line_ends_split_and_nothing_is_normalised():
     assert lines_of(b"") == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("offset", range(-5, 6))
-def test_a_first_accent_and_a_line_end_may_come_anywhere(encoding, offset):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("offset", range(4))
+def test_a_character_or_a_line_end_may_straddle_two_blocks(encoding, offset):
+    lines = ["x" * offset, *["Mei lance 🎲 et l’épée"] * 10]
+    data = "\r\n".join(lines).encode(encoding)
+
+    for size in range(200, 250, 4):
+        assert list(read_lines(Trickle(data), sample_size=size)) == lines
+
+
+@pytest.mark.parametrize("offset", range(-3, 3))
+def test_the_first_accent_in_utf8_may_come_after_the_sample(offset):
     line = "x" * (MIB + offset) + "’"
 
-    assert lines_of(f"{line}\r\nend".encode(encoding)) == [line, "end"]
+    assert lines_of(f"{line}\r\nend".encode()) == [line, "end"]
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("é\n\n".encode() + "déjà été".encode("cp1252"), "UTF-8"),
-        ("梅花\n\n梅".encode()[:-1], "UTF-8"),
-        ("a\r\rb".encode("utf-16")[:-1], "UTF-16"),
-        (b"\xe9\n\n\x81", "Windows-1252"),
+        pytest.param(b"a\n" + b"b" * 2 * MIB + b"\nd\xe9j\xe0", "not UTF-8", id="mixed"),
         (gzip.compress(b"a\nb\nc", mtime=0)[:-4], "cut short"),
         (gzip.compress(b"a\nb\nc", mtime=0)[:-8] + bytes(8), "damaged"),
     ],
@@ -78,7 +93,7 @@ def test_an_endless_line_is_refused():
 
 
 def test_memory_does_not_follow_the_size_of_the_file():
-    stream = io.BytesIO(gzip.compress(("é" * 511 + "\n").encode() * 1000) * 60)
+    stream = io.BytesIO(gzip.compress(("l’épée " * 93 + "\n").encode() * 1000) * 60)
 
     tracemalloc.start()
     count = sum(1 for _ in read_lines(stream))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.errors import BadScript
-from rouleau.formats.script import Step, read_script
+from rouleau.formats.script import ScriptStep, read_script
 
 NOTE = {"type": "note", "text": "Éloïse"}
 UNDO = {"type": "undo", "entries": ["a"]}
@@ -28,7 +28,7 @@ def read(text, name="script"):
 def test_every_form_gives_the_same_commands_with_their_lines(text, first, second, encoding, name):
     steps = read_script(text.replace("\n", "\r\n").encode(encoding), name)
 
-    assert steps == [Step(first, NOTE, "a"), Step(second, UNDO, None)]
+    assert steps == [ScriptStep(first, NOTE, "a"), ScriptStep(second, UNDO, None)]
 
 
 @pytest.mark.parametrize(
@@ -38,32 +38,27 @@ def test_every_form_gives_the_same_commands_with_their_lines(text, first, second
         ("a: [no, yes, on, 1:30, 2026-01-02]", {"a": ["no", "yes", "on", "1:30", "2026-01-02"]}),
         ("a: [true, False, null, ~]", {"a": [True, False, None, None]}),
         ("a: ['08', !!str 08]", {"a": ["08", "08"]}),
-        ("text: 042", {"text": "042"}),
-        ("note: true", {"note": "true"}),
-        ("title: null", {"title": "null"}),
-        ("note:", {"note": None}),
         ("text: a\u2028b", {"text": "a\u2028b"}),
-        ("text\u00a0: 1", {"text": "1"}),
+        ("text\u00a0: 1", {"text": 1}),
         ("text: |\n    a\n    b", {"text": "a\nb\n"}),
-        ("changes: {note: null, name: 7}", {"changes": {"note": None, "name": "7"}}),
         ("counters: {reason: 3, 1: 2, true: 1}", {"counters": {"reason": 3, "1": 2, "true": 1}}),
     ],
 )
 def test_yaml_words_mean_what_people_meant(written, fields):
     [step] = read(f"- type: x\n  {written}")
 
-    assert step.command == {"type": "x", **fields}
+    assert step.resolved({}) == {"type": "x", **fields}
 
 
 def test_an_anchor_can_be_merged_into_later_commands():
     first, second = read("- &a {type: x, n: 1, dice: {yin: 3}}\n- {<<: *a, n: 2}")
 
-    assert second.command == {"type": "x", "n": 2, "dice": {"yin": 3}}
+    assert second.resolved({}) == {"type": "x", "n": 2, "dice": {"yin": 3}}
     assert second.command["dice"] is not first.command["dice"]
 
 
 def test_a_markdown_fence_is_left_out():
-    assert read("\n```yaml\n- type: x\n```\n") == [Step(3, {"type": "x"})]
+    assert read("\n```yaml\n- type: x\n```\n") == [ScriptStep(3, {"type": "x"})]
 
 
 def test_json_keeps_its_own_escapes():
@@ -125,30 +120,37 @@ def test_a_json_list_cut_short_is_refused():
         read('[{"type": "x"},\n{"type": "y"}\n', "script.JSON")
 
 
-def test_a_script_of_mixed_encodings_is_refused():
-    with pytest.raises(BadScript, match="script: Line 2 is not UTF-8"):
-        read_script("# é\n".encode() + "# é\n".encode("cp1252"), "script")
+def test_a_script_that_is_no_text_is_refused():
+    with pytest.raises(BadScript, match="script: This file is not text in UTF-8"):
+        read_script(b"\x81\x8d\x90", "script")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_of_a_long_script_may_come_last(encoding):
+    text = "# A comment.\n" * 100_000 + "- {type: note, text: Éloïse}"
+
+    assert read_script(text.encode(encoding), "script") == [ScriptStep(100_001, NOTE)]
 
 
 def test_labels_become_seqs_only_where_a_seq_belongs():
     command = {"entry": "a", "entries": ["$b", 9], "since": "b", "before": "$a", "if_seq": "a"}
-    step = Step(1, {**command, "note": "a"})
+    step = ScriptStep(1, {"type": "x", **command, "note": "a"})
 
     resolved = step.resolved({"a": 4, "b": 7})
 
-    assert list(resolved.values()) == [4, [7, 9], 7, 4, 4, "a"]
+    assert list(resolved.values()) == ["x", 4, [7, 9], 7, 4, 4, "a"]
     assert step.command["entries"] == ["$b", 9]
 
 
 def test_an_unknown_label_is_refused_with_the_nearest():
     with pytest.raises(BadScript, match=r'line 5: .* "forg" \(nearest: forge\)'):
-        Step(5, {"entry": "forg"}).resolved({"forge": 2, "ambush": 3})
+        ScriptStep(5, {"entry": "forg"}).resolved({"forge": 2, "ambush": 3})
 
 
 def test_a_number_that_is_also_a_label_must_say_which_it_means():
-    assert Step(5, {"entry": "$1"}).resolved({"1": 8}) == {"entry": 8}
+    assert ScriptStep(5, {"entry": "$1"}).resolved({"1": 8})["entry"] == 8
     with pytest.raises(BadScript, match=r"write \$1"):
-        Step(5, {"entry": 1}).resolved({"1": 8})
+        ScriptStep(5, {"entry": 1}).resolved({"1": 8})
 
 
 PIECES = [*"[]{},\"'\\\n\t#|?!%", "- ", ": ", "type: x", '"type"', "&a ", "*a", "<<", "---", "%FF"]

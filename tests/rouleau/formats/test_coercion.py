@@ -2,8 +2,8 @@ import pytest
 
 from domain.rules import rule_system
 from rouleau.formats.assignments import parse_assignments
+from rouleau.formats.coercion import expected_by
 from rouleau.formats.script import read_script
-from rouleau.formats.shapes import command_shape
 
 QIN = rule_system("qin")
 
@@ -26,6 +26,20 @@ QIN = rule_system("qin")
         ("check", "dice.yin=3", {"dice": {"yin": 3}}),
         ("check", "unheard_of=3", {"unheard_of": 3}),
         ("note", "text=a=b, c", {"text": "a=b, c"}),
+        ("note", "text=[aside] Mei: no, #1", {"text": "[aside] Mei: no, #1"}),
+        ("note", 'text="Run"', {"text": '"Run"'}),
+        ("note", "text=042", {"text": "042"}),
+        ("note", "note=true", {"note": "true"}),
+        ("note", "note=", {"note": None}),
+        ("session.start", "title=null", {"title": "null"}),
+        ("contest", "reason=~", {"reason": "~"}),
+        ("character.update", "name=null", {"name": "null"}),
+        ("character.update", "counters.reason=3", {"counters": {"reason": 3}}),
+        ("character.update", "counters.note=null", {"counters": {"note": None}}),
+        ("roll", "formula=07", {"formula": "07"}),
+        ("roll", "formula=+3", {"formula": "+3"}),
+        ("amend", "changes={note: null, name: 07}", {"changes": {"note": None, "name": "07"}}),
+        ("amend", "note=null", {"note": "null"}),
         ("damage", "targets=Mei", {"targets": ["Mei"]}),
         ("damage", "targets=47", {"targets": ["47"]}),
         ("damage", "targets=Mei, 007", {"targets": ["Mei", "007"]}),
@@ -42,7 +56,14 @@ QIN = rule_system("qin")
     ],
 )
 def test_a_word_is_read_as_its_field_expects(type_, word, fields):
-    assert parse_assignments([word], command_shape(QIN, type_)) == fields
+    assert parse_assignments([word], expected_by(QIN, type_)) == fields
+
+
+@pytest.mark.parametrize(("written", "read"), [("null", None), ('"arm"', "arm"), ("2", "2")])
+def test_free_text_that_a_rule_looks_up_may_be_null_or_quoted(written, read):
+    expected = expected_by(rule_system("indecises"), "attack")
+
+    assert parse_assignments([f"location={written}"], expected) == {"location": read}
 
 
 @pytest.mark.parametrize(
@@ -56,6 +77,7 @@ def test_a_word_is_read_as_its_field_expects(type_, word, fields):
             '{"type": "damage", "targets": "Li, Wu", "note": 12, "hidden": "no"}',
             {"type": "damage", "targets": ["Li, Wu"], "note": "12", "hidden": "no"},
         ),
+        ("- {type: note, text: null, label: 08}", {"type": "note", "text": "null"}),
         ("- {type: Undo, entries: fall}", {"type": "undo", "entries": [5]}),
         ("- type: undo\n  entries: fall, 08", {"type": "undo", "entries": [5, 8]}),
         ("- {type: nonsense, a: 08}", {"type": "nonsense", "a": 8}),
