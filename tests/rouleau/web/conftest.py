@@ -53,14 +53,14 @@ def demo(site):
 
 @pytest.fixture
 def reader(site):
-    """Takes a chair's seat over plain HTTP."""
+    """Signs a member in over plain HTTP."""
     clients = []
 
-    def seated(chair):
+    def sign_in(chair):
         clients.append(site.client())
         return Reader(clients[-1], chair)
 
-    yield seated
+    yield sign_in
     for client in clients:
         client.close()
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 _RAW = re.compile(r"[a-z]+_[a-z_]+|\b[a-z]{3,}\.[a-z]{3,}|[{}]|\b(?:True|False|null)\b")
 """What looks like the name of a field, or like JSON."""
 _SPOKEN = ("aria-label", "title", "placeholder")
@@ -86,7 +87,7 @@ class Html(HTMLParser):
 
 
 class Reader:
-    """A member in their seat, through any HTTP client that keeps cookies."""
+    """A signed-in member, through any HTTP client that keeps cookies."""
 
     def __init__(self, client, chair):
         self.client = client

@@ -33,5 +33,7 @@ CHECKS = {
     "tianmu": {"field": "Body", "difficulty": 8},
     "indecises": {"characteristic": "power", "difficulty": "normal"},
 }
+CALLED_DICE = {"qin": [3, 8], "tianmu": [4, 5], "indecises": [2, 7]}
+"""Real dice for such a check, in the order of their boxes."""
 ON_THE_SHEET = {"qin": "Wood", "tianmu": "Body", "indecises": "Power"}
 """What to click for such a check."""

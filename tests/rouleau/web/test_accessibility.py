@@ -4,9 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.rouleau.web.pages import button, dialog, entry, field, pool, settle
-
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+from tests.rouleau.web.pages import PHONE, button, dialog, entry, field, pool, settle
 
 
 def expect_sound(page):

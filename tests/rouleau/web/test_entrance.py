@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from rouleau.application.commands import archives, members
+from rouleau.formats.archive import filename
 from rouleau.links import join_link
 from tests.rouleau.web.pages import button, dialog, entry, field, pool, send, settle, sheet
+from tests.support.game import Chair
 from tests.support.server import Server
 
 ASPECTS = {"Métal": 2, "Eau": 3, "Feu": 2, "Bois": 3, "Terre": 3}
@@ -77,7 +79,7 @@ def test_a_link_becomes_a_cookie_that_scripts_cannot_read(new_game, visit):
     assert game.token not in gm.url
 
 
-def test_one_browser_holds_a_gms_seat_and_a_players(site, new_game, visit):
+def test_one_browser_is_a_gm_and_a_player(site, new_game, visit):
     game = new_game()
     gm = visit(game)
     player = visit(game.player("mei"), gm.context)
@@ -106,7 +108,7 @@ def test_a_revoked_member_is_shown_the_door(site, new_game, visit):
     expect(player.get_by_text("This link opens no table")).to_be_visible()
 
 
-def test_a_gm_who_replaces_their_own_link_keeps_their_seat(new_game, visit):
+def test_a_gm_who_replaces_their_own_link_stays_signed_in(new_game, visit):
     game = new_game()
     gm = visit(game)
     gm.on("dialog", lambda question: question.accept())
@@ -142,6 +144,27 @@ def test_a_new_campaign_needs_the_host_token(way, tmp_path, new_game, visit):
         expect(home.get_by_role("alert")).to_contain_text("host token")
         enter(server.host_token)
         expect(home.get_by_role("heading", level=1)).to_have_text("Ford")
+
+
+def test_the_downloaded_archive_imports_and_holds_secrets_only_for_the_gm(site, new_game, visit):
+    game = new_game(name="Le gué")
+    game.play(type="note", text="The ferryman lies", hidden=True)
+
+    def download(chair):
+        page = visit(chair)
+        page.get_by_role("link", name="Settings").click()
+        with page.expect_download() as started:
+            page.get_by_role("link", name="Download the archive").click()
+        assert started.value.suggested_filename == filename("Le gué")
+        return started.value.path()
+
+    whole, players = download(game), download(game.player("mei"))
+
+    assert [b"ferryman" in file.read_bytes() for file in (whole, players)] == [True, False]
+    assert b"Mei" in players.read_bytes()
+    with whole.open("rb") as file:
+        copy = archives.import_archive(site.store, file)
+    assert Chair(site.store, copy["id"], copy["gm_token"]).entries()[:4] == game.entries()
 
 
 def test_escape_asks_before_losing_a_sheet(new_game, visit):

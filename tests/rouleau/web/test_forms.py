@@ -169,3 +169,15 @@ def test_a_defence_says_what_it_is_up_against(new_game, reader):
     game.play(type="attack", character="bandit", target="mei", dice={"yin": 1, "yang": 8})
     total = game.entry(4)["result"]["total"]
     assert f"Bandit's attack is at {total}" in reader(game.player("mei")).page("/form/defend").words
+
+
+def test_a_refusal_leaves_quotes_in_a_name_as_they_were_typed(new_game, reader):
+    game = new_game()
+    game.play(type="character.update", character="mei", name="Mei “force” Lin")
+    words = reader(game).page("/form/check?character=mei&answer=on").words
+    assert "No called check is waiting for Mei “force” Lin" in words
+
+
+def test_a_refusal_labels_the_fields_that_its_sentence_names(new_game, reader):
+    words = reader(new_game()).page("/form/adjust?field=breath&by=1").words
+    assert "is on a sheet: give a “Character”" in words

@@ -1,27 +1,66 @@
 """What the pages refuse, and what they keep to themselves."""
 
 import pytest
+from fastapi.routing import iter_route_contexts
 
+from rouleau import web
 from rouleau.application.store import Store
+from rouleau.web.access import MEMBER_PATH, csrf_token
 from tests.rouleau.web.pages import Html, Reader
 from tests.support.server import Server
 
 PAGES = ("", "/history", "/review", "/settings", "/nowhere")
 
 
-def test_a_post_needs_its_own_seats_token_and_site(new_game, reader):
+def test_a_post_needs_its_own_members_token_and_site(new_game, reader):
     game = new_game()
     gm, player = reader(game), reader(game.player("mei"))
 
     def note(**headers):
         return gm.client.post(f"{gm.base}/do/note", data={"text": "Hello"}, headers=headers)
 
-    assert note().status_code == 403
-    assert note(**{"x-csrf-token": player.csrf}).status_code == 403
-    assert note(**{"x-csrf-token": gm.csrf, "sec-fetch-site": "same-site"}).status_code == 403
-    assert gm.client.post("/new", data={"name": "Ford", "system": "qin"}).status_code == 403
+    for forged in (
+        note(),
+        note(**{"x-csrf-token": player.csrf}),
+        note(**{"x-csrf-token": gm.csrf, "sec-fetch-site": "same-site"}),
+        gm.client.post("/new?lang=en", data={"name": "Ford", "system": "qin"}),
+    ):
+        assert (forged.status_code, "did not come from this page" in forged.text) == (403, True)
     assert game.state()["seq"] == 3
     assert note(**{"x-csrf-token": gm.csrf}).status_code == 204
+
+
+def test_a_post_is_taken_through_a_proxy_that_rewrites_the_host(new_game, reader):
+    gm = reader(new_game())
+    headers = {"x-csrf-token": gm.csrf, "origin": "http://table.lan"}
+    answer = gm.client.post(f"{gm.base}/do/note", data={"text": "Hello"}, headers=headers)
+    assert answer.status_code == 204
+
+
+def test_every_address_of_a_member_needs_their_cookie(site, new_game, reader):
+    """Views authenticate when they first use the principal, so each one has to be tried."""
+    game = new_game()
+    base, csrf = reader(game).base, {"x-csrf-token": csrf_token("")}
+    routes = [one for one in iter_route_contexts(web.router.routes) if MEMBER_PATH in one.path]
+    assert len(routes) > 20
+
+    for route in routes:
+        path = route.path.replace(MEMBER_PATH, base).format(type="note")
+        answer = site.http.request(min(route.methods), f"{path}?at=x&lang=en", headers=csrf)
+        assert (answer.status_code, "has no seat" in answer.text) == (401, True), path
+    assert game.state()["seq"] == 3
+
+
+def test_a_page_answers_head_as_it_does_get(new_game, reader):
+    gm = reader(new_game())
+    for path in ("/", "/static/systems/qin/style.css", gm.base):
+        assert (gm.client.head(path).status_code, gm.client.get(path).status_code) == (200, 200)
+
+
+def test_only_stylesheets_are_served_from_a_games_folder(site):
+    for name in ("qin/sheet.html", "qin/demo.yaml", "demos.py"):
+        answer = site.http.get(f"/static/systems/{name}", headers={"accept-language": "en"})
+        assert (answer.status_code, "nothing at this address" in answer.text) == (404, True)
 
 
 def test_pages_forbid_and_hold_no_inline_script_or_style(demo, reader):
@@ -36,7 +75,7 @@ def test_pages_forbid_and_hold_no_inline_script_or_style(demo, reader):
             assert not [name for name in attributes if name.startswith(("on", "style", "hx-on"))]
 
 
-def test_the_cookie_is_for_one_seat_and_opens_no_api(site, new_game, reader):
+def test_the_cookie_is_for_one_member_and_opens_no_api(site, new_game, reader):
     game = new_game()
     chair = game.player("mei")
     gm, cookie = reader(game), {"cookie": f"rouleau_seat={chair.token}"}
@@ -75,7 +114,17 @@ def test_a_player_cannot_use_the_gms_forms(new_game, reader):
         player.get("/form/character.update", character="bandit"),
     ]
     assert [answer.status_code for answer in refused] == [403] * len(refused)
+    assert [one.url for one in refused if "Only the GM" not in one.text] == []
     assert game.state()["seq"] == 3
+
+
+@pytest.mark.parametrize("players_edit_sheets", [False, True])
+def test_a_player_is_offered_the_sheets_form_only_if_it_is_open(
+    players_edit_sheets, new_game, reader
+):
+    game = new_game(house_rules={"players_edit_sheets": players_edit_sheets})
+    menu = reader(game.player("mei")).page("/menu", character="mei")
+    assert ("Edit the sheet" in menu.words) == players_edit_sheets
 
 
 def test_a_spectator_is_offered_nothing_to_send(demo, reader):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from rouleau.application.store import Store
-from tests.rouleau.web.pages import button, dialog, entry, field, pool, send, settle, sheet
-from tests.rouleau.web.scenes import BLOWS, CHECKS, ON_THE_SHEET
+from tests.rouleau.web.pages import PHONE, button, dialog, entry, field, pool, send, settle, sheet
+from tests.rouleau.web.scenes import BLOWS, CALLED_DICE, CHECKS, ON_THE_SHEET
 from tests.support.moves import SYSTEMS
 from tests.support.server import Server
 
@@ -123,6 +123,27 @@ def test_a_called_check_prompts_its_player(system, new_game, visit):
 
     expect(player.locator(".prompt")).to_have_count(0)
     assert game.entry(5)["command"] == {"type": "check", "character": "mei", "answer": True}
+
+
+@each_system
+def test_a_called_check_is_answered_with_real_dice_on_a_phone(system, new_game, visit):
+    game = new_game(system)
+    player = visit(game.player("mei"), **PHONE)
+    game.play(type="check.call", character="mei", secret=True, **CHECKS[system])
+
+    button(player, "Answer").click()
+    player.get_by_text("Enter real dice").click()
+    boxes = player.locator("#real-dice input")
+    expect(boxes).to_have_count(len(CALLED_DICE[system]))
+    for box, face in zip(boxes.all(), CALLED_DICE[system], strict=True):
+        box.fill(str(face))
+        expect(box).to_be_in_viewport(ratio=1)
+    settle(player)
+    send(player)
+
+    rolled = [die for dice in game.entry(5)["dice"].values() for die in dice]
+    assert [die["face"] for die in rolled] == CALLED_DICE[system]
+    assert {die["source"] for die in rolled} == {"entered"}
 
 
 def test_the_table_catches_up_when_the_server_comes_back(database_url, new_game, visit):
