@@ -8,7 +8,7 @@ from typing import Any, Literal
 from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import require_own
 from domain.engine.fields import Flag, Model, Number, Ref
-from domain.errors import Invalid, Refused
+from domain.errors import Invalid, MissingField, Refused
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.rules.qin.attempts import OWN_DICE, TERMS, CheckOptions, RollingCommand, Wording
@@ -53,7 +53,7 @@ class QinCheckTerms(Model):
 
     def basis(self) -> Basis:
         if self.aspect is None:
-            raise Invalid(_NO_ASPECT(), field="aspect")
+            raise MissingField(_NO_ASPECT(), field="aspect")
         return self.aspect
 
     def to_reach(self, default: int | None = None) -> int | None:

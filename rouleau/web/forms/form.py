@@ -17,8 +17,8 @@ from domain.history.commands import HISTORY_COMMANDS
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.characters import Kind
-from projections.audit_log.views import as_it_counts
 from rouleau.application.queries import previews, reading
+from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Data, Group, filled, number_in
 from rouleau.web.forms.differences import changed_fields, merge_patch

@@ -9,8 +9,8 @@ from fastapi.sse import format_sse_event
 from starlette.responses import RedirectResponse, Response
 
 from domain.history.filters import EntryFilter
-from projections.field_history.explanations import dig
 from rouleau.application.queries import explaining, reading
+from rouleau.application.queries.reading import dig
 from rouleau.server.streaming import event_stream
 from rouleau.web import access
 from rouleau.web.access import MEMBER_PATH

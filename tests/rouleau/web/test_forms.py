@@ -133,6 +133,7 @@ def test_indecises_says_which_numbers_are_house_defaults(new_game, reader):
     ("system", "address", "said"),
     [
         ("indecises", "check?character=mei", "À compléter : Caractéristique."),
+        ("qin", "check?character=mei", "À compléter : Aspect."),
         ("indecises", "destiny.spend?character=mei&for=action&aptitude=x", "« Points d'action »"),
         ("tianmu", "hope.spend?character=mei&for=relief", "Avec « Soulagement »"),
     ],
