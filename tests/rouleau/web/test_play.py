@@ -128,7 +128,8 @@ def test_a_called_check_prompts_its_player(system, new_game, visit):
 @each_system
 def test_a_called_check_is_answered_with_real_dice_on_a_phone(system, new_game, visit):
     game = new_game(system)
-    player = visit(game.player("mei"), **PHONE)
+    small_phone = PHONE | {"viewport": {"width": 360, "height": 520}}
+    player = visit(game.player("mei"), **small_phone)
     game.play(type="check.call", character="mei", secret=True, **CHECKS[system])
 
     button(player, "Answer").click()
@@ -136,8 +137,8 @@ def test_a_called_check_is_answered_with_real_dice_on_a_phone(system, new_game, 
     boxes = player.locator("#real-dice input")
     expect(boxes).to_have_count(len(CALLED_DICE[system]))
     for box, face in zip(boxes.all(), CALLED_DICE[system], strict=True):
-        box.fill(str(face))
         expect(box).to_be_in_viewport(ratio=1)
+        box.fill(str(face))
     settle(player)
     send(player)
 

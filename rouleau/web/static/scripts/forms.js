@@ -75,6 +75,9 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 // A table that rolls real dice rolls them every time.
 on("click", "#real-dice > summary", (summary) => {
-  if (summary.parentElement.open) localStorage.removeItem(REAL_DICE);
-  else localStorage.setItem(REAL_DICE, "yes");
+  const dice = summary.parentElement;
+  if (dice.open) return localStorage.removeItem(REAL_DICE);
+  localStorage.setItem(REAL_DICE, "yes");
+  // On a phone, the boxes would unfold behind the dialog's footer.
+  requestAnimationFrame(() => dice.scrollIntoView({ block: "nearest" }));
 });
