@@ -6,11 +6,10 @@ import os
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 import typer
-from rich.console import Console, RenderableType
-from rich.padding import Padding
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -21,8 +20,14 @@ DOT: Final = " · "
 _BAR_WIDTH: Final = 20
 _PIPE_WIDTH: Final = 10**9
 
+
+class Grid(NamedTuple):
+    table: Table
+    indent: int
+
+
 Cell = str | Text
-Block = RenderableType
+Block = Cell | Grid
 
 
 def styled(cell: Cell, style: str = "") -> Text:
@@ -51,7 +56,7 @@ def grid(
     header: Sequence[str] = (),
     numbers: Collection[int] = (),
     indent: int = 0,
-) -> Block:
+) -> Grid:
     """A table without borders. `numbers` are the columns that align right."""
     table = Table.grid(padding=(0, 2))
     if header:
@@ -60,7 +65,7 @@ def grid(
         table.add_row(*map(styled, row))
     for index, column in enumerate(table.columns):
         column.justify, column.overflow = "right" if index in numbers else "left", "fold"
-    return Padding.indent(table, indent) if indent and table.row_count else table
+    return Grid(table, indent)
 
 
 def show(*blocks: Block) -> None:
@@ -72,13 +77,17 @@ def show(*blocks: Block) -> None:
         force_terminal=in_colour,
         width=shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH,
     )
+    lines = [line.rstrip(" ") for block in blocks for line in _lines(console, block)]
+    if lines:
+        typer.echo("\n".join(lines), sys.stdout)
+
+
+def _lines(console: Console, block: Block) -> list[str]:
+    # Indenting with Rich's `Padding` would measure every cell a second time.
+    content, indent = block if isinstance(block, Grid) else (styled(block), 0)
     with console.capture() as capture:
-        for block in blocks:
-            if not isinstance(block, Table) or block.row_count:
-                console.print(styled(block) if isinstance(block, str) else block)
-    # Rich pads each row to the width of the widest.
-    lines = capture.get().split("\n")
-    typer.echo("\n".join(line.rstrip(" ") for line in lines), sys.stdout, nl=False)
+        console.print(content, width=console.width - indent, crop=False)
+    return [" " * indent + line for line in capture.get().split("\n")[:-1]]
 
 
 def show_whole(line: str) -> None:

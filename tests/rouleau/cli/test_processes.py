@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 from contextlib import suppress
 from pathlib import Path
@@ -93,13 +94,9 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_plays_nothing(ford):
 
 
 def test_a_sheet_imports_nothing_heavy(ford):
-    program = (
-        "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr));"
-        "from rouleau.cli import main; main()"
-    )
-
-    ran = for_real("sheet Ford", python=("-c", program))
+    ran = for_real("sheet Ford", python=("-v", "-m", "rouleau"))
+    imported = set(re.findall(r"^import '(\S+)'", ran.err, re.M))
 
     assert "21/21" in ran.out
-    assert "rouleau.cli.sheets" in ran.err.split()
-    assert HEAVY.intersection(ran.err.split()) == set()
+    assert "rouleau.cli.sheets" in imported
+    assert HEAVY & imported == set()
