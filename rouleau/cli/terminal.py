@@ -83,6 +83,8 @@ def show(*blocks: Block) -> None:
 
 
 def _lines(console: Console, block: Block) -> list[str]:
+    if isinstance(block, Grid) and not block.table.rows:
+        return []
     # Indenting with Rich's `Padding` would measure every cell a second time.
     content, indent = block if isinstance(block, Grid) else (styled(block), 0)
     with console.capture() as capture:
