@@ -1,7 +1,6 @@
 """Adds the API to a FastAPI app."""
 
 from functools import partial
-from http import HTTPMethod
 
 from fastapi import FastAPI, Request, Response
 
@@ -14,10 +13,10 @@ from rouleau.server.problems import NO_ROUTE, wrong_method
 
 def install(app: FastAPI) -> None:
     # Not `include_router`, which matches each request against its routes twice.
-    app.router.routes += [
-        *ROUTES,
-        ApiRoute("/v1/{unknown:path}", _unmatched, methods=[*HTTPMethod]),
-    ]
+    app.router.routes += ROUTES
+    # With no method listed, a route takes them all.
+    fallback = ApiRoute("/v1/{unknown:path}", _unmatched, methods=[], operation_id="unmatched")
+    app.router.routes.append(fallback)
     app.openapi = partial(document, ROUTES)  # type: ignore[method-assign]
 
 

@@ -6,22 +6,19 @@ All are `async` and none reads the database, so that a request makes one trip to
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Header, Path, Request
+from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from rouleau.api.parameters import check_query, require_single
 from rouleau.application.principal import Principal, authenticate
 from rouleau.server.context import AppContext, app_context
 
-_member_token = HTTPBearer(
-    scheme_name="memberToken", description="A member's token, for one campaign.", auto_error=False
-)
+MEMBER_TOKEN = "memberToken"
 _host_token = HTTPBearer(
     scheme_name="hostToken",
     description="ROULEAU_HOST_TOKEN. Where none is set, the request must come from the machine.",
     auto_error=False,
 )
-_Credentials = HTTPAuthorizationCredentials | None
 
 
 @dataclass
@@ -48,33 +45,34 @@ class Caller:
         return self.principal
 
 
-@dataclass(frozen=True)
-class Access:
-    """The dependency that gives a route its `Caller`."""
+class Access(HTTPBearer):
+    """The dependency that gives a route its `Caller`.
 
-    gm_only: bool = False
-    rate_limited: bool = False
+    It reads the campaign and `On-Behalf-Of` from the request. Both are plain text, and having
+    FastAPI resolve them as parameters would slow every command.
+    """
 
-    async def __call__(
-        self,
-        request: Request,
-        campaign: Annotated[str, Path(description="The campaign's id.")],
-        bearer: Annotated[_Credentials, Depends(_member_token)],
-        on_behalf_of: Annotated[
-            str | None,
-            Header(alias="On-Behalf-Of", description="With a GM's token, the member to act as."),
-        ] = None,
-    ) -> Caller:
+    def __init__(self, *, gm_only: bool = False, rate_limited: bool = False) -> None:
+        about = "A member's token, for one campaign."
+        super().__init__(scheme_name=MEMBER_TOKEN, description=about, auto_error=False)
+        self.gm_only, self.rate_limited = gm_only, rate_limited
+
+    async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
         require_single(request, "On-Behalf-Of", "Authorization")
-        token = bearer.credentials if bearer else ""
-        caller = Caller(app_context(request), self, campaign, token, on_behalf_of)
-        request.state.caller = caller
+        bearer = await super().__call__(request)
+        request.state.caller = caller = Caller(
+            context=app_context(request),
+            access=self,
+            campaign=request.path_params["campaign"],
+            token=bearer.credentials if bearer else "",
+            on_behalf_of=request.headers.get("on-behalf-of"),
+        )
         check_query(request)
         return caller
 
 
 async def _host_context(
-    request: Request, bearer: Annotated[_Credentials, Depends(_host_token)]
+    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_host_token)]
 ) -> AppContext:
     require_single(request, "Authorization")
     context = app_context(request)

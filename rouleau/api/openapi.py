@@ -16,6 +16,7 @@ from pydantic import TypeAdapter
 from domain.errors import Problem
 from domain.json import Json
 from domain.rules import PACKAGES
+from rouleau.api.dependencies import MEMBER_TOKEN
 from rouleau.api.responses import server
 from rouleau.api.system_schemas import descendants, ref, system_schemas
 from rouleau.application.commands.archives import Fork
@@ -60,6 +61,12 @@ def request_body(media_type: str, schema: Json) -> Json:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
 
 
+def text_parameter(name: str, place: str, description: str, **limits: int) -> Json:
+    """Describes a parameter that is read from the request, and not resolved by FastAPI."""
+    where = {"name": name, "in": place, "required": place == "path"}
+    return where | {"schema": {"type": "string"} | limits, "description": description}
+
+
 def error_codes() -> dict[int, list[str]]:
     kinds = sorted({(status_of(kind), kind.code) for kind in descendants(Problem)})
     return {status: [code for of, code in kinds if of == status] for status, _ in kinds}
@@ -72,6 +79,13 @@ def document(routes: Iterable[APIRoute]) -> Json:
         description=_ABOUT,
         routes=[_without_head(route) for route in routes],
     )
+    for operation in (one for path in described["paths"].values() for one in path.values()):
+        if {MEMBER_TOKEN: []} in operation.get("security", ()):
+            operation["parameters"] = [
+                text_parameter("campaign", "path", "The campaign's id."),
+                *operation.get("parameters", ()),
+                text_parameter("On-Behalf-Of", "header", "The id of a member that a GM acts as."),
+            ]
     components, codes = described["components"], error_codes()
     problem = TypeAdapter(server.Problem).json_schema(ref_template=REF_TEMPLATE)
     del problem["$defs"]

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from domain.engine.fields import Flag, Model, whole
 from domain.engine.validation import refusal_of, require_fields
@@ -37,8 +37,11 @@ PageSize = Annotated[int, whole(1, 1000), IN_DIGITS]
 Switch = Annotated[Flag, BeforeValidator(lambda written: _SWITCHES.get(written.lower(), written))]
 
 
-class _NoQuery(Model):
-    pass
+class QueryModel(Model):
+    """A route's whole query string. With no field, that of a route that takes none."""
+
+    # FastAPI makes Pydantic warn about a model that is only built on the first request.
+    model_config = ConfigDict(defer_build=False)
 
 
 def require_single(request: Request, *headers: str) -> None:
@@ -69,17 +72,16 @@ def invalid_parameter(request: Request, failure: RequestValidationError) -> Inva
     return refusal_of(_query_model(request), errors, given)
 
 
-def page_link(request: Request, query: Model, **changes: object) -> str:
+def page_link(request: Request, query: QueryModel, **changes: object) -> str:
     """The path of this request, with those changes to its query. None takes a parameter out."""
     values = query.model_dump(exclude_unset=True) | changes
     kept = {name: value for name, value in values.items() if value is not None}
     return f"{quote(request.scope['path'])}?{urlencode(kept)}"
 
 
-def _query_model(request: Request) -> type[Model]:
-    """A route declares its whole query as one model, or takes none."""
+def _query_model(request: Request) -> type[QueryModel]:
     declared = request.scope["route"].dependant.query_params
-    return declared[0].field_info.annotation if declared else _NoQuery  # type: ignore[no-any-return]
+    return declared[0].field_info.annotation if declared else QueryModel
 
 
 def _given_twice(name: str) -> Invalid:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from domain.engine.fields import Model
 from rouleau.api.dependencies import AnyMember, HostContext, LimitedGm, LimitedMember, RawBody
 from rouleau.api.openapi import host_refusals, json_body, media_types, member_refusals, request_body
+from rouleau.api.parameters import QueryModel
 from rouleau.api.responses.campaigns import CreatedCampaign, Verification
 from rouleau.api.routes.campaigns import created
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
@@ -23,8 +23,12 @@ router = api_router("Archives")
 _GZIP = "application/gzip"
 
 
-class ExportQuery(Model):
+class ExportQuery(QueryModel):
     format: Literal["jsonl", "gzip"] = "jsonl"
+
+
+class ImportQuery(archives.Naming, QueryModel):
+    pass
 
 
 @router.get(
@@ -49,7 +53,7 @@ def export_campaign(caller: AnyMember, query: Annotated[ExportQuery, Query()]) -
     openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"}),
 )
 async def import_campaign(
-    context: HostContext, request: Request, query: Annotated[archives.Naming, Query()]
+    context: HostContext, request: Request, query: Annotated[ImportQuery, Query()]
 ) -> Response:
     """Make a campaign from a GM's archive: JSON Lines, or gzip of it, under any Content-Type."""
     async with uploaded(request) as file:

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from domain.engine.fields import Model, Prose
+from domain.engine.fields import Prose
 from domain.json import Json
 from rouleau.api.dependencies import AnyMember, Gm, HostContext, RawBody
 from rouleau.api.openapi import host_refusals, json_body, member_refusals
+from rouleau.api.parameters import QueryModel
 from rouleau.api.responses.campaigns import Campaign, CreatedCampaign
 from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import campaigns
@@ -17,7 +18,7 @@ from rouleau.formats.json_reader import parse_json
 router = api_router("Campaigns")
 
 
-class EraseQuery(Model):
+class EraseQuery(QueryModel):
     confirm: Prose | None = Field(None, description="The campaign's name. It is required.")
 
 

@@ -18,12 +18,13 @@ from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
 from domain.json import Json
 from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody
-from rouleau.api.openapi import json_body, media_types, member_refusals
+from rouleau.api.openapi import json_body, media_types, member_refusals, text_parameter
 from rouleau.api.parameters import (
     AnyNumber,
     Count,
     Ordinal,
     PageSize,
+    QueryModel,
     Switch,
     page_link,
     require_single,
@@ -42,11 +43,11 @@ router = api_router("Play")
 _KEY, _LAST_EVENT = "Idempotency-Key", "Last-Event-ID"
 
 
-class CommandQuery(Model):
+class CommandQuery(QueryModel):
     preview: Switch = Field(False, description="Record nothing, and give the refusal or the plan.")
 
 
-class EntriesQuery(Model):
+class EntriesQuery(QueryModel):
     after: Count | None = Field(None, description="Only seqs above this one.")
     before: Count | None = Field(None, description="Only seqs below this one.")
     order: Literal["asc", "desc"] = "asc"
@@ -63,24 +64,23 @@ class EntriesQuery(Model):
     q: Prose | None = Field(None, description="Words that the text or the note must all hold.")
 
 
-class StreamQuery(Model):
+class StreamQuery(QueryModel):
     after: Count | None = Field(None, description="As `Last-Event-ID`, which takes precedence.")
 
 
 class _RecordingKey(Model):
     """Checked only for a command that is recorded: a preview ignores its key."""
 
-    key: str = Field(alias=_KEY, min_length=1, max_length=255)
+    key: str = Field(alias="Idempotency-Key", min_length=1, max_length=255)
 
 
-IdempotencyKey = Annotated[
-    str | None,
-    Header(
-        alias=_KEY,
-        description="1 to 255 characters. The same key from the same token gives the first "
-        "answer again, and records nothing.",
-    ),
-]
+_KEY_PARAMETER = text_parameter(
+    _KEY,
+    "header",
+    "The same key from the same token gives the first answer again, and records nothing.",
+    minLength=1,
+    maxLength=255,
+)
 LastEventId = Annotated[
     Count | None,
     BeforeValidator(lambda written: written or None),
@@ -93,16 +93,13 @@ LastEventId = Annotated[
     status_code=201,
     response_model=Entry,
     responses={200: {"model": Preview}} | member_refusals(409, 413, 429),
-    openapi_extra=json_body("Command"),
+    openapi_extra=json_body("Command") | {"parameters": [_KEY_PARAMETER]},
 )
 async def send_command(
-    caller: LimitedMember,
-    request: Request,
-    query: Annotated[CommandQuery, Query()],
-    key: IdempotencyKey = None,
+    caller: LimitedMember, request: Request, query: Annotated[CommandQuery, Query()]
 ) -> Response:
     """Send a command. It is recorded whole, or not at all."""
-    body = await request.body()
+    body, key = await request.body(), request.headers.get(_KEY)
 
     def preview() -> Response:
         return json_response(previews.preview(caller.authenticate(), parse_json(body)))

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 from pydantic import Field
 
-from domain.engine.fields import Label, Model, whole
+from domain.engine.fields import Label, whole
 from rouleau.api.dependencies import AnyMember
 from rouleau.api.openapi import media_types, member_refusals
-from rouleau.api.parameters import IN_DIGITS, Ordinal
+from rouleau.api.parameters import IN_DIGITS, Ordinal, QueryModel
 from rouleau.api.responses.review import Series, Sessions, Stats
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import charts, recaps, statistics
@@ -17,7 +17,7 @@ from rouleau.server.streaming import download
 router = api_router("Review")
 
 
-class SessionQuery(Model):
+class SessionQuery(QueryModel):
     session: Ordinal | None = Field(None, description="One game session, and not all of play.")
 
 

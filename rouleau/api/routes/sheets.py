@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Path, Query, Request, Response
 from pydantic import Field
 
-from domain.engine.fields import Model, Prose
+from domain.engine.fields import Prose
 from rouleau.api.dependencies import AnyMember
 from rouleau.api.openapi import member_refusals
-from rouleau.api.parameters import Count, Ordinal, PageSize, Switch, page_link
+from rouleau.api.parameters import Count, Ordinal, PageSize, QueryModel, Switch, page_link
 from rouleau.api.responses.sheets import Explanation, Sheet, State
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import explaining, reading
@@ -19,11 +19,11 @@ _CHARACTER = f"{CAMPAIGN}/characters/{{character:path}}"
 CharacterName = Annotated[str, Path(description="A character's id or name.")]
 
 
-class StateQuery(Model):
+class StateQuery(QueryModel):
     at: Count | None = Field(None, description="As the table saw it just after that entry.")
 
 
-class ExplainQuery(Model):
+class ExplainQuery(QueryModel):
     field: Prose = Field(description="A field of the sheet. A dot leads into a map.")
     after: Count | None = Field(None, description="The steps that follow that entry.")
     before: Ordinal | None = Field(None, description="The steps just before that entry.")

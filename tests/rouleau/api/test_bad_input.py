@@ -132,9 +132,18 @@ def test_accents_may_come_unescaped(server):
 def test_unknown_addresses_and_methods(server):
     for path in ("/v1/nothing", "/v1/systems/", "/nothing"):
         refused(404, "not_found", server.http.get(path))
-    answer = server.http.put("/v1/campaigns/x/entries")
-    refused(405, "method_not_allowed", answer)
-    assert answer.headers["allow"] == "GET, HEAD, POST"
+    for method in ("PUT", "PROPFIND"):
+        answer = server.http.request(method, "/v1/campaigns/x/entries")
+        refused(405, "method_not_allowed", answer)
+        assert answer.headers["allow"] == "GET, HEAD, POST"
+
+
+def test_a_bad_token_is_refused_before_any_other_fault(server):
+    stranger = Table(server, Table.new(server).id, "rlo_wrong")
+    for path in ("/state?at=x", "/state?unheard=1", "/entries/two", "/characters/mei/explain"):
+        refused(401, "unauthorized", stranger.request("GET", path))
+    refused(401, "unauthorized", stranger.send(None, content=bytes(MEBIBYTE + 1)))
+    refused(401, "unauthorized", stranger.send(NOTE, headers={"Idempotency-Key": ""}))
 
 
 def test_refusals_speak_the_campaigns_language_or_else_the_clients(server):
