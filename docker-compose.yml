@@ -60,7 +60,7 @@ services:
     restart: unless-stopped
     logging: *rotated
 
-  # Draws the secrets on the first start, and keeps them on every later one.
+  # Generates the secrets on the first start, and keeps them on every later one.
   secrets:
     image: *postgres
     working_dir: /secrets

@@ -81,7 +81,7 @@ async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figur
         return [latency for latencies in answers for latency in latencies]
 
     players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in tables]
-    # Real tables are not in step, and these would otherwise all fill a chapter at once.
+    # Real tables are not in step, and these would otherwise all write a rollup at once.
     for index, player in enumerate(players):
         await _send(port, islice(player, index * BLOCK_SIZE // len(players)))
     await second(players)

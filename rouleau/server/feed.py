@@ -26,7 +26,7 @@ HEARTBEAT = 15.0
 POLL_INTERVAL = 0.4
 """Seconds between two polls for what other processes wrote."""
 _MIN_INTERVAL = 0.03
-"""The least time between two polls, so that a run of commands is last_sent in batches."""
+"""The least time between two polls, so that a run of commands is sent in batches."""
 
 
 class Update(NamedTuple):
@@ -102,10 +102,8 @@ class Feed:
 
         It waits out an outage, and gives nothing if the campaign is erased or the server stops.
         """
-        watch, span = (
-            self._watches[update.principal.campaign.id],
-            (after, min(update.seq, after + PAGE)),
-        )
+        watch = self._watches[update.principal.campaign.id]
+        span = (after, min(update.seq, after + PAGE))
         while not self._closed:
             if span not in watch.pages:
                 reading = asyncio.create_task(

@@ -5,21 +5,21 @@ import re
 
 import pytest
 
+from tests.rouleau.api.client import MEI, NOTE, MemberClient, bearer, expect, refused
 from tests.rouleau.api.spec import operations
-from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect, refused
 from tests.support.server import Server
 
 NEW = {"name": "Test", "system": "qin"}
 
 
-def _ask(table, method, path, token):
-    names = {"campaign": table.id, "member": table.member, "seq": 1, "character": "mei"}
+def _ask(gm, method, path, token):
+    names = {"campaign": gm.id, "member": gm.member, "seq": 1, "character": "mei"}
     headers = bearer(token) if token else {}
-    return table.server.http.request(method, path.format(**names), json={}, headers=headers)
+    return gm.server.http.request(method, path.format(**names), json={}, headers=headers)
 
 
 def test_only_three_routes_are_open_to_all(gm):
-    stranger = Table.new(gm.server).token
+    stranger = MemberClient.new(gm.server).token
     open_ = set()
     for method, path, _ in operations():
         other_kind = gm.server.host_token if "{campaign}" in path else gm.token
@@ -42,7 +42,9 @@ def test_the_gms_routes_are_the_gms(gm, role):
 
 
 def test_nobody_learns_whether_a_campaign_exists(gm):
-    real, made_up = (Table(gm.server, id_, "rlo_x").request("GET") for id_ in (gm.id, "0" * 16))
+    real, made_up = (
+        MemberClient(gm.server, id_, "rlo_x").request("GET") for id_ in (gm.id, "0" * 16)
+    )
     assert real.json() == made_up.json()
 
 
@@ -112,7 +114,7 @@ def test_with_no_host_token_nobody_else_does(local, headers):
 
 
 def test_a_members_token_is_enough_under_any_name(local):
-    expect(201, Table.new(local).send(NOTE, headers={"Host": "tunnel.example"}))
+    expect(201, MemberClient.new(local).send(NOTE, headers={"Host": "tunnel.example"}))
     refused(403, "forbidden", local.http.get("/metrics", headers={"Host": "tunnel.example"}))
 
 

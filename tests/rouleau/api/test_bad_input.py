@@ -8,7 +8,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect, refused
+from tests.rouleau.api.client import MEI, NOTE, MemberClient, bearer, expect, refused
 
 MEBIBYTE = 2**20
 BODIES = {
@@ -58,10 +58,10 @@ QUERIES = {
 
 @pytest.fixture
 def gm(any_server):
-    table = Table.new(any_server, language="en")
-    table.play(MEI)
-    yield table
-    assert table.get()["seq"] == 2
+    gm = MemberClient.new(any_server, language="en")
+    gm.play(MEI)
+    yield gm
+    assert gm.get()["seq"] == 2
 
 
 def test_bodies(gm):
@@ -105,25 +105,25 @@ def test_headers(gm):
 
 
 def test_what_people_really_send_works(server):
-    table = Table.new(server)
+    gm = MemberClient.new(server)
     body = '\ufeff{"type": "note",\r\n "text": "Thé 🍵 \\ud83c\\udf75"}\r\n'.encode()
     headers = {
-        "Authorization": f"bearer  {table.token}",
+        "Authorization": f"bearer  {gm.token}",
         "Content-Type": "application/x-www-form-urlencoded",
     }
-    entry = expect(201, table.send(None, content=body, headers=headers))
+    entry = expect(201, gm.send(None, content=body, headers=headers))
     assert entry["command"]["text"] == "Thé 🍵 🍵"
 
 
 def test_an_offer_of_http_2_does_not_lose_the_body(server):
     offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAEA"}
-    table = Table.new(server)
-    assert [expect(201, table.send(NOTE, headers=offer))["seq"] for _ in range(2)] == [2, 3]
+    gm = MemberClient.new(server)
+    assert [expect(201, gm.send(NOTE, headers=offer))["seq"] for _ in range(2)] == [2, 3]
 
 
 def test_accents_may_come_unescaped(server):
-    table = Table.new(server, name="Été")
-    head = f"DELETE {table.path}?confirm=Été HTTP/1.1\r\nAuthorization: Bearer {table.token}\r\n"
+    gm = MemberClient.new(server, name="Été")
+    head = f"DELETE {gm.path}?confirm=Été HTTP/1.1\r\nAuthorization: Bearer {gm.token}\r\n"
     with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
         connection.sendall(f"{head}Host: x\r\n\r\n".encode())
         assert connection.recv(12) == b"HTTP/1.1 204"
@@ -139,7 +139,7 @@ def test_unknown_addresses_and_methods(server):
 
 
 def test_a_bad_token_is_refused_before_any_other_fault(server):
-    stranger = Table(server, Table.new(server).id, "rlo_wrong")
+    stranger = MemberClient(server, MemberClient.new(server).id, "rlo_wrong")
     for path in ("/state?at=x", "/state?unheard=1", "/entries/two", "/characters/mei/explain"):
         refused(401, "unauthorized", stranger.request("GET", path))
     refused(401, "unauthorized", stranger.send(None, content=bytes(MEBIBYTE + 1)))
@@ -147,26 +147,26 @@ def test_a_bad_token_is_refused_before_any_other_fault(server):
 
 
 def test_refusals_speak_the_campaigns_language_or_else_the_clients(server):
-    table, french = Table.new(server), {"Accept-Language": "de, fr-CA;q=0.9, en;q=0.8"}
-    assert "illisible" in table.send(None, content=b"{").json()["detail"]
-    assert "Champ" in table.request("GET", "/state?at=x").json()["detail"]
-    assert "jeton" in server.http.get(table.path, headers=french).json()["detail"]
-    assert "token" in server.http.get(table.path).json()["detail"]
-    english = Table.new(server, language="en")
+    gm, french = MemberClient.new(server), {"Accept-Language": "de, fr-CA;q=0.9, en;q=0.8"}
+    assert "illisible" in gm.send(None, content=b"{").json()["detail"]
+    assert "Champ" in gm.request("GET", "/state?at=x").json()["detail"]
+    assert "jeton" in server.http.get(gm.path, headers=french).json()["detail"]
+    assert "token" in server.http.get(gm.path).json()["detail"]
+    english = MemberClient.new(server, language="en")
     assert "cannot be read" in english.send(None, content=b"{", headers=french).json()["detail"]
 
 
 def test_a_body_may_fill_the_limit_and_no_more(server):
-    table, body = Table.new(server), json.dumps(NOTE).encode().ljust(MEBIBYTE)
-    expect(201, table.send(None, content=body))
+    gm, body = MemberClient.new(server), json.dumps(NOTE).encode().ljust(MEBIBYTE)
+    expect(201, gm.send(None, content=body))
     for too_large in (body + b" ", iter([body, b" "])):
-        assert "1 Mio" in refused(413, "too_large", table.send(None, content=too_large))["detail"]
+        assert "1 Mio" in refused(413, "too_large", gm.send(None, content=too_large))["detail"]
 
 
 def test_a_client_that_closes_after_each_request_still_hears_the_refusal(server):
-    table = Table.new(server)
+    gm = MemberClient.new(server)
     request = urllib.request.Request(
-        f"{server.url}{table.path}/entries", bytes(8 * MEBIBYTE), table.headers
+        f"{server.url}{gm.path}/entries", bytes(8 * MEBIBYTE), gm.headers
     )
     with pytest.raises(HTTPError) as refusal:
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
@@ -206,25 +206,25 @@ def test_what_is_not_even_http(server, request_):
 
 
 def test_a_client_that_hangs_up_is_no_error(server):
-    table = Table.new(server)
-    for path, token in ((f"{table.path}/entries", table.token), ("/v1/imports", server.host_token)):
+    gm = MemberClient.new(server)
+    for path, token in ((f"{gm.path}/entries", gm.token), ("/v1/imports", server.host_token)):
         head = f"POST {path} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {token}\r\n"
         with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
             connection.sendall(f"{head}Content-Length: 99\r\n\r\n{json.dumps(NOTE)}".encode())
             connection.shutdown(socket.SHUT_WR)
             assert connection.recv(1) == b""
-    assert table.get()["seq"] == 1
+    assert gm.get()["seq"] == 1
 
 
 def test_an_upload_that_stalls_holds_nobody_up(any_server):
-    table = Table.new(any_server)
-    archive = table.request("GET", "/archive").content
+    gm = MemberClient.new(any_server)
+    archive = gm.request("GET", "/archive").content
 
     def trickle():
         yield archive[:-10]
-        table.play(NOTE)
+        gm.play(NOTE)
         yield archive[-10:]
 
     headers = bearer(any_server.host_token)
     expect(201, any_server.http.post("/v1/imports", content=trickle(), headers=headers))
-    assert table.get()["seq"] == 2
+    assert gm.get()["seq"] == 2

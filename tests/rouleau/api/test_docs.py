@@ -16,8 +16,8 @@ from rouleau.api.openapi import error_codes
 from rouleau.api.routing import CAMPAIGN
 from rouleau.application.store import Store
 from rouleau.server.settings import Settings
+from tests.rouleau.api.client import MEI, NOTE, MemberClient, bearer, expect
 from tests.rouleau.api.spec import operations, published
-from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect
 from tests.support.game import Chair, Game
 from tests.support.server import ROOT, settings_from
 
@@ -84,7 +84,7 @@ def test_the_first_calls(server):
 
 
 def test_the_chat_bot(server):
-    gm = Table.new(server, name="The Ford", language="en")
+    gm = MemberClient.new(server, name="The Ford", language="en")
     gm.play(MEI)
     [invitations] = _examples("chat-bot.md", "sh")
     said = _shell(invitations.replace('"The Ford"', gm.id), ROULEAU_DATABASE_URL=server.database)
@@ -94,7 +94,7 @@ def test_the_chat_bot(server):
 
     with closing(bot.api):
         assert bot.on_message("m1", "1001", "hello") is None
-        assert bot.on_message("m2", "1002", "!roll d6") == "Ask the GM for a seat."
+        assert bot.on_message("m2", "1002", "!roll d6") == "Ask the GM for an invitation."
         assert "wood" in bot.on_message("m3", "1001", "!check wod 7")
         gm.play(NOTE, hidden=True)
         told = bot.on_message("m4", "1001", "!check wood 7")

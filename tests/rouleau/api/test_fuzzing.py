@@ -7,8 +7,8 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 from schemathesis import GenerationMode
 
+from tests.rouleau.api.client import MemberClient, bearer
 from tests.rouleau.api.spec import operations
-from tests.rouleau.api.table import Table, bearer
 from tests.support.moves import SYSTEMS, rules_of
 
 EXAMPLES = int(os.environ.get("ROULEAU_TEST_FUZZ_EXAMPLES", 10))
@@ -22,15 +22,15 @@ CHECKS = [
 ]
 
 
-def _table(server, system):
-    gm = Table.new(server, system)
+def _campaign(server, system):
+    gm = MemberClient.new(server, system)
     for character in rules_of(system).CAST:
         gm.play({"type": "character.create"} | character)
     return gm
 
 
 def _fuzz(document, gm, method, path, examples):
-    """Returns the statuses seen. Most ids are put right, or nothing would get past the door."""
+    """Returns the statuses seen. Most ids are put right, or every request would be a 401."""
     operation = schemathesis.openapi.from_dict(document)[path][method]
     cast, seen = list(gm.get("/state")["characters"]), set()
     token = gm.token if "{campaign}" in path else gm.server.host_token
@@ -59,14 +59,18 @@ def _fuzz(document, gm, method, path, examples):
     return seen
 
 
-def _speaking(server, union):
+def _document_for(server, union):
     document = server.http.get("/openapi.json").json()
     document["components"]["schemas"]["Command"] = {"$ref": f"#/components/schemas/{union}"}
     return document
 
 
 def test_every_route(any_server):
-    document, gm, seen = _speaking(any_server, "QinCheckCommand"), _table(any_server, "qin"), set()
+    document, gm, seen = (
+        _document_for(any_server, "QinCheckCommand"),
+        _campaign(any_server, "qin"),
+        set(),
+    )
     for method, path, operation in operations():
         # A stream has no end, and a route that takes nothing has nothing to vary.
         if "security" in operation and not path.endswith(("stream", "metrics")):
@@ -76,5 +80,5 @@ def test_every_route(any_server):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_commands_of_each_system(server, system):
-    document = _speaking(server, f"{system.title()}Command")
-    assert {201, 422} <= _fuzz(document, _table(server, system), "POST", COMMANDS, 6 * EXAMPLES)
+    document = _document_for(server, f"{system.title()}Command")
+    assert {201, 422} <= _fuzz(document, _campaign(server, system), "POST", COMMANDS, 6 * EXAMPLES)

@@ -10,8 +10,8 @@ from domain.engine.events import EVENT_TYPES
 from domain.errors import Problem
 from domain.rules import rule_system
 from rouleau.application.queries import charts, statistics
+from tests.rouleau.api.client import MemberClient, expect
 from tests.rouleau.api.spec import check, fits, published
-from tests.rouleau.api.table import Table, expect
 from tests.support.game import as_sent, demo_game
 from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of
 from tests.support.server import FOURTH_SYSTEM, Server
@@ -61,20 +61,20 @@ def test_a_whole_campaign_fits_it_in_both_views(system):
     for name in PAST_MOVES * 2:
         with suppress(Problem):
             game.play(getattr(PastMoves(rng, game, moves), name)())
-    for chair in (game, game.player(role="spectator")):
-        entries = chair.entries()
+    for reader in (game, game.player(role="spectator")):
+        entries = reader.entries()
         check("Entries", {"entries": entries, "next": None})
         for seq in range(1, len(entries), 15):
-            check("State", chair.state(seq))
-        check("Stats", as_sent(statistics.stats(chair.principal)))
-        check("Series", as_sent(charts.series(chair.principal)))
+            check("State", reader.state(seq))
+        check("Stats", as_sent(statistics.stats(reader.principal)))
+        check("Series", as_sent(charts.series(reader.principal)))
     for entry in game.entries()[1:]:
         check(f"{system.title()}Command", entry["command"])
 
 
 def test_a_fourth_system_is_served_and_described(tmp_path):
     with Server(str(tmp_path / "rouleau.db"), prelude=FOURTH_SYSTEM) as server:
-        gm = Table.new(server, "knuckles")
+        gm = MemberClient.new(server, "knuckles")
         with server.client(gm.token, gm.path) as http:
             jo = {"type": "character.create", "name": "Jo", "nerve": 1}
             expect(201, http.post("/entries", json=jo))

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from tests.rouleau.api.client import MEI, NOTE, MemberClient, bearer, expect, refused
 from tests.rouleau.api.spec import check_answer
-from tests.rouleau.api.table import MEI, NOTE, Table, bearer, expect, refused
 
 BLOW = {"type": "damage", "target": "Mei", "amount": 1}
 
@@ -98,7 +98,7 @@ def test_members_are_added_changed_and_revoked(any_gm):
     path = f"/members/{player.member}"
     changed = expect(200, any_gm.request("PATCH", path, {"role": "spectator", "new_token": True}))
     refused(401, "unauthorized", player.send(NOTE))
-    spectator = Table(any_gm.server, any_gm.id, changed["token"])
+    spectator = MemberClient(any_gm.server, any_gm.id, changed["token"])
     refused(403, "forbidden", spectator.send(NOTE))
     expect(204, any_gm.request("DELETE", path))
     refused(401, "unauthorized", spectator.request("GET", "/state"))
@@ -153,7 +153,9 @@ def test_an_archive_crosses_to_another_server(any_gm, server, packing):
     lines = gzip.decompress(exported.content) if packing == "gzip" else exported.content
     assert len(lines) > 2**20
 
-    copy = Table.of(server, expect(201, _import(server, iter([exported.content]), name="Copie")))
+    copy = MemberClient.of(
+        server, expect(201, _import(server, iter([exported.content]), name="Copie"))
+    )
     assert copy.get()["name"] == "Copie"
     assert copy.get("/state") == any_gm.get("/state") | {"seq": 43}
     assert copy.get("/verification")["sound"]
@@ -167,7 +169,7 @@ def test_an_archive_that_is_not_whole_is_refused(gm):
 
 def test_a_fork_goes_its_own_way(any_gm):
     any_gm.play(BLOW)
-    fork = Table.of(any_gm.server, expect(201, any_gm.request("POST", "/forks", {"at": 2})))
+    fork = MemberClient.of(any_gm.server, expect(201, any_gm.request("POST", "/forks", {"at": 2})))
     assert fork.get("/characters/mei") == any_gm.get("/characters/mei", at=2)
 
 

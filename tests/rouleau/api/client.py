@@ -1,4 +1,4 @@
-"""A campaign on a real server, from one member's side."""
+"""One member's HTTP client for a campaign on a real server."""
 
 import json
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ MEI = {
 NOTE = {"type": "note", "text": "Il pleut."}
 
 
-class Table:
+class MemberClient:
     def __init__(self, server, campaign, token, member=None):
         self.server, self.id, self.token, self.member = server, campaign, token, member
         self.path = f"/v1/campaigns/{campaign}"
@@ -56,7 +56,7 @@ class Table:
     def invite(self, role="player", *characters):
         wanted = {"name": role, "role": role, "characters": characters}
         member = expect(201, self.request("POST", "/members", wanted))
-        return Table(self.server, self.id, member["token"], member["id"])
+        return MemberClient(self.server, self.id, member["token"], member["id"])
 
     @contextmanager
     def stream(self, query="", headers=None):

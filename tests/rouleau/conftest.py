@@ -1,6 +1,8 @@
+"""Real servers, for the tests of the API and of the server."""
+
 import pytest
 
-from tests.rouleau.api.table import MEI, Table
+from tests.rouleau.api.client import MEI, MemberClient
 from tests.support.server import Server
 
 
@@ -36,9 +38,9 @@ def any_server(servers, request):
 
 
 def _with_mei(server):
-    table = Table.new(server)
-    table.play(MEI)
-    return table
+    gm = MemberClient.new(server)
+    gm.play(MEI)
+    return gm
 
 
 @pytest.fixture

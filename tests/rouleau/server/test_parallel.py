@@ -4,20 +4,20 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.rouleau.api.table import NOTE, bearer
+from tests.rouleau.api.client import NOTE, bearer
 
 CROWD = 20
 
 
-def at_once(table, command, headers=None):
+def at_once(gm, command, headers=None):
     start = threading.Barrier(CROWD)
 
     def send(_):
-        with table.server.client(table.token) as http:
+        with gm.server.client(gm.token) as http:
             # Connected first, so that the commands themselves leave together.
             http.get("/healthz")
             start.wait(60)
-            return http.post(f"{table.path}/entries", json=command, headers=headers)
+            return http.post(f"{gm.path}/entries", json=command, headers=headers)
 
     with ThreadPoolExecutor(CROWD) as threads:
         return list(threads.map(send, range(CROWD)))

@@ -11,8 +11,8 @@ import pytest
 from domain.errors import Problem
 from rouleau.server.logs import JsonLines
 from rouleau.server.serve import serve
-from tests.rouleau.api.table import NOTE, Table, expect, refused
-from tests.support.server import PATIENCE, Server, settings_from, wait_for
+from tests.rouleau.api.client import NOTE, MemberClient, expect, refused
+from tests.support.server import PATIENCE, Server, wait_for
 
 
 @pytest.fixture
@@ -36,10 +36,12 @@ def test_a_port_in_use_is_named(path):
             serve(str(path), "localhost", port, 1)
 
 
-@pytest.mark.parametrize(("workers", "how"), [(1, signal.SIGINT), (2, signal.SIGTERM)])
+@pytest.mark.parametrize(
+    ("workers", "how"), [(1, signal.SIGINT), (2, signal.SIGTERM), (2, signal.SIGHUP)]
+)
 def test_it_stops_cleanly_with_a_stream_open(path, workers, how):
     with Server(str(path), workers) as server:
-        gm = Table.new(server)
+        gm = MemberClient.new(server)
         with gm.stream("?after=0") as entries:
             assert next(entries)["seq"] == 1
             server.process.send_signal(how)
@@ -63,17 +65,15 @@ def test_a_dead_worker_is_replaced_and_none_outlives_the_server(path):
         for dead in (1, 2):
             os.kill(answering_worker(), signal.SIGKILL)
             wait_for(lambda dead=dead: server.log.count("a worker died") == dead)
-        Table.new(server).play(NOTE)
+        MemberClient.new(server).play(NOTE)
         server.process.kill()
         wait_for(server.is_gone, "the workers to leave")
 
 
 def test_a_bug_is_a_problem_for_the_client_and_a_trace_for_the_host(path):
-    prelude = (
-        "from rouleau.application.queries import reading; reading.state = lambda seat, at: 1 / 0"
-    )
+    prelude = "from rouleau.application.queries import reading; reading.state = lambda principal, at: 1 / 0"
     with Server(str(path), prelude=prelude) as server:
-        gm = Table.new(server)
+        gm = MemberClient.new(server)
         problem = refused(
             500, "internal_error", server.http.get(f"{gm.path}/state", headers=gm.headers)
         )
@@ -90,35 +90,15 @@ def test_a_token_that_an_exception_quotes_is_blanked():
     assert line["message"].startswith("[token]")
 
 
-def test_settings_are_read_as_people_write_them(tmp_path):
-    (tmp_path / "token").write_bytes(b"\xef\xbb\xbfsecret\r\n")
-    given = {
-        "ROULEAU_HOST_TOKEN": "",
-        "ROULEAU_HOST_TOKEN_FILE": str(tmp_path / "token"),
-        "ROULEAU_RATE_LIMIT": " 0.5 ",
-        "ROULEAU_CORS_ORIGINS": "https://A.example/, http://localhost:5173",
-        "ROULEAU_LOG_LEVEL": "Debug",
-    }
-    origins = ("https://a.example", "http://localhost:5173")
-    read = settings_from(given)
-    assert (read.host_token, read.rate_limit) == ("secret", 0.5)
-    assert (read.cors_origins, read.log_level) == (origins, "DEBUG")
-    assert "'secret'" not in repr(read)
-    default = settings_from({"ROULEAU_RATE_LIMIT": " ", "ROULEAU_LOG_LEVEL": ""})
-    assert (default.host_token, default.rate_limit, default.cors_origins) == (None, 50, ())
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("ROULEAU_RATE_LIMIT", "-1"),
-        ("ROULEAU_RATE_LIMIT", "nan"),
-        ("ROULEAU_CORS_ORIGINS", "table.example"),
-        ("ROULEAU_CORS_ORIGINS", "https://table.example/page"),
-        ("ROULEAU_LOG_LEVEL", "loud"),
-        ("ROULEAU_HOST_TOKEN_FILE", "no-such-file"),
-    ],
-)
-def test_a_bad_setting_is_named(name, value):
-    with pytest.raises(Problem, match=name):
-        settings_from({name: value})
+def test_a_worker_that_cannot_start_stops_the_server(path):
+    # Workers are given a folder where their database should be.
+    prelude = (
+        "from rouleau.server import serve as module; run = module.run_workers\n"
+        "module.run_workers = lambda count, _, *rest: run(count, sys.argv[1] + '.d', *rest)"
+    )
+    path.with_suffix(".db.d").mkdir()
+    with (
+        pytest.raises(AssertionError, match=r"(?s)a worker failed.*A worker could not start"),
+        Server(str(path), workers=2, prelude=prelude),
+    ):
+        pass

@@ -18,7 +18,7 @@ from infrastructure.database import engine as database
 from rouleau.application.commands import playing
 from rouleau.application.principal import authenticate
 from rouleau.application.store import Store
-from tests.rouleau.api.table import MEI, NOTE, Table, expect, refused
+from tests.rouleau.api.client import MEI, NOTE, MemberClient, expect, refused
 from tests.support.game import Game
 from tests.support.postgres import Cluster, NoPostgres
 from tests.support.server import PATIENCE, Server, wait_for
@@ -59,7 +59,7 @@ def test_kill_9_loses_nothing_acknowledged_and_doubles_nothing_retried(database_
         wait_for(lambda: len(acknowledged) > enough or any(one.done() for one in players))
 
     with Server(database_url, workers=2) as server, ThreadPoolExecutor(CLIENTS) as threads:
-        gm = Table.new(server)
+        gm = MemberClient.new(server)
         gm.play(MEI)
         players = [threads.submit(play, client) for client in range(CLIENTS)]
         try:
@@ -110,7 +110,7 @@ def test_it_outlasts_a_restart_of_postgresql():
         cluster.start()
 
     with cluster, Server(cluster.new_database()) as server:
-        gm = Table.new(server)
+        gm = MemberClient.new(server)
         _goes_on_after(stopped(), gm)
         expect(200, server.http.get("/healthz"))
         assert f"port {cluster.port} failed" in server.log
@@ -131,7 +131,7 @@ def test_it_outlasts_a_full_disk_under_sqlite(tmp_path):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
 
     with Server(str(tmp_path / "rouleau.db")) as server:
-        gm = Table.new(server)
+        gm = MemberClient.new(server)
         _goes_on_after(full(), gm)
 
 
@@ -141,7 +141,7 @@ def _connect(url, **options):
 
 def test_it_outlasts_a_full_disk_under_postgresql(servers):
     """No disk is filled: a trigger raises PostgreSQL's error for one, half-way through a write."""
-    gm = Table.new(servers("postgresql"))
+    gm = MemberClient.new(servers("postgresql"))
 
     @contextmanager
     def full():

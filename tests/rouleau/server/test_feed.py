@@ -11,7 +11,7 @@ import pytest
 
 from rouleau.server import feed
 from rouleau.server.metrics import Metrics
-from tests.rouleau.api.table import NOTE, bearer, events_in, expect
+from tests.rouleau.api.client import NOTE, bearer, events_in, expect
 from tests.support.game import Game, shared_store
 from tests.support.server import wait_for
 
