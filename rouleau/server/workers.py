@@ -62,7 +62,6 @@ def run_workers(
             workers.run()
         finally:
             del os.environ[_METRICS_FOLDER]
-            workers.terminate_all()
 
 
 def _config(factory: Callable[[], ASGIApp], settings: Settings, workers: int) -> uvicorn.Config:
@@ -98,6 +97,8 @@ class _Workers(Multiprocess):
         if all(worker.wait_until_ready(math.inf) for worker in self.processes):
             self._on_ready()
         elif not self.signal_queue:
+            self.terminate_all()
+            self.join_all()
             raise Unavailable(_NO_START())
 
     def keep_subprocess_alive(self) -> None:

@@ -71,7 +71,7 @@ def test_a_dead_worker_is_replaced_and_none_outlives_the_server(path):
 
 
 def test_a_bug_is_a_problem_for_the_client_and_a_trace_for_the_host(path):
-    prelude = "from rouleau.application.queries import reading; reading.state = lambda principal, at: 1 / 0"
+    prelude = "from rouleau.application.queries import reading; reading.state = lambda *_: 1 / 0"
     with Server(str(path), prelude=prelude) as server:
         gm = MemberClient.new(server)
         problem = refused(
