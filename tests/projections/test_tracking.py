@@ -1,0 +1,51 @@
+"""Each projection has a position, so one that is new or behind catches up by itself."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from infrastructure.database.schema import campaigns
+from rouleau.application import bootstrap, unit_of_work
+from rouleau.application.commands import rebuilding
+from rouleau.application.queries.statistics import stats
+from tests.projections.games import HIT, NOTE, check, qin
+
+GUIDE = Path(__file__).parents[2] / "docs" / "architecture.md"
+
+
+@pytest.mark.usefixtures("short_blocks")
+def test_the_guides_projection_is_built_alone_and_follows_undo_and_reveal(store, monkeypatch):
+    game = qin(store)
+    player = game.player("mei")
+    first, secret, *_ = game.play_all([NOTE, NOTE | {"hidden": True}, *[NOTE] * 20])
+    guide = {}
+    exec(re.search("```python\n(.*?)```", GUIDE.read_text("utf-8"), re.DOTALL)[1], guide)
+
+    def counted():
+        return [guide["count_notes"](chair.principal) for chair in (game, player)]
+
+    monkeypatch.setattr(bootstrap, "ROLLUPS", [*bootstrap.ROLLUPS, guide["NotesProjection"]])
+    with monkeypatch.context() as alone:
+        alone.delattr(unit_of_work.UnitOfWork, "rebuild")
+        assert counted() == [22, 21]
+    game.play(type="undo", entries=[first])
+    assert counted() == [21, 20]
+    game.play(type="reveal", entry=secret)
+    assert counted() == [21, 21]
+    assert rebuilding.check(game.principal) == []
+
+
+@pytest.mark.parametrize("first", ["read", "write"])
+def test_a_campaign_with_no_position_is_rebuilt_when_it_is_opened(store, first):
+    game = qin(store)
+    game.play_all([check("mei", HIT)] * 100)
+    with store.database.write() as connection:
+        connection.execute(campaigns.update().values(positions="{}"))
+
+    if first == "write":
+        game.play(NOTE)
+
+    assert stats(game.principal)["characters"]["mei"]["rolls"] == 100
+    with game.principal.reading(projected=False) as uow:
+        assert uow.positions == dict.fromkeys(bootstrap.projection_names(), uow.log.last)
