@@ -17,7 +17,7 @@ class Mark(Enum):
     FREE_TEXT = auto()
     """Words that a person typed, which no rule reads as a number or as a character."""
     KEYWORD = auto()
-    """Free text that a rule also looks up: in a script, `null` means that there is none."""
+    """Free text that a script reads like a keyword: `null` is no value, and quotes are dropped."""
     VISIBILITY = auto()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from domain.rules.tianmu.budgets import BudgetEvent, require_turn, take_action
 from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition, Waiting
+from domain.visibility.markers import Mark
 
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 _HELPS = Text(
@@ -128,7 +129,7 @@ class UseFamiliar(Action):
     open_fields = ("action", "to")
 
     type: Literal["familiar"]
-    action: Title
+    action: Annotated[Title, Mark.KEYWORD]
     to: Aid = Aid.ATTACK
 
     def decide(self, context: TianmuContext) -> Result:

@@ -31,6 +31,7 @@ from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.weapons import update_wielded
 from domain.rules.tianmu.words import Condition, Waiting, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp
+from domain.visibility.markers import Mark
 from domain.visibility.viewer import Hides
 
 _COMPARES = Text(
@@ -100,7 +101,7 @@ class TianmuSheetFields(Model):
     magic: Annotated[list[Label], Field(max_length=100), AfterValidator(distinct)] = []
     spells: Named[TianmuSpell] = {}
     bugi: Named[TianmuBugi] = {}
-    familiar: Title | None = None
+    familiar: Annotated[Title, Mark.KEYWORD] | None = None
     attack_bonus: Number = 0
     activations: Natural = 1
 

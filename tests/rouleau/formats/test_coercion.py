@@ -1,6 +1,6 @@
 import pytest
 
-from domain.rules import rule_system
+from domain.rules import PACKAGES, rule_system
 from rouleau.formats.assignments import parse_assignments
 from rouleau.formats.coercion import expected_by
 from rouleau.formats.script import read_script
@@ -60,10 +60,23 @@ def test_a_word_is_read_as_its_field_expects(type_, word, fields):
 
 
 @pytest.mark.parametrize(("written", "read"), [("null", None), ('"arm"', "arm"), ("2", "2")])
-def test_free_text_that_a_rule_looks_up_may_be_null_or_quoted(written, read):
+def test_free_text_that_is_a_keyword_may_be_null_or_quoted(written, read):
     expected = expected_by(rule_system("indecises"), "attack")
 
     assert parse_assignments([f"location={written}"], expected) == {"location": read}
+
+
+@pytest.mark.parametrize("system", map(rule_system, PACKAGES), ids=list(PACKAGES))
+def test_null_is_a_word_in_the_documented_fields_alone(system):
+    """To make an existing field free text would change what people's scripts mean."""
+    verbatim = {
+        name
+        for type_, model in system.commands.items()
+        for name in model.model_fields
+        if parse_assignments([f"{name}=null"], expected_by(system, type_))[name] is not None
+    }
+
+    assert verbatim == {"name", "title", "text", "note", "reason"}
 
 
 @pytest.mark.parametrize(
