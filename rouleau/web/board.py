@@ -7,9 +7,9 @@ from typing import NamedTuple
 from domain.history.entries import HISTORY_TYPES
 from domain.history.records import HIDDEN
 from domain.json import Json
-from projections.audit_log.views import as_it_counts
 from rouleau.application.queries import reading
 from rouleau.application.queries.pools import Pools, pools_at
+from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.visitors import MemberVisitor
 
 _MOST_SHEETS = 30
