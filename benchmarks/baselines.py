@@ -62,17 +62,17 @@ class Stock:
         self._aggregates: dict[str, tuple[UUID, int]] = {}
 
     def record(self, entry: Entry) -> float:
-        facts = defaultdict(list)
+        by_stream = defaultdict(list)
         for one in entry.events:
             kind = "encounter" if one.stream.startswith("encounter/") else one.stream
-            facts[kind].append((one.type, msgspec.json.decode(one.data)))
-        ids = {stream: self._aggregate_for(stream, *facts[stream][0]) for stream in facts}
+            by_stream[kind].append((one.type, msgspec.json.decode(one.data)))
+        ids = {stream: self._aggregate_for(stream, *by_stream[stream][0]) for stream in by_stream}
 
         start = time.perf_counter()
-        loaded: dict[str, Stream] = {s: self._application.repository.get(ids[s]) for s in facts}
+        loaded: dict[str, Stream] = {s: self._application.repository.get(ids[s]) for s in by_stream}
         for stream, aggregate in loaded.items():
-            for fact in facts[stream]:
-                aggregate.note(*fact)
+            for noted in by_stream[stream]:
+                aggregate.note(*noted)
         self._application.save(*loaded.values())
         elapsed = time.perf_counter() - start
 

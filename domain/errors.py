@@ -1,4 +1,4 @@
-"""Every way of saying no, each with its stable code and HTTP status."""
+"""Every kind of refusal, each with its stable code."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ class Problem(Exception):
     """Nothing was recorded, and `phrase` says why."""
 
     code: ClassVar[str]
-    status: ClassVar[int]
 
     def __init__(self, phrase: Phrase, **extra: Any) -> None:
         super().__init__(phrase)
@@ -38,21 +37,21 @@ class Problem(Exception):
 
 
 class Unauthorized(Problem):
-    code, status = "unauthorized", 401
+    code = "unauthorized"
 
 
 class Forbidden(Problem):
-    code, status = "forbidden", 403
+    code = "forbidden"
 
 
 class NotFound(Problem):
-    code, status = "not_found", 404
+    code = "not_found"
 
 
 class Refused(Problem):
     """The rules refuse it in this state."""
 
-    code, status = "refused", 409
+    code = "refused"
 
 
 class Bookkeeping(Refused):
@@ -94,13 +93,13 @@ class TooFarBack(Refused):
 
 
 class TooLarge(Problem):
-    code, status = "too_large", 413
+    code = "too_large"
 
 
 class Invalid(Problem):
     """Malformed, whatever the state."""
 
-    code, status = "invalid", 422
+    code = "invalid"
 
 
 class MissingField(Invalid):
@@ -132,8 +131,8 @@ class KeyReused(Invalid):
 
 
 class RateLimited(Problem):
-    code, status = "rate_limited", 429
+    code = "rate_limited"
 
 
 class Unavailable(Problem):
-    code, status = "unavailable", 503
+    code = "unavailable"

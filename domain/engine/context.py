@@ -81,7 +81,7 @@ class DecisionContext(Generic[S, C, E]):
         return self.world.encounter
 
     @property
-    def scene(self) -> int | None:
+    def encounter_seq(self) -> int | None:
         """The seq that opened the encounter which this command starts, ends or is part of."""
         encounter = self.encounter or self._first_encounter
         return encounter.opened if encounter else None

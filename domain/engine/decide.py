@@ -61,7 +61,7 @@ def decide(context: AnyContext, command: Command) -> Decided:
         msgspec.json.decode(msgspec.json.encode(result)),
         context.campaign.session or session,
         say(context.lines, context.campaign.language),
-        tuple(StoredEvent.of(stream, fact) for stream, fact in context.events),
+        tuple(StoredEvent.of(stream, event) for stream, event in context.events),
     )
     return Decided(outcome, context, result)
 

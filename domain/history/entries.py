@@ -43,12 +43,14 @@ class Position(NamedTuple):
 
 
 class Proof(Struct, frozen=True):
+    """What the server drew an entry's dice from, for anyone to check them."""
+
     secret: str
     nonce: str
 
 
 class RedactedViews(Struct, frozen=True, omit_defaults=True):
-    """What the table may see of a form: at once, and once it is revealed, if that is more."""
+    """What the table may see of an outcome: at once, and once it is revealed, if that is more."""
 
     shown: Json = {}
     uncovered: Json | None = None
@@ -68,7 +70,7 @@ class RevisedOutcome(Struct, frozen=True, omit_defaults=True):
 
 
 class Revision(Struct, frozen=True, omit_defaults=True):
-    """What a change to the past did to one entry. With no `version`, it undid it."""
+    """What a change to the past did to one entry. With no `revised` outcome, it undid it."""
 
     seq: int
     anchor: int
@@ -77,6 +79,8 @@ class Revision(Struct, frozen=True, omit_defaults=True):
 
 
 class RevisedEvent(Struct, frozen=True):
+    """`index` is its place among all the events of its entry."""
+
     index: int
     type: str
     data: Raw
@@ -90,13 +94,16 @@ class RevisedEntry(Struct, frozen=True):
 
 @stored_as("Revised")
 class Revised(DomainEvent, frozen=True):
-    """The facts that count from now on, on one aggregate, for some earlier entries."""
+    """The events that count from now on, on one aggregate, for some earlier entries."""
 
     entries: tuple[RevisedEntry, ...]
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
-    """`dice` holds its own and, as `k/name`, those that it gave to an earlier entry k."""
+    """One recorded command, as docs/archives.md describes it.
+
+    `dice` holds its own and, as `k/name`, those that it gave to an earlier entry k.
+    """
 
     format: int
     rules_version: int
@@ -164,15 +171,13 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
         return [*self.revealed, *(event.created for event in met)]
 
     def whole_revisions(self) -> list[Revision]:
-        """Its revisions with their facts, which are stored once, in the `Revised` events."""
+        """Its revisions with their events, which are stored once, in the `Revised` events."""
         events: defaultdict[int, dict[int, StoredEvent]] = defaultdict(dict)
         for event in self.events:
             if event.type == Revised.topic and isinstance(revised := event.decode(), Revised):
                 for entry in revised.entries:
-                    for payload in entry.events:
-                        events[entry.seq][payload.index] = StoredEvent(
-                            event.stream, payload.type, payload.data
-                        )
+                    for one in entry.events:
+                        events[entry.seq][one.index] = StoredEvent(event.stream, one.type, one.data)
         return [
             with_events(revision, tuple(event for _, event in sorted(events[revision.seq].items())))
             for revision in self.revisions
@@ -187,7 +192,7 @@ def with_events(revision: Revision, events: tuple[StoredEvent, ...]) -> Revision
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
-    """What later entries have laid over an entry. A projection, never archived."""
+    """What later entries have done to an entry. It is projected, and never archived."""
 
     undone_by: int | None = None
     amended: bool = False

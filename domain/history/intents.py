@@ -1,4 +1,4 @@
-"""What a history command asks for, once checked against the log."""
+"""Checks a history command against the log, and works out the change that it asks for."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ class Log(Protocol):
     def get(self, seqs: list[int]) -> list[CurrentEntry]: ...
 
     def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
-        """The latest first."""
+        """By seq, the latest first."""
 
     def last_undoer(self) -> int | None:
         """The latest entry that undid some which are still undone."""
@@ -144,7 +144,7 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
 
     untouched = {name: value for name, value in target.asked.items() if name not in amend.changes}
     changes = {name: value for name, value in amend.changes.items() if value is not None}
-    # The table may have filled in `character`, which then names nobody in the open.
+    # The decision may have filled in `character`, which then names nobody in the open.
     ids = (*target.latest.named, *filter(None, [untouched.get("character")]))
     parsed = parse(untouched | changes, ids)
     require_fields(type(parsed.request), amend.changes)

@@ -283,7 +283,7 @@ def revised_outcome(replayed: Replayed, views: RedactedViews) -> RevisedOutcome:
     outcome, context, _ = replayed.decided
     dice_and_form = (replayed.kept, outcome, views, replayed.parsed.named, context.answers)
     return RevisedOutcome(
-        context.system.rules_version, replayed.asked, *dice_and_form, context.scene
+        context.system.rules_version, replayed.asked, *dice_and_form, context.encounter_seq
     )
 
 

@@ -14,7 +14,7 @@ from domain.json import Json
 NO_HASH = "0" * 64
 HIDDEN = "hidden"
 VIEW_FIELDS = ("session", "command", "dice", "result", "events", "text", "plan", "proof")
-"""The fields of an entry that the table sees in a form of its own."""
+"""The fields of an entry that the table sees a redacted copy of."""
 
 _entries = msgspec.json.Decoder(Entry)
 

@@ -1,4 +1,4 @@
-"""Going through a campaign's records as a sceptic would: the chain, then every die."""
+"""Verifies a campaign's records: the hash chain, then every die."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from domain.history.records import HIDDEN, NO_HASH, OpenRecord, Record, chain, d
 from domain.json import Json
 from domain.language.names import printable
 from infrastructure.archives.agreement import TableView, check_agreement, dice_are_among
-from infrastructure.archives.dice_audit import Tally, check_drawn, check_kept
+from infrastructure.archives.dice_audit import DiceCount, check_drawn, check_kept
 
 
-class Memory(Protocol):
+class SeqStore(Protocol):
     """Bytes by seq, set in order the first time. It grows with the log, so it may be a file."""
 
     def __getitem__(self, seq: int) -> bytes: ...
@@ -26,7 +26,7 @@ class Memory(Protocol):
     def __setitem__(self, seq: int, value: bytes) -> None: ...
 
 
-class _Cover(Struct):
+class _Heading(Struct):
     """What every table part holds, a placeholder's too."""
 
     format: int
@@ -44,7 +44,7 @@ class _Memo(Struct, array_like=True):
     pledge: str | None
     shown: Faces | None
     """None while it is hidden."""
-    tally: Tally
+    count: DiceCount
     kept: Kept
 
 
@@ -55,9 +55,9 @@ _objects = msgspec.json.Decoder(Json)
 class Auditor:
     """Takes records in order, all sealed or all open, and raises `Fault` at the first bad one."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: SeqStore) -> None:
         self.seq, self.hash = 0, NO_HASH
-        self.dice = Tally()
+        self.dice = DiceCount()
         self.hidden = 0
         """Entries known only by their placeholder."""
         self._promised = ""
@@ -81,34 +81,34 @@ class Auditor:
         table = _objects.decode(record.table)
         if isinstance(format_ := table.get("format"), int) and format_ > FORMAT:
             raise Fault(Cause.NEWER, printable(f"format {format_}"))
-        cover = msgspec.convert(table, _Cover)
-        require(cover.seq == record.seq and cover.format > 0, Cause.SENSELESS, "seq, format")
+        heading = msgspec.convert(table, _Heading)
+        require(heading.seq == record.seq and heading.format > 0, Cause.SENSELESS, "seq, format")
 
         entry = record.entry() if isinstance(record, Record) else None
-        memo = self._of_table(table, cover) if entry is None else self._of_sealed(table, entry)
+        memo = self._of_table(table, heading) if entry is None else self._of_sealed(table, entry)
         self._remember(record.seq, memo)
         if entry:
             self._check_revisions(entry)
-        for text in cover.uncovers:
+        for text in heading.uncovers:
             self._check_uncovered(text, counts=entry is None)
-        self.dice = self.dice.plus(memo.tally)
+        self.dice = self.dice.plus(memo.count)
         self.hidden += entry is None and memo.shown is None
-        self._promised = cover.next_commitment
+        self._promised = heading.next_commitment
         return entry
 
-    def _of_table(self, table: Json, cover: _Cover) -> _Memo:
-        if cover.type == HIDDEN:
+    def _of_table(self, table: Json, heading: _Heading) -> _Memo:
+        if heading.type == HIDDEN:
             self._has_hidden = True
-            return _Memo(self._promised, cover.pledge, None, Tally(), {})
+            return _Memo(self._promised, heading.pledge, None, DiceCount(), {})
         view = msgspec.convert(table, TableView)
-        tally = check_drawn(view.dice, view.proof, self._promised)
+        count = check_drawn(view.dice, view.proof, self._promised)
         # A secret is withheld only to keep a hidden die hidden.
-        require(self._has_hidden or not tally.unchecked, Cause.PROOF)
-        return _Memo(self._promised, None, view.dice, tally, {})
+        require(self._has_hidden or not count.unchecked, Cause.PROOF)
+        return _Memo(self._promised, None, view.dice, count, {})
 
     def _of_sealed(self, table: Json, entry: Entry) -> _Memo:
-        tally = check_drawn(entry.dice, entry.proof, self._promised)
-        require(not tally.unchecked, Cause.PROOF)
+        count = check_drawn(entry.dice, entry.proof, self._promised)
+        require(not count.unchecked, Cause.PROOF)
         check_agreement(table, entry)
         shown = None
         if entry.audience == "table":
@@ -116,7 +116,7 @@ class Auditor:
             require(shown != entry.dice or ("proof" in table) == bool(entry.proof), Cause.PROOF)
         pledge = digest(uncovering(entry)) if entry.views.uncovered else table.get("pledge")
         own = {name: faces for name, faces in entry.dice.items() if "/" not in name}
-        return _Memo(self._promised, pledge, shown, tally, keep(own))
+        return _Memo(self._promised, pledge, shown, count, keep(own))
 
     def _check_revisions(self, entry: Entry) -> None:
         for revision in entry.revisions:
@@ -137,11 +137,11 @@ class Auditor:
         if memo.pledge or memo.shown is None:
             require(digest(text) == memo.pledge, Cause.REVEAL, seq)
         require(dice_are_among(memo.shown or {}, view.dice), Cause.REVEAL, seq)
-        tally = check_drawn(view.dice, view.proof, memo.promised, seq)
+        count = check_drawn(view.dice, view.proof, memo.promised, seq)
         if counts:
-            self.dice = self.dice.plus(memo.tally, -1).plus(tally)
+            self.dice = self.dice.plus(memo.count, -1).plus(count)
             self.hidden -= memo.shown is None
-            self._remember(seq, replace(memo, shown=view.dice, tally=tally))
+            self._remember(seq, replace(memo, shown=view.dice, count=count))
 
     def _remember(self, seq: int, memo: _Memo) -> None:
         self._memory[seq] = msgspec.msgpack.encode(memo)

@@ -17,18 +17,20 @@ from domain.language.names import printable
 _SECRET = re.compile("[0-9a-f]{64}")
 
 
-class Tally(NamedTuple):
+class DiceCount(NamedTuple):
     """`unchecked` are server dice whose secret is withheld. `entered` were rolled by hand."""
 
     checked: int = 0
     unchecked: int = 0
     entered: int = 0
 
-    def plus(self, other: Tally, times: int = 1) -> Tally:
-        return Tally(*(mine + times * theirs for mine, theirs in zip(self, other, strict=True)))
+    def plus(self, other: DiceCount, times: int = 1) -> DiceCount:
+        return DiceCount(*(mine + times * theirs for mine, theirs in zip(self, other, strict=True)))
 
 
-def check_drawn(dice: Faces, proof: Proof | None, promised: str, of: int | None = None) -> Tally:
+def check_drawn(
+    dice: Faces, proof: Proof | None, promised: str, of: int | None = None
+) -> DiceCount:
     """One entry's dice. `of` is its seq when a later entry uncovers it."""
     secret = b""
     if proof:
@@ -47,7 +49,7 @@ def check_drawn(dice: Faces, proof: Proof | None, promised: str, of: int | None 
             drawn += face.source == "server"
             entered += face.source == "entered"
     require(drawn or not proof, Cause.PROOF)
-    return Tally(drawn, 0, entered) if proof else Tally(0, drawn, entered)
+    return DiceCount(drawn, 0, entered) if proof else DiceCount(0, drawn, entered)
 
 
 def check_kept(entry: Entry, revision: Revision, before: Kept) -> None:

@@ -52,7 +52,7 @@ def read_request(
 def context_for(
     principal: Principal, present: Snapshot, command: Command, draw: Draw = no_draw
 ) -> AnyContext:
-    """The table on which this principal's command is decided, if it is theirs to send."""
+    """The context in which this principal's command is decided, if it is theirs to send."""
     dice_source = DiceSource(command.entered, draw=draw)
     context = new_context(principal.system, present.world, present.seq + 1, command, dice_source)
     if not principal.is_gm:

@@ -161,8 +161,8 @@ class PastMoves:
         return {"type": "ruling", "decision": decision, **fields, **self._policy()}
 
     def reveal(self):
-        veiled = [entry for entry in self.log if entry["visibility"] in ("hidden", "secret")]
-        return {"type": "reveal", "entry": self.rng.choice(veiled or self.log)["seq"]}
+        hidden = [entry for entry in self.log if entry["visibility"] in ("hidden", "secret")]
+        return {"type": "reveal", "entry": self.rng.choice(hidden or self.log)["seq"]}
 
     def rekey(self):
         return {"type": "rekey"}

@@ -11,7 +11,7 @@ import msgspec
 from domain.engine.fields import LONGEST_NAME, Label, Model, Seq
 from domain.engine.validation import validate
 from domain.errors import BadArchive, Problem, UnknownName
-from domain.history.entries import FORMAT, Entry
+from domain.history.entries import Entry
 from domain.history.faults import Cause, Fault
 from domain.history.records import OpenRecord, Record
 from domain.history.wording import no_entry
@@ -28,9 +28,10 @@ from rouleau.application.commands.campaigns import describe, new_principal
 from rouleau.application.commands.creation import create_from_records
 from rouleau.application.commands.rebuilding import Progress
 from rouleau.application.principal import Principal
+from rouleau.application.queries.records import header_for, records_for, stored_records
 from rouleau.application.queries.verifying import audit
 from rouleau.application.store import Store
-from rouleau.formats.archive import MARK, ArchiveReader, Header, header_line, record_line
+from rouleau.formats.archive import ArchiveReader, Header, header_line, record_line
 
 LARGEST_ARCHIVE = 2**30
 
@@ -68,27 +69,6 @@ def export(principal: Principal) -> Iterator[bytes]:
     return chunks()
 
 
-def header_for(principal: Principal) -> Header:
-    with principal.reading(projected=False) as uow:
-        row = uow.campaign
-    settings = (row.name, row.system, row.language)
-    view = "gm" if principal.is_gm else "table"
-    return Header(MARK, FORMAT, view, *settings, row.last_seq, row.last_hash)  # type: ignore[arg-type]
-
-
-def records_for(principal: Principal, upto: int) -> Iterator[Record | OpenRecord]:
-    records = _stored(principal, upto)
-    return records if principal.is_gm else map(OpenRecord.of, records)
-
-
-def _stored(principal: Principal, upto: int) -> Iterator[Record]:
-    """Records never change, so each page has a connection of its own, and none is held."""
-    for after in range(0, upto, PAGE):
-        with principal.reading(projected=False) as uow:
-            page = list(uow.application.notification_log.records(after, min(after + PAGE, upto)))
-        yield from page
-
-
 def fork(principal: Principal, raw: object) -> Json:
     """Gives the new campaign's settings and `gm_token`. Members do not follow."""
     principal.require_gm()
@@ -102,7 +82,7 @@ def fork(principal: Principal, raw: object) -> Json:
     new = new_principal(principal.store, name, source.system, source.language)
     with spool() as records:
         # Read first, or each fork would wait for a second connection while holding one.
-        for record in _stored(principal, at):
+        for record in stored_records(principal, at):
             records[record.seq] = msgspec.msgpack.encode(record)
         token = create_from_records(new, map(_records.decode, records))
     return describe(new) | {"gm_token": token}

@@ -60,5 +60,5 @@ def draft_decision(parsed: Parsed, decided: Decided, disclosures: Disclosures) -
         hidden_with=call if context.blind or call in context.withheld.values() else None,
         named=parsed.named,
         answers=context.answers,
-        encounter=context.scene,
+        encounter=context.encounter_seq,
     )

@@ -55,7 +55,7 @@ def _ending(format: str) -> str:
 
 
 def _spooled(principal: Principal, format: str, session: int | None) -> Iterator[bytes]:
-    """Written out first: it tells of one moment, and a slow reader holds no connection."""
+    """Written out first: the log is read at once, and a slow reader holds no connection."""
     with SpooledTemporaryFile(max_size=16 * _CHUNK) as file:
         with principal.reading(consistent=True) as uow:
             write = _WRITERS[find(_A_FORMAT, format, _WRITERS)]

@@ -57,7 +57,7 @@ def verify_file(
 def verify_campaign(principal: Principal, progress: Progress | None = None) -> Json:
     """What verifying this principal's archive would say."""
     # Here, so that verifying a file loads nothing of the database's.
-    from rouleau.application.commands.archives import header_for, records_for
+    from rouleau.application.queries.records import header_for, records_for
 
     header = header_for(principal)
     return _verdict(header, records_for(principal, header.last_seq), progress)

@@ -46,23 +46,23 @@ def test_a_reroll_draws_with_its_own_secret_and_cannot_stop(game):
 
 
 @pytest.mark.parametrize(
-    ("fields", "status"),
+    ("fields", "code"),
     [
-        ({}, 422),
-        ({"changes": {"type": "check"}}, 422),
-        ({"changes": {"hidden": True}}, 422),
-        ({"changes": {"colour": "red"}}, 422),
-        ({"changes": {"target": None}}, 422),
-        ({"dice": {"yin": 11}}, 422),
-        ({"dice": {"d20": 1}}, 422),
-        ({"changes": {"inner_force": 9}}, 409),
-        ({"changes": {"inner_force": 9}, "reroll": True}, 409),
+        ({}, "invalid"),
+        ({"changes": {"type": "check"}}, "invalid"),
+        ({"changes": {"hidden": True}}, "invalid"),
+        ({"changes": {"colour": "red"}}, "invalid"),
+        ({"changes": {"target": None}}, "invalid"),
+        ({"dice": {"yin": 11}}, "bad_dice"),
+        ({"dice": {"d20": 1}}, "bad_dice"),
+        ({"changes": {"inner_force": 9}}, "refused"),
+        ({"changes": {"inner_force": 9}, "reroll": True}, "refused"),
     ],
 )
-def test_a_bad_amendment_changes_nothing(game, fields, status):
+def test_a_bad_amendment_changes_nothing(game, fields, code):
     swing = game.play(SWING)
 
-    assert game.refusal(type="amend", entry=swing["seq"], **fields).status == status
+    assert game.refusal(type="amend", entry=swing["seq"], **fields).code == code
 
 
 def test_an_id_survives_the_amendment_of_its_name(game):
@@ -90,8 +90,8 @@ def test_commands_slipped_in_at_one_place_keep_their_order(game):
 
     assert (heal["before"], heal["result"]) == (mark["seq"], {"healed": 5})
     assert "before" not in heal["command"]
-    assert game.refusal(type="note", text="Non", before=blow["seq"]).status == 422
-    assert game.refusal(type="note", text="Non", before=1).status == 422
+    assert game.refusal(type="note", text="Non", before=blow["seq"]).code == "invalid"
+    assert game.refusal(type="note", text="Non", before=1).code == "invalid"
 
 
 def test_a_slipped_command_over_budget_is_forced_in_its_now_only(game):
@@ -121,7 +121,7 @@ def test_a_contest_stays_open_until_it_is_ruled_on(game):
     game.play(type="ruling", entry=fumble["seq"], decision="amend", dice={"yang": 6})
 
     assert (game.state()["contests"], game.sheet("mei")["chi"]) == ([], 24)
-    assert game.refusal(type="ruling", entry=fumble["seq"], decision="stands").status == 409
+    assert game.refusal(type="ruling", entry=fumble["seq"], decision="stands").code == "refused"
 
 
 def test_undoing_a_contested_entry_closes_the_contest_for_good(game):
@@ -147,5 +147,5 @@ def test_a_misspelt_field_is_not_removed_in_silence(game):
 
     refusal = game.refusal(type="amend", entry=swing["seq"], changes={"iner_force": None})
 
-    assert refusal.status == 422
+    assert refusal.code == "invalid"
     assert "inner_force" in refusal.detail

@@ -77,7 +77,7 @@ def test_a_conflict_stops_with_the_plan_that_cascade_would_carry_out(game, lucky
 def test_redo_of_an_undo_restores_all_that_it_took(game, lucky_then_spent):
     undo = game.play(type="undo", entries=[lucky_then_spent[0]], on_conflict="recompute")
 
-    assert game.refusal(type="redo", entries=[lucky_then_spent[1]]).status == 409
+    assert game.refusal(type="redo", entries=[lucky_then_spent[1]]).code == "refused"
     redo = game.play(type="redo", entries=[undo["seq"]])
 
     assert tuple(redo["result"]["restored"]) == lucky_then_spent
@@ -205,27 +205,27 @@ def test_a_change_is_followed_across_many_checkpoints(game):
 
 
 @pytest.mark.parametrize(
-    ("command", "status"),
+    ("command", "code"),
     [
-        ({"type": "undo", "entries": [1]}, 409),
-        ({"type": "undo", "entries": [5]}, 409),
-        ({"type": "undo", "entries": [6]}, 409),
-        ({"type": "undo", "entries": [7]}, 422),
-        ({"type": "undo", "entries": [0]}, 422),
-        ({"type": "undo", "entries": [True]}, 422),
-        ({"type": "undo", "entries": [2], "since": 2}, 422),
-        ({"type": "undo", "since": 6}, 409),
-        ({"type": "undo", "before": 2}, 422),
-        ({"type": "undo", "dice": {"yin": 1}}, 422),
-        ({"type": "undo", "if_seq": 5}, 409),
-        ({"type": "redo", "entries": [2]}, 409),
+        ({"type": "undo", "entries": [1]}, "refused"),
+        ({"type": "undo", "entries": [5]}, "refused"),
+        ({"type": "undo", "entries": [6]}, "refused"),
+        ({"type": "undo", "entries": [7]}, "unknown_name"),
+        ({"type": "undo", "entries": [0]}, "invalid"),
+        ({"type": "undo", "entries": [True]}, "invalid"),
+        ({"type": "undo", "entries": [2], "since": 2}, "invalid"),
+        ({"type": "undo", "since": 6}, "refused"),
+        ({"type": "undo", "before": 2}, "invalid"),
+        ({"type": "undo", "dice": {"yin": 1}}, "bad_dice"),
+        ({"type": "undo", "if_seq": 5}, "stale"),
+        ({"type": "redo", "entries": [2]}, "refused"),
     ],
 )
-def test_what_cannot_be_undone_is_refused(game, command, status):
+def test_what_cannot_be_undone_is_refused(game, command, code):
     hurt(game, "mei", 1)
     assert game.play(type="undo")["seq"] == 6
 
-    assert game.refusal(command).status == status
+    assert game.refusal(command).code == code
 
 
 def test_a_change_reaches_only_so_far_back(game, monkeypatch):
@@ -242,7 +242,7 @@ def test_a_redo_that_lacks_its_character_is_refused_by_the_state(game):
 
     refusal = game.refusal(type="redo", entries=[blow])
 
-    assert (refusal.status, refusal.code) == (409, "refused")
+    assert refusal.code == "refused"
     assert refusal.detail == (
         "L'entrée 5 ne peut pas être rétablie. "
         "Le personnage « peng » n'existe pas à ce moment de la partie."

@@ -28,7 +28,7 @@ def test_a_hidden_entry_is_a_placeholder_but_its_damage_shows(game, player):
 
     assert set(player.entry(blow["seq"])) == {"seq", "at", "type", "hash", "next_commitment"}
     assert pick(player.sheet("mei"), "breath", "conditions") == (18, {})
-    assert player.refusal(type="contest", entry=blow["seq"]).status == 403
+    assert player.refusal(type="contest", entry=blow["seq"]).code == "forbidden"
 
 
 def test_a_players_hidden_roll_is_theirs_and_the_gms_alone(game, player):
@@ -48,7 +48,7 @@ def test_a_reveal_shows_an_entry_with_its_amendment_and_its_condition(game, play
     assert player.entry(amend["seq"])["type"] == "amend"
     assert player.sheet("mei")["conditions"] == {"Maudite": 2}
     assert player.sheet("mei", at=amend["seq"])["conditions"] == {}
-    assert game.refusal(type="reveal", entry=curse["seq"]).status == 409
+    assert game.refusal(type="reveal", entry=curse["seq"]).code == "refused"
 
 
 def test_a_secret_difficulty_and_a_blind_answer_wait_for_their_reveal(game, player):
@@ -69,7 +69,7 @@ def test_a_secret_difficulty_and_a_blind_answer_wait_for_their_reveal(game, play
 
 def test_a_hidden_npc_does_not_exist_until_an_open_command_names_them(game, player, ghost):
     unknown = player.refusal(type="attack", character="mei", target="Spectre")
-    assert (unknown.status, "spectre" in player.state()["characters"]) == (422, False)
+    assert (unknown.code, "spectre" in player.state()["characters"]) == ("unknown_name", False)
 
     hurt(game, "spectre", 1)
 
