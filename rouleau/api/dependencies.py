@@ -48,8 +48,8 @@ class Caller:
 class Access(HTTPBearer):
     """The dependency that gives a route its `Caller`.
 
-    It reads the campaign and `On-Behalf-Of` from the request. Both are plain text, and having
-    FastAPI resolve them as parameters would slow every command.
+    It reads the campaign and `On-Behalf-Of` from the request itself, so that the route for
+    commands can call it without FastAPI's resolver.
     """
 
     def __init__(self, *, gm_only: bool = False, rate_limited: bool = False) -> None:
@@ -85,8 +85,9 @@ async def _body(request: Request) -> bytes:
     return await request.body()
 
 
+limited_member = Access(rate_limited=True)
 AnyMember = Annotated[Caller, Depends(Access())]
-LimitedMember = Annotated[Caller, Depends(Access(rate_limited=True))]
+LimitedMember = Annotated[Caller, Depends(limited_member)]
 Gm = Annotated[Caller, Depends(Access(gm_only=True))]
 LimitedGm = Annotated[Caller, Depends(Access(gm_only=True, rate_limited=True))]
 HostContext = Annotated[AppContext, Depends(_host_context)]

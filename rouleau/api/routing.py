@@ -19,6 +19,7 @@ from rouleau.server.problems import NO_ROUTE, problem_response
 from rouleau.server.streaming import PRIVATE
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
 def api_router(tag: str) -> APIRouter:
@@ -45,20 +46,22 @@ class ApiRoute(APIRoute):
         if self.methods and "GET" in self.methods:
             self.methods.add("HEAD")
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
+    def get_route_handler(self) -> Handler:
+        return answering_refusals(super().get_route_handler())
 
-        async def answer(request: Request) -> Response:
-            try:
-                if "\0" in request.scope["path"]:
-                    raise NotFound(NO_ROUTE())
-                return await handler(request)
-            except RequestValidationError as failure:
-                return await _refuse(request, invalid_parameter(request, failure))
-            except Problem as problem:
-                return await _refuse(request, problem)
 
-        return answer
+def answering_refusals(handler: Handler) -> Handler:
+    async def answer(request: Request) -> Response:
+        try:
+            if "\0" in request.scope["path"]:
+                raise NotFound(NO_ROUTE())
+            return await handler(request)
+        except RequestValidationError as failure:
+            return await _refuse(request, invalid_parameter(request, failure))
+        except Problem as problem:
+            return await _refuse(request, problem)
+
+    return answer
 
 
 async def _refuse(request: Request, problem: Problem) -> Response:

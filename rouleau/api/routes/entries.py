@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 from fastapi import Header, Path, Query, Request, Response
+from fastapi.routing import APIRoute
 from fastapi.sse import format_sse_event
 from pydantic import BeforeValidator, Field
 from starlette.concurrency import run_in_threadpool
@@ -17,7 +18,7 @@ from domain.history.entries import Status
 from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
 from domain.json import Json
-from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody
+from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody, limited_member
 from rouleau.api.openapi import json_body, media_types, member_refusals, text_parameter
 from rouleau.api.parameters import (
     AnyNumber,
@@ -30,7 +31,7 @@ from rouleau.api.parameters import (
     require_single,
 )
 from rouleau.api.responses.entries import Entries, Entry, Odds, Preview
-from rouleau.api.routing import CAMPAIGN, api_router, json_response
+from rouleau.api.routing import CAMPAIGN, Handler, answering_refusals, api_router, json_response
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading
@@ -88,13 +89,23 @@ LastEventId = Annotated[
 ]
 
 
-@router.post(
-    f"{CAMPAIGN}/entries",
-    status_code=201,
-    response_model=Entry,
-    responses={200: {"model": Preview}} | member_refusals(409, 413, 429),
-    openapi_extra=json_body("Command") | {"parameters": [_KEY_PARAMETER]},
-)
+class _CommandRoute(APIRoute):
+    """Calls `send_command` directly when there is no query string to resolve.
+
+    This is the busiest route, and FastAPI's resolver would add a tenth to each command.
+    """
+
+    def get_route_handler(self) -> Handler:
+        resolving, no_query = super().get_route_handler(), CommandQuery(preview=False)
+
+        async def handler(request: Request) -> Response:
+            if request.scope["query_string"]:
+                return await resolving(request)
+            return await send_command(await limited_member(request), request, no_query)
+
+        return answering_refusals(handler)
+
+
 async def send_command(
     caller: LimitedMember, request: Request, query: Annotated[CommandQuery, Query()]
 ) -> Response:
@@ -114,6 +125,18 @@ async def send_command(
         require_single(request, _KEY)
         validate(_RecordingKey, {_KEY: key})
     return await caller.context.write_queue.run(caller.campaign, record)
+
+
+router.add_api_route(
+    f"{CAMPAIGN}/entries",
+    send_command,
+    methods=["POST"],
+    route_class_override=_CommandRoute,
+    status_code=201,
+    response_model=Entry,
+    responses={200: {"model": Preview}} | member_refusals(409, 413, 429),
+    openapi_extra=json_body("Command") | {"parameters": [_KEY_PARAMETER]},
+)
 
 
 @router.get(f"{CAMPAIGN}/entries", response_model=Entries, responses=member_refusals())
