@@ -29,6 +29,7 @@ from domain.mechanics.encounters import (
     StartRound,
 )
 from domain.mechanics.pools import Adjust, Damage, Heal
+from domain.mechanics.renaming import RenameOnSheet
 from domain.mechanics.story import EndSession, Note, RollFormula, SetHouseRules, StartSession
 from domain.mechanics.time import PassTime
 
@@ -58,6 +59,7 @@ def _commands_of(system: AnySystem) -> dict[str, type[Request]]:
     commands: list[type[Request]] = [
         fitted(CreateCharacter, system.sheet_fields),
         fitted(UpdateCharacter, **editable),
+        RenameOnSheet,
         RetireCharacter,
         StartSession,
         EndSession,

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from domain.engine.aggregate import Aggregate, InitialState, aggregate_projector, without
 from domain.engine.events import DomainEvent, Seen, stored_as
 from domain.json import Json
+from domain.language.names import name_key
 from domain.language.text import Name
 from domain.visibility.markers import CONDITION, DIFFICULTY, TOTAL, CharacterId, Visibility
 
@@ -49,6 +50,18 @@ class Blow(Struct, frozen=True):
     hidden: bool = False
 
 
+class FormerName(Struct, frozen=True):
+    """A key of the sheet's map `field`, which that entry renamed. The old name still finds it."""
+
+    field: str
+    old: str
+    new: str
+    entry: int
+
+    def today(self, name: str) -> str:
+        return self.new if name_key(name) == name_key(self.old) else name
+
+
 class Character(Aggregate, Generic[S], frozen=True):
     """`created` is the seq of the entry that made them, and `sheet` the rule system's part."""
 
@@ -65,6 +78,7 @@ class Character(Aggregate, Generic[S], frozen=True):
     dead: bool = False
     call: CalledCheck | None = None
     blow: Blow | None = None
+    former_names: tuple[FormerName, ...] = ()
 
     @property
     def phrase(self) -> Name:
@@ -101,6 +115,27 @@ class CharacterUpdated(DomainEvent, frozen=True):
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         character = replace(character, name=self.name, kind=self.kind, counters=self.counters)
         return replace(character, asks_defence=self.asks_defence)
+
+
+@stored_as("KeyRenamed")
+class KeyRenamed(DomainEvent, frozen=True):
+    """Notes the former name. The events that follow it rewrite the sheet."""
+
+    seen = Seen.ON_PC
+    field: str
+    old: str
+    new: str
+    entry: int
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        latest = FormerName(self.field, self.old, self.new, self.entry)
+        reused = {name_key(self.old), name_key(self.new)}
+        earlier = (
+            replace(one, new=latest.today(one.new)) if one.field == self.field else one
+            for one in character.former_names
+            if one.field != self.field or name_key(one.old) not in reused
+        )
+        return replace(character, former_names=(*earlier, latest))
 
 
 @stored_as("CharacterRetired")

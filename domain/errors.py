@@ -76,7 +76,15 @@ class LimitReached(Refused):
     code = "limit_reached"
 
 
-class NoBlow(Refused):
+class Waivable(Refused):
+    """What `waive` sets aside: a cost, being unable to act, or what a sheet must hold."""
+
+
+class Gone(Refused):
+    """What the command acts on is not there. Under `keep`, its entry is moot."""
+
+
+class NoBlow(Gone):
     code = "no_blow"
 
 

@@ -132,3 +132,20 @@ class Trial(Struct, Generic[T], frozen=True):
 
     def judge(self, thrown: T) -> Judgement:
         raise NotImplementedError
+
+    @property
+    def least_margin(self) -> int:
+        """The smallest margin of a success."""
+        return 0
+
+    def impose(self, thrown: T, outcome: str | None) -> Judgement:
+        """Gives `success`, `failure` or no verdict. A margin against it moves to the nearest."""
+        judged = self.judge(thrown)
+        if outcome is None:
+            return Judgement(judged.total)
+        success, margin, least = outcome == "success", judged.margin, self.least_margin
+        if judged.success is success:
+            return judged
+        if margin is not None:
+            margin = max(margin, least) if success else min(margin, least - 1)
+        return Judgement(judged.total, outcome, success, margin)

@@ -39,7 +39,7 @@ class Face(Struct, frozen=True):
 
 Faces = dict[str, list[Face]]
 Entered = Mapping[str, list[int]]
-Kept = dict[str, Face]
+RolledDice = dict[str, Face]
 """Every die ever rolled for an entry, by name, position and sides."""
 Draw = Callable[[str, Die], int]
 
@@ -47,12 +47,18 @@ Draw = Callable[[str, Die], int]
 class NeedsDie(Exception):
     """The decision needs a die that nobody has rolled, and may not draw one."""
 
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+        self.rolled: RolledDice = {}
+        """The dice that the decision had by then, for a caller that tries it again."""
+
 
 def no_draw(name: str, die: Die) -> NoReturn:
     raise NeedsDie(name)
 
 
-def keep(faces: Faces) -> Kept:
+def by_slot(faces: Faces) -> RolledDice:
     """Indexes an entry's dice, so that deciding it again reuses them."""
     return {
         _slot(name, position, face.sides): face
@@ -66,13 +72,16 @@ def _slot(name: str, position: int, sides: int) -> str:
 
 
 class DiceSource:
-    """Gives a decision its faces: those `entered`, else those `kept`, else a new `draw`."""
+    """Gives a decision its faces: those `entered`, else those `rolled_before`, else a `draw`."""
 
     def __init__(
-        self, entered: Entered | None = None, kept: Kept | None = None, draw: Draw = no_draw
+        self,
+        entered: Entered | None = None,
+        rolled_before: RolledDice | None = None,
+        draw: Draw = no_draw,
     ) -> None:
         self.entered = entered or {}
-        self._kept = kept or {}
+        self._rolled = rolled_before or {}
         self._draw = draw
         self.used: Faces = {}
 
@@ -81,8 +90,8 @@ class DiceSource:
         if name in self.entered:
             face = Face(die.sides, die.first, _read(self.entered, name, position, die), "entered")
         else:
-            kept = self._kept.get(_slot(name, position, die.sides))
-            face = kept or Face(die.sides, die.first, self._draw(name, die), "server")
+            rolled_before = self._rolled.get(_slot(name, position, die.sides))
+            face = rolled_before or Face(die.sides, die.first, self._draw(name, die), "server")
         self.used.setdefault(name, []).append(face)
         return face.face
 

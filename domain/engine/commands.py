@@ -26,11 +26,18 @@ _ONE_OF = Text(
     fr="Indiquez « {one} » ou « {other} », et un seul des deux.",
     en="Give either “{one}” or “{other}”, and only one of them.",
 )
+_FORCED = Text(fr="(Forcé par le MJ.)", en="(Forced by the GM.)")
+_WAIVED = Text(fr="(Le MJ passe outre.)", en="(Waived by the GM.)")
 
-Policy = Literal["stop", "cascade", "recompute"]
-TRANSIENT = frozenset({"dice", "nonce", "if_seq", "before", "on_conflict"})
+Choice = Literal["keep", "cascade", "recompute"]
+Policy = Literal["stop", Choice]
+WAIVERS = ("verdict", "waive", "without")
+"""The fields with which a GM, or `keep`, lets an entry stand as it was told."""
+TRANSIENT = frozenset({"dice", "nonce", "if_seq", "before", "on_conflict", "choices"})
 """Fields that say how to record a command, and are no part of it."""
-_DiceName = Annotated[str, Field(strict=True, min_length=1, max_length=150, pattern=r"^[^\x00]+$")]
+DiceName = Annotated[str, Field(strict=True, min_length=1, max_length=150, pattern=r"^[^\x00]+$")]
+# Not strict, since JSON writes a key as text.
+_SeqKey = Annotated[int, Field(ge=1, le=2**31 - 1)]
 
 
 class Result(Struct, frozen=True):
@@ -51,12 +58,15 @@ class Request(Model):
     for_players: ClassVar[bool] = False
 
     type: str
-    dice: dict[_DiceName, Number | list[Number]] = {}
+    dice: dict[DiceName, Number | list[Number]] = {}
     note: FreeText | None = None
     hidden: Flag = False
     force: Flag = False
     before: Seq | None = None
     on_conflict: Policy | None = None
+    choices: dict[_SeqKey, Choice] = Field(
+        {}, description="By seq, what to do about that entry in place of `on_conflict`."
+    )
     nonce: Prose = ""
     if_seq: Seq | None = None
 
@@ -85,12 +95,19 @@ class Command(Request):
         "note",
         "text",
         "force",
+        *WAIVERS,
         "hidden",
     )
     open_fields: ClassVar[tuple[str, ...]] = ()
     """Its own fields that players still see when the GM acts for, or on, an NPC."""
-    verdict_fields: ClassVar[tuple[str, ...]] = ("outcome",)
+    verdict_fields: ClassVar[tuple[str, ...]] = ()
     """The fields of its result that a change to the past may not alter without a conflict."""
+
+    waive: Flag = Field(
+        False,
+        description="For a GM: costs are paid as far as the pool goes, and limits, incapacity and "
+        "what the sheet must hold are set aside.",
+    )
 
     @classmethod
     def verdict_in(cls, result: Json) -> Json:
@@ -100,6 +117,18 @@ class Command(Request):
     @property
     def creates_npc(self) -> bool:
         return False
+
+    def apply_waivers(self, context: AnyContext) -> None:
+        """Tells the context what the GM lets pass, before the decision."""
+        context.waives_bookkeeping = context.waives_limits = self.force
+        context.waive = self.waive
+
+    def tell_waivers(self, context: AnyContext) -> None:
+        """Says so in the entry's text, after the decision."""
+        if self.force:
+            context.tell(_FORCED())
+        if self.waive:
+            context.tell(_WAIVED())
 
     def decide(self, context: AnyContext) -> Result:
         """Makes its refusals, then rolls, then emits events. No refusal may follow a die."""

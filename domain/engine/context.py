@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from msgspec.structs import replace
 
 from domain.campaign import CAMPAIGN, C, Campaign
 from domain.character import (
@@ -15,13 +18,13 @@ from domain.character import (
     S,
 )
 from domain.dice.chances import chances, ratio
-from domain.dice.rolls import Judgement, Roll, Trial
+from domain.dice.rolls import DicePool, Judgement, Roll, Trial
 from domain.dice.source import DiceSource
 from domain.encounter import ENCOUNTER, E, Encounter
 from domain.engine.events import DomainEvent
-from domain.errors import Bookkeeping, LimitReached, Refused, UnknownName
+from domain.errors import Bookkeeping, Gone, LimitReached, Refused, UnknownName, Waivable
 from domain.json import Json
-from domain.language.names import find
+from domain.language.names import find, match
 from domain.language.text import Name, Phrase, Secret, Text
 from domain.visibility.markers import DIFFICULTY, GM_ONLY, Sensitive, Visibility
 from domain.world import World
@@ -52,6 +55,14 @@ class DecisionContext(Generic[S, C, E]):
         self.system, self.world, self.seq, self.dice_source = system, world.copy(), seq, dice_source
         self._first_encounter = world.encounter
         self.waives_bookkeeping = self.waives_limits = False
+        self.waive = False
+        self.verdict: Json = {}
+        """The verdicts that are imposed on the check to come, named as in the result."""
+        self.without: frozenset[str] = frozenset()
+        self.dice_left_out: dict[str, Visibility] = {}
+        """Those of `without` that the roll would have had, each with its cause's visibility."""
+        self.undefended_blows: list[int] = []
+        """The attacks whose blows have landed here only because their targets could not defend."""
         self.hidden = False
         self.hidden_cause: Visibility = None
         """The entry of the hidden attack whose blow is being dealt, if any."""
@@ -64,6 +75,8 @@ class DecisionContext(Generic[S, C, E]):
         self.dice_owners: dict[str, str] = {}
         """By die name, the character that the name gives away, as an initiative die's does."""
         self.stored: Json = {}
+        self.restated: Json = {}
+        """Fields of the command as they read in this world. A later replay starts afresh."""
         self.trial: Trial[Any] | None = None
         self.answers_call: int | None = None
         self.answers_blow: int | None = None
@@ -93,7 +106,7 @@ class DecisionContext(Generic[S, C, E]):
 
     def require_encounter(self) -> Encounter[E]:
         if self.world.encounter is None:
-            raise Refused(_NO_ENCOUNTER())
+            raise Gone(_NO_ENCOUNTER())
         return self.world.encounter
 
     def character(self, id_: str) -> Actor[S]:
@@ -102,7 +115,7 @@ class DecisionContext(Generic[S, C, E]):
         if state is None:
             raise UnknownName(_ABSENT(id=id_))
         if state.retired:
-            raise Refused(_RETIRED(who=state))
+            raise Gone(_RETIRED(who=state))
         return Actor(self, id_)
 
     def in_play(self) -> list[Actor[S]]:
@@ -125,10 +138,29 @@ class DecisionContext(Generic[S, C, E]):
     def unless_forced(self, refusal: Bookkeeping | LimitReached) -> None:
         """Raises the refusal, unless `force` or a change to the past waives its kind."""
         limit = isinstance(refusal, LimitReached)
-        if not (self.waives_limits if limit else self.waives_bookkeeping):
+        if not (self.waives_limits or self.waive if limit else self.waives_bookkeeping):
+            raise refusal
+
+    def unless_waived(self, refusal: Refused | None) -> None:
+        """Raises the refusal, if any, unless it is `Waivable` and the command says `waive`."""
+        if refusal and not (self.waive and isinstance(refusal, Waivable)):
             raise refusal
 
     # Rolling
+
+    def modifier_dice(self, pool: DicePool, cause: Visibility = None) -> DicePool:
+        """Bonus or malus dice, or none if the command goes `without`. `cause` may hide them."""
+        if not pool.count or pool.name not in self.without:
+            return pool
+        self.dice_left_out[pool.name] = cause
+        return replace(pool, count=0)
+
+    @contextmanager
+    def imposing(self, verdict: Json | None) -> Iterator[None]:
+        """For a command's other checks, such as an opponent's, which have verdicts of their own."""
+        own, self.verdict = self.verdict, verdict or {}
+        yield
+        self.verdict = own
 
     def roll(self, roll: Roll[T]) -> T:
         return roll.throw(self.dice_source.next_face)
@@ -140,8 +172,11 @@ class DecisionContext(Generic[S, C, E]):
         self.withhold(DIFFICULTY, visibility)
         self.trial = self.trial or trial
         thrown = self.roll(trial.roll)
-        judgement = trial.judge(thrown)
-        chance = chances(trial).success
+        if "outcome" in self.verdict:
+            # Luck had no part in it, so it has no chance to count.
+            judgement, chance = trial.impose(thrown, self.verdict["outcome"]), None
+        else:
+            judgement, chance = trial.judge(thrown), chances(trial).success
         judged = (judgement.total, judgement.outcome, judgement.success, judgement.margin)
         actor.emit(CheckRolled(*judged, None if chance is None else ratio(chance)))
         return thrown, judgement
@@ -221,7 +256,11 @@ class Actor(Generic[S]):
         return Secret(value, self.visibility)
 
     def find(self, what: Text, name: str, among: Iterable[str]) -> str:
-        """The spelling on their sheet of a talent, a weapon or the like."""
+        """The spelling on their sheet of a talent, a weapon or the like, if renamed too."""
+        among = list(among)
+        if not match(name, among):
+            renamed = (one.new for one in self.state.former_names if match(name, [one.old]))
+            name = next((new for new in renamed if new in among), name)
         return find(what, name, among, self, self.visibility)
 
     def emit(self, event: DomainEvent) -> None:

@@ -12,10 +12,8 @@ from domain.engine.context import AnyContext, DecisionContext
 from domain.engine.events import StoredEvent
 from domain.engine.system import AnySystem
 from domain.json import Json
-from domain.language.text import Conceals, Language, Phrase, Text
+from domain.language.text import Conceals, Language, Phrase
 from domain.world import AnyWorld
-
-_FORCED = Text(fr="(Forcé par le MJ.)", en="(Forced by the GM.)")
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -40,7 +38,7 @@ def new_context(
 ) -> AnyContext:
     context = DecisionContext(system, world, seq, dice_source)
     context.hidden = command.hidden
-    context.waives_bookkeeping = context.waives_limits = command.force
+    command.apply_waivers(context)
     return context
 
 
@@ -53,10 +51,9 @@ def decide(context: AnyContext, command: Command) -> Decided:
     for consequence in context.postponed:
         consequence()
     context.system.command_decided(context)
-    if command.force:
-        context.tell(_FORCED())
+    command.tell_waivers(context)
     outcome = Outcome(
-        command.recorded() | context.stored,
+        command.recorded() | context.stored | context.restated,
         dice_source.used,
         msgspec.json.decode(msgspec.json.encode(result)),
         context.campaign.session or session,

@@ -74,6 +74,10 @@ class RuleSystem(ABC, Generic[S, C, E]):
     """What people call its command fields, sheet fields, dice and house rules."""
     words: ClassVar[Sequence[type[Word]]] = ()
     """The fixed words that its sheets and results hold."""
+    modifier_dice: ClassVar[Sequence[str]] = ()
+    """The names of its bonus and malus dice. Roll them through `context.modifier_dice`."""
+    references: ClassVar[Mapping[str, Sequence[tuple[str, str]]]] = {}
+    """For a map of the sheet, where its keys are named: `{"skills": [("weapons", "skill")]}`."""
 
     @property
     @abstractmethod
@@ -86,6 +90,10 @@ class RuleSystem(ABC, Generic[S, C, E]):
 
     def condition(self, name: str) -> Word | None:
         return self.conditions.named(name) if self.conditions else None
+
+    def is_modifier_die(self, name: str) -> bool:
+        """A die's name may start with the part of the command that rolls it: `second.help`."""
+        return name.rpartition(".")[2] in self.modifier_dice
 
     # Sheets
 
@@ -100,6 +108,9 @@ class RuleSystem(ABC, Generic[S, C, E]):
     @abstractmethod
     def sheet_view(self, character: Character[S], world: World[S, C, E], viewer: Viewer) -> Json:
         """Its part of a sheet as the API gives it: stored values only, and no seq."""
+
+    def key_renamed(self, actor: Actor[S], field: str, old: str, new: str) -> None:
+        """Renames it in what play has left on the sheet, before the sheet is written again."""
 
     def campaign_view(self, world: World[S, C, E]) -> Json:
         """Its own keys of the campaign's state, which players see too."""
@@ -137,7 +148,7 @@ class RuleSystem(ABC, Generic[S, C, E]):
         """Describes a called check, or refuses terms that this character cannot answer."""
 
     def defence_obstacle(self, defender: Actor[S], blow: Blow) -> Refused | None:
-        """Why they cannot defend, if so: a `Bookkeeping` refusal where `force` would let them."""
+        """Why they cannot defend, if so: `Bookkeeping` or `Waivable` where the GM may let them."""
         return Refused(_NO_DEFENCE(who=defender))
 
     def parry(self, defender: Actor[S], blow: Blow) -> bool:

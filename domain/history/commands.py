@@ -29,6 +29,7 @@ class Undo(Request):
     type: Literal["undo"]
     entries: Seqs | None = None
     since: Seq | None = None
+    following: Seq | None = Field(None, description="All after that entry, in the order of play.")
 
 
 class Redo(Request):
@@ -38,6 +39,7 @@ class Redo(Request):
 
     type: Literal["redo"]
     entries: Seqs | None = None
+    dependents: Flag = Field(False, description="Also those that were undone because these were.")
 
 
 class Amending(Request):

@@ -10,7 +10,8 @@ from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
 from domain.character import BlowThreatened
-from domain.dice.source import Faces, Kept, keep
+from domain.dice.source import Faces, RolledDice, by_slot
+from domain.engine.commands import WAIVERS
 from domain.engine.decide import Outcome
 from domain.engine.events import DomainEvent, StoredEvent, stored_as
 from domain.json import Json
@@ -61,12 +62,21 @@ class RevisedOutcome(Struct, frozen=True, omit_defaults=True):
 
     rules_version: int
     asked: Json
-    kept: Kept
+    dice: RolledDice = field(name="kept")
     outcome: Outcome = field(name="form")
     views: RedactedViews = field(name="sights")
     named: tuple[str, ...] = ()
     answers: int | None = None
     encounter: int | None = None
+
+    @property
+    def waivers(self) -> Json:
+        return waivers_in(self.outcome.command, self.asked)
+
+
+def waivers_in(command: Json, asked: Json) -> Json:
+    """What the planner has added to a command, to keep the story as it was told."""
+    return {name: command[name] for name in WAIVERS if command.get(name) != asked.get(name)}
 
 
 class Revision(Struct, frozen=True, omit_defaults=True):
@@ -76,6 +86,8 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     anchor: int
     revised: RevisedOutcome | None = field(default=None, name="version")
     amended: bool = False
+    dropped_waivers: Json = {}
+    """Those that the entry had before, if they are no longer the same. A redo puts them back."""
 
 
 class RevisedEvent(Struct, frozen=True):
@@ -252,10 +264,16 @@ class CurrentEntry(Struct, frozen=True):
         return self.standing.revised.asked if self.standing.revised else self.entry.command
 
     @property
-    def kept(self) -> Kept:
+    def dice(self) -> RolledDice:
         return (
-            self.standing.revised.kept if self.standing.revised else keep(self.entry.outcome.dice)
+            self.standing.revised.dice
+            if self.standing.revised
+            else by_slot(self.entry.outcome.dice)
         )
+
+    @property
+    def waivers(self) -> Json:
+        return self.standing.revised.waivers if self.standing.revised else {}
 
     @property
     def waited(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from domain.engine.commands import TRANSIENT, Request, either
@@ -12,7 +12,7 @@ from domain.errors import BadDice, Invalid, Refused, TooFarBack, UnknownName
 from domain.history import wording
 from domain.history.commands import FURTHEST_REACH, Amending, Decision, Redo, Ruling, Undo
 from domain.history.entries import CurrentEntry
-from domain.history.planner import HistoryChange, input_for
+from domain.history.plan import HistoryChange
 from domain.history.replay import ReplayInput
 from domain.json import Json
 from domain.language.text import Text
@@ -69,6 +69,8 @@ class Log(Protocol):
     def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
         """By seq, the latest first."""
 
+    def in_order_of_play(self, after: int = 0) -> Iterator[CurrentEntry]: ...
+
     def last_undoer(self) -> int | None:
         """The latest entry that undid some which are still undone."""
 
@@ -102,13 +104,19 @@ def require_reach(log: Log, anchor: int) -> None:
 
 
 def to_undo(log: Log, undo: Undo) -> Intent:
-    if undo.entries and undo.since:
-        raise either("entries", "since")
+    given = [field for field in ("entries", "since", "following") if getattr(undo, field)]
+    if len(given) > 1:
+        raise either(*given[:2])
     if undo.entries:
         targets = existing(log, undo.entries)
     elif undo.since:
         _require_seqs(log, [undo.since])
         targets = log.effective_after(undo.since, FURTHEST_REACH + 1)
+    elif undo.following:
+        position = existing(log, [undo.following])[0].entry.position
+        require_reach(log, position.anchor + 1)
+        later = log.in_order_of_play(position.anchor - 1)
+        targets = [one for one in later if one.is_effective and one.entry.position > position]
     else:
         targets = log.effective_after(1, 1)
     if not targets:
@@ -130,7 +138,31 @@ def to_redo(log: Log, redo: Redo) -> Intent:
         if not meant:
             raise Refused(_NOT_UNDONE(seq=current.seq))
         targets |= {one.seq: one for one in meant}
-    return Intent(HistoryChange(redo=frozenset(targets)), list(targets.values()), wording.REDOES)
+    undoers = log.get(sorted({one.standing.undone_by or 0 for one in targets.values()}))
+    dependents = _dependents(log, undoers, targets) if redo.dependents else frozenset()
+    # Where several had dropped an entry's waivers, the earliest knows what there was at first.
+    revisions = (one for undoer in reversed(undoers) for one in undoer.entry.revisions)
+    former = {one.seq: one.dropped_waivers for one in revisions if one.dropped_waivers}
+    change = HistoryChange(redo=frozenset(targets), dependents=dependents, former_waivers=former)
+    return Intent(change, list(targets.values()), wording.REDOES)
+
+
+def _dependents(
+    log: Log, undoers: list[CurrentEntry], targets: dict[int, CurrentEntry]
+) -> frozenset[int]:
+    """What those entries undid unasked, after the first target: conflicts, and defences."""
+    first, found = min(one.entry.position for one in targets.values()), set()
+    for undoer in undoers:
+        plan = undoer.entry.plan or undoer.entry.result
+        conflicts = {conflict["seq"] for conflict in plan["conflicts"]}
+        asked = undoer.entry.command.get("entries") or ()
+        found |= {
+            one.seq
+            for one in _still_undone(log, undoer)
+            if one.standing.undone_by == undoer.seq and one.entry.position > first
+            if one.seq in conflicts or (one.latest.answers and one.seq not in asked)
+        }
+    return frozenset(found - targets.keys())
 
 
 def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
@@ -149,11 +181,14 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     parsed = parse(untouched | changes, ids)
     require_fields(type(parsed.request), amend.changes)
     named = tuple(id_ for id_ in parsed.named if id_ not in ids)
-    replay_input = input_for(target)._replace(
-        asked=parsed.request.recorded(), entered=amend.entered
+    # A verdict that was only kept would make a reroll pointless.
+    removed = {*amend.changes, *(["verdict"] if reroll else [])}
+    replay_input = ReplayInput.of(target)._replace(
+        asked=parsed.request.recorded(),
+        dice={} if reroll else target.dice,
+        entered=amend.entered,
+        waivers={name: value for name, value in target.waivers.items() if name not in removed},
     )
-    if reroll:
-        replay_input = replay_input._replace(kept={})
     sentence = wording.REROLLS if reroll else wording.AMENDS
     return Intent(HistoryChange(amend=replay_input), [target], sentence, named, reroll)
 

@@ -6,114 +6,64 @@ worlds are the same once more, so no knock-on effect can be missed.
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from functools import partial
+from itertools import tee
 
-from msgspec import Struct
-
+from domain.character import BlowSettled
 from domain.dice.fair import FairDice
+from domain.dice.rolls import Die
 from domain.dice.source import Draw, NeedsDie
-from domain.engine.commands import Policy
+from domain.engine.commands import Choice, Policy
 from domain.engine.decide import Outcome
-from domain.engine.events import DomainEvent, StoredEvent
 from domain.engine.system import AnySystem
-from domain.errors import NoBlow, Problem, Refused
+from domain.errors import Gone, NoBlow, Problem, Refused, UnknownName
 from domain.history import wording
-from domain.history.entries import (
-    CurrentEntry,
-    Position,
-    RedactedViews,
-    Revised,
-    RevisedEntry,
-    RevisedEvent,
-    RevisedOutcome,
-    Revision,
-)
+from domain.history.entries import CurrentEntry, Position, RedactedViews, waivers_in
+from domain.history.keeping import Attempt, Retelling
+from domain.history.plan import Conflict, HistoryChange, Plan
 from domain.history.replay import Replayed, ReplayInput, replay
-from domain.language.text import Phrase
 from domain.world import AnyWorld
-
-Reason = Literal["refused", "dice", "verdict"]
-
-
-class HistoryChange(NamedTuple):
-    """`amend` stands in for its entry; `slip` is a new entry, placed before `slip_before`."""
-
-    undo: frozenset[int] = frozenset()
-    redo: frozenset[int] = frozenset()
-    amend: ReplayInput | None = None
-    slip: ReplayInput | None = None
-    slip_before: int = 0
-
-
-class Conflict(Struct, frozen=True):
-    seq: int
-    reason: Reason
-    detail: str
-
-
-@dataclass
-class Plan:
-    world: AnyWorld | None = None
-    """The world that it leads to: None where that is the present one, or is not known."""
-    undone: list[int] = field(default_factory=list)
-    restored: list[int] = field(default_factory=list)
-    adjusted: list[int] = field(default_factory=list)
-    conflicts: list[Conflict] = field(default_factory=list)
-    conflict_reasons: dict[int, Phrase] = field(default_factory=dict)
-    revisions: list[Revision] = field(default_factory=list)
-    slipped: Replayed | None = None
-    dice_owners: dict[str, str] = field(default_factory=dict)
-    """As a context's, for the dice named `seq/name` that it gives to earlier entries."""
-    hidden: set[int] = field(default_factory=set)
-    """Those of the entries met that the table has not seen."""
-    partial: bool = False
-    """A preview stops at the first die that it would have to draw."""
-    streams: defaultdict[str, list[RevisedEntry]] = field(default_factory=lambda: defaultdict(list))
-
-    def events(self) -> list[tuple[str, DomainEvent]]:
-        return [(stream, Revised(tuple(entries))) for stream, entries in self.streams.items()]
 
 
 class OwnDiceNeeded(Exception):
     """The entry amended, restored or slipped in needs the server's dice, so nothing can `stop`."""
 
 
+class ChoiceNeedsDie(Exception):
+    """What was chosen for an entry needs the server's dice, in a change that may yet `stop`."""
+
+
 class _OutOfDice(Exception):
     pass
 
 
-def input_for(current: CurrentEntry) -> ReplayInput:
-    return ReplayInput(current.seq, current.asked, current.kept, current.waited)
-
-
 class Planner:
-    """`dealer` is None in a preview. `see` gives the table's view of a new decision."""
+    """`fair_dice` is None in a preview. `redact` gives the table's views of a new decision."""
 
     def __init__(
         self,
         system: AnySystem,
         change: HistoryChange,
         policy: Policy,
+        choices: Mapping[int, Choice],
         fair_dice: FairDice | None,
-        see: Callable[[Replayed], RedactedViews],
+        redact: Callable[[Replayed], RedactedViews],
     ) -> None:
-        self.system, self.change, self.policy = system, change, policy
-        self.fair_dice, self.see = fair_dice, see
+        self.system, self.change, self.policy, self.choices = system, change, policy, choices
+        self.fair_dice, self.redact = fair_dice, redact
         self.plan = Plan()
-        self._targets = set(change.undo | change.redo)
-        self._targets |= {
-            replay_input.seq for replay_input in (change.amend, change.slip) if replay_input
-        }
+        self._targets = set(change.undo | change.redo | change.dependents)
+        self._targets |= {entry.seq for entry in (change.amend, change.slip) if entry}
         self._orphan: NoBlow | None = None
 
     def walk(self, start: AnyWorld, entries: Iterable[CurrentEntry]) -> Plan:
         """`entries` are all those that follow `start`, in the order of play."""
         self.old, self.new = start.copy(), start.copy()
+        [self._entries] = tee(entries, 1)
         try:
-            converged = self._walk(entries)
+            converged = self._walk()
         except _OutOfDice:
             self.plan.partial = True
             return self.plan
@@ -122,9 +72,9 @@ class Planner:
         self.plan.world = None if converged else self.new
         return self.plan
 
-    def _walk(self, entries: Iterable[CurrentEntry]) -> bool:
+    def _walk(self) -> bool:
         same, slip = True, self.change.slip
-        for current in entries:
+        for current in self._entries:
             if slip and current.entry.position > Position.of(slip.seq, self.change.slip_before):
                 self._slip_in(slip)
                 same, slip = self.new.same_as(self.old), None
@@ -151,153 +101,193 @@ class Planner:
 
     # The entries that the change is about
 
-    def _slip_in(self, replay_input: ReplayInput) -> None:
-        self._targets.discard(replay_input.seq)
-        self.plan.slipped = self._decide_target(replay_input, prefix="")
+    def _slip_in(self, entry: ReplayInput) -> None:
+        self._targets.discard(entry.seq)
+        self.plan.slipped = replay(self.system, self.new, entry, self._own_draw(""))
         self.new = self.plan.slipped.decided.context.world.copy()
 
     def _carry_out(self, current: CurrentEntry) -> None:
         self._targets.discard(current.seq)
         if current.seq in self.change.undo:
-            self._undo(current)
-            return
-        amend = self.change.amend
-        listed = self.plan.adjusted if amend else self.plan.restored
-        listed.append(current.seq)
-        try:
-            replayed = self._decide_target(amend or input_for(current), f"{current.seq}/")
-            if not amend:
-                _require_same_blow(current, replayed)
-        except Problem as refusal:
-            listed.pop()
-            if isinstance(refusal, NoBlow) and not amend:
-                self._orphan = refusal
-            elif self.fair_dice and self.fair_dice.drawn:
-                self._conflict(current, "refused", refusal.phrase)
-            elif amend:
-                raise
-            else:
-                # Nothing is malformed in a redo: it is the state that no longer suits its entry.
-                kind = type(refusal) if isinstance(refusal, Refused) else Refused
-                raise kind(wording.NOT_RESTORED(seq=current.seq, why=refusal.phrase)) from None
-            return
-        self._revise(current, replayed, amended=amend is not None)
+            self.plan.undo(current)
+        elif self.change.amend:
+            self._amend(current, self.change.amend)
+        else:
+            self._restore(current)
 
-    def _decide_target(self, replay_input: ReplayInput, prefix: str) -> Replayed:
-        try:
-            return replay(self.system, self.new, replay_input)
-        except NeedsDie:
-            if self.policy == "stop":
-                raise OwnDiceNeeded from None
-        return replay(self.system, self.new, replay_input, self._draw(prefix))
+    def _amend(self, current: CurrentEntry, entry: ReplayInput) -> None:
+        """Its own flip is no conflict, so only a choice made for it keeps its verdict."""
+        retelling, draw = self._retelling(current, self.new), self._own_draw(f"{current.seq}/")
+        attempt = retelling.with_own_waivers(entry)
+        if self.choices.get(current.seq) == "keep" and not retelling.fits(attempt):
+            attempt = retelling.keep(entry, draw)
+            self.plan.kept.append(current.seq)
+        elif isinstance(attempt, NeedsDie):
+            attempt = retelling.attempt(entry, draw)
+        if isinstance(attempt, Replayed):
+            attempt = self._sparing_defence(retelling, entry, attempt)
+        if not isinstance(attempt, Replayed):
+            raise attempt
+        self._revise(current, attempt, amended=True)
+
+    def _restore(self, current: CurrentEntry) -> None:
+        retelling, entry = self._retelling(current, self.new), ReplayInput.of(current)
+        attempt = retelling.with_own_waivers(entry, first=[entry.waivers] if entry.waivers else [])
+        policy, conflict = self._policy_for(current), self._conflict(current, attempt)
+        is_dependent = current.seq in self.change.dependents
+        if conflict and is_dependent and policy in ("stop", "cascade"):
+            return
+        if conflict and policy == "keep":
+            attempt = retelling.keep(entry, self._own_draw(f"{current.seq}/"))
+            if isinstance(attempt, Replayed):
+                self.plan.conflicts.append(conflict)
+                self.plan.kept.append(current.seq)
+        elif isinstance(attempt, NeedsDie):
+            attempt = retelling.attempt(entry, self._own_draw(f"{current.seq}/"))
+
+        if isinstance(attempt, Replayed):
+            self._revise(current, self._sparing_defence(retelling, entry, attempt))
+        elif isinstance(attempt, Problem) and not is_dependent:
+            self._refuse_restoring(current, attempt)
+
+    def _refuse_restoring(self, current: CurrentEntry, refusal: Problem) -> None:
+        if isinstance(refusal, NoBlow):
+            self._orphan = refusal
+        elif self.fair_dice and self.fair_dice.drawn:
+            self.plan.conflicts.append(Conflict(current.seq, "refused", refusal.phrase))
+        else:
+            # Nothing is malformed in a redo: it is the state that no longer suits its entry.
+            kind = type(refusal) if isinstance(refusal, Refused) else Refused
+            raise kind(wording.NOT_RESTORED(seq=current.seq, why=refusal.phrase))
 
     # The entries that follow
 
     def _follow(self, current: CurrentEntry) -> None:
-        attempt = self._try(current, self.new)
-        if isinstance(attempt, Replayed) and attempt.decided.outcome == current.outcome:
+        retelling, entry = self._retelling(current, self.new), ReplayInput.of(current)
+        former = self.change.former_waivers.get(current.seq)
+        attempt = retelling.with_own_waivers(entry, first=[former] if former else [])
+        policy = self._policy_for(current)
+        if policy == "keep" and self._answers_another_call(current, attempt):
+            attempt = Gone(wording.OTHER_CALL())
+        if isinstance(attempt, Replayed) and attempt.outcome == current.outcome:
             self.new = attempt.decided.context.world
             return
         # Where both worlds give the same new answer, only the rules have changed since.
-        all_there = all(id_ in self.new.characters for id_ in current.latest.named)
-        if all_there and _gist(attempt) == _gist(self._try(current, self.old)):
-            self.new.fold(current.outcome.events)
-            return
+        if all(id_ in self.new.characters for id_ in current.latest.named):
+            on_old = self._retelling(current, self.old).attempt(entry)
+            if _gist(attempt) == _gist(on_old):
+                self.new.fold(current.outcome.events)
+                return
 
-        if isinstance(attempt, Problem):
-            if not isinstance(attempt, NoBlow):
-                self._conflict(current, "refused", attempt.phrase)
-            self._undo(current)
+        conflict = self._conflict(current, attempt)
+        if conflict and policy == "keep":
+            if not isinstance(attempt, Gone):
+                attempt = retelling.keep(entry, self._draw(current.seq))
+            self._keep(current, attempt, conflict)
             return
-        if isinstance(attempt, NeedsDie):
-            self._conflict(current, "dice", wording.NEEDS_DIE(name=attempt.args[0]))
-        elif _flips(current, attempt):
-            self._conflict(current, "verdict", wording.FLIPS(text=attempt.decided.outcome.text))
+        if conflict and not isinstance(attempt, NoBlow):
+            self.plan.conflicts.append(conflict)
+            self.plan.unsettled += [conflict] if policy == "stop" else []
+        if isinstance(attempt, NeedsDie) and policy == "recompute":
+            attempt = retelling.attempt(entry, self._draw(current.seq))
+        if isinstance(attempt, Replayed) and (conflict is None or policy == "recompute"):
+            self._revise(current, self._sparing_defence(retelling, entry, attempt))
         else:
-            self._revise(current, attempt)
-            return
+            self.plan.undo(current)
 
-        if self.policy != "recompute":
-            self._undo(current)
-            return
+    def _keep(self, current: CurrentEntry, kept: Attempt, conflict: Conflict) -> None:
+        still = self._conflict(current, kept)
+        self.plan.conflicts.append(still or conflict)
+        if isinstance(kept, Replayed) and not still:
+            self.plan.kept.append(current.seq)
+            self._revise(current, kept)
+        else:
+            self.plan.moot += [current.seq] if isinstance(kept, Gone | UnknownName) else []
+            self.plan.undo(current)
+
+    def _conflict(self, current: CurrentEntry, attempt: Attempt) -> Conflict | None:
+        if isinstance(attempt, Problem):
+            return Conflict(current.seq, "refused", attempt.phrase)
         if isinstance(attempt, NeedsDie):
-            attempt = replay(
-                self.system, self.new, input_for(current), self._draw(f"{current.seq}/")
-            )
-        self._revise(current, attempt)
+            return Conflict(current.seq, "dice", wording.NEEDS_DIE(name=attempt.name))
+        if not attempt.has_verdict_of(current.outcome.result):
+            return Conflict(current.seq, "verdict", wording.FLIPS(text=attempt.outcome.text))
+        return None
 
-    def _try(self, current: CurrentEntry, world: AnyWorld) -> Replayed | Problem | NeedsDie:
-        try:
-            replayed = replay(self.system, world, input_for(current))
-            _require_same_blow(current, replayed)
-        except (Problem, NeedsDie) as obstacle:
-            return obstacle
-        return replayed
+    def _answers_another_call(self, current: CurrentEntry, attempt: Attempt) -> bool:
+        call = attempt.decided.context.answers_call if isinstance(attempt, Replayed) else None
+        if call in (None, current.latest.answers):
+            return False
+        was = self._retelling(current, self.old).attempt(ReplayInput.of(current))
+        return isinstance(was, Replayed) and was.decided.context.answers_call != call
 
-    def _draw(self, prefix: str) -> Draw:
-        fair_dice = self.fair_dice
-        if fair_dice is None:
-            raise _OutOfDice
-        return lambda name, die: fair_dice.draw(prefix + name, die)
+    # Defences that were told
 
-    # Writing the plan
+    def _sparing_defence(
+        self, retelling: Retelling, entry: ReplayInput, replayed: Replayed
+    ) -> Replayed:
+        """Lets a blow go on waiting, where the entry that answers it is to be kept."""
+        if all(
+            self._policy_for(one) != "keep" for one in self._defences_lost(retelling.told, replayed)
+        ):
+            return replayed
+        waivers = waivers_in(replayed.outcome.command, replayed.asked) | {"waive": True}
+        waiting = retelling.attempt(entry._replace(dice=replayed.dice, waivers=waivers))
+        if not isinstance(waiting, Replayed):
+            return replayed
+        if all(conflict.seq != entry.seq for conflict in self.plan.conflicts):
+            self.plan.conflicts.append(Conflict(entry.seq, "refused", wording.LANDS_SOONER()))
+        self.plan.kept.append(entry.seq)
+        return waiting
 
-    def _conflict(self, current: CurrentEntry, reason: Reason, why: Phrase) -> None:
-        self.plan.conflict_reasons[current.seq] = why
-        self.plan.conflicts.append(
-            Conflict(current.seq, reason, why.say(self.new.campaign.language))
-        )
+    def _defences_lost(self, current: CurrentEntry, replayed: Replayed) -> list[CurrentEntry]:
+        """The later entries that answer a blow which lands here, for want of a defender."""
+        blows = set(replayed.decided.context.undefended_blows) - _blows_settled(current)
+        if not current.waited:
+            blows.discard(current.seq)
+        lost = []
+        for later in copy(self._entries) if blows else ():
+            is_restored = later.seq in self._targets and later.seq not in self.change.undo
+            if not (later.is_effective or is_restored):
+                continue
+            if later.latest.answers in blows and later.seq not in self.change.undo:
+                lost.append(later)
+            blows -= _blows_settled(later)
+            if not blows:
+                break
+        return lost
 
-    def _undo(self, current: CurrentEntry) -> None:
-        self.plan.undone.append(current.seq)
-        self._record(current, Revision(current.seq, current.entry.position.anchor))
+    # Shared steps
+
+    def _retelling(self, current: CurrentEntry, world: AnyWorld) -> Retelling:
+        return Retelling(self.system, world, current, partial(self._defences_lost, current))
+
+    def _policy_for(self, current: CurrentEntry) -> Policy:
+        return self.choices.get(current.seq, self.policy)
 
     def _revise(self, current: CurrentEntry, replayed: Replayed, amended: bool = False) -> None:
-        outcome, was = replayed.decided.outcome, current.outcome
-        if not amended and (outcome.result, outcome.command) != (was.result, was.command):
-            self.plan.adjusted.append(current.seq)
-        revised = revised_outcome(replayed, self.see(replayed))
-        self._record(
-            current, Revision(current.seq, current.entry.position.anchor, revised, amended)
-        )
+        self.plan.revise(current, replayed, self.redact(replayed), amended)
         self.new = replayed.decided.context.world.copy()
-        owners = replayed.decided.context.dice_owners
-        self.plan.dice_owners |= {f"{current.seq}/{name}": who for name, who in owners.items()}
 
-    def _record(self, current: CurrentEntry, revision: Revision) -> None:
-        self.plan.revisions.append(revision)
-        replaced = current.outcome.events if current.is_effective else ()
-        note_revision(self.plan, revision, replaced)
+    def _own_draw(self, prefix: str) -> Draw:
+        return partial(self._draw_die, prefix, OwnDiceNeeded())
 
+    def _draw(self, seq: int) -> Draw:
+        return partial(self._draw_die, f"{seq}/", ChoiceNeedsDie(seq))
 
-def note_revision(plan: Plan, revision: Revision, replaced: Iterable[StoredEvent]) -> None:
-    """Tells each aggregate that the entry touched, or now touches, which facts count."""
-    events: dict[str, list[RevisedEvent]] = {event.stream: [] for event in replaced}
-    for index, event in enumerate(revision.revised.outcome.events if revision.revised else ()):
-        events.setdefault(event.stream, []).append(RevisedEvent(index, event.type, event.data))
-    for stream, counted in events.items():
-        plan.streams[stream].append(RevisedEntry(revision.seq, revision.anchor, tuple(counted)))
+    def _draw_die(self, prefix: str, refusal: Exception, name: str, die: Die) -> int:
+        """A change that may yet stop draws nothing, or its sender could peek at the die."""
+        if self.policy == "stop":
+            raise refusal
+        if self.fair_dice is None:
+            raise _OutOfDice
+        return self.fair_dice.draw(prefix + name, die)
 
 
-def revised_outcome(replayed: Replayed, views: RedactedViews) -> RevisedOutcome:
-    outcome, context, _ = replayed.decided
-    dice_and_form = (replayed.kept, outcome, views, replayed.parsed.named, context.answers)
-    return RevisedOutcome(
-        context.system.rules_version, replayed.asked, *dice_and_form, context.encounter_seq
-    )
+def _blows_settled(current: CurrentEntry) -> set[int]:
+    events = (one.decode() for one in current.outcome.events if one.type == BlowSettled.topic)
+    return {event.entry for event in events if isinstance(event, BlowSettled)}
 
 
-def _require_same_blow(current: CurrentEntry, replayed: Replayed) -> None:
-    if replayed.decided.context.answers_blow not in (None, current.latest.answers):
-        raise NoBlow(wording.OTHER_BLOW())
-
-
-def _gist(attempt: Replayed | Problem | NeedsDie) -> Outcome | tuple[type, str]:
-    return (
-        attempt.decided.outcome if isinstance(attempt, Replayed) else (type(attempt), str(attempt))
-    )
-
-
-def _flips(current: CurrentEntry, replayed: Replayed) -> bool:
-    verdict_in = replayed.command.verdict_in
-    return verdict_in(current.outcome.result) != verdict_in(replayed.decided.outcome.result)
+def _gist(attempt: Attempt) -> Outcome | tuple[type, str]:
+    return attempt.outcome if isinstance(attempt, Replayed) else (type(attempt), str(attempt))

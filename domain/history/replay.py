@@ -1,66 +1,81 @@
-"""Deciding a recorded command again, on another state."""
+"""Deciding a recorded command again, on another world."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from domain.character import BlowThreatened
-from domain.dice.source import DiceSource, Draw, Entered, Kept, keep, no_draw
+from domain.dice.source import DiceSource, Draw, Entered, NeedsDie, RolledDice, by_slot, no_draw
 from domain.engine.commands import Command
-from domain.engine.decide import Decided, decide, new_context
+from domain.engine.decide import Decided, Outcome, decide, new_context
 from domain.engine.parsing import Parsed, parse
 from domain.engine.system import AnySystem
 from domain.errors import Bookkeeping
+from domain.history.entries import CurrentEntry
 from domain.json import Json
 from domain.world import AnyWorld
 
 
 class ReplayInput(NamedTuple):
-    """An entry to decide again: its command as sent or amended, and its dice."""
+    """An entry to decide again: its command as sent or amended, its dice, and any `waivers`."""
 
     seq: int
     asked: Json
-    kept: Kept
+    dice: RolledDice
     may_wait: bool
     entered: Entered = {}
+    waivers: Json = {}
+
+    @classmethod
+    def of(cls, current: CurrentEntry) -> ReplayInput:
+        return cls(current.seq, current.asked, current.dice, current.waited, {}, current.waivers)
 
 
 class Replayed(NamedTuple):
     parsed: Parsed
     decided: Decided
     asked: Json
-    kept: Kept
+    dice: RolledDice
 
     @property
     def command(self) -> Command:
         assert isinstance(self.parsed.request, Command)
         return self.parsed.request
 
+    @property
+    def outcome(self) -> Outcome:
+        return self.decided.outcome
+
+    def has_verdict_of(self, result: Json) -> bool:
+        return self.command.verdict_in(self.outcome.result) == self.command.verdict_in(result)
+
 
 def replay(
-    system: AnySystem, world: AnyWorld, replay_input: ReplayInput, draw: Draw = no_draw
+    system: AnySystem, world: AnyWorld, entry: ReplayInput, draw: Draw = no_draw
 ) -> Replayed:
     """Bookkeeping must not wreck a fight that was played, so it is put right unasked."""
-    waivers: Json = {}
-    kept = replay_input.kept
+    added, dice = dict(entry.waivers), entry.dice
     while True:
-        parsed = parse(system, replay_input.asked | waivers)
+        parsed = parse(system, entry.asked | added)
         command = parsed.request
         assert isinstance(command, Command)
-        context = new_context(
-            system, world, replay_input.seq, command, DiceSource(replay_input.entered, kept, draw)
-        )
+        source = DiceSource(entry.entered, dice, draw)
+        context = new_context(system, world, entry.seq, command, source)
         # Only a `force` that the GM sent waives a once-per limit.
-        context.waives_limits = command.force and "force" not in waivers
+        context.waives_limits = command.force and "force" not in added
         try:
             decided = decide(context, command)
         except Bookkeeping:
             if command.force:
                 raise
-            waivers["force"] = True
+            added["force"] = True
             continue
-        kept = kept | keep(decided.outcome.dice)
-        waits = any(isinstance(payload, BlowThreatened) for _, payload in context.events)
-        if replay_input.may_wait or not waits or "defence" in waivers:
-            return Replayed(parsed, decided, replay_input.asked | context.stored, kept)
-        waivers["defence"] = "passive"
+        except NeedsDie as need:
+            need.rolled = dice | by_slot(source.used)
+            raise
+        dice = dice | by_slot(decided.outcome.dice)
+        threats = (event for _, event in context.events if isinstance(event, BlowThreatened))
+        waits = any(threat.blow.entry == entry.seq for threat in threats)
+        if entry.may_wait or not waits or "defence" in added:
+            return Replayed(parsed, decided, entry.asked | context.stored, dice)
+        added["defence"] = "passive"

@@ -36,6 +36,14 @@ OTHER_BLOW = Text(
     fr="Le coup auquel répondait cette défense n'attend plus.",
     en="The blow that this defence answered no longer waits.",
 )
+OTHER_CALL = Text(
+    fr="Le test demandé auquel répondait ce jet n'attend plus.",
+    en="The call that this check answered no longer waits.",
+)
+LANDS_SOONER = Text(
+    fr="Le coup porterait sans attendre la défense qui a été jouée.",
+    en="The blow would land without waiting for the defence that was played.",
+)
 REASONS = {
     "refused": Text(fr="Les règles ne la permettent plus.", en="The rules no longer allow it."),
     "dice": Text(fr="Il lui manque un dé.", en="It lacks a die."),
@@ -52,6 +60,8 @@ _MANY_ENTRIES = Text(
 )
 _ALSO_UNDONE = Text(fr="Cela annule aussi {entries}.", en="That also undoes {entries}.")
 _ADJUSTED = Text(fr="Cela modifie {entries}.", en="That adjusts {entries}.")
+_KEPT = Text(fr="Le récit est préservé pour {entries}.", en="The story is kept for {entries}.")
+_FLIPPED = Text(fr="Le verdict change pour {entries}.", en="The verdict changes for {entries}.")
 _LISTED = 8
 
 
@@ -67,8 +77,11 @@ def entries(seqs: list[int]) -> Phrase | None:
 
 def consequences(plan: Json, targets: list[int]) -> list[Phrase]:
     """What a change did beyond the entries that it was about."""
-    asked = set(targets)
+    kept, flipped = plan["kept"], plan["flipped"]
+    said = {*targets, *kept, *flipped}
     return [
-        sentence(entries=entries([seq for seq in plan[key] if seq not in asked]))
-        for key, sentence in (("undone", _ALSO_UNDONE), ("adjusted", _ADJUSTED))
+        _ALSO_UNDONE(entries=entries([seq for seq in plan["undone"] if seq not in said])),
+        _FLIPPED(entries=entries(flipped)),
+        _KEPT(entries=entries(kept)),
+        _ADJUSTED(entries=entries([seq for seq in plan["adjusted"] if seq not in said])),
     ]

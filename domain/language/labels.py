@@ -22,6 +22,7 @@ _FRENCH_AND_ENGLISH = {
     "changes": ("Modifications", "Changes"),
     "character": ("Personnage", "Character"),
     "characters": ("Personnages", "Characters"),
+    "choices": ("Choix par entrée", "Choice for each entry"),
     "clock": ("Horloge", "Clock"),
     "condition": ("État", "Condition"),
     "conditions": ("États", "Conditions"),
@@ -35,14 +36,17 @@ _FRENCH_AND_ENGLISH = {
     "decision": ("Décision", "Decision"),
     "decline": ("Encaisser le coup", "Take the blow"),
     "defence": ("Défense", "Defence"),
+    "dependents": ("Avec ce qui en dépendait", "With what depended on it"),
     "dice": ("Dés", "Dice"),
     "difficulty": ("Difficulté", "Difficulty"),
     "encounter": ("Rencontre", "Encounter"),
     "entries": ("Entrées", "Entries"),
     "entry": ("Entrée", "Entry"),
     "field": ("Réserve", "Pool"),
+    "following": ("Tout ce qui suit l'entrée", "Everything that follows entry"),
     "force": ("Forcer", "Force"),
     "formula": ("Formule", "Formula"),
+    "hit": ("Le coup porte", "The blow lands"),
     "hidden": ("Caché", "Hidden"),
     "hour": ("Heure", "Hour"),
     "hours": ("Heures", "Hours"),
@@ -53,11 +57,14 @@ _FRENCH_AND_ENGLISH = {
     "level": ("Niveau", "Level"),
     "modifier": ("Modificateur", "Modifier"),
     "name": ("Nom", "Name"),
+    "new": ("Nouveau nom", "New name"),
     "nights": ("Nuits", "Nights"),
     "nonce": ("Grain de sel", "Nonce"),
     "note": ("Note", "Note"),
+    "old": ("Ancien nom", "Old name"),
     "on_conflict": ("En cas de conflit", "On conflict"),
     "order": ("Ordre", "Order"),
+    "outcome": ("Issue", "Outcome"),
     "players_edit_sheets": ("Les joueurs modifient leur fiche", "Players edit their sheets"),
     "players_enter_dice": ("Les joueurs saisissent leurs dés", "Players enter their dice"),
     "reason": ("Motif", "Reason"),
@@ -70,6 +77,7 @@ _FRENCH_AND_ENGLISH = {
     "rules": ("Règles", "Rules"),
     "secret": ("Difficulté secrète", "Secret difficulty"),
     "session": ("Séance", "Session"),
+    "sheet.rename.field": ("Liste de la fiche", "List on the sheet"),
     "since": ("Tout après l'entrée", "Everything after entry"),
     "sleep": ("Heures de sommeil", "Hours of sleep"),
     "target": ("Cible", "Target"),
@@ -78,8 +86,11 @@ _FRENCH_AND_ENGLISH = {
     "title": ("Titre", "Title"),
     "to": ("Porter à", "To"),
     "turn": ("À qui de jouer", "Whose turn"),
+    "verdict": ("Verdict imposé", "Imposed verdict"),
+    "waive": ("Passer outre", "Waive"),
     "weapon": ("Arme", "Weapon"),
     "weapons": ("Armes", "Weapons"),
+    "without": ("Sans les dés", "Without the dice"),
 }
 LABELS = {name: Text(fr=fr, en=en) for name, (fr, en) in _FRENCH_AND_ENGLISH.items()}
 
@@ -87,4 +98,5 @@ LABELS = {name: Text(fr=fr, en=en) for name, (fr, en) in _FRENCH_AND_ENGLISH.ite
 def label_of(system: AnySystem, field: str, within: str = "") -> Text | None:
     """A system's label comes first, and one for `within.field` (a command's type) before it."""
     own = system.labels
-    return own.get(f"{within}.{field}") or own.get(field) or LABELS.get(field)
+    qualified = f"{within}.{field}"
+    return own.get(qualified) or LABELS.get(qualified) or own.get(field) or LABELS.get(field)

@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import ClassVar, Literal, NamedTuple
 
+from msgspec.structs import replace
+from pydantic import Field
+
 from domain.character import Blow, BlowSettled, BlowThreatened
-from domain.engine.commands import Command
 from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import Flag, Number, Ref, Word
-from domain.errors import BlowWaiting, Bookkeeping, Forbidden, NoBlow, Refused
+from domain.engine.verdicts import IMPOSED_VERDICT, JudgedCommand, Success, Verdict, success_word
+from domain.errors import BlowWaiting, Bookkeeping, Forbidden, NoBlow, Refused, Waivable
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult
 from domain.visibility.markers import DIFFICULTY
 
 DEFENCE_DICE = "defence."
+_WAIVED = "waived"
+"""The trait of a blow that waits although its target could not defend."""
 
 _WAITS = Text(fr="{who} peut encore se défendre.", en="{who} may still defend.")
 _STILL_WAITING = Text(
@@ -62,22 +67,37 @@ class DefenceResult(CheckResult, frozen=True):
     damage: int
 
 
-class BlowCommand(Command):
+class BlowVerdict(Verdict):
+    """`outcome` is the roll's, and `hit` says whether the blow lands."""
+
+    hit: Flag | None = None
+
+
+class BlowCommand(JudgedCommand):
     """A command that may end in a blow: `aim` before any die, then `strike` if it hits."""
 
     for_players = True
     open_fields: ClassVar[tuple[str, ...]] = ("defence",)
-    verdict_fields = ("outcome", "hit")
+    verdict_fields = ("outcome", "success", "hit")
 
     character: Ref
     modifier: Number = 0
     damage_bonus: Number = 0
     defence: Defence | None = None
+    verdict: Success | BlowVerdict | None = Field(None, description=IMPOSED_VERDICT)
 
     @classmethod
     def verdict_in(cls, result: Json) -> Json:
         """A blow that waits for a defence has hit, as far as its attack goes."""
         return super().verdict_in(result | {"hit": True} if result.get("pending") else result)
+
+    @classmethod
+    def verdict_to_impose(cls, result: Json) -> Json:
+        return super().verdict_to_impose(result) | {"hit": cls.verdict_in(result)["hit"]}
+
+    def imposed(self) -> Json:
+        verdict = super().imposed()
+        return {"outcome": Success.SUCCESS.value} | verdict if verdict.get("hit") else verdict
 
     def authorise(self, context: AnyContext, own: Container[str]) -> None:
         super().authorise(context, own)
@@ -97,15 +117,14 @@ class BlowCommand(Command):
 
     def strike(self, target: AnyActor, blow: Blow) -> Landing:
         context, system = target.context, target.context.system
+        hit = context.verdict.get("hit")
         if self.defence is Defence.ACTIVE:
-            if system.parry(target, blow):
-                return MISSED
-        elif (
-            self.defence is None
-            and target.state.asks_defence
-            and system.defence_obstacle(target, blow) is None
-        ):
-            target.emit(BlowThreatened(blow))
+            with context.imposing(None if hit is None else {"outcome": success_word(not hit)}):
+                if system.parry(target, blow):
+                    return MISSED
+        elif hit is False:
+            return MISSED
+        elif self.defence is None and target.state.asks_defence and _may_wait(target, blow):
             context.tell(_WAITS(who=target))
             return Landing(hit=None, pending=True, damage=0)
         return Landing(hit=True, pending=False, damage=system.land(target, blow))
@@ -118,18 +137,24 @@ class Attack(BlowCommand):
     target: Ref
 
 
-class Defend(Command):
+class Defend(JudgedCommand):
     """A system's `defend` extends this, and supplies `roll_defence`."""
 
     caption = Text(fr="Se défendre", en="Defend")
     for_players = True
     open_fields: ClassVar[tuple[str, ...]] = ("decline",)
-    verdict_fields = ("outcome", "hit")
+    verdict_fields = ("outcome", "success", "hit")
 
     type: Literal["defend"]
     character: Ref
     decline: Flag = False
     modifier: Number = 0
+    verdict: Success | BlowVerdict | None = Field(None, description=IMPOSED_VERDICT)
+
+    def imposed(self) -> Json:
+        verdict = super().imposed()
+        hit = verdict.get("hit")
+        return verdict if hit is None else {"outcome": success_word(not hit)} | verdict
 
     def roll_defence(self, defender: AnyActor, blow: Blow) -> CheckResult:
         """Pays for, rolls and tells of the defence. A success stops the blow."""
@@ -159,8 +184,21 @@ def _require_defence(defender: AnyActor, blow: Blow) -> None:
     obstacle = defender.context.system.defence_obstacle(defender, blow)
     if isinstance(obstacle, Bookkeeping):
         defender.context.unless_forced(obstacle)
-    elif obstacle:
-        raise obstacle
+    else:
+        defender.context.unless_waived(obstacle)
+
+
+def _may_wait(defender: AnyActor, blow: Blow) -> bool:
+    """Leaves the blow waiting for a defence, if one is possible or `waive` makes it so."""
+    context = defender.context
+    if obstacle := context.system.defence_obstacle(defender, blow):
+        if not (context.waive and isinstance(obstacle, Waivable | Bookkeeping)):
+            context.undefended_blows.append(blow.entry)
+            return False
+        blow = replace(blow, traits=blow.traits | {_WAIVED: True})
+    if blow != defender.state.blow:
+        defender.emit(BlowThreatened(blow))
+    return True
 
 
 def clear_blow(defender: AnyActor) -> None:
@@ -175,7 +213,7 @@ def land_unstoppable_blows(context: AnyContext) -> None:
     for id_ in [id_ for id_, character in context.world.characters.items() if character.blow]:
         defender = Actor(context, id_)
         blow = defender.state.blow
-        if blow and context.system.defence_obstacle(defender, blow):
+        if blow and not blow.traits.get(_WAIVED) and not _may_wait(defender, blow):
             _land_waiting(defender, blow)
 
 

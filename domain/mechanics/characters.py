@@ -32,6 +32,8 @@ from domain.json import Json
 from domain.language.names import match, name_key, slug
 from domain.language.text import Text
 from domain.mechanics.encounters import leave
+from domain.mechanics.renaming import with_new_names
+from domain.mechanics.sheet_edits import SheetEdit
 from domain.visibility.markers import CharacterId
 
 _CREATED = Text(fr="{who} {count|entre|entrent} en jeu.", en="{who} {count|enters|enter} play.")
@@ -55,10 +57,6 @@ _TOO_MANY = Text(
 _TOO_LONG_NUMBERED = Text(
     fr="Avec son numéro, ce nom dépasserait {most} caractères : raccourcissez-le.",
     en="With its number, this name would be over {most} characters: shorten it.",
-)
-_SHEETS_CLOSED = Text(
-    fr="À cette table, seul le MJ modifie les fiches.",
-    en="At this table, only the GM edits sheets.",
 )
 _KIND_CLOSED = Text(fr="Seul le MJ peut changer « kind ».", en="Only the GM may change “kind”.")
 
@@ -149,28 +147,28 @@ class CreateCharacter(Identity, Command):
         return next(filter(is_free, (f"{stem}-{number}" for number in count(2))))
 
 
-class UpdateCharacter(Command):
+class UpdateCharacter(SheetEdit):
     """Changes a sheet. Maps merge key by key, and null removes a key."""
 
     caption = Text(fr="Modifier la fiche", en="Edit the sheet")
-    for_players = True
     open_fields = ("name", "kind")
 
     type: Literal["character.update"]
     character: Ref
 
     def authorise(self, context: AnyContext, own: Container[str]) -> None:
-        if not context.system.house_rules.of(context.campaign).players_edit_sheets:
-            raise Forbidden(_SHEETS_CLOSED())
+        super().authorise(context, own)
         if "kind" in self.model_fields_set:
             raise Forbidden(_KIND_CLOSED())
-        super().authorise(context, own)
 
     def decide(self, context: AnyContext) -> Result:
         actor = context.character(self.character)
-        was, changes = actor.state, self.recorded()
+        was, sent = actor.state, self.recorded()
         current = {field: getattr(was, field) for field in Identity.model_fields}
-        merged = _merge(current | context.system.given(actor.sheet), changes)
+        written = current | context.system.given(actor.sheet)
+        changes = with_new_names(actor, written, sent)
+        context.restated = {name: value for name, value in changes.items() if value != sent[name]}
+        merged = _merge(written, changes)
         who = validate(Identity, {key: merged[key] for key in current if key in merged})
         fields = _sheet_fields(context, merged)
         if name_key(who.name) != name_key(was.name):

@@ -10,7 +10,8 @@ from domain.engine.commands import Command, Result, one_or_many
 from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import Flag, Ref, Refs
 from domain.engine.validation import validate
-from domain.errors import Invalid, Refused
+from domain.engine.verdicts import JudgedCommand
+from domain.errors import Gone, Invalid
 from domain.json import Json
 from domain.language.text import Text
 from domain.visibility.markers import DIFFICULTY, TOTAL
@@ -44,7 +45,7 @@ def check_fields(judgement: Judgement) -> tuple[str | None, bool | None, int, in
     return judgement.outcome, judgement.success, judgement.total, judgement.margin
 
 
-class Check(Command):
+class Check(JudgedCommand):
     """The base of a system's `check`, which also extends its `check_terms`, all optional."""
 
     caption = Text(fr="Faire un test", en="Make a check")
@@ -61,7 +62,7 @@ class Check(Command):
             return None
         actor = context.character(self.character)
         if actor.state.call is None:
-            raise Refused(_NO_CALL(who=actor))
+            raise Gone(_NO_CALL(who=actor))
         return actor.state.call
 
     def as_called(self, context: AnyContext) -> Self:
@@ -140,7 +141,7 @@ class CancelCheck(_CallCommand):
         actors = self.called(context)
         waiting = [actor for actor in actors if actor.state.call]
         if not waiting:
-            raise Refused(_NO_CALL(who=actors))
+            raise Gone(_NO_CALL(who=actors))
         for actor in waiting:
             actor.emit(CallClosed(answered=False))
         context.tell(_CANCELLED(who=waiting))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from domain.engine.commands import Result, Targeted
 from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import Label, Natural, Positive
-from domain.errors import Refused
+from domain.errors import Gone
 from domain.language.names import match, nearest
 from domain.language.text import Secret, Text
 from domain.visibility.markers import CONDITION
@@ -87,7 +87,7 @@ class RemoveCondition(Targeted):
                 context.system.condition(name) or name for name in nearest(self.condition, held)
             ]
             wanted = context.system.condition(self.condition) or self.condition
-            raise Refused(_NOT_HELD(condition=wanted, who=actors, nearest=close))
+            raise Gone(_NOT_HELD(condition=wanted, who=actors, nearest=close))
         visibilities = [
             actor.condition_visibility(name) for actor, name in named if actor.level(name)
         ]

@@ -20,7 +20,7 @@ from domain.encounter import (
 from domain.engine.commands import Command, Result, require_own
 from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Ref, Refs, Title
-from domain.errors import OutOfTurn, Refused
+from domain.errors import Gone, OutOfTurn, Refused
 from domain.language.text import Secret, Text
 from domain.mechanics.blows import clear_blow
 from domain.mechanics.conditions import expire_conditions
@@ -195,7 +195,7 @@ class EndTurn(Command):
 def require_in_encounter(actor: AnyActor) -> None:
     actor.context.require_encounter()
     if not actor.in_encounter:
-        raise Refused(_NOT_IN(who=actor))
+        raise Gone(_NOT_IN(who=actor))
 
 
 def require_turn(actor: AnyActor) -> None:

@@ -14,7 +14,8 @@ from domain.engine.commands import Command, Result
 from domain.engine.context import AnyContext
 from domain.engine.fields import FreeText, Model, Prose, Ref, Title
 from domain.engine.validation import validate
-from domain.errors import Refused
+from domain.engine.verdicts import JudgedCommand, Success, success_word
+from domain.errors import Gone
 from domain.language.labels import NO, YES, label_of
 from domain.language.text import Text
 
@@ -32,7 +33,6 @@ _ROLLED = Text(
     fr="Le jet {formula} donne {total}[ : {outcome}].",
     en="The roll {formula} gives {total}[: {outcome}].",
 )
-_OUTCOMES = {True: Text(fr="réussite", en="success"), False: Text(fr="échec", en="failure")}
 _RULE_SET = Text(
     fr="La règle maison « {rule} » passe à : {value}.",
     en="The house rule “{rule}” is now: {value}.",
@@ -68,7 +68,7 @@ class EndSession(Command):
 
     def decide(self, context: AnyContext) -> Result:
         if not context.campaign.in_session:
-            raise Refused(_NO_SESSION())
+            raise Gone(_NO_SESSION())
         _end_session(context, self.title)
         return Result()
 
@@ -99,7 +99,7 @@ class RollResult(Result, frozen=True, omit_defaults=True):
     success: bool | None = None
 
 
-class RollFormula(Command):
+class RollFormula(JudgedCommand):
     """Rolls any dice formula."""
 
     caption = Text(fr="Lancer des dés", en="Roll dice")
@@ -116,16 +116,16 @@ class RollFormula(Command):
     def decide(self, context: AnyContext) -> RollResult:
         actor = context.character(self.character) if self.character else None
         thrown = parse_formula(self.formula).throw("roll", context.dice_source.next_face)
-        said = None if thrown.success is None else _OUTCOMES[thrown.success]
-        outcome = said.en if said else None
+        outcome = context.verdict.get("outcome", success_word(thrown.success))
         rolled = FormulaRolled(self.formula, thrown.total, outcome)
         if actor:
             actor.emit(rolled)
         else:
             context.emit_on_campaign(rolled)
         sentence = _ROLLED_BY if actor else _ROLLED
+        said = outcome and Success(outcome)
         context.tell(sentence(who=actor, formula=self.formula, total=thrown.total, outcome=said))
-        return RollResult(thrown.total, outcome, thrown.success)
+        return RollResult(thrown.total, outcome, rolled.success)
 
 
 class SetHouseRules(Command):

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from domain.character import CHARACTER
+from domain.engine.aggregate import without
 from domain.engine.commands import Command
 from domain.engine.decide import Decided, say
 from domain.engine.events import DomainEvent, Seen, StoredEvent
@@ -62,6 +63,11 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
     hidden = HiddenCharacters(context.world, disclosures)
     withheld: set[Any] = {mark for mark, by in context.withheld.items() if disclosures.hides(by)}
     command = _open_part(parsed, outcome.command, context.world)
+    if "without" in command:
+        shown = [
+            n for n in command["without"] if not disclosures.hides(context.dice_left_out.get(n))
+        ]
+        command = without(command, "without") | ({"without": shown} if shown else {})
     language = context.campaign.language
     return {
         "session": outcome.session,

@@ -9,6 +9,8 @@ from domain.history.entries import CurrentEntry, Entry, RevisedOutcome
 from domain.json import Json
 from domain.visibility.decisions import event_view
 
+_COUNTED = ("command", "dice", "result", "events", "session", "text")
+
 
 def table_view(current: CurrentEntry, decided: Entry | RevisedOutcome) -> Json:
     """What the table sees today of that entry, as first decided or as decided again."""
@@ -21,6 +23,12 @@ def table_view(current: CurrentEntry, decided: Entry | RevisedOutcome) -> Json:
         "command": _with_type(view["command"], [decided.outcome.command]),
         "events": [_with_type(event, whole) for event in view["events"]],
     }
+
+
+def counted_part(view: Json) -> Json:
+    """What a change to the past can alter in an entry's view, which the API calls its `now`."""
+    own_dice = {name: faces for name, faces in view["dice"].items() if "/" not in name}
+    return {name: view[name] for name in _COUNTED} | {"dice": own_dice}
 
 
 def shows_chance(view: Json) -> bool:

@@ -8,14 +8,14 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.dice.source import Faces, Kept, keep
+from domain.dice.source import Faces, RolledDice, by_slot
 from domain.history.entries import FORMAT, Entry
 from domain.history.faults import Cause, Fault, require
 from domain.history.records import HIDDEN, NO_HASH, OpenRecord, Record, chain, digest, uncovering
 from domain.json import Json
 from domain.language.names import printable
 from infrastructure.archives.agreement import TableView, check_agreement, dice_are_among
-from infrastructure.archives.dice_audit import DiceCount, check_drawn, check_kept
+from infrastructure.archives.dice_audit import DiceCount, check_drawn, check_reused
 
 
 class SeqStore(Protocol):
@@ -45,7 +45,7 @@ class _Memo(Struct, array_like=True):
     shown: Faces | None
     """None while it is hidden."""
     count: DiceCount
-    kept: Kept
+    dice: RolledDice
 
 
 _memos = msgspec.msgpack.Decoder(_Memo)
@@ -116,16 +116,16 @@ class Auditor:
             require(shown != entry.dice or ("proof" in table) == bool(entry.proof), Cause.PROOF)
         pledge = digest(uncovering(entry)) if entry.views.uncovered else table.get("pledge")
         own = {name: faces for name, faces in entry.dice.items() if "/" not in name}
-        return _Memo(self._promised, pledge, shown, count, keep(own))
+        return _Memo(self._promised, pledge, shown, count, by_slot(own))
 
     def _check_revisions(self, entry: Entry) -> None:
         for revision in entry.revisions:
             require(1 < revision.seq <= entry.seq, Cause.SENSELESS, "revisions")
             if revision.revised:
                 memo = _memos.decode(self._memory[revision.seq])
-                check_kept(entry, revision, memo.kept)
-                if memo.kept != revision.revised.kept:
-                    self._remember(revision.seq, replace(memo, kept=revision.revised.kept))
+                check_reused(entry, revision, memo.dice)
+                if memo.dice != revision.revised.dice:
+                    self._remember(revision.seq, replace(memo, dice=revision.revised.dice))
 
     def _check_uncovered(self, text: str, counts: bool) -> None:
         """`counts` is false where the dice were already counted, from the sealed part."""

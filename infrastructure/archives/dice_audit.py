@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from domain.dice.fair import commitment, fair_face
 from domain.dice.rolls import Die
-from domain.dice.source import Face, Faces, Kept, keep
+from domain.dice.source import Face, Faces, RolledDice, by_slot
 from domain.engine.fields import LARGEST
 from domain.history.entries import Entry, Proof, Revision
 from domain.history.faults import Cause, Fault, require
@@ -52,19 +52,19 @@ def check_drawn(
     return DiceCount(drawn, 0, entered) if proof else DiceCount(0, drawn, entered)
 
 
-def check_kept(entry: Entry, revision: Revision, before: Kept) -> None:
+def check_reused(entry: Entry, revision: Revision, before: RolledDice) -> None:
     """A revised entry has the dice that it had, and those that `entry` gave it: no other."""
     revised = revision.revised
     assert revised is not None
     prefix = f"{revision.seq}/"
     before = {} if _rerolls(entry, revision) else before
-    for slot in before.keys() - revised.kept.keys():
+    for slot in before.keys() - revised.dice.keys():
         raise Fault(Cause.DIE, printable(prefix + slot))
-    for slot, face in keep(revised.outcome.dice).items():
-        require(revised.kept.get(slot) == face, Cause.DIE, printable(prefix + slot))
+    for slot, face in by_slot(revised.outcome.dice).items():
+        require(revised.dice.get(slot) == face, Cause.DIE, printable(prefix + slot))
 
     new: defaultdict[str, list[tuple[int, Face]]] = defaultdict(list)
-    for slot, face in revised.kept.items():
+    for slot, face in revised.dice.items():
         if before.get(slot) == face:
             continue
         name, _, place = slot.partition("/")

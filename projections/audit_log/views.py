@@ -10,9 +10,7 @@ from domain.history.records import heading, placeholder
 from domain.json import Json
 from domain.visibility.decisions import event_view
 from domain.visibility.disclosures import Author
-from domain.visibility.stored_views import table_view
-
-_NOW = ("command", "dice", "result", "events", "session", "text")
+from domain.visibility.stored_views import counted_part, table_view
 
 
 def can_see(current: CurrentEntry, reader: Author) -> bool:
@@ -32,11 +30,11 @@ def entry_view(current: CurrentEntry, reader: Author) -> Json:
     else:
         body = table_view(current, entry)
         now = table_view(current, standing.revised) if standing.revised else None
-        if now and _now(now) == _now(body):
+        if now and counted_part(now) == counted_part(body):
             now = None
     view = heading(entry) | body | {"status": current.status, "changed_by": [*standing.changed_by]}
     if now:
-        view["now"] = _now(now)
+        view["now"] = counted_part(now)
     return view | {"visibility": _visibility(current, reader)} | seal
 
 
@@ -81,8 +79,3 @@ def _outcome_view(outcome: Outcome) -> Json:
         "events": [event_view(event) for event in outcome.events],
         "text": outcome.text,
     }
-
-
-def _now(view: Json) -> Json:
-    own_dice = {name: faces for name, faces in view["dice"].items() if "/" not in name}
-    return {name: view[name] for name in _NOW} | {"dice": own_dice}

@@ -9,11 +9,13 @@ import msgspec
 from domain.dice.source import Faces
 from domain.engine.system import AnySystem
 from domain.history import wording
-from domain.history.planner import Plan
+from domain.history.plan import Plan
 from domain.json import Json
 from domain.visibility.disclosures import Disclosures, HiddenCharacters
 from domain.world import AnyWorld
 from projections.sheets.views import WorldView, changes
+
+_LISTS = ("undone", "restored", "adjusted", "kept", "moot", "flipped", "revised")
 
 
 def plan_view(
@@ -21,14 +23,19 @@ def plan_view(
 ) -> Json:
     unseen = unseen_entries(plan, disclosures)
     language = present.campaign.language
-    conflicts = [msgspec.structs.asdict(one) for one in plan.conflicts if one.seq not in unseen]
-    for conflict in conflicts if disclosures else ():
+    conflicts = [
         # The GM's wording may quote an NPC's sheet.
-        conflict["detail"] = wording.REASONS[conflict["reason"]].say(language)
-    view: Json = {
-        key: sorted(seq for seq in getattr(plan, key) if seq not in unseen)
-        for key in ("undone", "restored", "adjusted")
-    }
+        {
+            "seq": seq,
+            "reason": reason,
+            "detail": (wording.REASONS[reason] if disclosures else why).say(language),
+        }
+        for seq, reason, why in plan.conflicts
+        if seq not in unseen
+    ]
+    view: Json = {key: sorted({*getattr(plan, key)}.difference(unseen)) for key in _LISTS}
+    if disclosures:
+        view["revised"] = [seq for seq in view["revised"] if seq not in plan.revised_unseen]
     view |= {"conflicts": conflicts, "changes": []}
     if plan.world:
         view["changes"] = changes(

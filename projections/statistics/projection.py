@@ -57,11 +57,11 @@ def _count_for_table(tally: Tally, played: PlayedEntry, flows: list[_Flow], bloc
     hides = block.table_view(world).hides
     states = (state for one in transitions for state in (one.was, one.now))
     npcs = {one.id for one in states if isinstance(one, Character) and one.kind == "npc"}
-    flows = [flow for flow in flows if flow.who not in npcs]
+    on_pcs = [flow for flow in flows if flow.who not in npcs]
     if current.is_hidden:
-        _count_flows(tally, _net(flows))
+        _count_flows(tally, _net(on_pcs))
         return
-    counted = _unedited(played, flows)
+    counted = _unedited(played, on_pcs)
     causes = (transitions[flow.at].event for flow in counted)
     in_sight = all(one.seen is not Seen.BY_GM and not hides(visibility_of(one)) for one in causes)
     _count_flows(tally, counted if in_sight else _net(counted))

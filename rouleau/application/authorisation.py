@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 
 from domain.dice.source import DiceSource, Draw, no_draw
-from domain.engine.commands import Command, HouseRules
+from domain.engine.commands import WAIVERS, Command, HouseRules
 from domain.engine.context import AnyContext
 from domain.engine.decide import new_context
 from domain.engine.parsing import CharacterIndex, Parsed, command_class, parse
@@ -13,7 +13,7 @@ from domain.errors import Forbidden
 from domain.history.snapshot import Snapshot
 from domain.json import Json
 from domain.language.text import Text
-from domain.mechanics.characters import UpdateCharacter
+from domain.mechanics.sheet_edits import SheetEdit
 from rouleau.application.principal import Principal
 
 _SPECTATOR = Text(fr="Le public regarde, et ne joue pas.", en="A spectator only reads.")
@@ -40,8 +40,8 @@ def read_request(
     visible = CharacterIndex(principal.view(present).characters)
     parsed = parse(principal.system, raw, id_of)
     if not principal.is_gm:
-        for field in ("force", "before"):
-            if getattr(parsed.request, field):
+        for field in ("force", "before", *WAIVERS):
+            if getattr(parsed.request, field, None):
                 raise Forbidden(_GM_COMMAND(name=field))
         rules: HouseRules = principal.system.house_rules.of(present.world.campaign)
         if parsed.request.dice and not rules.players_enter_dice:
@@ -66,6 +66,6 @@ def may_send(principal: Principal, command_type: str, house_rules: Json) -> bool
     command = principal.system.commands.get(command_type)
     if command is None or principal.is_gm:
         return command is not None
-    if issubclass(command, UpdateCharacter) and not house_rules["players_edit_sheets"]:
+    if issubclass(command, SheetEdit) and not house_rules["players_edit_sheets"]:
         return False
     return principal.member.role == "player" and command.for_players

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from domain.dice.rolls import Judgement, Roll
-from domain.engine.commands import Command, Spend
+from domain.engine.commands import Spend
 from domain.engine.fields import Number, Ref
-from domain.errors import Refused
+from domain.engine.verdicts import JudgedCommand
+from domain.errors import Waivable
 from domain.language.text import Phrase, Text
 from domain.rules.qin.chi import ChiCost, ChiSpending, lose_chi_to_fumble, regain_chi
 from domain.rules.qin.dice import AutomaticSuccess, Throw, YinYang, YinYangTrial
@@ -58,6 +59,15 @@ class Rolled(NamedTuple):
     thrown: Throw
 
     @property
+    def fumble(self) -> bool:
+        """By the outcome, since an imposed verdict makes a plain roll of a double."""
+        return self.judgement.outcome == CheckOutcome.FUMBLE
+
+    @property
+    def balance(self) -> int:
+        return self.thrown.balance if self.judgement.outcome == CheckOutcome.BALANCE else 0
+
+    @property
     def gain(self) -> int:
         """The margin of a success, or else 0."""
         return (self.judgement.margin or 0) if self.judgement.success else 0
@@ -81,7 +91,7 @@ class Attempt(NamedTuple):
         *,
         visibility: Visibility = None,
         dice: YinYang = OWN_DICE,
-        balance_to_beat: int = 0,
+        balance_to_beat: int | None = None,
         balance_gives: int | None = None,
     ) -> Rolled:
         """Pays, rolls and tells the check. `said` holds the values that `wording` needs.
@@ -97,25 +107,34 @@ class Attempt(NamedTuple):
         self._tell(
             place, wording.failed if judgement.success is False else wording.done, score, said or {}
         )
-        if thrown.fumble:
+        rolled = Rolled(judgement, thrown)
+        if rolled.fumble:
             lose_chi_to_fumble(actor)
-        elif thrown.balance:
-            regain_chi(actor, balance_gives or thrown.balance)
-        return Rolled(judgement, thrown)
+        elif rolled.balance:
+            regain_chi(actor, balance_gives or rolled.balance)
+        return rolled
 
     def require_certain(self, difficulty: int) -> None:
         actor = self.actor
         if actor.in_encounter:
-            raise Refused(_NO_AUTO_IN_COMBAT(who=actor))
+            actor.context.unless_waived(Waivable(_NO_AUTO_IN_COMBAT(who=actor)))
         if self.level < difficulty:
-            raise Refused(_NO_AUTO(who=actor, level=actor.own(self.level), difficulty=difficulty))
+            actor.context.unless_waived(
+                Waivable(_NO_AUTO(who=actor, level=actor.own(self.level), difficulty=difficulty))
+            )
 
     def succeed(self, wording: Wording) -> Judgement:
         """Succeeds without dice, once `require_certain` has allowed it."""
         context = self.actor.context
-        self._tell(len(context.lines), wording.done, _NO_DICE(), {})
+        place, trial = len(context.lines), AutomaticSuccess(self.level + self.inner_force)
         self.chi_cost.pay()
-        return context.roll_check(self.actor, AutomaticSuccess(self.level + self.inner_force))[1]
+        _, judgement = context.roll_check(self.actor, trial)
+        failed = judgement.success is False
+        score = (
+            _SCORE(total=judgement.total, difficulty=None, margin=None) if failed else _NO_DICE()
+        )
+        self._tell(place, wording.failed if failed else wording.done, score, {})
+        return judgement
 
     def _tell(self, place: int, verb: Text, score: Phrase, values: Mapping[str, object]) -> None:
         actor = self.actor
@@ -126,10 +145,11 @@ class Attempt(NamedTuple):
 
 
 def _score(context: QinContext, trial: YinYangTrial, thrown: Throw, judgement: Judgement) -> Phrase:
-    if thrown.fumble or (thrown.balance and judgement.success):
-        outcome = CheckOutcome.FUMBLE if thrown.fumble else CheckOutcome.BALANCE
+    rolled = Rolled(judgement, thrown)
+    if rolled.fumble or (rolled.balance and judgement.success):
+        outcome = CheckOutcome.FUMBLE if rolled.fumble else CheckOutcome.BALANCE
         return _DOUBLE(face=thrown.yin, outcome=outcome)
-    if trial.balance_to_beat:
+    if trial.balance_to_beat and not judgement.success:
         score = _BALANCE(face=thrown.balance) if thrown.balance else judgement.total
         return _OUTMATCHED(score=score, face=context.about_difficulty(trial.balance_to_beat))
     return _SCORE(
@@ -154,7 +174,7 @@ class CheckOptions(ChiSpending):
         return Attempt(actor, terms, level, self.inner_force, self.chi_cost(actor))
 
 
-class RollingCommand(CheckOptions, Command):
+class RollingCommand(CheckOptions, JudgedCommand):
     """A command in which a character rolls a check."""
 
     for_players = True

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable
 from typing import Any, Literal
 
+from pydantic import Field
+
 from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import require_own
 from domain.engine.fields import Flag, Model, Number, Ref
+from domain.engine.verdicts import IMPOSED_VERDICT, Success, Verdict, success_word
 from domain.errors import Invalid, MissingField, Refused
+from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.rules.qin.attempts import OWN_DICE, TERMS, CheckOptions, RollingCommand, Wording
@@ -38,6 +42,9 @@ _AUTO_AGAINST_WHAT = Text(
 _NO_AUTO_IN_SECRET = Text(
     fr="Un test secret ou à l'aveugle se joue aux dés, sans réussite automatique.",
     en="A secret or blind check takes dice: it cannot be an automatic success.",
+)
+_NEITHER = Text(
+    fr="Seuls {who} et {opponent} peuvent l'emporter.", en="Only {who} or {opponent} can win."
 )
 _ONESELF = Text(
     fr="Un test en opposition demande deux personnages différents.",
@@ -117,16 +124,29 @@ class OppositionResult(CheckResult, frozen=True):
     opponent_margin: int | None
 
 
+class OppositionVerdict(Verdict):
+    """`winner` is one of the two characters, or null for nobody."""
+
+    winner: Ref | None = None
+    opponent: Verdict | None = None
+
+
 class OpposedCheck(_Side, RollingCommand):
     """Two characters each make a check, and the success with the better margin wins."""
 
     caption = Text(fr="Test en opposition", en="Opposed check")
     open_fields = ("difficulty",)
-    verdict_fields = ("outcome", "winner")
+    verdict_fields = ("outcome", "success", "winner")
 
     type: Literal["check.opposed"]
     aspect: Basis
     opponent: QinOpponent
+    verdict: Success | OppositionVerdict | None = Field(None, description=IMPOSED_VERDICT)
+
+    @classmethod
+    def verdict_to_impose(cls, result: Json) -> Json:
+        theirs = {"outcome": success_word(result["opponent_success"])}
+        return super().verdict_to_impose(result) | {"winner": result["winner"], "opponent": theirs}
 
     def authorise(self, context: QinContext, own: Container[str]) -> None:
         super().authorise(context, own)
@@ -147,6 +167,9 @@ class OpposedCheck(_Side, RollingCommand):
         )
         if actor.id == opponent.id:
             raise Refused(_ONESELF())
+        sides = {actor.id: actor, opponent.id: opponent, None: None}
+        if context.verdict.get("winner") not in sides:
+            raise Invalid(_NEITHER(who=actor, opponent=opponent), field="verdict.winner")
         difficulty = self.to_reach(_USUAL_DIFFICULTY)
         roll = self.prepare(actor, difficulty)
         answer = self.opponent.prepare(opponent, self.opponent.to_reach(difficulty), _OPPONENT_DICE)
@@ -154,9 +177,13 @@ class OpposedCheck(_Side, RollingCommand):
         require_able(actor)
         require_able(opponent)
         context.tell(_OPPOSES(who=actor, opponent=opponent))
-        ours, theirs = roll(), answer()
+        ours = roll()
+        with context.imposing(context.verdict.get("opponent")):
+            theirs = answer()
         our_rank, their_rank = _rank(context, ours), _rank(context, theirs)
         winner = None if our_rank == their_rank else actor if our_rank > their_rank else opponent
+        if "winner" in context.verdict:
+            winner = sides[context.verdict["winner"]]
         context.tell(_WINS(who=winner) if winner else _NO_WINNER())
         return OppositionResult(
             *check_fields(ours), winner.id if winner else None, *check_fields(theirs)

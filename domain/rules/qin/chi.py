@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from domain.engine.commands import Command, Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Flag, Label, Model, Named, Natural, Positive, Ref
-from domain.errors import Invalid, Refused
+from domain.errors import Invalid, Waivable
 from domain.language.text import Phrase, Secret, Text
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.state import QinActor, QinContext, QinEvent, Sheet
@@ -123,7 +123,7 @@ class ChiCost(NamedTuple):
         if taken:
             actor.emit(ChiSpent(taken))
             update_mortality(actor)
-        if missing := self.cost - taken:
+        if (missing := self.cost - taken) and not actor.context.waive:
             actor.context.afterwards(lambda: _pay_in_breath(actor, missing))
         return taken
 
@@ -153,9 +153,11 @@ class ChiSpending(Model):
         if cost:
             require_able(actor)
             if sheet.mortal:
-                raise Refused(_CUT_OFF(who=actor.own(actor)))
+                actor.context.unless_waived(Waivable(_CUT_OFF(who=actor.own(actor))))
             if cost > sheet.chi and not self.overdraw:
-                raise Refused(_TOO_DEAR(who=actor, chi=actor.own(sheet.chi), cost=cost))
+                actor.context.unless_waived(
+                    Waivable(_TOO_DEAR(who=actor, chi=actor.own(sheet.chi), cost=cost))
+                )
         return ChiCost(actor, cost, [use for _, use in items])
 
     def _items(self, actor: QinActor) -> Iterator[tuple[int, Phrase | str]]:
@@ -163,13 +165,17 @@ class ChiSpending(Model):
         if self.inner_force:
             earth = profile.aspects[Aspect.EARTH]
             if self.inner_force > earth:
-                raise Refused(_TOO_MUCH_FORCE(who=actor, earth=actor.own(earth)))
+                actor.context.unless_waived(
+                    Waivable(_TOO_MUCH_FORCE(who=actor, earth=actor.own(earth)))
+                )
             yield _CHI_A_POINT_OF_FORCE * self.inner_force, _FORCE(level=self.inner_force)
         for typed, level in self.taos.items():
             name = actor.find(_A_TAO, typed, profile.taos)
             if level > profile.taos[name]:
                 known = actor.own(profile.taos[name])
-                raise Refused(_TAO_TOO_HIGH(who=actor, name=name, level=known))
+                actor.context.unless_waived(
+                    Waivable(_TAO_TOO_HIGH(who=actor, name=name, level=known))
+                )
             yield level, _TAO(name=name, level=level)
         for what, art, costs in (
             (_A_TECHNIQUE, self.technique, profile.techniques),

@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.dice.rolls import DicePool, Die, Judgement, NextFace, Trial
 from domain.rules.qin.words import CheckOutcome
@@ -63,12 +64,12 @@ class PlainDie(Struct, frozen=True):
 
 
 class YinYangTrial(Trial[Throw], frozen=True):
-    """With `balance_to_beat`, nothing succeeds but a higher Balance."""
+    """`balance_to_beat` is a defence's: 0, or the attack's Balance, which takes a higher one."""
 
     dice: YinYang
     bonus: int
     difficulty: int | None
-    balance_to_beat: int = 0
+    balance_to_beat: int | None = None
 
     @property
     def roll(self) -> YinYang:
@@ -78,7 +79,7 @@ class YinYangTrial(Trial[Throw], frozen=True):
         total = self.bonus + thrown.die
         if thrown.fumble:
             return Judgement(total, CheckOutcome.FUMBLE.value, False)
-        if thrown.balance > self.balance_to_beat:
+        if thrown.balance > (self.balance_to_beat or 0):
             return Judgement(total, CheckOutcome.BALANCE.value, True, thrown.balance)
         if self.balance_to_beat:
             outcome = CheckOutcome.BALANCE if thrown.balance else CheckOutcome.FAILURE
@@ -88,6 +89,13 @@ class YinYangTrial(Trial[Throw], frozen=True):
         margin = total - self.difficulty
         outcome = CheckOutcome.SUCCESS if margin >= 0 else CheckOutcome.FAILURE
         return Judgement(total, outcome.value, margin >= 0, margin)
+
+    def impose(self, thrown: Throw, outcome: str | None) -> Judgement:
+        """A defence's Balance is one whether it holds or not, as when the dice decide."""
+        imposed = super().impose(thrown, outcome)
+        if outcome and thrown.balance and self.balance_to_beat is not None:
+            return replace(imposed, outcome=CheckOutcome.BALANCE.value)
+        return imposed
 
 
 class AutomaticSuccess(Trial[int], frozen=True):

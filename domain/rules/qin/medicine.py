@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.engine.events import stored_as
 from domain.engine.fields import Ref
-from domain.errors import LimitReached, Refused
+from domain.errors import Gone, LimitReached
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import take_action
@@ -123,7 +123,7 @@ class FirstAid(MedicalCheck):
         doctor, patient = self.doctor_and_patient(context)
         medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
         if not patient.sheet.damage:
-            raise Refused(_NOT_HURT(who=patient))
+            raise Gone(_NOT_HURT(who=patient))
         if patient.sheet.aided:
             context.unless_forced(LimitReached(_ALREADY_AIDED(who=patient)))
         else:
@@ -169,10 +169,10 @@ class Treat(MedicalCheck):
 
 def _apply_care(patient: QinActor, rolled: Rolled, boxes: int) -> CareResult:
     healed = damage = 0
-    if rolled.thrown.fumble:
+    if rolled.fumble:
         damage = hurt(patient, 1, fresh=False)
     elif rolled.judgement.success:
-        healed = heal(patient, 2 * boxes if rolled.thrown.balance else boxes)
+        healed = heal(patient, 2 * boxes if rolled.balance else boxes)
     return CareResult(*check_fields(rolled.judgement), healed, damage)
 
 

@@ -102,7 +102,7 @@ class Meditate(RollingCommand):
 
         everything = actor.sheet.derived.chi_max
         rolled = attempt.roll(_MEDITATION_DIFFICULTY, _MEDITATION, balance_gives=everything)
-        if not rolled.thrown.balance:
+        if not rolled.balance:
             regain_chi(actor, rolled.gain)
         return CheckResult(*check_fields(rolled.judgement))
 

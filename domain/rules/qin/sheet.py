@@ -10,7 +10,7 @@ from pydantic import field_validator
 
 from domain.campaign import Campaign
 from domain.engine.aggregate import Nothing
-from domain.engine.events import stored_as
+from domain.engine.events import Seen, stored_as
 from domain.engine.fields import EachKeyOnce, Label, Malformed, Model, Named, Natural, whole
 from domain.json import Json
 from domain.language.text import Text
@@ -70,6 +70,32 @@ class SheetWritten(QinEvent, frozen=True):
 
     def apply(self, sheet: Sheet) -> Sheet:
         return replace(sheet, profile=self.profile, derived=self.derived)
+
+
+@stored_as("qin.TalentRenamed")
+class TalentRenamed(QinEvent, frozen=True):
+    """In the tasks that call for it."""
+
+    seen = Seen.BY_GM
+    old: str
+    new: str
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        tasks = {
+            name: replace(
+                task, talents=tuple(self.new if t == self.old else t for t in task.talents)
+            )
+            for name, task in sheet.tasks.items()
+        }
+        return replace(sheet, tasks=tasks)
+
+
+def follow_rename(actor: QinActor, field: str, old: str, new: str) -> None:
+    sheet = actor.sheet
+    if field == "weapons" and sheet.wielding == old:
+        take_in_hand(actor, new)
+    elif field == "talents" and any(old in task.talents for task in sheet.tasks.values()):
+        actor.emit(TalentRenamed(old, new))
 
 
 def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:

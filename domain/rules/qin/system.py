@@ -17,7 +17,7 @@ from domain.rules.qin.dice import PlainDie, YinYang
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.labels import LABELS
 from domain.rules.qin.medicine import Acupuncture, FirstAid, Treat
-from domain.rules.qin.sheet import QinSheetFields, given, view, write_sheet
+from domain.rules.qin.sheet import QinSheetFields, follow_rename, given, view, write_sheet
 from domain.rules.qin.state import QinActor, QinContext, Sheet
 from domain.rules.qin.tasks import StartTask, WorkOnTask
 from domain.rules.qin.words import Aspect, Basis, CheckOutcome, Grade, Wound
@@ -34,6 +34,7 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     house_rules = QinHouseRules
     labels = LABELS
     words = (Basis, Grade, CheckOutcome, Wound)
+    references = {"talents": [("weapons", "talent")]}
     own_commands = (
         QinCheck,
         combat.QinAttack,
@@ -81,6 +82,9 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
 
     def write_sheet(self, actor: QinActor, fields: QinSheetFields, created: bool) -> None:
         write_sheet(actor, fields, created)
+
+    def key_renamed(self, actor: QinActor, field: str, old: str, new: str) -> None:
+        follow_rename(actor, field, old, new)
 
     def given(self, sheet: Sheet) -> Json:
         return given(sheet)

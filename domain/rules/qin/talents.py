@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from domain.engine.fields import Label
-from domain.errors import Refused
+from domain.errors import Waivable
 from domain.language.names import match
 from domain.language.text import Text
 from domain.rules.qin.state import QinActor, Sheet
@@ -63,7 +63,9 @@ def chosen_talent(actor: QinActor, typed: Talents | None) -> Talent:
 def require_talent(actor: QinActor, name: KnownTalent, level: int) -> Talent:
     talent = talent_of(actor.sheet, name)
     if talent.level < level:
-        raise Refused(_UNSKILLED(who=actor, level=level, talent=actor.own(name)))
+        actor.context.unless_waived(
+            Waivable(_UNSKILLED(who=actor, level=level, talent=actor.own(name)))
+        )
     return talent
 
 

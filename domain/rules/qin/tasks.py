@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.engine.commands import Command, Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Label, Positive, Ref
-from domain.errors import LimitReached, Refused
+from domain.errors import Gone, LimitReached, Refused
 from domain.language.names import match
 from domain.language.text import Secret, Text
 from domain.mechanics.checks import CheckResult, check_fields
@@ -142,7 +142,7 @@ class WorkOnTask(RollingCommand):
         task, said = actor.sheet.tasks[name], Secret(name, visibility)
         require_able(actor)
         if task.done:
-            raise Refused(_ALREADY_DONE(task=said))
+            raise Gone(_ALREADY_DONE(task=said))
         if task.wait:
             context.unless_forced(LimitReached(_TOO_SOON(who=actor, task=said, hours=task.wait)))
         attempt = self.attempt(actor, Basis(task.aspect), lowest(actor.sheet, task.talents))

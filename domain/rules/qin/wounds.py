@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from domain.campaign import Campaign
 from domain.engine.aggregate import Nothing
 from domain.engine.events import stored_as
-from domain.errors import Refused
+from domain.errors import Refused, Waivable
 from domain.language.text import Secret, Text
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.state import QinActor, QinEvent, Sheet
@@ -66,12 +66,11 @@ def penalty(sheet: Sheet, campaign: Campaign[Nothing]) -> int:
 
 
 def incapacity(actor: QinActor) -> Refused | None:
-    return Refused(_DYING(who=actor)) if actor.sheet.dying else None
+    return Waivable(_DYING(who=actor)) if actor.sheet.dying else None
 
 
 def require_able(actor: QinActor) -> None:
-    if refusal := incapacity(actor):
-        raise refusal
+    actor.context.unless_waived(incapacity(actor))
 
 
 def hurt(actor: QinActor, amount: int, *, fresh: bool = True) -> int:

@@ -38,6 +38,12 @@ class Plan(TypedDict):
     undone: list[int]
     restored: list[int]
     adjusted: list[int]
+    kept: NotRequired[Annotated[list[int], Field(description="Those that `keep` had to help.")]]
+    moot: NotRequired[Annotated[list[int], Field(description="Undone: what they act on is gone.")]]
+    flipped: NotRequired[
+        Annotated[list[int], Field(description="They stay, with another verdict.")]
+    ]
+    revised: NotRequired[Annotated[list[int], Field(description="They stay, with another `now`.")]]
     conflicts: list[Conflict]
     changes: list[FieldChange]
     partial: NotRequired[Annotated[bool, Field(description="It stops where new dice are needed.")]]

@@ -9,19 +9,13 @@ from domain.dice.source import Faces
 from domain.engine.commands import Policy, Request
 from domain.engine.decide import Outcome, say
 from domain.engine.parsing import Parsed
-from domain.errors import Conflicting, Invalid, Refused
+from domain.errors import Conflicting, Invalid, Refused, UnknownName
 from domain.history import intents, wording
 from domain.history.commands import Amend, Redo, Ruling, Undo
 from domain.history.entries import RedactedViews, Revision
 from domain.history.intents import Intent
-from domain.history.planner import (
-    HistoryChange,
-    OwnDiceNeeded,
-    Plan,
-    Planner,
-    note_revision,
-    revised_outcome,
-)
+from domain.history.plan import HistoryChange, Plan, revised_outcome
+from domain.history.planner import ChoiceNeedsDie, OwnDiceNeeded, Planner
 from domain.history.replay import Replayed
 from domain.json import Json
 from domain.language.text import Text
@@ -39,14 +33,21 @@ from rouleau.application.commands.drafts import Draft, draft_decision, npcs_met,
 from rouleau.application.unit_of_work import UnitOfWork
 
 _CONFLICTS = Text(
-    fr="Ce changement contredit {entries}. {first} Choisissez « cascade » ou « recompute ».",
-    en="This change conflicts with {entries}. {first} Choose “cascade” or “recompute”.",
+    fr="Ce changement contredit {entries}. {first} Choisissez « keep », « cascade » ou "
+    "« recompute ».",
+    en="This change conflicts with {entries}. {first} Choose “keep”, “cascade” or “recompute”.",
+)
+_CHOICE_NEEDS_DIE = Text(
+    fr="Le choix fait pour l'entrée {seq} fait lancer un dé, et un dé lancé reste : donnez aussi à "
+    "« on_conflict » une autre valeur que « stop ».",
+    en="The choice for entry {seq} rolls a die, and a die once rolled stays: give “on_conflict” "
+    "another value than “stop” too.",
 )
 _CANNOT_STOP = Text(
-    fr="Ce changement fait lancer des dés, et un dé lancé reste : choisissez « recompute » ou "
-    "« cascade » plutôt que « stop ».",
-    en="This change rolls dice, and a die once rolled stays: choose “recompute” or “cascade” "
-    "rather than “stop”.",
+    fr="Ce changement fait lancer des dés, et un dé lancé reste : choisissez « keep », "
+    "« recompute » ou « cascade » plutôt que « stop ».",
+    en="This change rolls dice, and a die once rolled stays: choose “keep”, “recompute” or "
+    "“cascade” rather than “stop”.",
 )
 _NOT_CONTESTED = Text(
     fr="Personne ne conteste l'entrée {seq}.", en="Nobody is contesting entry {seq}."
@@ -79,11 +80,9 @@ class Reviser:
 
     def draft(self) -> Draft:
         plan, view = self.plan, self.view()
-        if plan.conflicts and self.policy == "stop":
-            entries = wording.entries([conflict.seq for conflict in plan.conflicts])
-            raise Conflicting(
-                _CONFLICTS(entries=entries, first=plan.conflicts[0].detail), plan=view
-            )
+        if plan.unsettled:
+            entries = wording.entries([conflict.seq for conflict in plan.unsettled])
+            raise Conflicting(_CONFLICTS(entries=entries, first=plan.unsettled[0].why), plan=view)
         draft = self._slipped(plan.slipped, view) if plan.slipped else self._told(view)
         draft.revisions, draft.given_dice = tuple(plan.revisions), self._given_dice()
         draft.events += [*plan.events(), *on_campaign([*self.disclosed, *self._closed_contests()])]
@@ -110,7 +109,9 @@ class Reviser:
         return read_request(self.uow.principal, self.present, raw, ids)
 
     def _plan(self) -> Plan:
-        change = self.intent.change
+        change, latest = self.intent.change, max(self.request.choices, default=0)
+        if latest > self.present.seq:
+            raise UnknownName(wording.no_entry(latest, self.present.seq), field="choices")
         if change == HistoryChange():
             return Plan()
         anchors = (target.entry.position.anchor for target in self.intent.targets)
@@ -120,6 +121,8 @@ class Reviser:
             if self.intent.rerolls and self.policy == "stop":
                 raise OwnDiceNeeded
             return self._walk(anchor)
+        except ChoiceNeedsDie as need:
+            raise Invalid(_CHOICE_NEEDS_DIE(seq=need.args[0]), field="choices") from None
         except OwnDiceNeeded:
             if self.request.on_conflict:
                 raise Invalid(_CANNOT_STOP(), field="on_conflict") from None
@@ -130,10 +133,17 @@ class Reviser:
         log, system = self.uow.log, self.uow.system
         log.cache_entries()
         position, world = self.uow.snapshots.corrected_before(anchor)
-        planner = Planner(system, self.intent.change, self.policy, self.fair_dice, self._see)
+        planner = Planner(
+            system,
+            self.intent.change,
+            self.policy,
+            self.request.choices,
+            self.fair_dice,
+            self._redact,
+        )
         return planner.walk(world, log.in_order_of_play(position))
 
-    def _see(self, replayed: Replayed) -> RedactedViews:
+    def _redact(self, replayed: Replayed) -> RedactedViews:
         return redacted_views(replayed.parsed, replayed.decided, self.disclosures)
 
     # Drafting
@@ -148,8 +158,7 @@ class Reviser:
             own = Revision(
                 decided.context.seq, draft.before or 0, revised_outcome(slipped, draft.views)
             )
-            self.plan.revisions.append(own)
-            note_revision(self.plan, own, ())
+            self.plan.add(own, ())
             draft.outcome = replace(decided.outcome, command=slipped.asked)
 
         def see(disclosures: Disclosures) -> Json:

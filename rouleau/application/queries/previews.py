@@ -121,7 +121,13 @@ def foresee(principal: Principal, raw: object) -> Foresight:
         plan = reviser.plan
         retold = {one.seq: one.revised.outcome.text for one in plan.revisions if one.revised}
         slipped = plan.slipped.decided.outcome.text if plan.slipped else None
-        return Foresight(uow.present.seq, reviser.view(), retold, slipped, plan.conflict_reasons)
+        return Foresight(
+            uow.present.seq,
+            reviser.view(),
+            retold,
+            slipped,
+            {conflict.seq: conflict.why for conflict in plan.conflicts},
+        )
 
 
 def dice_needed(

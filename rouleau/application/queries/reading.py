@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from domain.character import AnyCharacter
 from domain.engine.parsing import CharacterIndex
 from domain.errors import NotFound, UnknownName
+from domain.history.entries import Position
 from domain.history.filters import EntryFilter
 from domain.history.snapshot import Snapshot
 from domain.history.wording import no_entry
 from domain.json import Json
 from domain.language.labels import LABELS
 from domain.language.names import match, unknown
-from projections.audit_log.views import as_it_counts, entry_view
+from domain.world import AnyWorld
+from projections.audit_log.views import as_it_counts, can_see, entry_view
 from projections.field_history.explanations import dig
 from projections.sheets.views import WorldView
 from rouleau.application.principal import Principal
@@ -29,13 +33,35 @@ class Page(NamedTuple):
     next: EntryFilter | None
 
 
-def snapshot_at(uow: UnitOfWork, at: int | None) -> Snapshot:
+def snapshot_at(uow: UnitOfWork, at: int | None, corrected: bool = False) -> Snapshot:
+    """Just after that entry: as the table saw it then or, `corrected`, as history stands today."""
     last = uow.campaign.last_seq
-    if at is None or at == last:
-        return uow.present
-    if not 1 <= at <= last:
+    if at is not None and not 1 <= at <= last:
         raise UnknownName(no_entry(at, last), field="at")
-    return uow.application.repository.get_all(at)
+    seen = uow.present if at in (None, last) else uow.application.repository.get_all(at or last)
+    if not (corrected and at):
+        return seen
+    # The table is not told of an NPC whom it had yet to meet, but keeps what was revealed since.
+    disclosures = replace(seen.disclosures, revealed=uow.present.disclosures.revealed)
+    world = corrected_world(uow, position_of(uow, at), inclusive=True)
+    return seen._replace(world=world, disclosures=disclosures)
+
+
+def position_of(uow: UnitOfWork, seq: int) -> Position:
+    """Nobody learns where an entry was slipped in unless they can see it."""
+    [current] = uow.log.get([seq])
+    seen = can_see(current, uow.principal.member.author)
+    return current.entry.position if seen else Position.of(seq, seq)
+
+
+def corrected_world(uow: UnitOfWork, position: Position, inclusive: bool = False) -> AnyWorld:
+    """The effective history, folded up to that position."""
+    start, world = uow.snapshots.corrected_before(max(position.anchor, 2))
+    for current in uow.log.in_order_of_play(start, position.anchor):
+        at = current.entry.position
+        if current.is_effective and (at < position or (inclusive and at == position)):
+            world.fold(current.outcome.events)
+    return world
 
 
 def character_in(view: WorldView, name: str) -> AnyCharacter:
@@ -46,15 +72,17 @@ def character_in(view: WorldView, name: str) -> AnyCharacter:
         raise NotFound(unknown.phrase) from None
 
 
-def state(principal: Principal, at: int | None = None) -> Json:
-    with principal.reading() as uow:
-        then = snapshot_at(uow, at)
+def state(principal: Principal, at: int | None = None, corrected: bool = False) -> Json:
+    with principal.reading(consistent=corrected) as uow:
+        then = snapshot_at(uow, at, corrected)
         return principal.view(then).state(then.seq, then.disclosures.contests, principal.member.id)
 
 
-def sheet(principal: Principal, character: str, at: int | None = None) -> Json:
-    with principal.reading() as uow:
-        view = principal.view(snapshot_at(uow, at))
+def sheet(
+    principal: Principal, character: str, at: int | None = None, corrected: bool = False
+) -> Json:
+    with principal.reading(consistent=corrected) as uow:
+        view = principal.view(snapshot_at(uow, at, corrected))
         return view.sheet(character_in(view, character))
 
 
