@@ -34,7 +34,7 @@ Count = Annotated[int, whole(0, 2**31 - 1), IN_DIGITS]
 Ordinal = Annotated[int, whole(1, 2**31 - 1), IN_DIGITS]
 AnyNumber = Annotated[int, Field(strict=True), IN_DIGITS]
 PageSize = Annotated[int, whole(1, 1000), IN_DIGITS]
-Switch = Annotated[Flag, BeforeValidator(lambda written: _SWITCHES.get(written.lower(), written))]
+Switch = Annotated[Flag, BeforeValidator(lambda given: _SWITCHES.get(str(given).lower(), given))]
 
 
 class QueryModel(Model):
