@@ -30,7 +30,9 @@ def _breaks(document):
                 yield f"{name} {place}: no longer {', '.join(sorted(lost))}"
         for place, facts in current[name].items():
             parent = place.rpartition(".")[0]
-            was_optional = parent in places and REQUIRED not in places.get(place, ())
+            # A union may gain a member, such as a new command, with required fields of its own.
+            existed = parent == "request" or "object" in places.get(parent, ())
+            was_optional = existed and REQUIRED not in places.get(place, ())
             if _is_sent(name, place) and REQUIRED in facts and was_optional:
                 yield f"{name} {place}: now required"
 
