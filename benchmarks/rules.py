@@ -12,6 +12,7 @@ from rouleau.application.store import Store
 from tests.domain.rules.tianmu import heaviest
 from tests.support.game import Game
 from tests.support.moves import rules_of
+from tests.support.undos import keeps_the_story
 
 _WITHOUT_CONFLICT = {"qin": 90, "indecises": 90, "tianmu": 75}
 _ROUNDS = 3
@@ -20,11 +21,14 @@ _ROUNDS = 3
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     with Store(new_database()) as store:
         for system, target in _WITHOUT_CONFLICT.items():
-            fights = (_fight(store, system, Random(seed)) for seed in range(int(300 * scale)))
+            fights = [_fight(store, system, Random(seed)) for seed in range(int(300 * scale))]
             clean = [one for game in fights for one in _undoes_cleanly(game)]
             measure = f"undoing an attack meets no conflict: {system}"
             share = 100 * sum(clean) / len(clean)
             yield at_least(measure, share, target, "%", f"of {len(clean):,} attacks")
+            kept = [one for game in fights for one in keeps_the_story(game)]
+            measure = f"undoing a roll with keep loses only the moot: {system}"
+            yield at_least(measure, 100 * sum(kept) / len(kept), 98, "%", f"of {len(kept):,} rolls")
         yield _heaviest_odds(store)
 
 

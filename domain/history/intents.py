@@ -33,6 +33,10 @@ _NOTHING_TO_AMEND = Text(
     fr="Indiquez quoi corriger : « changes », « dice » ou « reroll ».",
     en="Say what to amend: “changes”, “dice” or “reroll”.",
 )
+_NOTHING_TO_REROLL = Text(
+    fr="L'entrée {seq} n'a lancé aucun dé : il n'y a rien à relancer.",
+    en="Entry {seq} rolled no dice, so there is nothing to roll again.",
+)
 _FIXED = Text(
     fr="Le champ « {field} » d'une entrée ne se corrige pas avec « changes ».",
     en="An entry's “{field}” cannot be amended through “changes”.",
@@ -171,6 +175,10 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     reroll = amend.reroll or (isinstance(amend, Ruling) and amend.decision is Decision.REROLL)
     if not (amend.changes or amend.dice or reroll):
         raise Invalid(_NOTHING_TO_AMEND())
+    if reroll and not target.dice:
+        if not (amend.changes or amend.dice):
+            raise Refused(_NOTHING_TO_REROLL(seq=target.seq))
+        reroll = False
     for field in amend.changes.keys() & _FIXED_FIELDS:
         raise Invalid(_FIXED(field=field), field=f"changes.{field}")
 

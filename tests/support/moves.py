@@ -3,10 +3,11 @@
 from importlib import import_module
 
 from domain.history.entries import HISTORY_TYPES
+from domain.rules import rule_system
 from tests.support.picks import sometimes
 
 SYSTEMS = ["qin", "tianmu", "indecises"]
-POLICIES = ["stop", "cascade", "cascade", "recompute", "recompute"]
+POLICIES = ["stop", "cascade", "recompute", "keep", "keep"]
 _NOT_AMENDABLE = {"type", "id", "hidden", "secret", "blind"}
 
 
@@ -25,6 +26,17 @@ def moves_of(system):
         return model | {"name": name} | sometimes(rng, 0.2, count=2)
 
     return _SHARED | {"character.create": create} | rules_of(system).MOVES
+
+
+def with_waivers(rng, system, command):
+    """Now and then, with a `verdict`, `waive` or `without` that the GM sends."""
+    rules = rule_system(system)
+    waivers = sometimes(rng, 0.08, waive=True)
+    if "verdict" in rules.commands[command["type"]].model_fields:
+        waivers |= sometimes(rng, 0.1, verdict=rng.choice(["success", "failure"]))
+        if rules.modifier_dice:
+            waivers |= sometimes(rng, 0.15, without=rng.sample(rules.modifier_dice, 3))
+    return command | waivers
 
 
 def _in_play(state):
@@ -133,13 +145,16 @@ class PastMoves:
     def undo(self):
         seqs = [self._effective()["seq"] for _ in range(self.rng.choice([1, 1, 1, 3]))]
         recent = max(1, len(self.log) - self.rng.randint(1, 5))
-        which = self.rng.choice([{"entries": seqs}] * 4 + [{"since": recent}, {}])
+        which = self.rng.choice(
+            [{"entries": seqs}] * 4 + [{"since": recent}, {"following": recent}, {}]
+        )
         return {"type": "undo", **which, **self._policy()}
 
     def redo(self):
         undone = [entry["seq"] for entry in self.played if entry["status"] == "undone"]
         undoers = [entry["seq"] for entry in self.log if entry["type"] == "undo"]
         which = sometimes(self.rng, 0.7, entries=[self.rng.choice(undone + undoers or [1])])
+        which |= sometimes(self.rng, 0.4, dependents=True)
         return {"type": "redo", **which, **self._policy()}
 
     def amend(self):
@@ -172,7 +187,10 @@ class PastMoves:
         return self.rng.choice(effective[self.rng.choice([0, -20, -20]) :] or self.log)
 
     def _policy(self):
-        return sometimes(self.rng, 0.9, on_conflict=self.rng.choice(POLICIES))
+        rng = self.rng
+        choices = {str(one["seq"]): rng.choice(POLICIES[1:]) for one in self.played[-40::2]}
+        policy = sometimes(rng, 0.9, on_conflict=rng.choice(POLICIES))
+        return policy | sometimes(rng, 0.25, choices=choices)
 
     def _amendment(self, entry):
         rng, now = self.rng, entry | entry.get("now", {})

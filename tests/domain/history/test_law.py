@@ -14,7 +14,7 @@ from domain.rules import PACKAGES, rule_system
 from rouleau.application.commands import rebuilding
 from tests.support.dice import seed_dice
 from tests.support.game import Game, without_seqs
-from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of
+from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of, with_waivers
 
 LAID_OVER = ("status", "changed_by", "now", "visibility")
 chance = st.integers(0, 2**32).map(Random)
@@ -36,7 +36,8 @@ class Campaign(RuleBasedStateMachine):
     def play(self, rng, count):
         for type_ in rng.sample(sorted(self.moves), count):
             flags = {flag: True for flag in ("hidden", "force") if rng.random() < 0.08}
-            self.send(self.moves[type_](rng, self.game.state()) | flags)
+            command = self.moves[type_](rng, self.game.state()) | flags
+            self.send(with_waivers(rng, self.system, command))
 
     @rule(rng=chance, count=st.integers(5, 15))
     def fight(self, rng, count):
@@ -55,13 +56,26 @@ class Campaign(RuleBasedStateMachine):
                 self.accepted.add(name)
         self.game.check_the_law()
 
-    @rule(rng=chance)
-    def undo_and_think_again(self, rng):
-        before = self.game.state()
-        undo = PastMoves(rng, self.game, self.moves).undo() | {"on_conflict": "cascade"}
+    @rule(rng=chance, policy=st.sampled_from(["keep", "keep", "cascade"]))
+    def undo_and_think_again(self, rng, policy):
+        state, log = self.game.state(), self.game.entries()
+        undo = PastMoves(rng, self.game, self.moves).undo() | {"on_conflict": policy, "choices": {}}
         if undoer := self.send(undo):
             assert self.send({"type": "redo", "entries": [undoer["seq"]]})
-            assert without_seqs(self.game.state()) == without_seqs(before)
+            assert without_seqs(self.game.state()) == without_seqs(state)
+            assert as_they_count(self.game.entries()[: len(log)]) == as_they_count(log)
+
+    @rule(rng=chance, name=st.sampled_from(["undo", "undo", "redo", "amend", "before"]))
+    def keep_the_story(self, rng, name):
+        past = PastMoves(rng, self.game, self.moves)
+        change = getattr(past, name)() | {"on_conflict": "keep", "choices": {}}
+        if entry := self.send(change):
+            told, now = verdicts(past.log), verdicts(self.game.entries())
+            flipped = [seq for seq in told if now.get(seq, told[seq]) != told[seq]]
+            plan = entry.get("plan", entry["result"])
+            assert set(flipped) <= {*plan["flipped"]} <= {change.get("entry")}
+            assert {*plan["kept"], *plan["moot"]} <= {one["seq"] for one in plan["conflicts"]}
+            self.accepted.update(f"plan.{key}" for key in ("kept", "moot") if plan[key])
 
     def send(self, command):
         """The entry, or None for a refusal, which a preview foresees and which draws no die."""
@@ -102,6 +116,22 @@ def answer_to(request):
         return refusal
 
 
+def as_they_count(log):
+    return [(entry["status"], entry.get("now")) for entry in log]
+
+
+def verdicts(log):
+    """By seq. A blow that waits for a defence has hit."""
+    results = {
+        one["seq"]: one.get("now", one)["result"] for one in log if one["status"] != "undone"
+    }
+    return {
+        seq: [result.get(name) for name in ("outcome", "success", "winner")]
+        + ["hit" in result and result["hit"] is not False]
+        for seq, result in results.items()
+    }
+
+
 def as_recorded(entry):
     return {name: value for name, value in entry.items() if name not in LAID_OVER}
 
@@ -117,4 +147,4 @@ def test_the_law_holds_over_every_command(system):
 
     run_state_machine_as_test(lambda: Campaign(system, accepted), settings=effort)
 
-    assert accepted == {*rule_system(system).commands, "before"}
+    assert accepted == {*rule_system(system).commands, "before", "plan.kept", "plan.moot"}

@@ -25,6 +25,10 @@ def test_a_capped_heal_is_worked_out_again_and_the_first_record_stays(game):
     undo = game.play(type="undo", entries=[blow["seq"]])
 
     assert undo["result"] == {
+        "kept": [],
+        "moot": [],
+        "flipped": [],
+        "revised": [6],
         "undone": [blow["seq"]],
         "restored": [],
         "adjusted": [heal["seq"]],
