@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -255,13 +255,15 @@ class Actor(Generic[S]):
         """Wraps a value from their sheet for a sentence, so that an NPC's stays hidden."""
         return Secret(value, self.visibility)
 
-    def find(self, what: Text, name: str, among: Iterable[str]) -> str:
+    def spelling(self, name: str, among: Collection[str]) -> str | None:
         """The spelling on their sheet of a talent, a weapon or the like, if renamed too."""
+        renamed = (one.new for one in self.state.former_names if match(name, [one.old]))
+        return match(name, among) or next((new for new in renamed if new in among), None)
+
+    def find(self, what: Text, name: str, among: Iterable[str]) -> str:
+        """Like `spelling`, or a refusal that suggests the nearest names."""
         among = list(among)
-        if not match(name, among):
-            renamed = (one.new for one in self.state.former_names if match(name, [one.old]))
-            name = next((new for new in renamed if new in among), name)
-        return find(what, name, among, self, self.visibility)
+        return self.spelling(name, among) or find(what, name, among, self, self.visibility)
 
     def emit(self, event: DomainEvent) -> None:
         self.context.emit(CHARACTER + self.id, event)

@@ -12,3 +12,12 @@ def one_of(rng, chance, field, names):
 def open_names(sheet, field):
     """The names that a move may spell out."""
     return [name for name in sheet.get(field, {}) if "zzsecret" not in name]
+
+
+def rename(rng, sheets, fields):
+    """A `sheet.rename` in one of those maps: by its capitals, to another name, or back again."""
+    keys = [(one["id"], f, name) for one in sheets for f in fields for name in open_names(one, f)]
+    character, field, old = rng.choice(keys or [("nobody", fields[0], "nothing")])
+    other = old.removesuffix(" bis") if old.endswith(" bis") else f"{old} bis"
+    new = rng.choice([old.swapcase(), other, other])
+    return {"type": "sheet.rename", "character": character, "field": field, "old": old, "new": new}

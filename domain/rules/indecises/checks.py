@@ -92,6 +92,10 @@ class PercentileTrial(Trial[int], frozen=True):
         outcome = CheckOutcome.SUCCESS if success else CheckOutcome.FAILURE
         return Judgement(total, outcome.value, success, total - self.needed)
 
+    def impose(self, thrown: int, outcome: str | None) -> Judgement:
+        """Every check has a total to reach, so none is left without a verdict."""
+        return super().impose(thrown, outcome) if outcome else self.judge(thrown)
+
 
 class GradedResult(CheckResult, frozen=True):
     """`grade` runs from 0 to 4, by the campaign's thresholds, which are house defaults."""
@@ -140,10 +144,12 @@ def take_penalties(actor: IndecisesActor) -> int:
 
 
 def score(context: IndecisesContext, trial: PercentileTrial, judgement: Judgement) -> Phrase:
+    grade = grade_of(context, judgement.total)
     return _SCORE(
         total=Secret(judgement.total, context.withheld.get(TOTAL)),
         needed=context.about_difficulty(trial.needed),
-        grade=GRADES[grade_of(context, judgement.total)] if judgement.success else None,
+        # An imposed success is not told as “botched”.
+        grade=GRADES[grade] if judgement.success and grade else None,
     )
 
 

@@ -121,7 +121,7 @@ class IndecisesAttack(Action, Attack):
     def _weapon(self, actor: IndecisesActor) -> tuple[str | Text, Weapon]:
         weapons = actor.sheet.profile.weapons
         wanted = self.weapon or next(iter(weapons), None)
-        if wanted is None or (match(wanted, _UNARMED) and not match(wanted, weapons)):
+        if wanted is None or (match(wanted, _UNARMED) and not actor.spelling(wanted, weapons)):
             return _BARE_HANDS, Weapon()
         name = actor.find(_A_WEAPON, wanted, weapons)
         return name, weapons[name]

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from domain.engine.commands import Command, Result
 from domain.engine.fields import Label, Positive, Ref, Word
-from domain.errors import Invalid, Refused
+from domain.errors import Gone, Invalid, Waivable
 from domain.language.text import Text
 from domain.rules.indecises.pools import change_points, pay_destiny, use_allowance
 from domain.rules.indecises.state import IndecisesActor, IndecisesContext
-from domain.rules.indecises.wounds import heal, require_able, require_alive
+from domain.rules.indecises.wounds import heal, require_able, require_alive, require_health
 from domain.visibility.markers import NPC_SHEET
 
 MOST_POINTS_A_ROUND = 3
@@ -80,7 +80,7 @@ class SpendDestiny(Command):
         aptitude = self._aptitude(actor)
         require_alive(actor)
         if actor.sheet.coma:
-            raise Refused(_NOT_IN_COMA(who=actor))
+            context.unless_waived(Waivable(_NOT_IN_COMA(who=actor)))
         context.withhold(NPC_SHEET, actor.visibility)
         if aptitude:
             return _use_aptitude(actor, aptitude)
@@ -104,28 +104,27 @@ class SpendDestiny(Command):
 
 
 def _buy_healing(actor: IndecisesActor, amount: int) -> DestinyResult:
+    require_health(actor)
     steps = min(amount, actor.sheet.wounds)
     if not steps:
-        raise Refused(_UNHURT(who=actor))
+        raise Gone(_UNHURT(who=actor))
     use_allowance(actor, "heal", _ONE_STEP(who=actor), steps)
-    pay_destiny(actor, steps)
-    return DestinyResult(spent=steps, healed=heal(actor, steps))
+    return DestinyResult(spent=pay_destiny(actor, steps), healed=heal(actor, steps))
 
 
 def _buy_action_points(actor: IndecisesActor, points: int) -> DestinyResult:
     if not actor.in_encounter:
-        raise Refused(_NO_POINTS_HERE(who=actor))
+        raise Gone(_NO_POINTS_HERE(who=actor))
     refusal = _THREE_POINTS(who=actor, most=MOST_POINTS_A_ROUND)
     use_allowance(actor, "action", refusal, points, MOST_POINTS_A_ROUND)
-    pay_destiny(actor, points)
+    spent = pay_destiny(actor, points)
     change_points(actor, points)
     actor.context.tell(_GAINS(who=actor, points=actor.own(points)))
-    return DestinyResult(spent=points, healed=0)
+    return DestinyResult(spent=spent, healed=0)
 
 
 def _use_aptitude(actor: IndecisesActor, aptitude: str) -> DestinyResult:
     require_able(actor)
-    cost = actor.sheet.profile.aptitudes[aptitude]
-    pay_destiny(actor, cost)
+    spent = pay_destiny(actor, actor.sheet.profile.aptitudes[aptitude])
     actor.context.tell(_USES(who=actor, aptitude=actor.own(aptitude)))
-    return DestinyResult(spent=cost, healed=0)
+    return DestinyResult(spent=spent, healed=0)

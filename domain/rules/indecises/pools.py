@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from domain.engine.events import Seen, stored_as
-from domain.errors import LimitReached, NoActionLeft, Refused
+from domain.errors import LimitReached, NoActionLeft, Waivable
 from domain.language.text import Phrase, Text
 from domain.rules.indecises.state import IndecisesActor, IndecisesEvent, Sheet
 from domain.rules.indecises.words import Characteristic, Condition
@@ -84,14 +84,17 @@ def change_destiny(actor: IndecisesActor, by: int) -> None:
         actor.emit(DestinyChanged(by))
 
 
-def pay_destiny(actor: IndecisesActor, cost: int) -> None:
+def pay_destiny(actor: IndecisesActor, cost: int) -> int:
+    """Returns what was paid: with `waive`, it may be less than the cost."""
     left = actor.sheet.destiny
     if cost > left:
-        raise Refused(_LACKS_DESTINY(who=actor, cost=actor.own(cost), left=left))
-    if cost:
-        actor.emit(DestinySpent(cost))
-        last = _LAST if cost == left else None
-        actor.context.tell(_PAYS(who=actor, cost=actor.own(cost), last=last))
+        lack = _LACKS_DESTINY(who=actor, cost=actor.own(cost), left=left)
+        actor.context.unless_waived(Waivable(lack))
+    if paid := min(cost, left):
+        actor.emit(DestinySpent(paid))
+        last = _LAST if paid == left else None
+        actor.context.tell(_PAYS(who=actor, cost=actor.own(paid), last=last))
+    return paid
 
 
 def change_points(actor: IndecisesActor, by: int) -> None:

@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
+from pydantic import Field
 
 from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import Command, Result
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Number, Ref, whole
-from domain.errors import Invalid, Refused
+from domain.engine.verdicts import IMPOSED_VERDICT, JudgedCommand, Success, Verdict
+from domain.errors import Gone, Invalid, Waivable
+from domain.json import Json
 from domain.language.text import Secret, Text
 from domain.mechanics.checks import check_fields
 from domain.mechanics.conditions import end_condition
@@ -39,12 +42,13 @@ from domain.rules.indecises.wounds import (
     Wounded,
     begin_coma,
     heal,
-    require_alive,
+    require_health,
     set_wake_malus,
 )
 
 RESIST_MALUS = 20
 EASING = 10
+WAKING_STEPS = 1
 
 _KNOCKED_OUT = Text(fr="{who} tombe K.O.", en="{who} is knocked out.")
 _DEEP = Text(
@@ -53,7 +57,11 @@ _DEEP = Text(
 _RESISTS = Text(fr="{who} lutte pour tenir debout.", en="{who} fights to stay on their feet.")
 _STIRS = Text(fr="{who} tente de reprendre ses esprits.", en="{who} tries to come round.")
 _VITALITY_TEST = Text(fr="Vitalité[ à −{malus}]", en="Vitality[ at −{malus}]")
-_DIES = Text(fr="01 : {who} succombe à sa blessure.", en="01: {who} dies of the wound.")
+_DIES = Text(fr="[{face} : ]{who} succombe à sa blessure.", en="[{face}: ]{who} dies of the wound.")
+_DIES_OR_WAKES = Text(
+    fr="On ne meurt pas d'un test de réveil réussi : retirez « died » ou « outcome ».",
+    en="Nobody dies of a test to wake that succeeds: leave “died” or “outcome” out.",
+)
 _MALUS_NEEDS_COMA = Text(
     fr="« malus » ne vaut que pour un coma : ajoutez « coma: true ».",
     en="“malus” is only for a coma: add “coma: true”.",
@@ -136,7 +144,7 @@ class KnockOut(Command):
         if self.malus and not self.coma:
             raise Invalid(_MALUS_NEEDS_COMA(), field="malus")
         target = context.character(self.target)
-        require_alive(target)
+        require_health(target)
         if self.coma:
             self._put_in_coma(target)
         else:
@@ -152,12 +160,12 @@ class KnockOut(Command):
         elif self.malus:
             set_wake_malus(target, self.malus)
         else:
-            raise Refused(_ALREADY_IN_COMA(who=target))
+            raise Gone(_ALREADY_IN_COMA(who=target))
         if self.malus:
             target.context.tell(_DEEP(who=target, malus=target.own(self.malus)))
 
 
-class VitalityTest(Command):
+class VitalityTest(JudgedCommand):
     """A normal check of Vitality. It is no action: it takes no turn, point or penalty."""
 
     for_players = True
@@ -199,7 +207,7 @@ class Resist(VitalityTest):
 
     def decide(self, context: IndecisesContext) -> GradedResult:
         actor = context.character(self.character)
-        require_alive(actor)
+        require_health(actor)
         malus, steps = self._malus_and_steps(actor)
         use_allowance(actor, "resist", _ONCE_A_ROUND(who=actor))
         context.tell(_RESISTS(who=actor))
@@ -214,10 +222,11 @@ class Resist(VitalityTest):
         sheet = actor.sheet
         if sheet.coma:
             if sheet.coma.restores is None:
-                raise Refused(_TOO_LATE(who=actor))
+                actor.context.unless_waived(Waivable(_TOO_LATE(who=actor)))
+                return RESIST_MALUS, WAKING_STEPS
             return RESIST_MALUS, sheet.wounds - sheet.coma.restores
         if not actor.level(Condition.KNOCKED_OUT):
-            raise Refused(_NOTHING_TO_RESIST(who=actor))
+            raise Gone(_NOTHING_TO_RESIST(who=actor))
         return sheet.knock_out_malus, 0
 
 
@@ -227,6 +236,12 @@ class WakeResult(GradedResult, frozen=True):
     died: bool
 
 
+class WakeVerdict(Verdict):
+    """`died` says whether they die of the wound, which makes the test a failure."""
+
+    died: Flag | None = None
+
+
 class Wake(VitalityTest):
     """A free Vitality test at −20 to leave a coma, once a round from the round after it began.
 
@@ -234,17 +249,31 @@ class Wake(VitalityTest):
     """
 
     caption = Text(fr="Sortir du coma", en="Wake from the coma")
+    verdict_fields = ("outcome", "success", "died")
 
     type: Literal["wake"]
+    verdict: Success | WakeVerdict | None = Field(None, description=IMPOSED_VERDICT)
+
+    @classmethod
+    def verdict_to_impose(cls, result: Json) -> Json:
+        return super().verdict_to_impose(result) | {"died": result["died"]}
+
+    def imposed(self) -> Json:
+        verdict = super().imposed()
+        if not verdict.get("died"):
+            return verdict
+        if verdict.get("outcome") == Success.SUCCESS:
+            raise Invalid(_DIES_OR_WAKES(), field="verdict.died")
+        return verdict | {"outcome": Success.FAILURE.value}
 
     def decide(self, context: IndecisesContext) -> WakeResult:
         actor = context.character(self.character)
-        require_alive(actor)
+        require_health(actor)
         coma = actor.sheet.coma
         if coma is None:
-            raise Refused(_NOT_IN_COMA(who=actor))
+            raise Gone(_NOT_IN_COMA(who=actor))
         if actor.in_encounter and coma.restores is not None:
-            raise Refused(_TOO_SOON(who=actor))
+            context.unless_waived(Waivable(_TOO_SOON(who=actor)))
         use_allowance(actor, "wake", _ONCE_A_ROUND(who=actor))
         let_coma_take_hold(actor)
         context.tell(_STIRS(who=actor))
@@ -253,10 +282,11 @@ class Wake(VitalityTest):
         thrown, judgement = self.roll_vitality(
             actor, coma.malus, Secret(coma.malus, coma.secret), mortal
         )
-        died = mortal and thrown == 1
+        fatal_roll, told = mortal and thrown == 1, context.verdict.get("died")
+        died = (fatal_roll and not judgement.success) if told is None else told
         if died:
             actor.emit(Died())
-            context.tell(_DIES(who=actor))
+            context.tell(_DIES(who=actor, face="01" if fatal_roll else None))
         elif judgement.success:
-            _come_round(actor, steps=1)
+            _come_round(actor, WAKING_STEPS)
         return WakeResult(*check_fields(judgement), grade_of(context, judgement.total), died)

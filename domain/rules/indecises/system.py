@@ -77,6 +77,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
             is_budget=True,
         ),
     )
+    references = {"skills": [("weapons", "skill")]}
     labels = LABELS
     words = (Characteristic, Health, Condition, Zone, Difficulty, CheckOutcome, Purpose)
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.character import Character
 from domain.engine.events import Seen, stored_as
-from domain.errors import Refused
+from domain.errors import Gone, Waivable
 from domain.language.text import Text
 from domain.mechanics.conditions import end_condition
 from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesEvent, Sheet
@@ -133,7 +133,7 @@ def heal(actor: IndecisesActor, amount: int) -> int:
 
 
 def correct_health(actor: IndecisesActor, by: int) -> int:
-    require_alive(actor)
+    require_health(actor)
     return heal(actor, by) if by > 0 else hurt(actor, -by)
 
 
@@ -142,22 +142,28 @@ def can_act(character: Character[Sheet]) -> bool:
     return not (sheet.dead or sheet.coma or character.level(Condition.KNOCKED_OUT))
 
 
-def incapacity(actor: IndecisesActor) -> Refused | None:
+def incapacity(actor: IndecisesActor) -> Waivable | None:
     """Why they cannot act, if so."""
     if actor.sheet.dead:
-        return Refused(_DEAD(who=actor))
+        return Waivable(_DEAD(who=actor))
     if actor.sheet.coma:
-        return Refused(_IN_COMA(who=actor))
+        return Waivable(_IN_COMA(who=actor))
     if actor.level(Condition.KNOCKED_OUT):
-        return Refused(_CANNOT_ACT(who=actor, why=actor.say_condition(Condition.KNOCKED_OUT)))
+        return Waivable(_CANNOT_ACT(who=actor, why=actor.say_condition(Condition.KNOCKED_OUT)))
     return None
 
 
 def require_able(actor: IndecisesActor) -> None:
-    if refusal := incapacity(actor):
-        raise refusal
+    actor.context.unless_waived(incapacity(actor))
 
 
 def require_alive(actor: IndecisesActor) -> None:
+    """For what anyone but the dead may do."""
     if actor.sheet.dead:
-        raise Refused(_DEAD(who=actor))
+        require_able(actor)
+
+
+def require_health(actor: IndecisesActor) -> None:
+    """For what acts on health, a K.O. or a coma: the dead have none, whatever is waived."""
+    if actor.sheet.dead:
+        raise Gone(_DEAD(who=actor))

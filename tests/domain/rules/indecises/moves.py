@@ -1,11 +1,12 @@
 """A cast, a random command of each type, and a sensible fight, for the tests of every system."""
 
-from tests.support.picks import open_names
+from tests.support.picks import open_names, rename
 
 CHARACTERISTICS = ["mind", "finesse", "power", "vitality"]
 DIFFICULTIES = ["easy", "normal", "hard", "extreme"]
 CONDITIONS = ["knocked_out", "stunned", "handicapped"]
 LOCATIONS = ["le cœur", "l'œil droit", "genou gauche", "the foot", "l'oreille"]
+RENAMABLE = ["skills", "aptitudes", "weapons", "counters"]
 
 CAST = [
     {
@@ -255,6 +256,7 @@ MOVES = {
     "wake": _vitality_test("wake", lambda sheet: sheet["state"] == "coma"),
     "check.call": _call,
     "character.update": _update,
+    "sheet.rename": lambda rng, state: rename(rng, _in_play(state), RENAMABLE),
     "house_rules.set": _set_house_rules,
     "adjust": _adjust,
     "condition.apply": _apply_condition,

@@ -1,11 +1,12 @@
 """Random Qin commands, usually legal, and a sensible way to fight."""
 
-from tests.support.picks import one_of, open_names, sometimes
+from tests.support.picks import one_of, open_names, rename, sometimes
 
 ASPECTS = ["metal", "water", "fire", "wood", "earth"]
 DIFFICULTIES = [3, 5, 7, 9, 11, "moyen", "hard"]
 TASKS = ["épée", "carte"]
 AFFLICTIONS = ["venin", "fièvre"]
+RENAMABLE = ["talents", "taos", "techniques", "spells", "weapons", "counters"]
 
 CAST = [
     {
@@ -320,6 +321,7 @@ MOVES = {
     "remedy": remedy,
     "resist": resist,
     "character.update": update_character,
+    "sheet.rename": lambda rng, state: rename(rng, _in_play(state), RENAMABLE),
     "house_rules.set": set_house_rules,
     "adjust": adjust,
     "condition.apply": apply_condition,
