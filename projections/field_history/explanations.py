@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from domain.engine.system import AnySystem
-from domain.errors import UnknownName
 from domain.json import Json
 from domain.language.labels import label_of
-from domain.language.names import name_key, unknown
+from domain.language.names import name_key
 from domain.language.text import Language, Text
 from projections.field_history.projection import FieldValue
 
-_A_FIELD = Text(fr="Champ", en="Field")
 _MOST_REMEMBERED = 5_000
 
 Path = tuple[str, ...]
@@ -27,15 +25,27 @@ class FieldChange(NamedTuple):
 
 
 class FieldFinder:
-    """`past` gives the values that a top-level field has had: a lost condition is among them."""
+    """Finds a field of a sheet by its name or its label, in either language.
+
+    `past` gives the values that a top-level field has had: a lost condition is among them.
+    """
 
     def __init__(
         self, system: AnySystem, sheet: Json, past: Callable[[str], Iterable[Any]]
     ) -> None:
         self.system, self.sheet, self.past = system, sheet, past
 
-    def find(self, typed: str) -> Path:
-        return self._on_sheet(typed) or self._gone(typed) or self._unknown(typed)
+    def find(self, typed: str) -> Path | None:
+        return self._on_sheet(typed) or self._gone(typed)
+
+    def names(self) -> list[str]:
+        """What to suggest when a field is not found."""
+        labels = [
+            text.fr.lower()
+            for field in self.sheet
+            if (text := self._text((field,))) and name_key(text.fr) != field
+        ]
+        return [".".join(path) for path in _paths(self.sheet)] + labels
 
     def label(self, path: Path, language: Language) -> str:
         texts = (self._text(path[: depth + 1]) for depth in range(len(path)))
@@ -57,7 +67,7 @@ class FieldFinder:
         head, _, rest = typed.partition(".")
         field = self._match(head, self.sheet, ()) if rest else None
         if field is None:
-            word = self.system.condition(typed)
+            word = self.system.condition(typed) if "conditions" in self.sheet else None
             return ("conditions", word.value) if word else None
         if field == ("conditions",) and (word := self.system.condition(rest)):
             return (*field, word.value)
@@ -66,15 +76,6 @@ class FieldFinder:
             if isinstance(value, dict) and len(once) < _MOST_REMEMBERED:
                 once |= value
         return self._match(rest, once, field)
-
-    def _unknown(self, typed: str) -> Path:
-        known = [".".join(path) for path in _paths(self.sheet)]
-        known += [
-            text.fr.lower()
-            for field in self.sheet
-            if (text := self._text((field,))) and name_key(text.fr) != field
-        ]
-        raise UnknownName(unknown(_A_FIELD, typed, known, self.sheet["name"]), field="field")
 
     def _match(self, typed: str, value: Any, above: Path) -> Path | None:
         """A name may hold dots of its own, so each one is tried as the end of a name."""

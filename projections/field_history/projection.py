@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from domain.character import AnyCharacter, Character
+from domain.engine.system import AnySystem
 from domain.history.entries import Position
 from domain.json import Json
 from domain.world import AnyWorld
@@ -32,13 +33,22 @@ def gauge_key(name: str) -> str:
     return f"#{name}"
 
 
+def table_fields(system: AnySystem, world: AnyWorld) -> Json:
+    """The rule system's own part of the state, at the same paths. None of it is secret."""
+    encounter = system.encounter_view(world)
+    return system.campaign_view(world) | ({"encounter": encounter} if encounter else {})
+
+
 class _Sheets(NamedTuple):
     gm: Json
     table: Json
 
 
 class FieldHistoryProjection(RollupProjection):
-    """Keyed by character. A rollup maps each top-level field, and `gauge_key`, to its values."""
+    """Keyed by character, and by `NO_CHARACTER` for what belongs to the whole table.
+
+    A rollup maps each top-level field, and each `gauge_key`, to the values that it took.
+    """
 
     name = "field_history"
 
@@ -74,7 +84,8 @@ def _sheets(block: Block, world: AnyWorld, id_: str) -> _Sheets:
     if id_ == NO_CHARACTER:
         rules = world.campaign.rules
         pools = {gauge_key(gauge.name): gauge.value(rules) for gauge in system.campaign_gauges}
-        return _Sheets(pools, pools)
+        fields = table_fields(system, world) | pools
+        return _Sheets(fields, fields)
     character = world.characters.get(id_)
     if character is None:
         return _Sheets({}, {})
@@ -106,9 +117,10 @@ def _changed(old: Json, new: Json) -> list[str]:
 
 def _touched(played: PlayedEntry) -> list[str]:
     was, now = played.before.campaign, played.after.campaign
-    pools = [NO_CHARACTER] if was.rules is not now.rules else []
+    same_table = was is now and played.before.encounter is played.after.encounter
+    table = [] if same_table else [NO_CHARACTER]
     # A sheet may show what follows from the house rules or the hour.
     if was.house_rules is not now.house_rules or was.hours != now.hours:
-        return [*pools, *played.after.characters]
+        return [*table, *played.after.characters]
     changed = (one.now for one in played.transitions if one.now is not one.was)
-    return [*pools, *dict.fromkeys(one.id for one in changed if isinstance(one, Character))]
+    return [*table, *dict.fromkeys(one.id for one in changed if isinstance(one, Character))]

@@ -160,3 +160,60 @@ def test_a_page_goes_on_from_a_step_that_was_undone_since():
     game.play(type="undo", entries=[cursor])
 
     assert steps(game, "sapèques", after=cursor) == [(8, 3, 34)]
+
+
+def tianmu():
+    game = Game("tianmu")
+    game.play(rules_of("tianmu").CAST[0])
+    [who] = game.state()["characters"]
+    return game, who
+
+
+@pytest.mark.parametrize("typed", ["fear", "PEUR"])
+def test_a_pool_of_the_table_is_explained_like_any_other(typed):
+    game, who = tianmu()
+    game.play_all([{"type": "adjust", "field": "fear", "by": by} for by in (3, 2, -1)])
+    game.play(type="undo", entries=[4])
+
+    why = explain(game.principal, None, typed)
+
+    assert (why["character"], why["field"], why["label"], why["value"]) == (None, "fear", "Peur", 2)
+    assert steps(game, typed, None) == [(1, 0, 0), (3, 3, 3), (5, -1, 2)]
+    assert explain(game.principal, who, typed) == why
+
+
+@pytest.mark.parametrize(
+    "typed", ["tokens", "jetons d'action", "Action tokens", "encounter.tokens"]
+)
+def test_a_field_of_the_encounter_is_explained_during_it_and_after(typed, store):
+    game = Game("tianmu", store)
+    game.play(rules_of("tianmu").CAST[0])
+    [who] = game.state()["characters"]
+    game.play(type="adjust", field="fear", by=3)
+    game.play(type="encounter.start", characters=[who])
+    game.play({"type": "fear.spend", "for": "tokens", "amount": 2})
+    why = explain(game.principal, None, typed)
+    assert (why["field"], why["value"]) == ("encounter.tokens", 2)
+
+    game.play_all([{"type": "encounter.end"}, *[NOTE] * 110])
+
+    assert explain(game.principal, None, typed)["value"] is None
+    assert steps(game, typed, None) == [(4, 0, 0), (5, 2, 2), (6, -2, None)]
+
+
+def test_a_player_is_not_told_why_a_hidden_entry_changed_a_pool_of_the_table():
+    game, _ = tianmu()
+    game.play(type="adjust", field="fear", by=3, note="Le traître", hidden=True)
+
+    last = explain(game.player().principal, None, "fear")["steps"][-1]
+
+    assert (last["change"], last["hidden"]) == (3, True)
+    assert "traître" not in last["text"]
+
+
+def test_an_unknown_field_of_the_table_gets_the_nearest():
+    game, _ = tianmu()
+    with pytest.raises(UnknownName, match=r"introuvable pour la table\. Au plus proche : peur"):
+        explain(game.principal, None, "peurs")
+    with pytest.raises(UnknownName, match="introuvable pour la table"):
+        explain(game.principal, None, "empoisonné")

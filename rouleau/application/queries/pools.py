@@ -26,10 +26,10 @@ Pools = dict[str | None, dict[str, Pool]]
 """By character, None being the table itself, then by name."""
 
 
-def pools_at(principal: Principal, at: int | None = None) -> Pools:
+def pools_at(principal: Principal, at: int | None = None, corrected: bool = False) -> Pools:
     """Every gauge that this principal may read."""
-    with principal.reading() as uow:
-        then = snapshot_at(uow, at)
+    with principal.reading(consistent=corrected) as uow:
+        then = snapshot_at(uow, at, corrected)
         return pools_in(
             principal,
             principal.view(then),
