@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from domain.engine.commands import TRANSIENT
 from domain.engine.fields import LARGEST, LONGEST_TEXT, Word
+from domain.engine.verdicts import Success, Verdict
 from domain.language.text import Text
 from domain.visibility.markers import Mark
 from rouleau.web.forms import controls as c
@@ -86,6 +87,8 @@ def _control(annotation: Any) -> c.Control:
     if len(controls) == 1:
         is_nullable_flag = isinstance(controls[0], c.Tick) and len(everything) > 1
         return c.YesNo() if is_nullable_flag else controls[0]
+    if any(member.is_a(Verdict) for member in members):
+        return c.Verdict(options=tuple((word.value, word.text) for word in Success))
     has_number = any(isinstance(control, c.Number) for control in controls)
     for control in controls:
         if isinstance(control, c.Keyed):

@@ -102,6 +102,15 @@ class Choice(Control):
         return number_in(text) if self.or_number else text
 
 
+class Verdict(Choice):
+    """Success or failure. A verdict in several parts can only be left `AS_IT_IS`, or replaced."""
+
+    AS_IT_IS: ClassVar = "unchanged"
+
+    def write(self, value: Any, path: str) -> Pairs:
+        yield path, self.AS_IT_IS if isinstance(value, dict) else value
+
+
 class Character(Control):
     kind = "character"
 

@@ -10,7 +10,7 @@ import secrets
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
-from domain.engine.commands import Command
+from domain.engine.commands import WAIVERS, Command
 from domain.engine.parsing import command_class
 from domain.errors import Invalid
 from domain.history.commands import HISTORY_COMMANDS
@@ -25,7 +25,8 @@ from rouleau.web.forms.differences import changed_fields, merge_patch
 from rouleau.web.visitors import MemberVisitor
 
 CHANGES = "changes"
-_SETTLED_AT_OPENING = ("character", "answer", "entry", "entries", "since", "reroll", "decline")
+_ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")
+_SETTLED_AT_OPENING = ("character", "decline", "entry", *_ONLY_BY_LINK)
 _HIDING = ("id", "hidden", "secret", "blind")
 _ABOUT_WHAT = Text(
     fr="Ce formulaire s'ouvre depuis une entrée du journal ou une fiche.",
@@ -43,6 +44,8 @@ class CommandForm:
         self.is_new = "_fixed" not in self.data
         if self.is_new:
             self.data["_fixed"] = " ".join(one for one in _SETTLED_AT_OPENING if one in self.data)
+            if type_ == "redo":
+                self.data.setdefault("dependents", "on")
         self.data.setdefault("_key", secrets.token_urlsafe(12))
         self.fixed: list[str] = self.data["_fixed"].split()
         for field in ("entry", "character" if type_ == "character.update" else ""):
@@ -118,14 +121,14 @@ class CommandForm:
                 "note" if group.get("reason") else "", "hidden" if self.amends else ""
             )
         if self.is_history or not self.visitor.principal.is_gm:
-            group = group.without("force")
+            group = group.without("force", *WAIVERS)
         if not self.visitor.principal.is_gm and "target" in self.command_class.model_fields:
             group = group.without("defence")
         if self.called_check:
             group = group.without(
                 "difficulty", "auto", *self.called_check.keys() - {"character", "modifier"}
             )
-        unasked = {"answer", "reroll", "id", "since", "entries"}.difference(self.fixed)
+        unasked = {"id", *_ONLY_BY_LINK}.difference(self.fixed)
         return group.without(*unasked)
 
     @cached_property
@@ -136,7 +139,9 @@ class CommandForm:
             return controls_of(self.system.house_rules)
         if self.type == "character.update" and "character" in self.fixed:
             sheet = controls_of(commands["character.create"])
-            return sheet.without("id", "count", "note", "hidden", "force", "" if is_gm else "kind")
+            return sheet.without(
+                "id", "count", "note", "hidden", "force", *WAIVERS, "" if is_gm else "kind"
+            )
         if self.amends and self.entry:
             return controls_of(commands[self.entry["type"]]).without(*_HIDING, "answer")
         return None
@@ -204,9 +209,14 @@ class CommandForm:
         dice = self.entry["dice"] if self.amends and self.entry else {}
         return {name: [die["face"] for die in dice[name]] for name in dice if "/" not in name}
 
+    @property
+    def was(self) -> Data:
+        """The fields of what is being edited, as they were when the form opened."""
+        return Data(parse_qsl(self.data.get("_was", ""), keep_blank_values=True))
+
     def _changes(self, edited: Group) -> Json:
         """The fields that were touched. The others keep whatever has happened to them since."""
-        was = edited.read(Data(parse_qsl(self.data["_was"], keep_blank_values=True)), CHANGES) or {}
+        was = edited.read(self.was, CHANGES) or {}
         now = edited.read(self.data, CHANGES) or {}
         if self.type == "character.update":
             return merge_patch(was, now)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from domain.engine.commands import either
+from domain.engine.commands import WAIVERS, either
 from domain.errors import Invalid, Problem
 from domain.json import Json
 from domain.language.text import Text
+from domain.mechanics.renaming import renamable_maps
 from rouleau.formats.formatter import capital
 from rouleau.web.forms.controls import (
     Characters,
@@ -17,6 +18,7 @@ from rouleau.web.forms.controls import (
     Group,
     Keyed,
     Rows,
+    Verdict,
     filled,
     within,
 )
@@ -26,6 +28,7 @@ from rouleau.web.refusals import missing_text, refusal_text
 Options = dict[str, str]
 """Labels by value."""
 _UNTOUCHED = Text(fr="Changez un champ ou un dé.", en="Change a field or a die.")
+_AS_IT_IS = Text(fr="Tel quel", en="As it is")
 _LATER = ("number", "keyed", "tick", "for_each", "paragraph", "group")
 _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
 
@@ -41,7 +44,9 @@ class Sections(NamedTuple):
 class Layout:
     """What the templates ask while they draw a form's controls."""
 
-    def __init__(self, form: CommandForm) -> None:
+    def __init__(self, form: CommandForm, dice: Iterable[str]) -> None:
+        """`dice` are the names of those that the command rolls."""
+        self.modifier_dice = [name for name in dice if form.system.is_modifier_die(name)]
         self.form, self.data, self.visitor = form, form.data, form.visitor
         self.theme, self.formatter = form.visitor.theme, form.visitor.formatter
         self.type = form.entry["type"] if form.amends and form.entry else form.type
@@ -65,6 +70,9 @@ class Layout:
         name = control.name
         if control.required:
             return False
+        if name in WAIVERS:
+            # One that the entry already has explains its result, so it is not tucked away.
+            return not filled(self.form.was, within(path, name))
         is_a_reason = name == "note" and self.form.is_history and not path
         if is_a_reason or f"{self.type}.{name}" in self.theme.usual:
             return False
@@ -118,8 +126,11 @@ class Layout:
             )
         return words
 
-    def words(self, control: Choice) -> Options:
-        return {value: capital(self.formatter(text)) for value, text in control.options}
+    def words(self, control: Choice, path: str = "") -> Options:
+        options = dict(control.options)
+        if isinstance(control, Verdict) and self.form.was.get(path) == Verdict.AS_IT_IS:
+            options[Verdict.AS_IT_IS] = _AS_IT_IS
+        return {value: capital(self.formatter(text)) for value, text in options.items()}
 
     def characters(self, control: Control, path: str) -> Options:
         """The characters that a control offers, the likeliest first."""
@@ -153,6 +164,11 @@ class Layout:
         whose, _, name = control.name.rpartition("_")
         if offers := self.theme.offers.get(f"{self.type}.{name}"):
             return _plain(offers[self.formatter.language])
+        if control.name == "without":
+            dice = (*self.modifier_dice, *filled(self.form.was, path), *filled(self.data, path))
+            return {die: self.formatter.die(die) for die in sorted(dice)}
+        if self.type == "sheet.rename" and name != "new":
+            return self._to_rename(name, path)
         if self.writes_sheet:
             return self._typed_names(name, path)
         if name == "condition":
@@ -175,7 +191,7 @@ class Layout:
     def is_free(self, control: Control) -> bool:
         """Whether a name that is not on offer may be typed."""
         new = f"{self.type}.{control.name}" in self.theme.new_names or self.theme.is_generic
-        if self.type == "adjust" or self.type == "condition.remove":
+        if self.type in ("adjust", "condition.remove", "sheet.rename"):
             return False
         return self.writes_sheet or new or control.name == "condition"
 
@@ -189,6 +205,15 @@ class Layout:
         if not isinstance(source, Rows):
             return None
         return _plain(source.read(self.data, within(prefix, source.name)) or ())
+
+    def _to_rename(self, name: str, path: str) -> Options:
+        """The lists of the sheet, for `field`, and the names in the chosen one, for `old`."""
+        sheet, maps = self._sheet(path, "character"), renamable_maps(self.form.system)
+        held = {one: sheet.get(one) or {} if sheet else {} for one in maps}
+        if name == "field":
+            in_use = [one for one in maps if held[one]]
+            return {one: self.formatter.label(one) for one in in_use or maps}
+        return _plain(held.get(self.data.get(within(path.rpartition(".")[0], "field"), ""), ()))
 
     def _conditions(self, path: str) -> Options:
         sheets = self._sheets(path, "target") or self._sheets(path, "character")

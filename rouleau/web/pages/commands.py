@@ -127,7 +127,7 @@ def _show(form: CommandForm, refusal: Problem | None = None, *, sent: bool = Fal
         "dialogs/form.html",
         status_of(problem) if problem and sent else 200,
         form=form,
-        layout=Layout(form),
+        layout=Layout(form, preview.dice),
         preview=preview,
         problem=problem,
         is_invalid=isinstance(problem, Invalid),
