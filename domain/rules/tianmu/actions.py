@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from domain.engine.commands import Command, Result
 from domain.engine.events import stored_as
 from domain.engine.fields import FreeText, Positive, Ref, Title, Word
-from domain.errors import Refused
+from domain.errors import Gone, Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.pools import Damaged
 from domain.rules.tianmu import conditions, wounds
-from domain.rules.tianmu.attempts import HELP_ACTION_BONUS, WaitingAdded, waiting
+from domain.rules.tianmu.attempts import HELP_ACTION_BONUS, WaitingAdded, use_up, waiting
 from domain.rules.tianmu.budgets import BudgetEvent, require_turn, take_action
 from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
@@ -80,12 +80,17 @@ class Action(Command):
 
 
 def offer_help(actor: TianmuActor, ally: TianmuActor, kind: Waiting) -> None:
-    """Help dice stack with each other; the help action stacks with nothing."""
+    """Help dice stack with each other; the help action stacks with nothing.
+
+    Under `waive`, the new help replaces any that it does not stack with.
+    """
     by_action = kind is Waiting.HELP_ACTION
     if ally.id == actor.id:
         raise Refused(_HELPS_ONESELF(who=actor))
-    if waiting(ally, Waiting.HELP_ACTION) or (by_action and waiting(ally, Waiting.HELP)):
-        raise Refused(_ALREADY_HELPED(ally=ally))
+    rivals = (Waiting.HELP_ACTION, Waiting.HELP) if by_action else (Waiting.HELP_ACTION,)
+    if any(waiting(ally, rival) for rival in rivals):
+        actor.context.unless_waived(Waivable(_ALREADY_HELPED(ally=ally)))
+        use_up(ally, rivals)
     ally.emit(WaitingAdded(kind.value, 1))
     bonus = f"+{HELP_ACTION_BONUS}" if by_action else _A_HELP_DIE
     actor.context.tell(_HELPS(who=actor, ally=ally, bonus=bonus))
@@ -137,7 +142,7 @@ class UseFamiliar(Action):
         if trick is not Trick.HELP:
             only_with(Trick.HELP.value, self, "to")
         if owner.sheet.profile.familiar is None:
-            raise Refused(_NO_FAMILIAR(who=owner))
+            raise Gone(_NO_FAMILIAR(who=owner))
         if trick is None or owner.sheet.budget.familiar_acted:
             take_action(owner)
         else:

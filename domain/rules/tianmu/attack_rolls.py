@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec.structs import replace
+from pydantic import Field
 
 from domain.character import Blow
 from domain.dice.rolls import DicePool, Judgement, Roll, WeighedRoll
 from domain.engine.fields import Flag, Word
+from domain.engine.verdicts import IMPOSED_VERDICT, Success
 from domain.language.text import Phrase
-from domain.mechanics.blows import MISSED, AttackResult, BlowCommand, Defence, Landing
+from domain.mechanics.blows import MISSED, AttackResult, BlowCommand, BlowVerdict, Defence, Landing
 from domain.rules.tianmu import conditions, parries, wounds
 from domain.rules.tianmu.attempts import DualityCommand, attempt, trial, use_up, waiting
 from domain.rules.tianmu.damage import DamageOptions, DamageShare
@@ -56,6 +58,8 @@ class AttackCommand(conditions.SightOptions, DamageOptions, DualityCommand, Blow
 
     engaged: Flag = False
     vulnerable: Exploit = Exploit.ROLL
+    # Repeated, since pydantic would take the field of the first base that has one.
+    verdict: Success | BlowVerdict | None = Field(None, description=IMPOSED_VERDICT)
 
     def range_bonus(self, melee: bool) -> int:
         return ENGAGED_BONUS if self.engaged and not melee else 0
@@ -101,22 +105,24 @@ class AttackCommand(conditions.SightOptions, DamageOptions, DualityCommand, Blow
 
     def _trial(self, attack: AttackRoll, score: WeighedRoll[int]) -> ScoreTrial:
         target, prefix = attack.target, attack.prefix
+        grip = DicePool(prefix + "grappled", 1, D4)
+        dodge = DicePool(prefix + "familiar", waiting(target, Waiting.FAMILIAR_EVASION), D4)
         return trial(
             target.context,
             added(
                 conditions.strength(target, Condition.LIGHT),
                 score,
-                DicePool(prefix + "grappled", min(1, target.level(Condition.GRAPPLED)), D4),
+                conditions.condition_die(grip, Condition.GRAPPLED, target),
                 self._vulnerable_die(attack, Exploit.ROLL),
             ),
             target.sheet.profile.evasion,
             certain=target.level(Condition.PARALYSED) > 0,
-            dodge=DicePool(prefix + "familiar", waiting(target, Waiting.FAMILIAR_EVASION), D4),
+            dodge=target.context.modifier_dice(dodge),
         )
 
     def _vulnerable_die(self, attack: AttackRoll, use: Exploit) -> DicePool:
-        applies = self.vulnerable is use and attack.target.level(Condition.VULNERABLE) > 0
-        return DicePool(attack.prefix + "vulnerable", int(applies), D4)
+        die = DicePool(attack.prefix + "vulnerable", int(self.vulnerable is use), D4)
+        return conditions.condition_die(die, Condition.VULNERABLE, attack.target)
 
 
 def _as_traits(gives: Sequence[tuple[str, int]]) -> dict[str, int]:

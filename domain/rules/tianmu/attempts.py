@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
 from domain.dice.rolls import DicePool, Judgement, Roll, Total, WeighedRoll
-from domain.engine.commands import Command, Spend
+from domain.engine.commands import Spend
 from domain.engine.events import stored_as
 from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
+from domain.engine.verdicts import JudgedCommand
 from domain.language.names import match, name_key
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import CheckResult
 from domain.rules.tianmu.budgets import leave_opening
-from domain.rules.tianmu.conditions import strength
+from domain.rules.tianmu.conditions import condition_die, strength
 from domain.rules.tianmu.dice import (
     CHECK_DICE,
     D4,
@@ -153,23 +154,25 @@ class PlannedRoll(NamedTuple):
         """The dice and bonuses that add up to the roll's total."""
         actor, (modifier, advantage, near, prefix) = self.actor, self.options
         waits = {kind: waiting(actor, kind) for kind in self._takes}
+        helpers, familiar = waits.get(Waiting.HELP, 0), waits.get(Waiting.FAMILIAR_ATTACK, 0)
         hinder, boost = waits.get(Waiting.HINDER, 0), waits.get(Waiting.BOOST, 0)
         others = [actor.context.character(id_) for id_ in near if id_ != actor.id]
-        frightened = any(other.level(Condition.FEARSOME) for other in others)
         if self.fights and not actor.is_pc:
             dice, level = DicePool(prefix + "d20", 1, D20), actor.sheet.profile.attack_bonus
         else:
             dice, level = DicePool(prefix + "roll", 2, D6), self.skill.level(actor)
         helped = HELP_ACTION_BONUS * waits.get(Waiting.HELP_ACTION, 0)
+        modifier_dice = actor.context.modifier_dice
+        fright = DicePool(prefix + "fearsome", 1, D4, bonus=1, sign=-1)
         return added(
             level + modifier + self.bonus + self._corruption + helped,
             dice,
-            DicePool(prefix + "advantage", int(advantage), D4),
-            DicePool(prefix + "help", waits.get(Waiting.HELP, 0), D4, best=True, bonus=1),
-            DicePool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1),
-            DicePool(prefix + "boost", boost, D4, bonus=boost),
-            DicePool(prefix + "fearsome", int(frightened), D4, bonus=1, sign=-1),
-            DicePool(prefix + "familiar", waits.get(Waiting.FAMILIAR_ATTACK, 0), D4),
+            modifier_dice(DicePool(prefix + "advantage", int(advantage), D4)),
+            modifier_dice(DicePool(prefix + "help", helpers, D4, best=True, bonus=1)),
+            modifier_dice(DicePool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1)),
+            modifier_dice(DicePool(prefix + "boost", boost, D4, bonus=boost)),
+            condition_die(fright, Condition.FEARSOME, *others),
+            modifier_dice(DicePool(prefix + "familiar", familiar, D4)),
         )
 
     def commit(self, hope: int = 0) -> Total:
@@ -210,15 +213,14 @@ def attempt(
 ) -> Judgement:
     """Rolls a trial and tells how it went, after the words `told`."""
     context = actor.context
-    _, judgement = context.roll_check(actor, beat, visibility)
-    difficulty = None if judgement.margin is None else judgement.total - judgement.margin
+    thrown, judgement = context.roll_check(actor, beat, visibility)
     context.tell(
         _VERDICT(
             attempt=told,
             total=judgement.total,
-            difficulty=context.about_difficulty(difficulty),
+            difficulty=context.about_difficulty(beat.to_beat(thrown)),
             outcome=_CERTAIN
-            if beat.certain
+            if beat.certain and judgement.success
             else judgement.outcome and CheckOutcome(judgement.outcome),
         )
     )
@@ -229,7 +231,7 @@ class TianmuCheckResult(CheckResult, frozen=True):
     duality: Duality | None
 
 
-class RollingCommand(Command):
+class RollingCommand(JudgedCommand):
     """A command in which a character rolls."""
 
     for_players = True

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from pydantic import Field
 
 from domain.dice.rolls import DicePool, Roll, Total
 from domain.engine.fields import Label, Ref
+from domain.engine.verdicts import IMPOSED_VERDICT, Success
 from domain.errors import Refused
+from domain.json import Json
 from domain.language.text import Text
-from domain.mechanics.blows import Attack
+from domain.mechanics.blows import Attack, BlowVerdict
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
 from domain.rules.tianmu.attempts import PlannedRoll, Skill
@@ -21,15 +24,12 @@ from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, added, prefixed
 from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.sheet import amount_roll
-from domain.rules.tianmu.state import TianmuActor, TianmuContext, Weapon
-from domain.rules.tianmu.weapons import in_hand
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
+from domain.rules.tianmu.weapons import BARE_HANDS, in_hand
 from domain.rules.tianmu.words import WeaponKind
 
 SECOND = "second."
 _STRIKE_DICE = ("d20", "damage", "penalty", *AIM_DICE, *PARRY_DICE)
-
-_BARE_HANDS = Weapon()
-"""For a sheet that lists no weapon: only bonuses deal damage."""
 
 _ATTACKS = Text(
     fr="{who} attaque {target}[ {surprise}][ ({weapons})]",
@@ -64,6 +64,12 @@ class TianmuWeaponResult(TianmuAttackResult, frozen=True, omit_defaults=True):
     second: SecondStrike | None = None
 
 
+class TianmuAttackVerdict(BlowVerdict):
+    """With two targets, `second` holds the verdicts of the strike at the second."""
+
+    second: BlowVerdict | None = None
+
+
 class _Strike(NamedTuple):
     planned: PlannedRoll
     attack: AttackRoll
@@ -81,6 +87,21 @@ class TianmuAttack(Attack, AttackCommand):
     weapon: Label | None = None
     second_weapon: Label | None = None
     second_target: Ref | None = None
+    verdict: Success | TianmuAttackVerdict | None = Field(None, description=IMPOSED_VERDICT)
+
+    @classmethod
+    def verdict_in(cls, result: Json) -> Json:
+        return _for_each_strike(Attack.verdict_in, result)
+
+    @classmethod
+    def verdict_to_impose(cls, result: Json) -> Json:
+        return _for_each_strike(Attack.verdict_to_impose, result)
+
+    def imposed(self) -> Json:
+        verdict = super().imposed()
+        if (second := verdict.get("second")) and second.get("hit"):
+            verdict["second"] = {"outcome": Success.SUCCESS.value} | second
+        return verdict
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         strikes = self._strikes(context)
@@ -94,10 +115,10 @@ class TianmuAttack(Attack, AttackCommand):
         take_action(actor)
         blows = [self.take_aim(actor, strike.attack) for strike in strikes]
         scores = [strike.score(strike.planned.commit()) for strike in strikes]
-        results = [
-            self.deliver(actor, strike.attack, score, blow)
-            for strike, score, blow in zip(strikes, scores, blows, strict=True)
-        ]
+        results = [self.deliver(actor, strikes[0].attack, scores[0], blows[0])]
+        if len(strikes) > 1:
+            with context.imposing(context.verdict.get("second")):
+                results.append(self.deliver(actor, strikes[1].attack, scores[1], blows[1]))
         failed = not all(judgement.success for judgement, _ in results)
         duality = self.conclude(actor, failed, any(one.planned.skill.is_art for one in strikes))
 
@@ -120,7 +141,7 @@ class TianmuAttack(Attack, AttackCommand):
         second = in_hand(actor, self.second_weapon)
         first = in_hand(actor, self.weapon, besides=second)
         kinds = {actor.sheet.profile.weapons[name].kind for name in (first, second)}
-        # Two weapons that are both in hand are one-handed.
+        # Two weapons that are both in hand are one-handed, so their `hands` need no check.
         if first == second or WeaponKind.RANGED in kinds:
             raise Refused(_NO_PAIR())
         if len(kinds) == 1:
@@ -137,7 +158,7 @@ class TianmuAttack(Attack, AttackCommand):
     def _strike(
         self, actor: TianmuActor, target: TianmuActor, names: list[str], prefix: str = ""
     ) -> _Strike:
-        weapon, *off_hand = [actor.sheet.profile.weapons[name] for name in names] or [_BARE_HANDS]
+        weapon, *off_hand = [actor.sheet.profile.weapons[name] for name in names] or [BARE_HANDS]
         melee, follows = weapon.kind == WeaponKind.MELEE, prefix == SECOND
         harm = DamageShare.of(actor, weapon, prefix)
         if off_hand:
@@ -158,4 +179,14 @@ class TianmuAttack(Attack, AttackCommand):
             target, told, melee, [harm], [(actor, name) for name in names], prefix=prefix
         )
         penalty = DicePool(prefix + "penalty", int(self.second_target is not None), D4, sign=-1)
-        return _Strike(planned, attack, penalty)
+        return _Strike(planned, attack, actor.context.modifier_dice(penalty))
+
+
+def _for_each_strike(verdicts: Callable[[Json], Json], result: Json) -> Json:
+    """The `verdicts` of a stored result, with those of its second strike under `second`."""
+    if not (second := result.get("second")):
+        return verdicts(result)
+    # The result's `pending` covers both strikes. The first waits if its `hit` is unknown.
+    first = result | {"pending": result["hit"] is None}
+    success = second["outcome"] == Success.SUCCESS
+    return verdicts(first) | {"second": verdicts(second | {"success": success})}

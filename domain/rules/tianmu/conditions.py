@@ -7,11 +7,12 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from domain.character import ConditionApplied
+from domain.dice.rolls import DicePool
 from domain.engine.aggregate import without
 from domain.engine.context import Actor
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Model
-from domain.errors import Refused
+from domain.errors import Gone, Waivable
 from domain.language.text import Secret, Text
 from domain.mechanics.conditions import condition_name, end_condition
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
@@ -78,6 +79,15 @@ def strength(actor: TianmuActor, condition: Condition) -> int:
     """The 1+X of a condition of level X, or 0 without it."""
     level = actor.level(condition)
     return level + 1 if level else 0
+
+
+def condition_die(die: DicePool, condition: Condition, *among: TianmuActor) -> DicePool:
+    """A bonus or malus die, if one of these has the condition. It is as secret as its cause."""
+    bearers = [one for one in among if one.level(condition)]
+    if not bearers:
+        return replace(die, count=0)
+    causes = [one.condition_visibility(condition) for one in bearers]
+    return bearers[0].context.modifier_dice(die, None if None in causes else causes[0])
 
 
 def worse(condition: str, one: int, other: int) -> int:
@@ -160,25 +170,25 @@ def require_condition(actor: TianmuActor, name: str) -> str:
     condition = condition_name(actor, name)
     visibility = actor.condition_visibility(condition)
     if not actor.level(condition) or actor.context.sender_misses(visibility):
-        raise Refused(_NOT_HELD(who=actor, condition=Condition.named(name) or name))
+        raise Gone(_NOT_HELD(who=actor, condition=Condition.named(name) or name))
     return condition
 
 
-def incapacity(actor: TianmuActor, despite: Container[Condition] = ()) -> Refused | None:
+def incapacity(actor: TianmuActor, despite: Container[Condition] = ()) -> Waivable | None:
     for condition in _DISABLING:
         if actor.level(condition) and condition not in despite:
-            return Refused(_CANNOT_ACT(who=actor, condition=actor.say_condition(condition)))
+            return Waivable(_CANNOT_ACT(who=actor, condition=actor.say_condition(condition)))
     return None
 
 
 def require_able(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
-    if refusal := incapacity(actor, despite):
-        raise refusal
+    actor.context.unless_waived(incapacity(actor, despite))
 
 
 def require_not_petrified(target: TianmuActor) -> None:
     if target.level(Condition.PETRIFIED):
-        raise Refused(_STONE(who=target, condition=target.say_condition(Condition.PETRIFIED)))
+        said = target.say_condition(Condition.PETRIFIED)
+        target.context.unless_waived(Waivable(_STONE(who=target, condition=said)))
 
 
 class SightOptions(Model):
@@ -190,4 +200,5 @@ class SightOptions(Model):
     def require_sight(self, actor: TianmuActor, target: TianmuActor) -> None:
         reaches = self.area or self.magic_sight or target.id == actor.id
         if target.level(Condition.INVISIBLE) and not reaches:
-            raise Refused(_UNSEEN(who=target, condition=target.say_condition(Condition.INVISIBLE)))
+            said = target.say_condition(Condition.INVISIBLE)
+            actor.context.unless_waived(Waivable(_UNSEEN(who=target, condition=said)))

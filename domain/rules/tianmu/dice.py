@@ -17,6 +17,7 @@ NO_DODGE = DicePool("familiar", 0, D4)
 EFFORT_DICE = ("roll", "advantage", "help", "hinder", "boost", "fearsome")
 CHECK_DICE = (*EFFORT_DICE, "duality")
 AIM_DICE = ("familiar", "grappled", "vulnerable")
+MODIFIER_DICE = ("advantage", "help", "hinder", "boost", "fearsome", "penalty", *AIM_DICE)
 _LARGER_DICE = {"roll": D6, "d20": D20, "duality": D6}
 _FORMULAS = ("damage", "heal")
 
@@ -94,15 +95,22 @@ class ScoreTrial(Trial[tuple[int, int]], frozen=True):
     def roll(self) -> Pair:
         return Pair(self.score, self.dodge)
 
+    @property
+    def least_margin(self) -> int:
+        return 0 if self.ties_succeed else 1
+
+    def to_beat(self, thrown: tuple[int, int]) -> int | None:
+        return None if self.difficulty is None else self.difficulty + thrown[1]
+
     def judge(self, thrown: tuple[int, int]) -> Judgement:
-        total, dodge = thrown
-        margin = None if self.difficulty is None else total - self.difficulty - dodge
+        total, to_beat = thrown[0], self.to_beat(thrown)
+        margin = None if to_beat is None else total - to_beat
         if self.certain:
             success = True
         elif margin is None:
             return Judgement(total)
         else:
-            success = margin >= 0 if self.ties_succeed else margin > 0
+            success = margin >= self.least_margin
         outcome = CheckOutcome.SUCCESS if success else CheckOutcome.FAILURE
         return Judgement(total, outcome.value, success, margin)
 

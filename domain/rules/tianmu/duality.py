@@ -8,7 +8,7 @@ from domain.campaign import CampaignRulesEvent
 from domain.dice.rolls import DicePool, Die
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Model
-from domain.errors import Refused
+from domain.errors import Waivable
 from domain.language.text import Text
 from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.state import CampaignState, Sheet, TianmuActor, TianmuContext, TianmuEvent
@@ -106,16 +106,15 @@ def change_hope(actor: TianmuActor, by: int) -> None:
 
 
 def pay_hope(actor: TianmuActor, cost: int, advantage: bool = False) -> None:
-    amount = cost + advantage
-    if not amount:
-        return
-    if not actor.is_pc:
-        raise Refused(_NPC_HOPE(who=actor))
-    if actor.sheet.hope < amount:
-        raise Refused(_LACKS_HOPE(who=actor, amount=amount, hope=actor.sheet.hope))
-    change_hope(actor, -amount)
-    use = (_ONE_ON_ADVANTAGE if cost else _ON_ADVANTAGE) if advantage else None
-    actor.context.tell(_HOPE_SPENT(who=actor, amount=amount, use=use))
+    """Pays the cost, then the advantage. Under `waive`, as far as their Hope goes."""
+    amount, hope = cost + advantage, actor.sheet.hope
+    if hope < amount:
+        lack = _LACKS_HOPE if actor.is_pc else _NPC_HOPE
+        actor.context.unless_waived(Waivable(lack(who=actor, amount=amount, hope=hope)))
+    if paid := min(amount, hope):
+        change_hope(actor, -paid)
+        use = (_ONE_ON_ADVANTAGE if cost else _ON_ADVANTAGE) if paid > cost else None
+        actor.context.tell(_HOPE_SPENT(who=actor, amount=paid, use=use))
 
 
 def renew_hope(context: TianmuContext) -> None:
@@ -151,10 +150,12 @@ def gain_fear(context: TianmuContext, amount: int) -> None:
 
 
 def pay_fear(context: TianmuContext, amount: int) -> None:
-    if context.campaign.rules.fear < amount:
-        raise Refused(_LACKS_FEAR(amount=amount, fear=context.campaign.rules.fear))
-    change_fear(context, -amount)
-    context.tell(_FEAR_SPENT(amount=amount))
+    fear = context.campaign.rules.fear
+    if fear < amount:
+        context.unless_waived(Waivable(_LACKS_FEAR(amount=amount, fear=fear)))
+    if paid := min(amount, fear):
+        change_fear(context, -paid)
+        context.tell(_FEAR_SPENT(amount=paid))
 
 
 def cap_pools(context: TianmuContext) -> None:

@@ -11,7 +11,7 @@ from domain.dice.rolls import Roll
 from domain.engine.context import Actor
 from domain.engine.events import stored_as
 from domain.engine.fields import Flag, Number, Ref
-from domain.errors import Invalid, Refused
+from domain.errors import Gone, Invalid, Refused
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions
@@ -125,7 +125,7 @@ class Escape(_GrappleCommand):
 
         condition = Condition.PARALYSED if actor.level(Condition.PARALYSED) else Condition.GRAPPLED
         if not actor.level(condition):
-            raise Refused(_NOT_HELD(who=actor))
+            raise Gone(_NOT_HELD(who=actor))
         holder = self._holder(actor) if condition is Condition.GRAPPLED else None
         difficulty, visibility = self._to_beat(actor, condition, holder)
         take_action(actor, despite=[Condition.PARALYSED])
@@ -149,7 +149,7 @@ class Escape(_GrappleCommand):
             return None
         other = actor.context.character(self.target)
         if other.id not in actor.sheet.holds:
-            raise Refused(_NOT_HELD_BY(who=actor, other=other))
+            raise Gone(_NOT_HELD_BY(who=actor, other=other))
         return other
 
     def _to_beat(

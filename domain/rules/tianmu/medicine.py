@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -11,8 +12,7 @@ from domain.dice.rolls import Roll
 from domain.engine.commands import Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Label, Natural, Ref
-from domain.errors import LimitReached, Refused
-from domain.language.names import match
+from domain.errors import Gone, LimitReached, UnknownName
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
 from domain.mechanics.time import TimeSpan
@@ -107,9 +107,16 @@ class TianmuTreat(DualityCommand):
         return TianmuCareResult(*check_fields(judgement), duality, healed)
 
     def _plan_roll(self, doctor: TianmuActor) -> PlannedRoll:
-        medicine = match(MEDICINE.en, doctor.sheet.profile.specialisations) or MEDICINE.fr
-        skill = Skill.on_sheet(doctor, self.field, None)._replace(specialisation=medicine)
+        skill = Skill.on_sheet(doctor, self.field, None)._replace(specialisation=_medicine(doctor))
         return PlannedRoll(doctor, skill, self.options)
+
+
+def _medicine(doctor: TianmuActor) -> str:
+    """What their sheet calls Medicine: its name in either language, or what that was renamed."""
+    for name in (MEDICINE.en, MEDICINE.fr):
+        with suppress(UnknownName):
+            return doctor.find(MEDICINE, name, doctor.sheet.profile.specialisations)
+    return MEDICINE.fr
 
 
 class TianmuFirstAid(Action):
@@ -123,7 +130,7 @@ class TianmuFirstAid(Action):
     def decide(self, context: TianmuContext) -> Result:
         actor, patient = context.character(self.character), context.character(self.target)
         if not patient.sheet.dying:
-            raise Refused(_NOT_DYING(patient=patient))
+            raise Gone(_NOT_DYING(patient=patient))
         take_action(actor)
         patient.emit(wounds.Stabilised())
         context.tell(_STABILISES(who=actor, patient=patient))

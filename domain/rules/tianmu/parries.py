@@ -8,7 +8,7 @@ from typing import Any
 from domain.character import Blow
 from domain.dice.rolls import Judgement, Roll
 from domain.engine.fields import Label
-from domain.errors import Refused
+from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.blows import DEFENCE_DICE, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
@@ -25,13 +25,13 @@ from domain.rules.tianmu.conditions import incapacity
 from domain.rules.tianmu.dice import EFFORT_DICE, prefixed
 from domain.rules.tianmu.field_checks import not_with
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
-from domain.rules.tianmu.weapons import in_hand
+from domain.rules.tianmu.weapons import BARE_HANDS, in_hand
 from domain.rules.tianmu.words import CheckOutcome, WeaponKind
 
 PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost")
 """Those of a parry that the GM settles within the attack."""
 
-_PARRIES = Text(fr="{who} tente de parer ({weapon})", en="{who} tries to parry ({weapon})")
+_PARRIES = Text(fr="{who} tente de parer[ ({weapon})]", en="{who} tries to parry[ ({weapon})]")
 _NPC = Text(fr="Seuls les PJ parent : {who} ne le peut pas.", en="Only PCs parry: {who} cannot.")
 _WELCOME = Text(fr="On ne pare pas une potion de soin.", en="Nobody parries a healing potion.")
 _NO_BLADE = Text(
@@ -49,34 +49,44 @@ def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
         return Refused(_NPC(who=defender))
     if blow.traits.get("heals"):
         return Refused(_WELCOME())
-    if not _melee_weapons(defender):
-        return Refused(_NO_BLADE(who=defender))
+    if not _melee_weapons(defender, defender.sheet.wielding):
+        return Waivable(_NO_BLADE(who=defender))
     if not blow.traits.get("melee") and not defender.sheet.profile.shield:
-        return Refused(_NO_SHIELD(who=defender))
+        return Waivable(_NO_SHIELD(who=defender))
     return incapacity(defender) or lack_of_reaction(defender)
 
 
 def plain_rolls(defender: TianmuActor, prefix: str) -> list[Roll[Any]]:
-    options = RollOptions(prefix=prefix + DEFENCE_DICE)
-    return [_plan_roll(defender, blade, options).score for blade in _melee_weapons(defender)[:1]]
+    return _rolls(defender, RollOptions(prefix=prefix + DEFENCE_DICE))
 
 
 def parry(defender: TianmuActor, blow: Blow) -> bool:
     options = RollOptions(prefix=f"{blow.traits.get('prefix', '')}{DEFENCE_DICE}")
-    return bool(_parry(defender, blow, _melee_weapons(defender)[0], options).success)
+    return bool(_parry(defender, blow, _usual_blade(defender), options).success)
 
 
-def _melee_weapons(defender: TianmuActor) -> list[str]:
+def _melee_weapons(defender: TianmuActor, among: Iterable[str]) -> list[str]:
     weapons = defender.sheet.profile.weapons
-    return [name for name in defender.sheet.wielding if weapons[name].kind == WeaponKind.MELEE]
+    return [name for name in among if weapons[name].kind == WeaponKind.MELEE]
 
 
-def _plan_roll(defender: TianmuActor, blade: str, options: RollOptions) -> PlannedRoll:
-    weapon = defender.sheet.profile.weapons[blade]
+def _usual_blade(defender: TianmuActor) -> str | None:
+    """The first melee weapon in hand. A waived parry makes do with the sheet's, or with none."""
+    sheet = defender.sheet
+    return next(iter(_melee_weapons(defender, [*sheet.wielding, *sheet.profile.weapons])), None)
+
+
+def _rolls(defender: TianmuActor, options: RollOptions) -> list[Roll[Any]]:
+    armed = defender.context.waive or _melee_weapons(defender, defender.sheet.wielding)
+    return [_plan_roll(defender, _usual_blade(defender), options).score] if armed else []
+
+
+def _plan_roll(defender: TianmuActor, blade: str | None, options: RollOptions) -> PlannedRoll:
+    weapon = defender.sheet.profile.weapons[blade] if blade else BARE_HANDS
     return PlannedRoll(defender, Skill(weapon.field, weapon.specialisation), options, physical=True)
 
 
-def _parry(defender: TianmuActor, blow: Blow, blade: str, options: RollOptions) -> Judgement:
+def _parry(defender: TianmuActor, blow: Blow, blade: str | None, options: RollOptions) -> Judgement:
     use_reaction(defender)
     beat = trial(defender.context, _plan_roll(defender, blade, options).commit(), blow.total)
     judgement = attempt(defender, _PARRIES(who=defender, weapon=blade), beat)
@@ -93,8 +103,7 @@ class TianmuDefend(Defend, RollingCommand):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         defender = context.character(self.character)
-        blades = [] if self.decline else _melee_weapons(defender)[:1]
-        return [_plan_roll(defender, blade, self.options).score for blade in blades]
+        return [] if self.decline else _rolls(defender, self.options)
 
     def decide(self, context: TianmuContext) -> DefenceResult:
         if self.decline:
@@ -102,8 +111,7 @@ class TianmuDefend(Defend, RollingCommand):
         return super().decide(context)
 
     def roll_defence(self, defender: TianmuActor, blow: Blow) -> CheckResult:
-        blades = _melee_weapons(defender)
-        blade = in_hand(defender, self.weapon) if self.weapon else blades[0]
-        if blade not in blades:
-            raise Refused(_NO_BLADE(who=defender))
+        blade = in_hand(defender, self.weapon) if self.weapon else _usual_blade(defender)
+        if blade and not _melee_weapons(defender, [blade]):
+            defender.context.unless_waived(Waivable(_NO_BLADE(who=defender)))
         return CheckResult(*check_fields(_parry(defender, blow, blade, self.options)))

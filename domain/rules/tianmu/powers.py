@@ -11,7 +11,7 @@ from domain.dice.rolls import Roll
 from domain.engine.commands import Targeted
 from domain.engine.events import stored_as
 from domain.engine.fields import Flag, Label, Number
-from domain.errors import LimitReached, Refused
+from domain.errors import LimitReached, Waivable
 from domain.language.names import name_key
 from domain.language.text import Phrase, Text
 from domain.mechanics.blows import clear_blow
@@ -86,7 +86,7 @@ class Invocation(NamedTuple):
     @classmethod
     def bugi(cls, actor: TianmuActor, name: str) -> Invocation:
         if actor.sheet.profile.magic:
-            raise Refused(_HAS_MAGIC(who=actor))
+            actor.context.unless_waived(Waivable(_HAS_MAGIC(who=actor)))
         name = actor.find(_A_BUGI, name, actor.sheet.profile.bugi)
         return cls(actor, name, actor.sheet.profile.bugi[name])
 
@@ -189,7 +189,9 @@ class UsePower(conditions.SightOptions, DamageOptions, DualityCommand, Targeted)
             take_action(actor)
             return
         if not used.power.reaction:
-            raise Refused(_NO_REACTION(who=actor, name=actor.own(used.name)))
+            actor.context.unless_waived(
+                Waivable(_NO_REACTION(who=actor, name=actor.own(used.name)))
+            )
         conditions.require_able(actor)
         take_reaction(actor)
 

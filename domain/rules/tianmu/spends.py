@@ -8,7 +8,7 @@ from pydantic import Field
 
 from domain.engine.commands import Command, Result
 from domain.engine.fields import Label, Positive, Ref, Word
-from domain.errors import Refused
+from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.conditions import condition_name
 from domain.rules.tianmu import conditions
@@ -160,12 +160,16 @@ class SpendFear(Command):
         kind = Waiting.HINDER if hinders else Waiting.BOOST
         if hinders != target.is_pc:
             raise Refused(_WRONG_SIDE(who=target))
-        count = waiting(target, kind)
+        context, count = target.context, waiting(target, kind)
         if count + self.amount > MOST_FEAR_DICE:
-            raise Refused(_TOO_MANY_DICE(who=target, most=MOST_FEAR_DICE, count=count))
-        pay_fear(target.context, self.amount)
-        target.emit(WaitingAdded(kind.value, self.amount))
-        target.context.tell((_HINDERED if hinders else _BOOSTED)(who=target, count=self.amount))
+            too_many = _TOO_MANY_DICE(who=target, most=MOST_FEAR_DICE, count=count)
+            context.unless_waived(Waivable(too_many))
+        # Waived, the new dice take the place of those that waited, so the most still holds.
+        bought = min(self.amount, MOST_FEAR_DICE)
+        pay_fear(context, bought)
+        if more := min(bought, MOST_FEAR_DICE - count):
+            target.emit(WaitingAdded(kind.value, more))
+        context.tell((_HINDERED if hinders else _BOOSTED)(who=target, count=bought))
 
     def _relieve(self, target: TianmuActor) -> None:
         condition = _relievable(target, self._condition())

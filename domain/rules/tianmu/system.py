@@ -28,6 +28,7 @@ from domain.rules.tianmu import (
 )
 from domain.rules.tianmu.checks import TianmuCheck, TianmuCheckTerms
 from domain.rules.tianmu.combat import TianmuAttack
+from domain.rules.tianmu.dice import MODIFIER_DICE
 from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.labels import LABELS
 from domain.rules.tianmu.potions import UsePotion
@@ -44,6 +45,7 @@ from domain.visibility.viewer import Viewer
 from domain.world import World
 
 _World = World[Sheet, CampaignState, EncounterState]
+_ROLLED_WITH_A_SKILL = ("weapons", "spells", "bugi")
 
 
 class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
@@ -80,6 +82,11 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     conditions = Condition
     labels = LABELS
     words = (CheckOutcome, Duality, Phase, WeaponKind, Poison, Condition)
+    modifier_dice = MODIFIER_DICE
+    references = {
+        "fields": [(holder, "field") for holder in _ROLLED_WITH_A_SKILL],
+        "specialisations": [(holder, "specialisation") for holder in _ROLLED_WITH_A_SKILL],
+    }
     gauges = (
         Gauge[Sheet](
             "hp",
@@ -109,6 +116,10 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
 
     def write_sheet(self, actor: TianmuActor, fields: TianmuSheetFields, created: bool) -> None:
         write_sheet(actor, fields, created)
+
+    def key_renamed(self, actor: TianmuActor, field: str, old: str, new: str) -> None:
+        if field == "weapons":
+            weapons.follow_rename(actor, old, new)
 
     def given(self, sheet: Sheet) -> Json:
         return given(sheet)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from pydantic import AfterValidator
 
 from domain.campaign import HOURS_A_DAY
@@ -13,16 +13,25 @@ from domain.engine.aggregate import without
 from domain.engine.commands import Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Label, Positive, distinct
-from domain.errors import Refused
+from domain.errors import Gone, Refused, Waivable
 from domain.language.text import Secret, Text
 from domain.rules.tianmu.actions import Action
 from domain.rules.tianmu.budgets import require_no_encounter, take_action
 from domain.rules.tianmu.conditions import require_able
-from domain.rules.tianmu.state import Coating, Sheet, TianmuActor, TianmuContext, TianmuEvent
+from domain.rules.tianmu.state import (
+    Coating,
+    Sheet,
+    TianmuActor,
+    TianmuContext,
+    TianmuEvent,
+    Weapon,
+)
 from domain.rules.tianmu.words import Poison
 from domain.visibility.markers import Visibility
 
 HANDS = 2
+BARE_HANDS = Weapon()
+"""For whoever has no weapon: no skill, and only bonuses deal damage."""
 
 _A_WEAPON = Text(fr="Arme", en="Weapon")
 _WIELDS = Text(fr="{who} s'arme[ : {weapons}].", en="{who} takes up arms[: {weapons}].")
@@ -87,16 +96,28 @@ def owned(actor: TianmuActor, name: str) -> str:
 
 
 def in_hand(actor: TianmuActor, name: str | None, besides: str | None = None) -> str:
-    """The wielded weapon of that name or, with no name, the first one."""
+    """The wielded weapon of that name or, with no name, the first one.
+
+    Under `waive`, a weapon of the sheet will do, and the hands stay as they are.
+    """
+    sheet = actor.sheet
     if name is None:
-        name = next((held for held in actor.sheet.wielding if held != besides), None)
-        if name is None:
-            raise Refused(_UNARMED(who=actor))
-        return name
-    weapon = owned(actor, name)
-    if weapon not in actor.sheet.wielding:
-        raise Refused(_NOT_WIELDED(who=actor, weapon=actor.own(weapon)))
+        weapon = next((w for w in (*sheet.wielding, *sheet.profile.weapons) if w != besides), None)
+        if weapon is None:
+            raise Gone(_UNARMED(who=actor))
+    else:
+        weapon = owned(actor, name)
+    if weapon not in sheet.wielding:
+        lack = _NOT_WIELDED if name else _UNARMED
+        actor.context.unless_waived(Waivable(lack(who=actor, weapon=actor.own(weapon))))
     return weapon
+
+
+def follow_rename(actor: TianmuActor, old: str, new: str) -> None:
+    """Keeps a renamed weapon in hand, with its poison."""
+    _hold(actor, [new if name == old else name for name in actor.sheet.wielding])
+    if coating := remove_coating(actor, old):
+        actor.emit(WeaponCoated(new, *astuple(coating)))
 
 
 def keep_only(actor: TianmuActor, count: int) -> None:
@@ -150,7 +171,8 @@ class Wield(Action):
 
     def decide(self, context: TianmuContext) -> Result:
         actor = context.character(self.character)
-        names = [owned(actor, name) for name in self.weapons]
+        # A former name and the new one are the same weapon.
+        names = list(dict.fromkeys(owned(actor, name) for name in self.weapons))
         if not _fit(actor, names):
             raise Refused(_HANDS_FULL(who=actor, weapons=actor.own(names)))
         held, wanted = set(actor.sheet.wielding), set(names)
