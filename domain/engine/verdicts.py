@@ -74,7 +74,8 @@ class JudgedCommand(Command):
             for name in self.without
             if name in context.dice_left_out
         ]
-        context.tell(_WITHOUT(dice=dice))
+        if dice:
+            context.tell(_WITHOUT(dice=dice))
 
 
 def success_word(success: bool | None) -> str | None:
