@@ -186,19 +186,19 @@ def test_a_pool_of_the_table_is_explained_like_any_other(typed):
     "typed", ["tokens", "jetons d'action", "Action tokens", "encounter.tokens"]
 )
 def test_a_field_of_the_encounter_is_explained_during_it_and_after(typed, store):
-    game = Game("tianmu", store)
+    game = Game("tianmu", store=store)
     game.play(rules_of("tianmu").CAST[0])
     [who] = game.state()["characters"]
     game.play(type="adjust", field="fear", by=3)
     game.play(type="encounter.start", characters=[who])
-    game.play({"type": "fear.spend", "for": "tokens", "amount": 2})
+    game.play({"type": "fear.spend", "for": "token"})
     why = explain(game.principal, None, typed)
-    assert (why["field"], why["value"]) == ("encounter.tokens", 2)
+    assert (why["field"], why["value"]) == ("encounter.tokens", 1)
 
     game.play_all([{"type": "encounter.end"}, *[NOTE] * 110])
 
     assert explain(game.principal, None, typed)["value"] is None
-    assert steps(game, typed, None) == [(4, 0, 0), (5, 2, 2), (6, -2, None)]
+    assert steps(game, typed, None) == [(4, 0, 0), (5, 1, 1), (6, -1, None)]
 
 
 def test_a_player_is_not_told_why_a_hidden_entry_changed_a_pool_of_the_table():
