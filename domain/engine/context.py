@@ -22,7 +22,15 @@ from domain.dice.rolls import DicePool, Judgement, Roll, Trial
 from domain.dice.source import DiceSource
 from domain.encounter import ENCOUNTER, E, Encounter
 from domain.engine.events import DomainEvent
-from domain.errors import Bookkeeping, Gone, LimitReached, Refused, UnknownName, Waivable
+from domain.errors import (
+    Bookkeeping,
+    Gone,
+    LimitReached,
+    NoActionLeft,
+    Refused,
+    UnknownName,
+    Waivable,
+)
 from domain.json import Json
 from domain.language.names import find, match
 from domain.language.text import Name, Phrase, Secret, Text
@@ -136,9 +144,11 @@ class DecisionContext(Generic[S, C, E]):
     # Refusing
 
     def unless_forced(self, refusal: Bookkeeping | LimitReached) -> None:
-        """Raises the refusal, unless `force` or a change to the past waives its kind."""
+        """Raises the refusal, unless `force`, `waive` or a change to the past waives its kind."""
+        if self.waive and isinstance(refusal, LimitReached | NoActionLeft):
+            return
         limit = isinstance(refusal, LimitReached)
-        if not (self.waives_limits or self.waive if limit else self.waives_bookkeeping):
+        if not (self.waives_limits if limit else self.waives_bookkeeping):
             raise refusal
 
     def unless_waived(self, refusal: Refused | None) -> None:

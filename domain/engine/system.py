@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
 from domain.campaign import C
@@ -17,6 +17,7 @@ from domain.engine.context import Actor, DecisionContext
 from domain.engine.fields import Model, Word
 from domain.errors import Refused
 from domain.json import Json
+from domain.language.names import match
 from domain.language.text import Phrase, Text
 from domain.visibility.viewer import Viewer
 from domain.world import World
@@ -108,6 +109,10 @@ class RuleSystem(ABC, Generic[S, C, E]):
     @abstractmethod
     def sheet_view(self, character: Character[S], world: World[S, C, E], viewer: Viewer) -> Json:
         """Its part of a sheet as the API gives it: stored values only, and no seq."""
+
+    def key_named(self, field: str, name: str, keys: Collection[str]) -> str | None:
+        """The key of the sheet's map `field` that a name stands for."""
+        return match(name, keys)
 
     def key_renamed(self, actor: Actor[S], field: str, old: str, new: str) -> None:
         """Renames it in what play has left on the sheet, before the sheet is written again."""

@@ -45,12 +45,13 @@ class RenameOnSheet(SheetEdit):
         actor, system = context.character(self.character), context.system
         field, was = _find_map(system, self.field), actor.state
         written = {"counters": was.counters} | system.given(actor.sheet)
-        old = actor.find(_A_NAME, self.old, written[field])
-        if match(self.new, written[field].keys() - {old}):
+        keys = list(written[field])
+        old = system.key_named(field, self.old, keys) or actor.find(_A_NAME, self.old, keys)
+        if match(self.new, set(keys) - {old}):
             raise Refused(_TAKEN(who=actor, name=self.new))
 
         def renamed(name: str) -> str:
-            return self.new if match(name, [old]) else name
+            return self.new if system.key_named(field, name, keys) == old else name
 
         written[field] = {renamed(key): value for key, value in written[field].items()}
         written = with_references(system, written, field, renamed)

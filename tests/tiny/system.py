@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from domain.catalogue import StandardSystem
 from domain.character import SheetEvent
-from domain.dice.rolls import DicePool, Die, Judgement, Trial
+from domain.dice.rolls import DicePool, Die, Judgement, Total, Trial
 from domain.engine.aggregate import InitialState, Nothing
 from domain.engine.commands import Spend
 from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Model, Number, whole
 from domain.engine.system import Gauge
-from domain.errors import Refused
+from domain.errors import Waivable
 from domain.language.text import Text
 from domain.mechanics.blows import MISSED, Attack, AttackResult
 from domain.mechanics.checks import Check, CheckResult, check_fields
@@ -21,6 +21,7 @@ from domain.visibility.markers import DIFFICULTY
 
 GRIT = 10
 D6 = DicePool("d6", 1, Die(6))
+CHEER = DicePool("cheer", 1, Die(4))
 
 ROLLED = Text(
     fr="{who} obtient {total}[ contre {difficulty}].",
@@ -67,10 +68,11 @@ class CheckTerms(Model):
 class NerveTrial(Trial[int], frozen=True):
     bonus: int
     difficulty: int | None
+    cheer: DicePool
 
     @property
     def roll(self):
-        return D6
+        return Total((D6, self.cheer))
 
     def judge(self, thrown):
         total = thrown + self.bonus
@@ -82,11 +84,16 @@ class NerveTrial(Trial[int], frozen=True):
         )
 
 
+def cheer_die(actor):
+    """Whoever has the condition `cheered` adds a d4 for each level of it."""
+    dice = replace(CHEER, count=actor.level("cheered"))
+    return actor.context.modifier_dice(dice, actor.condition_visibility("cheered"))
+
+
 def roll_nerve(actor, bonus, difficulty, visibility=None):
     context = actor.context
-    _, judgement = context.roll_check(
-        actor, NerveTrial(actor.sheet.nerve + bonus, difficulty), visibility
-    )
+    trial = NerveTrial(actor.sheet.nerve + bonus, difficulty, cheer_die(actor))
+    _, judgement = context.roll_check(actor, trial, visibility)
     against = context.about_difficulty(difficulty)
     context.tell(ROLLED(who=actor, total=judgement.total, difficulty=against))
     return judgement
@@ -105,7 +112,7 @@ class NerveCheck(CheckTerms, Check):
     push: Flag = False
 
     def rolls(self, context):
-        return [D6]
+        return [D6, cheer_die(context.character(self.character))]
 
     def spends(self, context):
         return [Spend(Text(fr="forcer la chance", en="pushing")(), {"push": True})]
@@ -114,7 +121,7 @@ class NerveCheck(CheckTerms, Check):
         check, actor = self.take_call(context), context.character(self.character)
         if check.push:
             if actor.sheet.lost == GRIT:
-                raise Refused(NO_GRIT(who=actor))
+                context.unless_waived(Waivable(NO_GRIT(who=actor)))
             change_grit(actor, -1)
         judgement = roll_nerve(actor, check.modifier + 2 * check.push, check.difficulty)
         return CheckResult(*check_fields(judgement))
@@ -126,7 +133,7 @@ class Punch(Attack):
     type: Literal["attack"]
 
     def rolls(self, context):
-        return [D6]
+        return [D6, cheer_die(context.character(self.character))]
 
     def decide(self, context) -> AttackResult:
         actor, target = context.character(self.character), context.character(self.target)
@@ -144,9 +151,11 @@ class Knuckles(StandardSystem[Sheet, Nothing, Nothing]):
     sheet_fields = SheetFields
     check_terms = CheckTerms
     own_commands = (NerveCheck, Punch)
+    modifier_dice = CHEER.names
     labels = {
         "nerve": Text(fr="Sang-froid", en="Nerve"),
         "grit": Text(fr="Cran", en="Grit"),
+        "cheer": Text(fr="Encouragements", en="Cheers"),
         "push": Text(fr="Forcer la chance", en="Push"),
     }
     gauges = (

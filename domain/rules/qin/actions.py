@@ -69,7 +69,7 @@ def full_budget(actor: QinActor) -> int:
     if not actor.in_encounter:
         return 0
     sheet = actor.sheet
-    return talent_of(sheet, weapon_of(sheet, sheet.wielding).talent).level + 1
+    return talent_of(actor, weapon_of(sheet, sheet.wielding).talent).level + 1
 
 
 def set_actions(actor: QinActor, actions: int) -> None:

@@ -146,7 +146,7 @@ class Diagnose(MedicalCheck):
     def decide(self, context: QinContext) -> CheckResult:
         doctor, patient = self.doctor_and_patient(context)
         name, affliction, visibility = _find_affliction(patient, self.affliction)
-        attempt = self.attempt(doctor, Basis.WOOD, talent_of(doctor.sheet, KnownTalent.MEDICINE))
+        attempt = self.attempt(doctor, Basis.WOOD, talent_of(doctor, KnownTalent.MEDICINE))
 
         said = {"patient": patient, "name": Secret(name, visibility)}
         wording = _OWN_DIAGNOSIS if self.on_oneself else _DIAGNOSIS

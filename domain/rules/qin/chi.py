@@ -123,7 +123,7 @@ class ChiCost(NamedTuple):
         if taken:
             actor.emit(ChiSpent(taken))
             update_mortality(actor)
-        if (missing := self.cost - taken) and not actor.context.waive:
+        if missing := self.cost - taken:
             actor.context.afterwards(lambda: _pay_in_breath(actor, missing))
         return taken
 
@@ -147,7 +147,7 @@ class ChiSpending(Model):
         return bool(self.inner_force or self.taos or self.technique or self.spell)
 
     def chi_cost(self, actor: QinActor, other_cost: int = 0) -> ChiCost:
-        """Adds up the costs, and refuses what this character cannot pay."""
+        """Adds up the costs, and refuses what they cannot pay or, with `waive`, leaves it out."""
         items = list(self._items(actor))
         cost, sheet = other_cost + sum(cost for cost, _ in items), actor.sheet
         if cost:
@@ -158,6 +158,8 @@ class ChiSpending(Model):
                 actor.context.unless_waived(
                     Waivable(_TOO_DEAR(who=actor, chi=actor.own(sheet.chi), cost=cost))
                 )
+        if actor.context.waive:
+            cost = min(cost, sheet.chi)
         return ChiCost(actor, cost, [use for _, use in items])
 
     def _items(self, actor: QinActor) -> Iterator[tuple[int, Phrase | str]]:

@@ -68,7 +68,7 @@ class QinAttack(Attack, RollingCommand):
         sheet = attacker.sheet
         name = find_weapon(attacker, self.weapon) if self.weapon else sheet.wielding
         weapon = weapon_of(sheet, name)
-        attempt = self.attempt(attacker, Basis.METAL, talent_of(sheet, weapon.talent))
+        attempt = self.attempt(attacker, Basis.METAL, talent_of(attacker, weapon.talent))
         take_action(attacker)
         blow = self.aim(target, traits={})
 
@@ -117,7 +117,7 @@ def _defend(
     defender: QinActor, blow: Blow, options: CheckOptions, typed: Talents | None, dice: YinYang
 ) -> Judgement:
     context, sheet = defender.context, defender.sheet
-    with_weapon = talent_of(sheet, weapon_of(sheet, sheet.wielding).talent)
+    with_weapon = talent_of(defender, weapon_of(sheet, sheet.wielding).talent)
     talent = chosen_talent(defender, typed) if typed else with_weapon
     attempt = options.attempt(defender, Basis.WATER, talent)
     take_action(defender)

@@ -196,8 +196,9 @@ class Acupuncture(MedicalCheck):
         wording = _OWN_ACUPUNCTURE if self.on_oneself else _ACUPUNCTURE
         rolled = attempt.roll(threshold(self.difficulty), wording, {"patient": patient})
         if rolled.judgement.success:
-            boxes = 1 + rolled.gain
-            patient.emit(AcupunctureReceived(boxes, medicine.level, context.secret))
+            # Someone whose lack of Medicine is waived does as well as an apprentice.
+            boxes, dawns = 1 + rolled.gain, max(medicine.level, APPRENTICE)
+            patient.emit(AcupunctureReceived(boxes, dawns, context.secret))
             context.withhold(NPC_SHEET, doctor.visibility)
-            context.tell(_COURSE(who=patient, boxes=boxes, dawns=doctor.own(medicine.level)))
+            context.tell(_COURSE(who=patient, boxes=boxes, dawns=doctor.own(dawns)))
         return CheckResult(*check_fields(rolled.judgement))

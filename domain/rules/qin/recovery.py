@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from domain.engine.events import Seen, stored_as
-from domain.errors import LimitReached, Refused
+from domain.errors import LimitReached, Waivable
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.mechanics.time import Rest, TimeSpan
@@ -93,12 +93,12 @@ class Meditate(RollingCommand):
         actor = context.character(self.character)
         require_able(actor)
         if actor.in_encounter:
-            raise Refused(_NO_QUIET(who=actor))
+            context.unless_waived(Waivable(_NO_QUIET(who=actor)))
         if actor.sheet.meditated:
             context.unless_forced(LimitReached(_THIS_HOUR(who=actor)))
         else:
             actor.emit(Meditated())
-        attempt = self.attempt(actor, Basis.EARTH, talent_of(actor.sheet, KnownTalent.MEDITATION))
+        attempt = self.attempt(actor, Basis.EARTH, talent_of(actor, KnownTalent.MEDITATION))
 
         everything = actor.sheet.derived.chi_max
         rolled = attempt.roll(_MEDITATION_DIFFICULTY, _MEDITATION, balance_gives=everything)

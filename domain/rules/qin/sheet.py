@@ -19,6 +19,7 @@ from domain.rules.qin.chi import update_mortality
 from domain.rules.qin.derived import derive
 from domain.rules.qin.house_rules import ByWound
 from domain.rules.qin.state import Derived, Profile, QinActor, QinEvent, Sheet, Task
+from domain.rules.qin.talents import talent_named
 from domain.rules.qin.words import Aspect
 from domain.rules.qin.wounds import penalty, tell_wound_state
 from domain.visibility.viewer import Hides
@@ -74,7 +75,7 @@ class SheetWritten(QinEvent, frozen=True):
 
 @stored_as("qin.TalentRenamed")
 class TalentRenamed(QinEvent, frozen=True):
-    """In the tasks that call for it."""
+    """A talent gets its new name in the tasks that call for it."""
 
     seen = Seen.BY_GM
     old: str
@@ -94,8 +95,10 @@ def follow_rename(actor: QinActor, field: str, old: str, new: str) -> None:
     sheet = actor.sheet
     if field == "weapons" and sheet.wielding == old:
         take_in_hand(actor, new)
-    elif field == "talents" and any(old in task.talents for task in sheet.tasks.values()):
-        actor.emit(TalentRenamed(old, new))
+    elif field == "talents":
+        for name in sorted({name for task in sheet.tasks.values() for name in task.talents}):
+            if talent_named(name, sheet.profile.talents) == old:
+                actor.emit(TalentRenamed(name, new))
 
 
 def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.engine.aggregate import InitialState, Nothing
@@ -19,6 +21,7 @@ from domain.rules.qin.labels import LABELS
 from domain.rules.qin.medicine import Acupuncture, FirstAid, Treat
 from domain.rules.qin.sheet import QinSheetFields, follow_rename, given, view, write_sheet
 from domain.rules.qin.state import QinActor, QinContext, Sheet
+from domain.rules.qin.talents import talent_named
 from domain.rules.qin.tasks import StartTask, WorkOnTask
 from domain.rules.qin.words import Aspect, Basis, CheckOutcome, Grade, Wound
 from domain.visibility.viewer import Viewer
@@ -82,6 +85,11 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
 
     def write_sheet(self, actor: QinActor, fields: QinSheetFields, created: bool) -> None:
         write_sheet(actor, fields, created)
+
+    def key_named(self, field: str, name: str, keys: Collection[str]) -> str | None:
+        if field == "talents":
+            return talent_named(name, keys)
+        return super().key_named(field, name, keys)
 
     def key_renamed(self, actor: QinActor, field: str, old: str, new: str) -> None:
         follow_rename(actor, field, old, new)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -11,7 +11,7 @@ from domain.engine.fields import Label
 from domain.errors import Waivable
 from domain.language.names import match
 from domain.language.text import Text
-from domain.rules.qin.state import QinActor, Sheet
+from domain.rules.qin.state import QinActor
 from domain.rules.qin.words import KnownTalent
 
 APPRENTICE, CONFIRMED = 1, 2
@@ -34,16 +34,16 @@ class Talent(NamedTuple):
 UNTRAINED = Talent(None, 0)
 
 
-def talent_of(sheet: Sheet, name: str | None) -> Talent:
+def talent_of(actor: QinActor, name: str | None) -> Talent:
     """A talent that a rule, a weapon or a task asks for. It counts 0 if it is not on the sheet."""
-    found = _spelling(sheet, name) if name else None
+    found = _spelling(actor, name) if name else None
     if found is None:
         return UNTRAINED
-    return Talent(KnownTalent.named(found) or found, sheet.profile.talents[found])
+    return Talent(KnownTalent.named(found) or found, actor.sheet.profile.talents[found])
 
 
-def lowest(sheet: Sheet, names: Iterable[str]) -> Talent:
-    talents = (talent_of(sheet, name) for name in names)
+def lowest(actor: QinActor, names: Iterable[str]) -> Talent:
+    talents = (talent_of(actor, name) for name in names)
     return min(talents, key=lambda talent: talent.level, default=UNTRAINED)
 
 
@@ -51,17 +51,17 @@ def spellings(actor: QinActor, typed: Talents | None) -> tuple[str, ...]:
     """Talents that somebody typed: one that is not on the sheet is taken for a mistake."""
     names = [typed] if isinstance(typed, str) else typed or []
     return tuple(
-        _spelling(actor.sheet, name) or actor.find(_A_TALENT, name, actor.sheet.profile.talents)
+        _spelling(actor, name) or actor.find(_A_TALENT, name, actor.sheet.profile.talents)
         for name in names
     )
 
 
 def chosen_talent(actor: QinActor, typed: Talents | None) -> Talent:
-    return lowest(actor.sheet, spellings(actor, typed))
+    return lowest(actor, spellings(actor, typed))
 
 
 def require_talent(actor: QinActor, name: KnownTalent, level: int) -> Talent:
-    talent = talent_of(actor.sheet, name)
+    talent = talent_of(actor, name)
     if talent.level < level:
         actor.context.unless_waived(
             Waivable(_UNSKILLED(who=actor, level=level, talent=actor.own(name)))
@@ -69,7 +69,21 @@ def require_talent(actor: QinActor, name: KnownTalent, level: int) -> Talent:
     return talent
 
 
-def _spelling(sheet: Sheet, name: str) -> str | None:
-    talents, known = sheet.profile.talents, KnownTalent.named(name)
+def _spelling(actor: QinActor, name: str) -> str | None:
+    """A former name counts too, so a renamed Medicine still heals."""
+    talents = actor.sheet.profile.talents
+    if found := talent_named(name, talents):
+        return found
+    renamed = {
+        one.old: one.new
+        for one in actor.state.former_names
+        if one.field == "talents" and one.new in talents
+    }
+    return renamed[old] if (old := talent_named(name, renamed)) else None
+
+
+def talent_named(name: str, talents: Collection[str]) -> str | None:
+    """Like `match`, and in either language for the talents that rules depend on."""
+    known = KnownTalent.named(name)
     in_either_language = (own for own in talents if known and KnownTalent.named(own) is known)
     return match(name, talents) or next(in_either_language, None)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.engine.commands import Command, Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Label, Positive, Ref
-from domain.errors import Gone, LimitReached, Refused
+from domain.errors import Gone, LimitReached, Waivable
 from domain.language.names import match
 from domain.language.text import Secret, Text
 from domain.mechanics.checks import CheckResult, check_fields
@@ -121,7 +121,7 @@ class StartTask(Command):
         name = match(self.task, tasks) or self.task
         if name in tasks and not tasks[name].done:
             said = Secret(name, visibility_of(actor, tasks[name].secret))
-            raise Refused(_UNDER_WAY(who=actor, task=said))
+            context.unless_waived(Waivable(_UNDER_WAY(who=actor, task=said)))
         terms = {"difficulty": threshold(self.difficulty), "goal": self.goal, "hours": self.hours}
         actor.emit(TaskStarted(name, self.aspect.value, talents, **terms, secret=context.secret))
         context.tell(_STARTED(who=actor, task=actor.own(name), **terms))
@@ -145,7 +145,7 @@ class WorkOnTask(RollingCommand):
             raise Gone(_ALREADY_DONE(task=said))
         if task.wait:
             context.unless_forced(LimitReached(_TOO_SOON(who=actor, task=said, hours=task.wait)))
-        attempt = self.attempt(actor, Basis(task.aspect), lowest(actor.sheet, task.talents))
+        attempt = self.attempt(actor, Basis(task.aspect), lowest(actor, task.talents))
 
         context.withhold(_TASK, visibility)
         rolled = attempt.roll(task.difficulty, _WORK, {"task": said}, visibility=visibility)
