@@ -58,30 +58,31 @@ class World(Struct, Generic[S, C, E]):
         }
 
     def get(self, stream: str) -> Any:
-        if stream == CAMPAIGN:
-            return self.campaign
-        held, key = self._slot(stream)
-        return held.get(key)
+        if stream.startswith(CHARACTER):
+            return self.characters.get(stream.removeprefix(CHARACTER))
+        return self.campaign if stream == CAMPAIGN else self.encounters.get(_opened(stream))
 
     def put(self, stream: str, aggregate: Any) -> None:
         """None takes the aggregate out."""
         if stream == CAMPAIGN:
             self.campaign = aggregate
-            return
-        held, key = self._slot(stream)
-        if aggregate is None:
-            held.pop(key, None)
+        elif stream.startswith(CHARACTER):
+            _put(self.characters, stream.removeprefix(CHARACTER), aggregate)
         else:
-            held[key] = aggregate
+            _put(self.encounters, _opened(stream), aggregate)
 
-    def apply(self, stream: str, event: DomainEvent, version: int = 0) -> None:
-        events = (AggregateEvent(stream, event, version),)
-        self.put(stream, projector_of(stream)(self.get(stream), events, self.initial))
+    def apply(self, stream: str, event: DomainEvent) -> tuple[Any, Any]:
+        """Folds one event in, and gives its aggregate before and after."""
+        was = self.get(stream)
+        now = projector_of(stream)(was, (AggregateEvent(stream, event),), self.initial)
+        if now is not was:
+            self.put(stream, now)
+        return was, now
 
     def fold(self, events: Iterable[StoredEvent]) -> None:
         """Runs no rule, so a fix to a rule changes no stored campaign."""
         for stored in events:
-            self.apply(stored.stream, stored.decode(), stored.version)
+            self.apply(stored.stream, stored.decode())
 
     def copy(self) -> World[S, C, E]:
         return World(self.initial, self.campaign, dict(self.characters), dict(self.encounters))
@@ -94,10 +95,16 @@ class World(Struct, Generic[S, C, E]):
         encode = msgspec.json.encode
         return all(mine is theirs or encode(mine) == encode(theirs) for mine, theirs in pairs)
 
-    def _slot(self, stream: str) -> tuple[dict[Any, Any], str | int]:
-        if stream.startswith(CHARACTER):
-            return self.characters, stream.removeprefix(CHARACTER)
-        return self.encounters, int(stream.removeprefix(ENCOUNTER))
+
+def _opened(stream: str) -> int:
+    return int(stream.removeprefix(ENCOUNTER))
+
+
+def _put(aggregates: dict[Any, Any], key: str | int, aggregate: Any) -> None:
+    if aggregate is None:
+        aggregates.pop(key, None)
+    else:
+        aggregates[key] = aggregate
 
 
 AnyWorld = World[Any, Any, Any]

@@ -62,9 +62,8 @@ def play_through(world: AnyWorld, entries: Iterable[CurrentEntry]) -> Iterator[P
         before, world = world, world.copy()
         transitions = []
         for stored in current.outcome.events:
-            event, was = stored.decode(), world.get(stored.stream)
-            world.apply(stored.stream, event)
-            transitions.append(Transition(event, was, world.get(stored.stream)))
+            event = stored.decode()
+            transitions.append(Transition(event, *world.apply(stored.stream, event)))
         yield PlayedEntry(current, transitions, before, world)
 
 

@@ -36,8 +36,9 @@ class ProjectionRunner:
         self.audit_log.process_event(current, tracking)
         self.sheets.process_event(SavedEntry(current, world), tracking)
 
-        self._stale.update(map(block_of, (current.seq, *self.audit_log.altered)))
-        self._stale.update(block_of(position + 1) for position in self.sheets.corrected)
+        # A block starts from the snapshot that ends the one before.
+        after_corrected = [position + 1 for position in self.sheets.corrected]
+        self._stale.update(map(block_of, (current.seq, *self.audit_log.altered, *after_corrected)))
         self.audit_log.altered.clear()
         self.sheets.corrected.clear()
         for seq in current.entry.disclosed:

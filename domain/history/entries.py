@@ -173,17 +173,20 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     @property
     def revealed(self) -> list[int]:
         """The entries that it shows to the table."""
-        found = (one for one in disclosure_events(self.events) if isinstance(one, EntriesRevealed))
-        return [seq for event in found for seq in event.entries]
+        reveals = (one.decode() for one in self.events if one.type == EntriesRevealed.topic)
+        return [seq for one in reveals if isinstance(one, EntriesRevealed) for seq in one.entries]
 
     @property
     def disclosed(self) -> list[int]:
         """Those, and the entries that created the hidden NPCs whom it brings into view."""
-        met = (one for one in disclosure_events(self.events) if isinstance(one, NpcDisclosed))
-        return [*self.revealed, *(event.created for event in met)]
+        if not (events := disclosure_events(self.events)):
+            return []
+        return [*self.revealed, *(one.created for one in events if isinstance(one, NpcDisclosed))]
 
     def whole_revisions(self) -> list[Revision]:
         """Its revisions with their events, which are stored once, in the `Revised` events."""
+        if not self.revisions:
+            return []
         events: defaultdict[int, dict[int, StoredEvent]] = defaultdict(dict)
         for event in self.events:
             if event.type == Revised.topic and isinstance(revised := event.decode(), Revised):

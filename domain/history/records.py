@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from domain.engine.events import StoredEvent
 from domain.history.entries import Entry, RedactedViews
 from domain.json import Json
 
@@ -16,7 +17,17 @@ HIDDEN = "hidden"
 VIEW_FIELDS = ("session", "command", "dice", "result", "events", "text", "plan", "proof")
 """The fields of an entry that the table sees a redacted copy of."""
 
+
+class Effects(msgspec.Struct):
+    """All that loading the aggregates needs of an entry. It is far quicker to decode."""
+
+    events: tuple[StoredEvent, ...]
+    before: int | None = None
+    revisions: tuple[msgspec.Raw, ...] = ()
+
+
 _entries = msgspec.json.Decoder(Entry)
+_effects = msgspec.json.Decoder(Effects)
 
 
 class Record(NamedTuple):
@@ -26,6 +37,9 @@ class Record(NamedTuple):
     table: str
     sealed: str
     hash: str
+
+    def effects(self) -> Effects:
+        return _effects.decode(self.sealed)
 
     def entry(self) -> Entry:
         entry = _entries.decode(self.sealed)

@@ -132,7 +132,7 @@ def _say(value: object, language: Language, conceals: Conceals | None) -> str:
         return str(value).replace("-", "−")
     if value is None:
         return ""
-    if isinstance(value, Secret | Name):
+    if isinstance(value, (Secret, Name)):
         if conceals and value.visibility is not None and conceals(value):
             return ""
         return value.name if isinstance(value, Name) else _say(value.value, language, conceals)
@@ -140,7 +140,7 @@ def _say(value: object, language: Language, conceals: Conceals | None) -> str:
         return value.say(language, conceals)
     if isinstance(value, Text):
         return value.say(language)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         words = [word for item in value if (word := _say(item, language, conceals))]
         if len(words) < 2:
             return "".join(words)

@@ -18,7 +18,7 @@ from domain.json import Json
 from domain.language.text import Text
 from domain.visibility.disclosures import Disclosures, HiddenCharacters
 from domain.visibility.markers import Mark
-from domain.visibility.redaction import marks_of, redact
+from domain.visibility.redaction import fields_marked, marks_of, redact
 from domain.world import AnyWorld
 
 OUT_OF_SIGHT = Text(fr="Quelque chose se passe hors de vue.", en="Something happens out of sight.")
@@ -90,7 +90,7 @@ def shows_die(decided: Decided, name: str, hidden: Container[str]) -> bool:
 
 
 def visibility_of(event: DomainEvent) -> int | None:
-    fields = marks_of(type(event)).fields_marked(Mark.VISIBILITY)
+    fields = fields_marked(type(event), Mark.VISIBILITY)
     return getattr(event, fields[0]) if fields else None
 
 
@@ -102,7 +102,7 @@ def _events(
         if not _is_shown(stream, event, context.world) or disclosures.hides(visibility_of(event)):
             continue
         marks = marks_of(type(event))
-        about = [getattr(event, name) for name in marks.fields_marked(Mark.CHARACTER)]
+        about = [getattr(event, name) for name in fields_marked(type(event), Mark.CHARACTER)]
         about += [stream.removeprefix(CHARACTER)] if stream.startswith(CHARACTER) else []
         if not any(id_ in hidden for id_ in about):
             yield redact(event_view(stored), marks, hidden, withheld)

@@ -6,7 +6,7 @@ No change to the past takes these back, so they fold in the order of seq, apart 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -139,5 +139,5 @@ DISCLOSURE_EVENTS = frozenset(
 
 
 def disclosure_events(events: Iterable[StoredEvent]) -> list[DisclosureEvent]:
-    found = (stored.decode() for stored in events if stored.type in DISCLOSURE_EVENTS)
-    return [event for event in found if isinstance(event, DisclosureEvent)]
+    found = [stored.decode() for stored in events if stored.type in DISCLOSURE_EVENTS]
+    return cast("list[DisclosureEvent]", found)

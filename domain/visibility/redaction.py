@@ -29,9 +29,6 @@ class Marks(NamedTuple):
     def names_character(self) -> bool:
         return Mark.CHARACTER in self.own
 
-    def fields_marked(self, mark: Mark) -> list[str]:
-        return [name for name, field in self.fields.items() if mark in field.own]
-
     def merged(self, other: Marks) -> Marks:
         parts = (self.fields | other.fields, self.keys or other.keys, self.items or other.items)
         return Marks(self.own | other.own, *parts)
@@ -77,13 +74,16 @@ def redact(value: Any, marks: Marks | None, hidden: Container[str], withheld: se
         kept = (item for item in value if not _names_one_of(item, marks.items, hidden))
         return [redact(item, marks.items, hidden, withheld) for item in kept]
     if isinstance(value, dict):
-        return {
-            key: redact(item, inner, hidden, withheld)
-            for key, item in value.items()
-            if (inner := marks.fields.get(key, marks.items)) is None
-            or withheld.isdisjoint(inner.own)
-            if not _names_one_of(key, marks.keys, hidden)
-        }
+        shown = {}
+        for key, item in value.items():
+            inner = marks.fields.get(key, marks.items)
+            if marks.keys and _names_one_of(key, marks.keys, hidden):
+                continue
+            if inner is None:
+                shown[key] = item
+            elif withheld.isdisjoint(inner.own):
+                shown[key] = redact(item, inner, hidden, withheld)
+        return shown
     return None if _names_one_of(value, marks, hidden) else value
 
 
@@ -96,15 +96,22 @@ def characters_in(value: Any, marks: Marks | None) -> Iterator[str]:
             yield from characters_in(item, marks.items)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from characters_in(key, marks.keys)
-            yield from characters_in(item, marks.fields.get(key, marks.items))
+            if marks.keys:
+                yield from characters_in(key, marks.keys)
+            if inner := marks.fields.get(key, marks.items):
+                yield from characters_in(item, inner)
     elif marks.names_character and isinstance(value, str):
         yield value
 
 
-def free_text_fields(model: type[BaseModel]) -> list[str]:
+@cache
+def fields_marked(model: type[BaseModel | Struct], mark: Mark) -> tuple[str, ...]:
+    return tuple(name for name, field in marks_of(model).fields.items() if mark in field.own)
+
+
+def free_text_fields(model: type[BaseModel]) -> tuple[str, ...]:
     """The fields of a command that hold a person's own words."""
-    return marks_of(model).fields_marked(Mark.FREE_TEXT)
+    return fields_marked(model, Mark.FREE_TEXT)
 
 
 def _names_one_of(value: Any, marks: Marks | None, ids: Container[str]) -> bool:

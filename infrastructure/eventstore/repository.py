@@ -46,7 +46,7 @@ class WorldRepository(Repository[str]):
         later: dict[str, list[AggregateEvent]] = {}
         disclosures = start.disclosures
         for record in records:
-            entry, manifest = record.entry(), manifests.get(record.seq)
+            entry, manifest = record.effects(), manifests.get(record.seq)
             disclosures = (manifest and manifest.disclosures) or disclosures.after(
                 disclosure_events(entry.events)
             )
@@ -58,7 +58,7 @@ class WorldRepository(Repository[str]):
                     latest[stream] = ref
                     if ref is None:
                         del latest[stream]
-            elif entry.changes_the_past or entry.seq == start.seq:
+            elif entry.revisions or entry.before or record.seq == start.seq:
                 raise Unavailable(NEEDS_REBUILD())
             else:
                 for stored in entry.events:

@@ -82,8 +82,7 @@ def _flows(block: Block, played: PlayedEntry) -> Iterator[_Flow]:
     for at, (_, was, now) in enumerate(played.transitions):
         if isinstance(was, Character) and was.sheet is not now.sheet:
             for gauge in block.system.gauges if was.id in played.before.characters else ():
-                by = gauge.value(now.sheet) - gauge.value(was.sheet)
-                if by and not gauge.is_budget:
+                if not gauge.is_budget and (by := gauge.value(now.sheet) - gauge.value(was.sheet)):
                     yield _Flow(at, now.id, gauge.name, by, gauge.is_health)
         elif isinstance(was, Campaign) and was.rules is not now.rules:
             for shared in block.system.campaign_gauges:

@@ -16,6 +16,8 @@ from domain.language.text import Text
 from domain.rules.qin.words import Wound
 from domain.visibility.markers import GM_ONLY, Visibility
 
+_WOUNDS = tuple(Wound)
+
 
 class Weapon(Struct, frozen=True):
     damage: int = 0
@@ -124,7 +126,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def wound(self) -> Wound:
-        return list(Wound)[self.wound_depth]
+        return _WOUNDS[self.wound_depth]
 
 
 QinContext = DecisionContext[Sheet, Nothing, Nothing]
