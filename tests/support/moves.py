@@ -165,6 +165,19 @@ class PastMoves:
         move = self.rng.choice(list(self.moves.values()))
         return move(self.rng, self.game.state(place - 1)) | {"before": place} | self._policy()
 
+    def upheaval(self):
+        """Slips in something that many later entries cannot follow unaided."""
+        place = self.rng.choice(self.log[1:][-25:])["seq"]
+        state = self.game.state(place - 1)
+        move = self.moves[
+            self.rng.choice(["damage", "damage", "heal", "condition.apply", "adjust"])
+        ]
+        command = move(self.rng, state)
+        amount = (
+            {"amount": self.rng.randint(2, 25)} if command["type"] in ("damage", "heal") else {}
+        )
+        return command | amount | {"before": place}
+
     def contest(self):
         return {"type": "contest", "entry": self._effective()["seq"], "reason": "Le dé est cassé"}
 
