@@ -15,6 +15,8 @@ help:
 demo: sync
 	$(RUN) rouleau demo $(ARGS)
 
+# The tests start many processes, each of which would otherwise compile every library again.
+test: export PYTHONDONTWRITEBYTECODE =
 test: sync
 	$(RUN) pytest -n 2 --dist loadfile $(ARGS)
 

@@ -6,6 +6,7 @@ import tempfile
 from functools import cache
 from importlib.resources import files
 
+import msgspec
 import pytest
 
 from domain.errors import Problem
@@ -31,7 +32,7 @@ def shared_store():
 
 def as_sent(value):
     """What is left of a value after a trip over HTTP."""
-    return json.loads(json.dumps(value))
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 class Chair:

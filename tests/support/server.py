@@ -18,11 +18,6 @@ PATIENCE = 90
 ROOT = Path(__file__).parents[2]
 FOURTH_SYSTEM = "from domain.rules import PACKAGES; PACKAGES['knuckles'] = 'tests.tiny.system'"
 """The `prelude` that does in a server what the `knuckles` fixture does in a test."""
-# Compiling every library again is half of the time that a server takes to start.
-_KEEP_BYTECODE = {
-    "PYTHONDONTWRITEBYTECODE": "",
-    "PYTHONPYCACHEPREFIX": str(ROOT / ".pytest_cache" / "bytecode"),
-}
 _PROGRAM = """
 import sys
 {prelude}
@@ -59,7 +54,7 @@ class Server:
         self.host_token = settings.get("host_token")
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("ROULEAU_")}
         own = {f"ROULEAU_{k.upper()}": str(v) for k, v in ({"rate_limit": 0} | settings).items()}
-        self.environment = inherited | _KEEP_BYTECODE | own
+        self.environment = inherited | own
         self.port, self.process = 0, None
 
     def __enter__(self):
