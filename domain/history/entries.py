@@ -76,7 +76,8 @@ class RevisedOutcome(Struct, frozen=True, omit_defaults=True):
 
 def waivers_in(command: Json, asked: Json) -> Json:
     """What the planner has added to a command, to keep the story as it was told."""
-    return {name: command[name] for name in WAIVERS if command.get(name) != asked.get(name)}
+    given = (name for name in WAIVERS if name in command)
+    return {name: command[name] for name in given if command[name] != asked.get(name)}
 
 
 class Revision(Struct, frozen=True, omit_defaults=True):

@@ -19,6 +19,7 @@ from msgspec import Struct
 from domain.campaign import CAMPAIGN, CampaignCreated
 from domain.character import CHARACTER, CharacterCreated, CheckRolled
 from domain.encounter import ENCOUNTER, EncounterStarted
+from domain.engine.commands import WAIVERS
 from domain.engine.events import EVENT_TYPES, StoredEvent
 from domain.engine.fields import LONGEST_NAME
 from domain.engine.parsing import parse
@@ -220,6 +221,7 @@ class EntryValidator:
         _require(0 < revision.anchor == self._anchors[revision.seq], "revisions")
         _require(entry.seq - revision.anchor <= FURTHEST_REACH, "revisions")
         _require(revision.revised or revision.seq < entry.seq, "revisions")
+        _require(revision.dropped_waivers.keys() <= {*WAIVERS}, "revisions")
         if revision.revised:
             self._check_outcome(entry, revision.revised, revision.seq)
 
