@@ -8,12 +8,14 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 
 from domain.campaign import CampaignCreated
 from domain.engine.commands import Command
 from domain.engine.events import EVENT_TYPES
+from domain.engine.verdicts import JudgedCommand
 from domain.rules import PACKAGES, rule_system
 
 SYSTEMS = list(PACKAGES)
@@ -61,6 +63,20 @@ def test_each_command_has_a_test_of_its_events(name):
     ]
 
     assert untested == []
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_each_command_with_an_outcome_takes_a_verdict(name):
+    """Or else `keep` could only undo it, once a change to the past flips it."""
+    with_outcome = [
+        command
+        for command in rule_system(name).commands.values()
+        if issubclass(command, Command)
+        and "outcome" in get_type_hints(command.decide)["return"].__struct_fields__
+    ]
+
+    assert len(with_outcome) >= 4
+    assert [command for command in with_outcome if not issubclass(command, JudgedCommand)] == []
 
 
 def test_each_event_is_expected_by_a_test():

@@ -93,6 +93,8 @@ class YinYangTrial(Trial[Throw], frozen=True):
     def impose(self, thrown: Throw, outcome: str | None) -> Judgement:
         """A defence's Balance is one whether it holds or not, as when the dice decide."""
         imposed = super().impose(thrown, outcome)
+        if imposed.success and imposed.margin is None and self.difficulty is not None:
+            imposed = replace(imposed, margin=self.least_margin)
         if outcome and thrown.balance and self.balance_to_beat is not None:
             return replace(imposed, outcome=CheckOutcome.BALANCE.value)
         return imposed

@@ -201,8 +201,14 @@
 - {type: turn.end}
 - {type: attack, character: mirabelle, target: clerc-2, location: le genou, dice: {d100: 56}, note: "Une coquille d'huître, lancée par la tranche."}
 - {type: turn.end, keep: true}
-- {type: attack, character: clerc-2, target: mirabelle, dice: {d100: 35}}
+- {type: attack, label: moulinet, character: clerc-2, target: mirabelle, dice: {d100: 35}}
 - {type: turn.end}
+- type: character.update
+  character: clerc-2
+  characteristics: {power: 3}
+  before: moulinet
+  on_conflict: keep
+  note: C'est lui qui porte les archives, j'avais mal recopié sa fiche. Son coup reste dans le vide, comme on l'a raconté.
 - {type: round.start, dice: {sansonnet.initiative: 9, garance.initiative: 8, barnabe.initiative: 7, mirabelle.initiative: 4, clerc-1.initiative: 3, clerc-2.initiative: 1}}
 - {type: engage, target: garance, attackers: [sansonnet, clerc-1]}
 - {type: attack, label: botte, character: sansonnet, target: garance, location: le foie, defence: passive, dice: {d100: 24}}

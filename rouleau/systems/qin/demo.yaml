@@ -236,7 +236,7 @@
   dice: {meng.yin: 0, meng.yang: 9, lu.yin: 1, lu.yang: 8, yan.yin: 7, yan.yang: 2, peng.yin: 9,
          peng.yang: 3, lao.yin: 1, lao.yang: 5, mei.yin: 6, mei.yang: 4}
 - {type: condition.apply, target: yan, condition: effroi, rounds: 2}
-- {type: attack, character: meng, target: peng, dice: {yin: 5, yang: 3}}
+- {type: attack, label: fourreau, character: meng, target: peng, dice: {yin: 5, yang: 3}}
 - {type: defend, character: peng, inner_force: 1, dice: {yin: 2, yang: 7}}
 - {type: chi.spend, character: meng, spell: Souffle du tombeau}
 - {type: damage, targets: [mei, yan], amount: 3, note: Un vent de caveau couche les roseaux.}
@@ -253,6 +253,11 @@
 - {type: note, text: "Le heaume vide se tourne lentement vers l'intendant. Mais trois lunes de colère ne s'éteignent pas en une phrase, et le fourreau reste levé."}
 - {type: turn.end}
 - {type: first_aid, character: mei, target: lao}
+- type: amend
+  entry: fourreau
+  changes: {modifier: 2}
+  on_conflict: keep
+  note: J'avais oublié le +2 du général, qui se bat sur sa tombe. La parade de Peng a été racontée, elle reste.
 - {type: encounter.join, character: hu, note: "Libre, sa lance à la main, et toujours indécis."}
 - {type: round.start}
 - {type: contest, entry: dague, reason: Lu avait de l'eau jusqu'à la taille. Ne devrait-il pas avoir un malus ?}

@@ -9,6 +9,10 @@ def update(character, **fields):
     return {"type": "character.update", "character": character, **fields}
 
 
+def rename(character, field, old, new):
+    return {"type": "sheet.rename", "character": character, "field": field, "old": old, "new": new}
+
+
 def damage(target, amount):
     return {"type": "damage", "target": target, "amount": amount}
 

@@ -26,6 +26,8 @@ def test_the_demo_plays_to_an_open_fight_and_holds_the_law():
     assert (state["session"], state["encounter"]["turn"]) == (3, "garance")
     assert [contest["entry"] for contest in state["contests"]] == [labels["botte"]]
     assert (later_blow["result"]["damage"], later_blow["now"]["result"]["damage"]) == (2, 3)
+    miss = game.entry(labels["moulinet"])["now"]
+    assert (miss["command"]["verdict"], miss["result"]["total"]) == ("failure", 55)
     game.check_the_law()
 
 

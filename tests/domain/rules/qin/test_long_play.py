@@ -27,6 +27,8 @@ def test_the_demo_plays_to_a_fight_with_an_open_contest():
     assert any("Il lui manquait" in entry["text"] for entry in entries)
     (ruling,) = (entry for entry in entries if entry["type"] == "ruling")
     assert len(ruling["result"]["adjusted"]) >= 3
+    parry = game.entry(labels["fourreau"] + 1)["now"]
+    assert (parry["command"]["verdict"], parry["result"]["hit"]) == ("success", False)
     game.check_the_law()
 
 
