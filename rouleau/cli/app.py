@@ -34,6 +34,8 @@ _COMMANDS: Final = {
     "odds": _Command("Play", "rouleau.cli.odds:odds_command"),
     "undo": _Command("Change the past", "rouleau.cli.history:undo_command"),
     "redo": _Command("Change the past", "rouleau.cli.history:redo_command"),
+    "amend": _Command("Change the past", "rouleau.cli.history:amend_command"),
+    "rule": _Command("Change the past", "rouleau.cli.history:rule_command"),
     "fork": _Command("Change the past", "rouleau.cli.archives:fork_command"),
     "sheet": _Command("Read", "rouleau.cli.sheets:sheet_command", is_brief=True),
     "log": _Command("Read", "rouleau.cli.log:log_command"),

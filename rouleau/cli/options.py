@@ -43,7 +43,16 @@ OnConflict = Annotated[
     str | None,
     typer.Option(
         metavar="POLICY",
-        help="If later entries no longer hold: stop (the default), cascade or recompute.",
+        help="If later entries no longer hold: keep (the story stands), cascade (undo them too), "
+        "recompute (decide them again), or stop, the default.",
+    ),
+]
+Choices = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--choice",
+        metavar="SEQ=POLICY",
+        help="keep, cascade or recompute, for that entry alone. May be repeated.",
     ),
 ]
 ServerUrl = Annotated[
@@ -58,3 +67,14 @@ def database_url(db: str | None) -> str:
 def given(**fields: Any) -> dict[str, Any]:
     """The flags that were typed, as the fields of a request."""
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def policies(on_conflict: str | None, choices: list[str] | None) -> dict[str, Any]:
+    """`--on-conflict` and each `--choice`, as the fields of a request."""
+    by_seq: dict[str, str] = {}
+    for choice in choices or ():
+        seqs, equals, policy = choice.partition("=")
+        if not equals:
+            raise typer.BadParameter("give SEQ=POLICY, such as 12=keep.", param_hint="--choice")
+        by_seq |= {seq.strip(): policy.strip() for seq in seqs.split(",")}
+    return given(on_conflict=on_conflict, choices=by_seq or None)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Final
 
-from domain.history import wording as history
 from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.principal import Principal
@@ -14,12 +13,37 @@ from rouleau.application.queries.reading import as_it_counts
 from rouleau.cli.terminal import Block, Cell, grid, joined, styled
 from rouleau.formats.formatter import Formatter
 
-_SECTIONS: Final = {
+_TITLES: Final = {
     "undone": Text(fr="Entrées annulées", en="Undone"),
+    "moot": Text(
+        fr="Entrées annulées, car devenues sans objet", en="Undone, as what they acted on is gone"
+    ),
     "restored": Text(fr="Entrées rétablies", en="Restored"),
+    "flipped": Text(fr="Entrées dont le verdict change", en="With another verdict"),
+    "kept": Text(fr="Entrées maintenues telles que racontées", en="Kept as told"),
     "adjusted": Text(fr="Entrées ajustées", en="Adjusted"),
+    "revised": Text(fr="Entrées retouchées, au même résultat", en="Revised, with the same result"),
 }
-_CONFLICTS = Text(fr="En conflit : {entries}.", en="In conflict: {entries}.")
+_COUNTS: Final = {
+    "undone": Text(
+        fr="{count} {count|entrée annulée|entrées annulées}",
+        en="{count} {count|entry|entries} undone",
+    ),
+    "restored": Text(
+        fr="{count} {count|entrée rétablie|entrées rétablies}",
+        en="{count} {count|entry|entries} restored",
+    ),
+    "flipped": Text(
+        fr="{count} {count|verdict changé|verdicts changés}",
+        en="{count} {count|verdict|verdicts} changed",
+    ),
+    "kept": Text(
+        fr="{count} {count|entrée maintenue|entrées maintenues}",
+        en="{count} {count|entry|entries} kept as told",
+    ),
+}
+_BEFORE = Text(fr="Avant : {text}", en="Before: {text}")
+_OTHERWISE = Text(fr="Sinon : {text}", en="Otherwise: {text}")
 _CHANGES = Text(fr="Ce qui change", en="What changes")
 _NO_CHANGE = Text(fr="Les fiches restent les mêmes.", en="The sheets stay the same.")
 _MORE = Text(fr="et {count} {count|autre|autres}", en="and {count} more")
@@ -27,6 +51,7 @@ _PARTIAL = Text(
     fr="La suite dépend de dés qui restent à lancer.",
     en="The rest depends on dice that are yet to be rolled.",
 )
+_DICE_TO_ROLL = Text(fr="des dés à lancer", en="dice to roll")
 _LISTED: Final = 12
 
 
@@ -36,22 +61,38 @@ def plan_of(entry: Json) -> Json | None:
     return plan if "conflicts" in plan else None
 
 
-def plan_blocks(principal: Principal, say: Formatter, plan: Json) -> Iterator[Block]:
-    """The entries and values that a plan changes, each entry with its current sentence."""
+def plan_summary(say: Formatter, plan: Json) -> str:
+    """Such as "2 entries undone, 1 entry kept as told"."""
+    counts = [say(text, count=len(plan[key])) for key, text in _COUNTS.items() if plan[key]]
+    return ", ".join(counts + ([say(_DICE_TO_ROLL)] if plan.get("partial") else []))
+
+
+def plan_blocks(
+    principal: Principal, say: Formatter, plan: Json, retold: Mapping[int, str]
+) -> Iterator[Block]:
+    """The entries and values that a plan changes.
+
+    `retold` has the sentences that a preview would give, which the log does not hold yet.
+    """
     why = {conflict["seq"]: conflict["detail"] for conflict in plan["conflicts"]}
 
-    def row(seq: int) -> list[Cell]:
-        text = as_it_counts(reading.entry(principal, seq))["text"]
-        return [styled(str(seq), "cyan"), joined([text, styled(why.get(seq, ""), "red")], "\n")]
+    def row(section: str, seq: int) -> list[Cell]:
+        logged = as_it_counts(reading.entry(principal, seq))["text"]
+        lines: list[Cell] = [retold.get(seq, logged)]
+        if not retold.get(seq, logged).startswith(logged):
+            lines.append(styled(say(_BEFORE, text=logged), "dim"))
+        if section == "kept":
+            lines.append(styled(say(_OTHERWISE, text=why.get(seq)), "dim"))
+        elif section in ("undone", "moot"):
+            lines.append(styled(why.get(seq, ""), "red"))
+        return [styled(str(seq), "cyan"), joined(lines, "\n")]
 
-    for key, title in _SECTIONS.items():
-        rows = [row(seq) for seq in plan[key][:_LISTED]]
-        if more := len(plan[key]) - len(rows):
+    for section, seqs in _sections(plan).items():
+        rows = [row(section, seq) for seq in seqs[:_LISTED]]
+        if more := len(seqs) - len(rows):
             rows.append(["", styled(say(_MORE, count=more), "dim")])
         if rows:
-            yield from ("", styled(say(title), "bold"), grid(rows, numbers=[0], indent=2))
-    if why:
-        yield from ("", styled(say(_CONFLICTS, entries=history.entries([*why])), "red"))
+            yield from ("", styled(say(_TITLES[section]), "bold"), grid(rows, (), [0], indent=2))
 
     yield ""
     if plan["changes"]:
@@ -61,6 +102,13 @@ def plan_blocks(principal: Principal, say: Formatter, plan: Json) -> Iterator[Bl
         yield say(_PARTIAL)
     elif not plan["changes"]:
         yield say(_NO_CHANGE)
+
+
+def _sections(plan: Json) -> dict[str, list[int]]:
+    """A plan's lists overlap. Here an entry is left out of those that say less about it."""
+    said = {*plan["moot"], *plan["restored"], *plan["flipped"], *plan["kept"]}
+    vaguer = {"undone": said, "adjusted": said, "revised": said | {*plan["adjusted"]}}
+    return {key: [seq for seq in plan[key] if seq not in vaguer.get(key, ())] for key in _TITLES}
 
 
 def _change(say: Formatter, change: Json) -> list[Cell]:

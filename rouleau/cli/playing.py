@@ -9,7 +9,16 @@ import typer
 
 from rouleau.application.principal import Principal
 from rouleau.cli.access import open_campaign
-from rouleau.cli.options import AsJson, Campaign, Database, Fields, OnConflict, Preview, given
+from rouleau.cli.options import (
+    AsJson,
+    Campaign,
+    Choices,
+    Database,
+    Fields,
+    OnConflict,
+    Preview,
+    policies,
+)
 from rouleau.cli.sending import send
 from rouleau.formats.assignments import parse_assignments
 from rouleau.formats.coercion import command_type, expected_by
@@ -18,6 +27,7 @@ _FIELD = re.compile(r"[a-z_]{2,}(\.[^=]*)?=")
 
 
 def do_command(
+    context: typer.Context,
     campaign: Campaign,
     type_: Annotated[
         str, typer.Argument(metavar="TYPE", help="`rouleau systems SYSTEM` lists them.")
@@ -25,16 +35,18 @@ def do_command(
     fields: Fields = None,
     preview: Preview = False,
     on_conflict: OnConflict = None,
+    choices: Choices = None,
     json: AsJson = False,
     db: Database = None,
 ) -> None:
     """Play one command."""
     with open_campaign(db, campaign) as principal:
-        command = read_command(principal, type_, fields or []) | given(on_conflict=on_conflict)
-        send(principal, command, preview, json)
+        command = read_command(principal, type_, fields or []) | policies(on_conflict, choices)
+        send(context, principal, command, preview, json)
 
 
 def roll_command(
+    context: typer.Context,
     campaign: Campaign,
     words: Annotated[
         list[str],
@@ -48,7 +60,7 @@ def roll_command(
     if formula := [word for word in words if word not in fields]:
         fields.insert(0, "formula=" + " ".join(formula))
     with open_campaign(db, campaign) as principal:
-        send(principal, read_command(principal, "roll", fields), False, json)
+        send(context, principal, read_command(principal, "roll", fields), False, json)
 
 
 def read_command(principal: Principal, type_: str, fields: list[str]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from rouleau.cli.terminal import DOT, Block, Cell, bar, grid, heading, joined, s
 from rouleau.formats.formatter import Formatter, is_blank
 
 _AT_ENTRY = Text(fr="à l'entrée {seq}", en="at entry {seq}")
+_CORRECTED = Text(fr="à l'entrée {seq}, après corrections", en="at entry {seq}, as corrected since")
 _TIME = Text(
     fr="[Séance {session} · ]Jour {day}, {hour} h après l'aube",
     en="[Session {session} · ]Day {day}, {hour} h after dawn",
@@ -49,23 +50,31 @@ def sheet_command(
         str | None, typer.Argument(metavar="[CHARACTER]", help="Without one, the whole state.")
     ] = None,
     at: Annotated[
-        int | None, typer.Option(metavar="SEQ", help="As it stood after this entry.")
+        int | None, typer.Option(metavar="SEQ", help="As the table saw it after this entry.")
     ] = None,
+    corrected: Annotated[
+        bool,
+        typer.Option(
+            "--corrected", help="With --at: as history stands today, corrections and all."
+        ),
+    ] = False,
     json: AsJson = False,
     db: Database = None,
 ) -> None:
     """Show a character's sheet, or the whole state."""
+    corrected = corrected and at is not None
     with open_campaign(db, campaign) as principal:
-        state = reading.state(principal, at)
-        data = state if character is None else reading.sheet(principal, character, state["seq"])
+        state = reading.state(principal, at, corrected)
+        seq = state["seq"]
+        data = state if character is None else reading.sheet(principal, character, seq, corrected)
         if json:
             print_json(data)
             return
-        pools, system = pools_at(principal, state["seq"]), principal.system
+        pools, system = pools_at(principal, seq, corrected), principal.system
     names = {id_: sheet["name"] for id_, sheet in state["characters"].items()}
     say = Formatter(principal.language, system, names.get)
     if character is None:
-        when = say(_AT_ENTRY, seq=state["seq"])
+        when = say(_CORRECTED if corrected else _AT_ENTRY, seq=seq)
         show(heading(principal.campaign.name, say(system.title), when), *_state(say, pools, state))
     else:
         show(*_sheet(say, pools, state, data))

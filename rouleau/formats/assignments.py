@@ -6,7 +6,10 @@ import re
 from functools import reduce
 from typing import Any
 
+from domain.engine.system import AnySystem
 from domain.errors import Invalid
+from domain.json import Json
+from domain.language.names import match
 from domain.language.text import Text
 from rouleau.formats.coercion import ANYTHING, Expected, coerce
 from rouleau.formats.parsing import MAX_DEPTH, REPEATED_KEY, TOO_DEEP, ParseError, Unquoted
@@ -35,6 +38,35 @@ def parse_assignments(words: list[str], expected: Expected = ANYTHING) -> dict[s
             raise Invalid(_IN_WORD(word=word, cause=fault.cause)) from None
     coerced: dict[str, Any] = coerce(fields, expected)
     return coerced
+
+
+def parse_amendment(words: list[str], system: AnySystem, command: Json) -> Json:
+    """The `changes` and `dice` that those arguments make to a recorded command.
+
+    `field=value` replaces a field. `field.key=value` leaves the field's other keys as they were.
+    """
+    model = system.commands.get(command["type"])
+    changes = parse_assignments(words, Expected(filter(None, [model]), null_removes=True))
+    dice = changes.pop("dice", None)
+    for field in changes.keys() & {keys[0] for keys, _ in map(_split, words) if keys[1:]}:
+        changes[field] = _merged(command.get(field), changes[field], system)
+    return {name: value for name, value in {"changes": changes, "dice": dice}.items() if value}
+
+
+def _merged(old: Any, new: Any, system: AnySystem) -> Any:
+    """A map with new values for some keys, however they are spelt. None removes one."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    merged = dict(old)
+    for typed, value in new.items():
+        fixed_words = (word.value for words in system.words if (word := words.named(typed)))
+        spellings = (typed, match(typed, merged), *fixed_words)
+        key = next((one for one in spellings if one in merged), typed)
+        if value is None and key in merged:
+            del merged[key]
+        else:
+            merged[key] = _merged(merged.get(key), value, system)
+    return merged
 
 
 def _split(word: str) -> tuple[list[str], str]:

@@ -20,7 +20,8 @@ from rouleau.formats.parsing import ParseError, Unquoted
 from rouleau.formats.yaml_reader import read_yaml_items
 
 _SAMPLE_SIZE: Final = 2**26
-_SEQ_FIELDS: Final = ("entry", "entries", "since", "before", "if_seq")
+_SEQ_FIELDS: Final = ("entry", "entries", "since", "following", "before", "if_seq")
+_SEQ = re.compile("[0-9]{1,100}")
 # A script pasted from a chat or a page often comes with its Markdown fence.
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 
@@ -74,6 +75,11 @@ class ScriptStep:
                 command[name] = [self._seq(item, labels) for item in value]
             elif value is not None:
                 command[name] = self._seq(value, labels)
+        if isinstance(choices := command.get("choices"), dict):
+            command["choices"] = {
+                str(self._seq(int(key) if _SEQ.fullmatch(key) else key, labels)): choice
+                for key, choice in choices.items()
+            }
         return command
 
     def add_line_to(self, problem: Problem) -> None:

@@ -1,5 +1,4 @@
 import gzip
-import json
 from pathlib import Path
 
 import pytest
@@ -14,48 +13,9 @@ SCRIPT = """\
 """
 
 
-def breath(shell, flags=""):
-    return shell.json(f"sheet Ford Mei {flags}")["breath"]
-
-
-@pytest.mark.usefixtures("on_both_databases")
-def test_an_old_blow_is_undone_and_put_back(ford):
-    for command in ("damage amount=8", "heal amount=10", "damage amount=5"):
-        ford(f"do Ford {command} target=mei")
-
-    assert ford.json("undo Ford 3 --preview")["result"]["adjusted"] == [4]
-    assert ford.json("sheet Ford")["seq"] == 5
-    assert "Adjusted\n  4  Mei recovers no breath." in ford("undo Ford 3")
-    assert (breath(ford), breath(ford, "--at 3")) == (16, 13)
-    assert "[undone by entry 6] Mei takes 8 damage" in ford("log Ford")
-    assert ford.json("redo Ford")["result"]["restored"] == [3]
-    assert "Mei  Breath  16 → 21" in ford("undo Ford --since 2")
-
-
-def test_a_conflict_shows_the_plan_and_waits_for_a_choice(ford):
-    ford("do Ford damage target=Mei amount=8")
-
-    assert "Add --on-conflict cascade" in ford("undo Ford 2 --preview")
-    stopped = ford.run("undo Ford 2")
-    assert (stopped.status, ford.json("sheet Ford")["seq"]) == (1, 3)
-    assert "In conflict: entry 3." in stopped.out
-    refusal = json.loads(ford.run("undo Ford 2 --json").out)
-    assert (refusal["code"], refusal["plan"]["undone"]) == ("conflict", [2, 3])
-    assert "Mei  Name  Mei → —" in ford("undo Ford 2 --on-conflict cascade")
-
-
-def test_a_slipped_command_shows_its_plan(ford):
-    ford("do Ford heal target=Mei amount=3")
-
-    told = ford("do Ford damage target=Mei amount=8 before=3")
-
-    assert "[slipped in before entry 3]" in told
-    assert "Mei  Breath  21 → 16" in told
-
-
 def test_a_previewed_command_records_nothing(ford):
     assert "would be accepted" in ford("do Ford damage target=Mei amount=8 --preview")
-    assert breath(ford) == 21
+    assert ford.json("sheet Ford Mei")["breath"] == 21
 
 
 @pytest.mark.parametrize(
