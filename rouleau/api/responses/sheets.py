@@ -86,7 +86,7 @@ class ExplanationStep(TypedDict):
 
 
 class Explanation(TypedDict):
-    character: str
+    character: Annotated[str | None, Field(description="Null for a field of the whole table.")]
     field: str
     label: str
     value: Any

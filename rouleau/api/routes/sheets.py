@@ -11,6 +11,7 @@ from rouleau.api.openapi import member_refusals
 from rouleau.api.parameters import Count, Ordinal, PageSize, QueryModel, Switch, page_link
 from rouleau.api.responses.sheets import Explanation, Sheet, State
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
+from rouleau.application.principal import Principal
 from rouleau.application.queries import explaining, reading
 
 router = api_router("Sheets")
@@ -21,10 +22,13 @@ CharacterName = Annotated[str, Path(description="A character's id or name.")]
 
 class StateQuery(QueryModel):
     at: Count | None = Field(None, description="As the table saw it just after that entry.")
+    corrected: Switch = Field(
+        False, description="With `at`: that place as history stands today, corrections and all."
+    )
 
 
 class ExplainQuery(QueryModel):
-    field: Prose = Field(description="A field of the sheet. A dot leads into a map.")
+    field: Prose = Field(description="A field's name or label. A dot leads into a map.")
     after: Count | None = Field(None, description="The steps that follow that entry.")
     before: Ordinal | None = Field(None, description="The steps just before that entry.")
     latest: Switch = Field(False, description="The last steps, and not the first.")
@@ -34,7 +38,15 @@ class ExplainQuery(QueryModel):
 @router.get(f"{CAMPAIGN}/state", response_model=State, responses=member_refusals())
 def get_state(caller: AnyMember, query: Annotated[StateQuery, Query()]) -> Response:
     """Read every sheet, the clock, the encounter and what is waiting."""
-    return json_response(reading.state(caller.authenticate(), query.at))
+    return json_response(reading.state(caller.authenticate(), query.at, query.corrected))
+
+
+@router.get(f"{CAMPAIGN}/explain", response_model=Explanation, responses=member_refusals())
+def explain_table_field(
+    caller: AnyMember, request: Request, query: Annotated[ExplainQuery, Query()]
+) -> Response:
+    """List the effective entries that made a field of the whole table what it is, oldest first."""
+    return _explanation(caller.authenticate(), request, None, query)
 
 
 @router.get(f"{_CHARACTER}/explain", response_model=Explanation, responses=member_refusals())
@@ -45,13 +57,7 @@ def explain_field(
     query: Annotated[ExplainQuery, Query()],
 ) -> Response:
     """List the effective entries that made a field what it is, oldest first."""
-    page = explaining.explain(caller.authenticate(), character, **query.model_dump())
-    after, before = page["next"], page["previous"]
-    links = {
-        "next": after and page_link(request, query, after=after, before=None, latest=None),
-        "previous": before and page_link(request, query, after=None, before=before, latest=None),
-    }
-    return json_response(page | links)
+    return _explanation(caller.authenticate(), request, character, query)
 
 
 @router.get(_CHARACTER, response_model=Sheet, responses=member_refusals())
@@ -59,4 +65,16 @@ def get_sheet(
     caller: AnyMember, character: CharacterName, query: Annotated[StateQuery, Query()]
 ) -> Response:
     """Read one character's sheet."""
-    return json_response(reading.sheet(caller.authenticate(), character, query.at))
+    return json_response(reading.sheet(caller.authenticate(), character, query.at, query.corrected))
+
+
+def _explanation(
+    principal: Principal, request: Request, character: str | None, query: ExplainQuery
+) -> Response:
+    page = explaining.explain(principal, character, **query.model_dump())
+    after, before = page["next"], page["previous"]
+    links = {
+        "next": after and page_link(request, query, after=after, before=None, latest=None),
+        "previous": before and page_link(request, query, after=None, before=before, latest=None),
+    }
+    return json_response(page | links)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.rouleau.api.client import MEI, NOTE, MemberClient, bearer, expect, refused
 from tests.rouleau.api.spec import check_answer
+from tests.support.moves import rules_of
 
 BLOW = {"type": "damage", "target": "Mei", "amount": 1}
 
@@ -64,6 +65,55 @@ def test_an_explanation_pages_both_ways(gm):
     assert [step["value"] for step in earlier["steps"] + latest["steps"]] == [0, 2, 4, 6]
     assert gm.get(earlier["next"].removeprefix(gm.path))["steps"] == latest["steps"]
     assert refused(422, "invalid", gm.request("GET", "/characters/mei/explain"))["field"] == "field"
+
+
+def test_a_past_moment_is_read_as_seen_or_as_corrected(any_gm):
+    gm, player = any_gm, any_gm.invite("player", "Mei")
+    gm.play(BLOW, amount=8)
+    gm.play(BLOW)
+    gm.play(type="amend", entry=3, changes={"amount": 2})
+    gm.play(MEI, name="Espion", kind="npc", hidden=True, before=3)
+
+    for reader in (gm, player):
+        seen, corrected = (reader.get("/state", at=3, corrected=flag) for flag in (False, True))
+        assert [state["characters"]["mei"]["breath"] for state in (seen, corrected)] == [13, 19]
+        assert ("espion" in corrected["characters"]) == (reader is gm)
+        assert reader.get("/characters/mei", at=3, corrected=1) == corrected["characters"]["mei"]
+        assert reader.get("/state", corrected=True) == reader.get("/state")
+    refused(404, "not_found", player.request("GET", "/characters/espion?at=3&corrected=true"))
+    unclear = refused(422, "invalid", gm.request("GET", "/state?at=3&corrected=maybe"))
+    assert unclear["field"] == "corrected"
+
+
+def test_the_tables_own_pools_are_explained(server):
+    gm = MemberClient.new(server, "tianmu")
+    [hero] = gm.play(rules_of("tianmu").CAST[0])["result"]["characters"]
+    gm.play(type="adjust", field="fear", by=2, note="Le traître", hidden=True)
+    gm.play(type="adjust", field="fear", by=-1)
+    player = gm.invite("player", hero)
+
+    latest = player.get("/explain", field="Peur", latest="true", limit=1)
+    [secret] = player.get(latest["previous"].removeprefix(gm.path))["steps"]
+
+    assert (latest["character"], latest["field"], latest["value"]) == (None, "fear", 1)
+    assert (secret["change"], secret["hidden"]) == (2, True)
+    assert not gm.get("/explain", field="fear")["steps"][1]["hidden"]
+    assert gm.get(f"/characters/{hero}/explain", field="fear") == gm.get("/explain", field="fear")
+    assert refused(422, "unknown_name", gm.request("GET", "/explain?field=hp"))["field"] == "field"
+
+
+def test_a_conflict_is_settled_entry_by_entry(gm):
+    gm.play(type="character.update", character="Mei", aspects={"water": 4})
+    leap = {"character": "Mei", "aspect": "water", "difficulty": 8, "dice": {"yin": 1, "yang": 5}}
+    for _ in range(2):
+        gm.play(leap, type="check")
+    player = gm.invite("player", "Mei")
+
+    undo = gm.play(type="undo", entries=[3], on_conflict="keep", choices={"5": "recompute"})
+
+    assert (undo["result"]["kept"], undo["result"]["flipped"]) == ([4], [5])
+    assert player.get("/entries/4")["now"]["command"]["verdict"] == "success"
+    refused(403, "forbidden", player.send(leap | {"type": "check", "verdict": "success"}))
 
 
 def test_odds_are_exact(gm):
