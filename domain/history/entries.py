@@ -172,6 +172,12 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
         return [revision.seq for revision in self.revisions if revision.revised is None]
 
     @property
+    def upholds(self) -> int | None:
+        """The entry that it rules to stand, if it is such a ruling."""
+        stands = self.type == "ruling" and self.command.get("decision") == "stands"
+        return self.command["entry"] if stands else None
+
+    @property
     def revealed(self) -> list[int]:
         """The entries that it shows to the table."""
         reveals = (one.decode() for one in self.events if one.type == EntriesRevealed.topic)
@@ -215,6 +221,8 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     revealed: bool = False
     changed_by: tuple[int, ...] = ()
     revised: RevisedOutcome | None = None
+    upheld_by: dict[int, bool] = {}
+    """The seqs of the rulings that it stands, each with whether the table has seen it."""
 
     def after(self, revision: Revision, by: int) -> Standing:
         return replace(

@@ -14,7 +14,6 @@ from domain.history.entries import CurrentEntry, Entry, Standing
 from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN, Record
 from domain.json import Json
-from domain.language.names import plain
 from domain.visibility.disclosures import Author
 from infrastructure.database.connection import PAGE, CampaignConnection, pages
 from infrastructure.database.schema import RECORD, events, log, streams
@@ -131,6 +130,12 @@ class AuditLog(TrackedView, AuditLogView):
             in_place = (current for current in self.span(start, end) if not current.entry.before)
             yield from merge(sorted(slipped, key=_position), in_place, key=_position)
 
+    def slipped_in(self, reader: Author) -> dict[int, int]:
+        """By seq, the anchor of each entry that this reader can see was slipped in."""
+        slipped = self._seqs(log.c.anchor < log.c.seq).add_columns(log.c.anchor)
+        rows = self.db.rows(slipped if reader.role == "gm" else slipped.where(_visible_to(reader)))
+        return {row[0]: row[1] for row in rows}
+
     def standings(self, first: int, last: int) -> dict[int, Standing]:
         """By seq, for those entries that a later one has changed."""
         rows = self.db.rows(_STANDINGS, first=first, last=last)
@@ -199,10 +204,14 @@ def _changing_columns(indexed: IndexedEntry) -> Json:
     }
 
 
+def _visible_to(player: Author) -> ColumnElement[bool]:
+    own = and_(log.c.audience == "author", log.c.author == player.id)
+    return or_(log.c.audience == "table", own)
+
+
 def _conditions(wanted: EntryFilter, reader: Author) -> list[ColumnElement[bool]]:
     is_gm = reader.role == "gm"
-    own = and_(log.c.audience == "author", log.c.author == reader.id)
-    visible = or_(log.c.audience == "table", own)
+    visible = _visible_to(reader)
     if wanted.type == HIDDEN:
         narrowed = [log.c.audience != "table" if is_gm else ~visible]
         wanted = wanted._replace(type=None)
@@ -214,9 +223,9 @@ def _conditions(wanted: EntryFilter, reader: Author) -> list[ColumnElement[bool]
         if (value := getattr(wanted, name)) is not None
     ]
     words = log.c.words if is_gm else log.c.table_words
-    conditions += [
-        words.contains(word, autoescape=True) for word in plain(wanted.q or "").split()[:20]
-    ]
+    for term in wanted.terms:
+        in_words = words.contains(term.text, autoescape=True)
+        conditions.append(or_(in_words, log.c.seq == term.seq) if term.seq else in_words)
     if not is_gm and (conditions or wanted.character is not None):
         conditions.append(visible)
     return narrowed + conditions

@@ -62,21 +62,33 @@ class AuditLogProjection(Projection[AuditLogView]):
         self.view.insert(self._index(current))
         self.altered.add(current.entry.position.anchor)
         self._update_earlier(current.entry)
+        self._mark_upheld(current)
         self.view.insert_tracking(tracking)
 
     def _update_earlier(self, entry: Entry) -> None:
         revisions = {one.seq: one for one in entry.whole_revisions() if one.seq != entry.seq}
         seqs = sorted([*revisions, *entry.revealed])
         for start in range(0, len(seqs), _AT_ONCE):
-            changes = []
+            changes, rulings = [], []
             for was in self.view.get(seqs[start : start + _AT_ONCE]):
                 if revision := revisions.get(was.seq):
                     standing = was.standing.after(revision, entry.seq)
                 else:
                     standing = replace(was.standing, revealed=True)
+                    rulings.append(replace(was, standing=standing))
                 changes.append((self._index(was), self._index(replace(was, standing=standing))))
                 self.altered.add(was.entry.position.anchor)
             self.view.update(changes)
+            for ruling in rulings:
+                self._mark_upheld(ruling)
+
+    def _mark_upheld(self, ruling: CurrentEntry) -> None:
+        """Notes a ruling that an entry stands on that entry: when it is made, and once revealed."""
+        if seq := ruling.entry.upholds:
+            [was] = self.view.get([seq])
+            upheld_by = was.standing.upheld_by | {ruling.seq: not ruling.is_hidden}
+            now = replace(was, standing=replace(was.standing, upheld_by=upheld_by))
+            self.view.update([(self._index(was), self._index(now))])
 
     def _index(self, current: CurrentEntry) -> IndexedEntry:
         entry, latest = current.entry, current.latest
@@ -87,7 +99,8 @@ class AuditLogProjection(Projection[AuditLogView]):
         def words(texts: list[str], fields: Json) -> str:
             told = " ".join(dict.fromkeys(texts))
             typed = (fields.get(name) or "" for name in free_text)
-            return plain(" ".join([told, *(text for text in typed if text not in told)]))
+            untold = (text for text in typed if text not in told)
+            return plain(" ".join([told, *untold, entry.by.name]))
 
         streams = {event.stream for event in (*entry.events, *latest.outcome.events)}
         streams |= {CHARACTER + id_ for id_ in (*entry.named, *latest.named)}

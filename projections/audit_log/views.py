@@ -35,6 +35,8 @@ def entry_view(current: CurrentEntry, reader: Author) -> Json:
     view = heading(entry) | body | {"status": current.status, "changed_by": [*standing.changed_by]}
     if now:
         view["now"] = counted_part(now)
+    if rulings := [seq for seq, seen in standing.upheld_by.items() if seen or reader.role == "gm"]:
+        view["upheld_by"] = rulings
     return view | {"visibility": _visibility(current, reader)} | seal
 
 

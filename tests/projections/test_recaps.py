@@ -78,7 +78,7 @@ def test_what_people_type_stays_text(text, format):
 def test_no_cell_is_a_formula_whichever_separator_is_expected(text):
     game = everywhere(text)
 
-    assert {len(row) for row in rows(game)} == {14}
+    assert {len(row) for row in rows(game)} == {15}
     for delimiter in ";,\t":
         cells = [cell for row in rows(game, delimiter) for cell in row]
         assert [cell for cell in cells if cell.startswith(tuple("=+-@＝\t"))] == []
@@ -100,10 +100,12 @@ def test_the_csv_is_as_a_french_spreadsheet_expects():
     assert data.startswith("Entrée;Séance;".encode("utf-8-sig"))
     assert data.endswith(b"\r\n")
     head, *_, last = rows(game)
+    assert (head.index("Type"), head[13:]) == (4, ["Remarques", "Code du type"])
     assert dict(zip(head, last, strict=True)) | {"Date (UTC)": ""} == dict.fromkeys(head, "") | {
         "Entrée": "6",
         "Auteur": "MJ",
-        "Type": "check",
+        "Type": "Faire un test",
+        "Code du type": "check",
         "Personnage": "Mei",
         "Récit": text,
         "Note": 'Près du "gué" ; 梅\nà minuit',

@@ -76,6 +76,7 @@ class OpenEntry(_Heading, Outcome):
     changed_by: list[int]
     visibility: Literal["open", "secret", "hidden", "revealed"]
     now: NotRequired[Annotated[Outcome, Field(description="As it counts today, if that differs.")]]
+    upheld_by: NotRequired[Annotated[list[int], Field(description="The rulings that it stands.")]]
     before: NotRequired[Annotated[int, Field(description="The entry it was slipped in before.")]]
     plan: NotRequired[Plan]
     proof: NotRequired[Annotated[Object, WithJsonSchema(schema_of_struct(Proof))]]

@@ -62,7 +62,9 @@ class EntriesQuery(QueryModel):
         description="The seq that opened it, or its name: the latest, if several share one.",
     )
     status: Status | None = None
-    q: Prose | None = Field(None, description="Words that the text or the note must all hold.")
+    q: Prose | None = Field(
+        None, description="Words that must all be in its text, note or author, or be its number."
+    )
 
 
 class StreamQuery(QueryModel):

@@ -44,9 +44,9 @@ _LUCK = Text(
 )
 _COLUMNS = Text(
     fr="Entrée;Séance;Date (UTC);Auteur;Type;Personnage;Récit;Note;Dés;"
-    "Issue;Total;Marge;Dégâts;Remarques",
+    "Issue;Total;Marge;Dégâts;Remarques;Code du type",
     en="Entry;Session;Date (UTC);Author;Type;Character;Text;Note;Dice;"
-    "Outcome;Total;Margin;Damage;Remarks",
+    "Outcome;Total;Margin;Damage;Remarks;Type code",
 )
 
 
@@ -181,7 +181,7 @@ def csv(story: Story) -> Iterator[str]:
                 passage.session,
                 passage.at[:19].replace("T", " "),
                 passage.author,
-                passage.type,
+                formatter.caption(passage.type),
                 passage.character,
                 passage.text,
                 passage.note,
@@ -189,6 +189,7 @@ def csv(story: Story) -> Iterator[str]:
                 outcome and formatter.word(outcome),
                 *(passage.result.get(name) for name in ("total", "margin", "damage")),
                 ", ".join(passage.remarks),
+                passage.type,
             )
             yield separator.join(map(_cell, cells)) + "\r\n"
 
