@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from domain.engine.commands import WAIVERS
 from domain.history.entries import HISTORY_TYPES
 from domain.history.records import HIDDEN
 from domain.json import Json
@@ -14,6 +15,8 @@ from rouleau.web.visitors import MemberVisitor
 
 _MOST_SHEETS = 30
 _MOST_CHANGES = 3
+AS_SEEN = "seen"
+"""The `view` of a past moment as the table saw it then. Any other is the corrected one."""
 
 
 class Board(NamedTuple):
@@ -30,11 +33,23 @@ class Board(NamedTuple):
     retired: list[Json]
     at: int | None
     """The seq of the past entry that it follows, or None for the present."""
+    corrected: bool
+    """Whether that past is as history stands today."""
+
+    @property
+    def query(self) -> Json:
+        """What a dialog's address needs to show the same moment."""
+        return {"at": self.at, "view": AS_SEEN if self.at and not self.corrected else None}
+
+
+def wants_corrected(visitor: MemberVisitor) -> bool:
+    return visitor.text("view") != AS_SEEN
 
 
 def board_of(visitor: MemberVisitor, at: int | None = None) -> Board:
-    state = visitor.state if at is None else reading.state(visitor.principal, at)
-    pools = pools_at(visitor.principal, state["seq"])
+    corrected = at is not None and wants_corrected(visitor)
+    state = visitor.state if at is None else reading.state(visitor.principal, at, corrected)
+    pools = pools_at(visitor.principal, state["seq"], corrected)
     fighting = state["encounter"]["characters"] if state["encounter"] else []
     everyone = sorted(
         state["characters"].values(),
@@ -51,15 +66,22 @@ def board_of(visitor: MemberVisitor, at: int | None = None) -> Board:
     turn = state["encounter"] and state["encounter"]["turn"]
     sheets = [one for place, one in enumerate(in_play) if place < _MOST_SHEETS or one["id"] == turn]
     overflow = [one for one in in_play[_MOST_SHEETS:] if one["id"] != turn]
-    return Board(state, pools, sheets, npcs_met, overflow, retired, at)
+    return Board(state, pools, sheets, npcs_met, overflow, retired, at, corrected)
 
 
 class LogLine(NamedTuple):
-    """An entry as it counts today, as first recorded, and the latest entries that changed it."""
+    """An entry as it counts today, and as first recorded."""
 
     now: Json
     first: Json
     changed_by: list[Json]
+    """The latest entries that changed it."""
+    upheld_by: Json | None
+    """The latest ruling that it stands."""
+
+    @property
+    def as_first_recorded(self) -> LogLine:
+        return LogLine(self.first | {"status": "active"}, self.first, [], None)
 
     @property
     def is_hidden(self) -> bool:
@@ -71,19 +93,59 @@ class LogLine(NamedTuple):
 
     @property
     def is_play(self) -> bool:
-        """Whether it happened in the game, and so can be undone or contested."""
+        """Whether it happened in the game, and is not about the log itself."""
         return not self.is_hidden and self.now["seq"] > 1 and self.now["type"] not in HISTORY_TYPES
+
+    @property
+    def is_effective(self) -> bool:
+        """Whether it counts in the game today, and so can be undone, amended or ruled on."""
+        return self.is_play and self.now["status"] != "undone"
+
+    @property
+    def has_own_dice(self) -> bool:
+        """Those named `k/name` were rolled for another entry."""
+        return any("/" not in name for name in self.now.get("dice", ()))
+
+    @property
+    def plan(self) -> Json:
+        """What it did to other entries, if it changed the past."""
+        return _plan_of(self.first)
+
+    @property
+    def waivers(self) -> list[str]:
+        """Those of `verdict`, `waive` and `without` that it counts with."""
+        return [name for name in WAIVERS if self.is_effective and self.now["command"].get(name)]
+
+    @property
+    def kept_by(self) -> list[int]:
+        """The changes that gave it waivers, so that it stays as it was told."""
+        changes = self.changed_by if self.waivers else ()
+        return [one["seq"] for one in changes if self.now["seq"] in _plan_of(one).get("kept", ())]
+
+
+def _plan_of(entry: Json) -> Json:
+    result = entry["result"] if entry["type"] in HISTORY_TYPES else {}
+    plan: Json = entry.get("plan") or result
+    return plan
 
 
 def lines_of(visitor: MemberVisitor, entries: list[Json]) -> list[LogLine]:
     known = {entry["seq"]: entry for entry in entries}
-    lines = []
-    for entry in entries:
-        seqs = entry.get("changed_by", [])[-_MOST_CHANGES:]
-        known |= {seq: reading.entry(visitor.principal, seq) for seq in seqs if seq not in known}
-        changed_by = [known[seq] for seq in seqs if known[seq]["type"] != HIDDEN]
-        lines.append(LogLine(as_it_counts(entry), entry, changed_by))
-    return lines
+
+    def latest(seqs: list[int], most: int) -> list[Json]:
+        for seq in set(seqs[-most:]) - known.keys():
+            known[seq] = reading.entry(visitor.principal, seq)
+        return [known[seq] for seq in seqs[-most:] if known[seq]["type"] != HIDDEN]
+
+    return [
+        LogLine(
+            as_it_counts(entry),
+            entry,
+            latest(entry.get("changed_by", []), _MOST_CHANGES),
+            next(iter(latest(entry.get("upheld_by", []), 1)), None),
+        )
+        for entry in entries
+    ]
 
 
 def line_of(visitor: MemberVisitor, seq: int) -> LogLine:

@@ -40,7 +40,8 @@ def _values(series: Json) -> list[int]:
 
 
 def _chart(answer: Json, series: Json, top: int) -> Chart:
-    first, span = answer["first"], max(1, answer["last"] - answer["first"])
+    # Each position has a slice of the width, the last one too, so that it can be clicked.
+    first, span = answer["first"], answer["last"] - answer["first"] + 1
 
     def x(at: int) -> float:
         return float(round(max(0, at - first) * WIDTH / span, 1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from domain.character import AnyCharacter
@@ -74,10 +75,11 @@ def explain(
     *,
     before: int | None = None,
     latest: bool = False,
+    upto: Position | None = None,
 ) -> Json:
     """The steps of a character's field, or else of the whole table's, oldest first.
 
-    `latest` and `before` take them from the end of the range.
+    `latest` and `before` take them from the end of the range. `upto` leaves out later play.
     """
     with principal.reading(consistent=True) as uow:
         require_between("limit", limit, 1, MOST_STEPS)
@@ -86,7 +88,8 @@ def explain(
         owner, path = _find(uow, character, field)
 
         def changes() -> Iterator[FieldChange]:
-            return changes_of(owner.values(path[0]), path[1:])
+            found = changes_of(owner.values(path[0]), path[1:])
+            return takewhile(lambda one: one.step.position <= upto, found) if upto else found
 
         bounds = (_place(uow, seq, changes) if seq else None for seq in (after, before))
         page = _page(changes(), limit, latest or (before is not None and not after), *bounds)

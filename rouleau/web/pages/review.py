@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from starlette.responses import Response
 
+from domain.errors import NotFound
 from rouleau.application.queries import charts, recaps, statistics, verifying
 from rouleau.server.streaming import download
 from rouleau.web.access import MEMBER_PATH
 from rouleau.web.charts import charts_of
-from rouleau.web.routing import Member, page_router
+from rouleau.web.routing import Member, done, page_router
 
 router = page_router(MEMBER_PATH)
 
@@ -20,9 +21,16 @@ def review(visitor: Member) -> Response:
         visitor.number("session"),
         visitor.text("character"),
     )
-    series = charts.series(principal, character, session)
+    is_redrawn = "hx-request" in visitor.request.headers
+    try:
+        series = charts.series(principal, character, session)
+    except NotFound:
+        if not is_redrawn:
+            raise
+        # The session or the character on show has just been undone.
+        return done(go=f"{visitor.base}/review")
     return visitor.render(
-        "pages/review.html",
+        "parts/review.html" if is_redrawn else "pages/review.html",
         session=session,
         character=character,
         sessions=recaps.sessions(principal),

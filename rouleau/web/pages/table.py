@@ -9,12 +9,12 @@ from fastapi.sse import format_sse_event
 from starlette.responses import RedirectResponse, Response
 
 from domain.history.filters import EntryFilter
-from rouleau.application.queries import explaining, reading
+from rouleau.application.queries import explaining, reading, timeline
 from rouleau.application.queries.reading import dig
 from rouleau.server.streaming import event_stream
 from rouleau.web import access
 from rouleau.web.access import MEMBER_PATH
-from rouleau.web.board import board_of, line_of, lines_of
+from rouleau.web.board import board_of, line_of, lines_of, wants_corrected
 from rouleau.web.routing import Member, page_router
 from rouleau.web.visitors import MemberVisitor
 
@@ -57,7 +57,7 @@ def _show(visitor: MemberVisitor, template: str) -> Response:
 
 @router.get("/live")
 def live(visitor: Member) -> Response:
-    """An event stream of the latest seq. On each event, the page asks for the board again."""
+    """An event stream of the latest seq. On each event, the page draws itself again."""
     feed, principal = visitor.context.feed, visitor.principal
 
     async def events() -> AsyncGenerator[bytes, None]:
@@ -71,26 +71,28 @@ def live(visitor: Member) -> Response:
 
 @router.get("/sheet")
 def sheet(visitor: Member) -> Response:
-    at = visitor.number("at")
-    found = reading.sheet(visitor.principal, visitor.text("character") or "", at)
-    return visitor.render("dialogs/sheet.html", board=board_of(visitor, at), character=found)
+    then = board_of(visitor, visitor.number("at"))
+    character = visitor.text("character") or ""
+    found = reading.sheet(visitor.principal, character, then.at, then.corrected)
+    return visitor.render("dialogs/sheet.html", board=then, character=found)
 
 
 @router.get("/why")
 def why(visitor: Member) -> Response:
-    at = visitor.number("at")
-    before = visitor.number("before") or (_played_after(visitor, at) if at else None)
-    character, field = visitor.text("character") or "", visitor.text("field") or ""
+    """The steps of a character's field, or else of the table's, up to the moment shown."""
+    principal, at, corrected = visitor.principal, visitor.number("at"), wants_corrected(visitor)
     explained = explaining.explain(
-        visitor.principal, character, field, limit=_LATEST, before=before, latest=before is None
+        principal,
+        visitor.text("character"),
+        visitor.text("field") or "",
+        limit=_LATEST,
+        before=visitor.number("before"),
+        latest=True,
+        upto=timeline.point(principal, at, corrected).position if at else None,
     )
-    # The number that was clicked, which a later change to the past does not alter.
-    past = reading.sheet(visitor.principal, explained["character"], at) if at else None
-    value = dig(past, tuple(explained["field"].split(".", 1))) if past else explained["value"]
+    value = explained["value"]
+    if at:
+        character, path = explained["character"], tuple(explained["field"].split(".", 1))
+        state = reading.state(principal, at, corrected)
+        value = dig(state["characters"].get(character, {}) if character else state, path)
     return visitor.render("dialogs/why.html", explained=explained, value=value, at=at)
-
-
-def _played_after(visitor: MemberVisitor, seq: int) -> int | None:
-    """The next entry in the order of play: not one that was slipped in further back."""
-    following, _ = reading.entries(visitor.principal, EntryFilter(after=seq, limit=_LATEST))
-    return next((one["seq"] for one in following if not one.get("before")), None)

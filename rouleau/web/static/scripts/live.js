@@ -1,4 +1,4 @@
-// Keeps the table in step with the game, across dropped connections.
+// Keeps a page in step with the game, across dropped connections.
 "use strict";
 
 const liveAddress = document.querySelector("[data-live]")?.dataset.live;
@@ -21,7 +21,7 @@ function listen() {
     byId("offline").hidden = true;
     clearTimeout(streamTimer);
     streamTimer = setTimeout(listen, SILENCE);
-    const isBehind = data !== byId("scene").dataset.seq;
+    const isBehind = data !== document.querySelector("[data-seq]").dataset.seq;
     if (isBehind || (type === "news" && !isFirst)) htmx.trigger(document.body, "moved");
     isFirst = false;
   };
@@ -29,7 +29,7 @@ function listen() {
   stream.addEventListener("news", hear);
   stream.addEventListener("beat", hear);
   stream.addEventListener("error", () => {
-    // The server answered with a refusal: asking for the table will say which.
+    // The server answered with a refusal: asking for the page will say which.
     if (stream.readyState === EventSource.CLOSED) htmx.trigger(document.body, "moved");
     lose();
   });

@@ -29,9 +29,13 @@ function showLocalTimes() {
   }
 }
 
+// A finger drags a slider without giving it the focus.
+const isInUse = (field) => field.matches("input, textarea") && (field === document.activeElement || field.matches(":active"));
+
 // A redrawn page keeps what its reader has opened, and what they are typing.
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) =>
-  name !== "open" && !(name === "value" && element === document.activeElement && element.matches("input, textarea"));
+  name !== "open" && !(name === "value" && isInUse(element));
+Idiomorph.defaults.callbacks.beforeNodeMorphed = (node) => !node.matches?.("[data-not-redrawn]");
 
 // By the second click of a double click, another button may be under the pointer.
 document.addEventListener("click", (event) => {
@@ -71,7 +75,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 document.addEventListener("done", () => {
   dialog.close();
   toast.replaceChildren();
-  document.querySelector("[data-live] .scroller")?.scrollTo(0, 0);
+  byId("log")?.parentElement.scrollTo(0, 0);
   htmx.trigger(document.body, "moved");
 });
 
@@ -114,24 +118,5 @@ on("click", ".drawer > header", (header, { target }) => {
   unfoldDrawer(header.querySelector("[data-drawer]").getAttribute("aria-expanded") === "false");
 });
 on("focusin", ".drawer input", () => unfoldDrawer(true));
-
-function travel(seq) {
-  const slider = byId("at");
-  slider.value = seq;
-  slider.dispatchEvent(new Event("input", { bubbles: true }));
-}
-on("click", "[data-step]", (button) => travel(Number(byId("at").value) + Number(button.dataset.step)));
-on("click", "[data-travel]", (button) => {
-  byId("at").max = Math.max(byId("at").max, button.dataset.travel);
-  travel(button.dataset.travel);
-  document.querySelector("[data-drawer]").setAttribute("aria-expanded", false);
-});
-
-on("click", "[data-history]", (chart, { clientX }) => {
-  const { left, width } = chart.getBoundingClientRect();
-  const [first, last] = [Number(chart.dataset.first), Number(chart.dataset.last)];
-  const at = Math.round(first + ((clientX - left) / width) * (last - first));
-  location.assign(`${chart.dataset.history}?at=${Math.min(last, Math.max(1, at))}`);
-});
 
 showLocalTimes();
