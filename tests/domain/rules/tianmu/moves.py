@@ -1,6 +1,6 @@
 """Random Tianmu commands, usually legal, and a sensible way to fight."""
 
-from tests.support.picks import one_of, open_names, sometimes
+from tests.support.picks import one_of, open_names, rename, sometimes
 
 CONDITIONS = [
     "purification",
@@ -17,6 +17,7 @@ CONDITIONS = [
     "asleep",
 ]
 POISONS = ["deadly", "soporific", "tranquilliser"]
+RENAMABLE = ["fields", "specialisations", "weapons", "spells", "bugi", "counters"]
 _DISABLING = {"paralysed", "petrified", "asleep", "unconscious"}
 _BLADE = {"field": "Corps", "specialisation": "Arme martiale"}
 _MAGIC = {"field": "Esprit", "specialisation": "Magie"}
@@ -107,9 +108,13 @@ def _has(*conditions):
     return lambda sheet: any(name in sheet["conditions"] for name in conditions)
 
 
+def _in_play(state):
+    return [sheet for sheet in state["characters"].values() if not sheet["retired"]]
+
+
 def _anyone(rng, state, *wishes):
     """Someone who meets as many of the wishes as can be met, the first ones first."""
-    sheets = [sheet for sheet in state["characters"].values() if not sheet["retired"]]
+    sheets = _in_play(state)
     for suits in wishes:
         sheets = list(filter(suits, sheets)) or sheets
     return rng.choice(sheets or [_NOBODY])
@@ -401,6 +406,7 @@ MOVES = {
     "treat": treat,
     "first_aid": _towards("first_aid", lambda one: one["dying"]),
     "character.update": update_character,
+    "sheet.rename": lambda rng, state: rename(rng, _in_play(state), RENAMABLE),
     "house_rules.set": set_house_rules,
     "adjust": adjust,
     "condition.apply": apply_condition,
