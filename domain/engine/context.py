@@ -69,8 +69,8 @@ class DecisionContext(Generic[S, C, E]):
         self.without: frozenset[str] = frozenset()
         self.dice_left_out: dict[str, Visibility] = {}
         """Those of `without` that the roll would have had, each with its cause's visibility."""
-        self.undefended_blows: list[int] = []
-        """The attacks whose blows have landed here only because their targets could not defend."""
+        self.undefended_blows: list[tuple[int, str]] = []
+        """The entry and the target of each blow that landed here for want of a defence."""
         self.hidden = False
         self.hidden_cause: Visibility = None
         """The entry of the hidden attack whose blow is being dealt, if any."""

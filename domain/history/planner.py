@@ -11,7 +11,7 @@ from copy import copy
 from functools import partial
 from itertools import tee
 
-from domain.character import BlowSettled
+from domain.character import CHARACTER, BlowSettled
 from domain.dice.fair import FairDice
 from domain.dice.rolls import Die
 from domain.dice.source import Draw, NeedsDie
@@ -244,15 +244,17 @@ class Planner:
         """The later entries that answer a blow which lands here, for want of a defender."""
         blows = set(replayed.decided.context.undefended_blows) - _blows_settled(current)
         if not current.waited:
-            blows.discard(current.seq)
+            blows = {(entry, target) for entry, target in blows if entry != current.seq}
         lost = []
         for later in copy(self._entries) if blows else ():
             is_restored = later.seq in self._targets and later.seq not in self.change.undo
             if not (later.is_effective or is_restored):
                 continue
-            if later.latest.answers in blows and later.seq not in self.change.undo:
+            settled = blows & _blows_settled(later)
+            is_answer = any(entry == later.latest.answers for entry, _ in settled)
+            if is_answer and later.seq not in self.change.undo:
                 lost.append(later)
-            blows -= _blows_settled(later)
+            blows -= settled
             if not blows:
                 break
         return lost
@@ -284,9 +286,13 @@ class Planner:
         return self.fair_dice.draw(prefix + name, die)
 
 
-def _blows_settled(current: CurrentEntry) -> set[int]:
-    events = (one.decode() for one in current.outcome.events if one.type == BlowSettled.topic)
-    return {event.entry for event in events if isinstance(event, BlowSettled)}
+def _blows_settled(current: CurrentEntry) -> set[tuple[int, str]]:
+    """The entry and the target of each, since one attack may strike two targets."""
+    return {
+        (event.entry, one.stream.removeprefix(CHARACTER))
+        for one in current.outcome.events
+        if one.type == BlowSettled.topic and isinstance(event := one.decode(), BlowSettled)
+    }
 
 
 def _gist(attempt: Attempt) -> Outcome | tuple[type, str]:

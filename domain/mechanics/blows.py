@@ -193,7 +193,7 @@ def _may_wait(defender: AnyActor, blow: Blow) -> bool:
     context = defender.context
     if obstacle := context.system.defence_obstacle(defender, blow):
         if not (context.waive and isinstance(obstacle, Waivable | Bookkeeping)):
-            context.undefended_blows.append(blow.entry)
+            context.undefended_blows.append((blow.entry, defender.id))
             return False
         blow = replace(blow, traits=blow.traits | {_WAIVED: True})
     if blow != defender.state.blow:

@@ -139,7 +139,7 @@ class TianmuAttack(Attack, AttackCommand):
             return [self._strike(actor, target, [in_hand(actor, self.weapon)] if armed else [])]
 
         second = in_hand(actor, self.second_weapon)
-        first = in_hand(actor, self.weapon, besides=second)
+        first = in_hand(actor, self.weapon or self._waived_match(actor, second), besides=second)
         kinds = {actor.sheet.profile.weapons[name].kind for name in (first, second)}
         # Two weapons that are both in hand are one-handed, so their `hands` need no check.
         if first == second or WeaponKind.RANGED in kinds:
@@ -154,6 +154,17 @@ class TianmuAttack(Attack, AttackCommand):
             self._strike(actor, target, [first]),
             self._strike(actor, context.character(self.second_target), [second], SECOND),
         ]
+
+    def _waived_match(self, actor: TianmuActor, second: str) -> str | None:
+        """Under `waive`, the first weapon, in hand or not, that makes this attack with `second`."""
+        if not self.waive:
+            return None
+        kinds = {name: weapon.kind for name, weapon in actor.sheet.profile.weapons.items()}
+        for name in (*actor.sheet.wielding, *kinds):
+            fits_targets = (kinds[name] == kinds[second]) == (self.second_target is None)
+            if name != second and kinds[name] != WeaponKind.RANGED and fits_targets:
+                return name
+        return None
 
     def _strike(
         self, actor: TianmuActor, target: TianmuActor, names: list[str], prefix: str = ""
