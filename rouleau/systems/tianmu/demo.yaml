@@ -119,7 +119,7 @@
 - {type: condition.apply, target: suzu, condition: light, level: 1, rounds: 3}
 - {type: encounter.start, name: La dernière lanterne, characters: [akira, yuna, bo, suzu, hotaru]}
 - {type: wield, character: akira, weapons: [katana, wakizashi]}
-- {type: hope.spend, character: bo, for: help, target: akira}
+- {type: hope.spend, label: conseil, character: bo, for: help, target: akira}
 - {type: attack, character: akira, target: hotaru, second_weapon: wakizashi, near: [hotaru], dice: {roll: [4, 3], help: 2, fearsome: 2, second.damage: 4, duality: 2}}
 - {type: cast, character: yuna, spell: Neuf queues, target: hotaru, dice: {roll: [4, 4], damage: [3, 5], duality: 6}}
 - {type: fear.spend, for: seize}
@@ -148,6 +148,8 @@
 - {type: treat, character: bo, target: suzu, field: Esprit, wound_penalty: 1, dice: {roll: [5, 5]}}
 - {type: undo, entries: [doigts], note: Suzu porte des gants d'archer depuis la première séance.}
 - {type: character.update, character: akira, weapons: {katana: {purification: 1}}, note: La gardienne bénit la lame avant de s'effacer.}
+- {type: sheet.rename, character: akira, field: weapons, old: katana, new: Luciole, note: "Une lame bénie mérite un nom."}
+- {type: undo, entries: [conseil], on_conflict: keep, note: "Oncle Bo soufflait encore dans l'escalier : il n'a pas pu aider Akira, et reprend son Espoir. Le coup a été raconté, il porte quand même."}
 - {type: character.retire, character: hotaru}
 - {type: session.end}
 

@@ -11,6 +11,8 @@ from domain.rules.tianmu import SYSTEM
 from projections.sheets.views import WorldView
 from tests.domain.rules.tianmu.moves import CAST, MOVES, fight
 from tests.support.game import Game, demo_game
+from tests.support.moves import with_waivers
+from tests.support.picks import sometimes
 from tests.support.scenario import Scenario
 
 SENTENCE = re.compile(r"\(?[A-Z0-9]\S*( \S+)*\.\)?")
@@ -23,6 +25,7 @@ def test_the_demo_plays_to_a_fight_with_an_open_contest():
     assert state["seq"] >= 100
     assert (state["session"], len(state["contests"]), state["encounter"]["round"]) == (3, 1, 2)
     assert {entry["type"] for entry in game.entries()} >= set(MOVES) - {"house_rules.set"}
+    assert [len(entry["result"]["kept"]) for entry in game.entries(type="undo")] == [0, 1]
     game.check_the_law()
 
 
@@ -42,6 +45,7 @@ def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_langua
             "pending": [{"character": one.id} for one in characters if one.blow],
         }
         raw = rng.choice(list(MOVES.values()))(rng, state) | {"force": rng.random() < 0.3}
+        raw = with_waivers(rng, "tianmu", raw) | sometimes(rng, 0.2, waive=True)
         command, dice_source = (
             parse(SYSTEM, raw).request,
             DiceSource(draw=lambda _, die: rng.choice(die.faces)),
@@ -55,6 +59,8 @@ def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_langua
         else:
             world, lines = context.world, context.lines
         assert lines, raw
+        hopes = [one.sheet.hope for one in world.characters.values()]
+        assert min(world.campaign.rules.fear, *hopes) >= 0, raw
         for said in (line.say(language) for line in lines for language in ("fr", "en")):
             assert SENTENCE.fullmatch(said), said
 
