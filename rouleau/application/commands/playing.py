@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 
 from domain.errors import KeyReused
 from domain.json import Json
@@ -10,7 +11,7 @@ from domain.language.text import Text
 from infrastructure.idempotency import bind_key, bound_key
 from infrastructure.members import fingerprint
 from projections.audit_log.views import entry_view
-from rouleau.application.commands.handler import command_handler
+from rouleau.application.commands.handler import CommandHandler, command_handler
 from rouleau.application.principal import Principal
 
 _KEY_REUSED = Text(
@@ -22,20 +23,31 @@ _KEY_REUSED = Text(
 def play(principal: Principal, raw: object, key: str | None = None) -> Json:
     """Records a command and gives its entry. The same `key` gives the first answer again."""
     with command_handler(principal) as handler:
-        if key is None:
-            return entry_view(handler.play(raw), principal.member.author)
-        uow = handler.uow
-        key_hash = fingerprint(f"{principal.holder}\n{key}")
-        request = _fingerprint(principal, raw)
-        if bound := bound_key(uow.db, key_hash):
-            first_request, seq = bound
-            if first_request != request:
-                raise KeyReused(_KEY_REUSED(seq=seq))
-            current = uow.log.get([seq])[0].as_first_answered()
-        else:
-            current = handler.play(raw)
-            bind_key(uow.db, key_hash, request, current.seq)
-        return entry_view(current, principal.member.author)
+        return _play(handler, raw, key)
+
+
+def play_together(principal: Principal, commands: Iterable[object], key: str) -> None:
+    """Records all of the commands or none, and none of them twice for the same `key`."""
+    with command_handler(principal) as handler:
+        for index, raw in enumerate(commands):
+            _play(handler, raw, f"{key}\n{index}" if index else key)
+
+
+def _play(handler: CommandHandler, raw: object, key: str | None) -> Json:
+    uow, principal = handler.uow, handler.uow.principal
+    if key is None:
+        return entry_view(handler.play(raw), principal.member.author)
+    key_hash = fingerprint(f"{principal.holder}\n{key}")
+    request = _fingerprint(principal, raw)
+    if bound := bound_key(uow.db, key_hash):
+        first_request, seq = bound
+        if first_request != request:
+            raise KeyReused(_KEY_REUSED(seq=seq))
+        current = uow.log.get([seq])[0].as_first_answered()
+    else:
+        current = handler.play(raw)
+        bind_key(uow.db, key_hash, request, current.seq)
+    return entry_view(current, principal.member.author)
 
 
 def _fingerprint(principal: Principal, raw: object) -> str:

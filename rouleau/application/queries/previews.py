@@ -15,7 +15,12 @@ from domain.engine.context import DecisionContext
 from domain.engine.decide import decide
 from domain.engine.expected_dice import expected_dice
 from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
+from domain.engine.system import AnySystem
 from domain.errors import Forbidden
+from domain.history import wording
+from domain.history.entries import Position
+from domain.history.intents import existing
+from domain.history.snapshot import Snapshot
 from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.characters import Identity
@@ -25,7 +30,8 @@ from rouleau.application.commands.handler import accept, draft
 from rouleau.application.commands.revising import Reviser, changes_the_past
 from rouleau.application.principal import Principal
 from rouleau.application.queries.pools import Pool, pools_in
-from rouleau.application.queries.reading import character_in, snapshot_at
+from rouleau.application.queries.reading import character_in, corrected_world
+from rouleau.application.unit_of_work import UnitOfWork
 
 _SECRET_ODDS = Text(
     fr="Les chances restent secrètes : elles trahiraient le score à atteindre.",
@@ -77,68 +83,120 @@ def _odds(chances: Chances) -> Json:
     }
 
 
-def written(principal: Principal, character: str) -> Json:
+def written(principal: Principal, character: str, before: int | None = None) -> Json:
     """The fields of a sheet as last written, without what derives from them."""
-    with principal.reading() as uow:
-        present = uow.present
-        found = character_in(principal.view(present), character)
+    with principal.reading(consistent=bool(before)) as uow:
+        then = _decided_on(uow, before=before)
+        found = character_in(principal.view(then), character)
         if not principal.is_gm:
-            context = DecisionContext(principal.system, present.world, present.seq, DiceSource())
-            require_own(context, found.id, principal.own_characters(present.world))
+            context = DecisionContext(principal.system, then.world, then.seq, DiceSource())
+            require_own(context, found.id, principal.own_characters(then.world))
         identity = {field: getattr(found, field) for field in Identity.model_fields}
         return identity | principal.system.given(found.sheet)
 
 
-def sheet_after(principal: Principal, raw: object) -> tuple[Json, dict[str, Pool]]:
-    """The sheet, and its gauges, as a command that creates or updates it would leave it."""
-    with principal.reading() as uow:
-        present = uow.present
-        command = read_request(principal, present, raw).request
-        assert isinstance(command, Command)
-        outcome, context, _ = decide(context_for(principal, present, command), command)
+def sheet_after(principal: Principal, commands: list[Json]) -> tuple[Json, dict[str, Pool]]:
+    """The sheet, and its gauges, as the commands that create or edit it would leave it."""
+    before = commands[0].get("before")
+    with principal.reading(consistent=bool(before)) as uow:
+        then = _decided_on(uow, before=before)
+        for raw in commands:
+            command = read_request(principal, then, raw).request
+            assert isinstance(command, Command)
+            outcome, context, _ = decide(context_for(principal, then, command), command)
+            then = then._replace(seq=context.seq, world=context.world)
         id_ = outcome.command.get("character") or outcome.result["characters"][0]
-        view = principal.view(present)._replace(world=context.world)
-        return view.sheet(context.world.characters[id_]), pools_in(principal, view, context).get(
-            id_, {}
-        )
+        view = principal.view(then)
+        pools = pools_in(principal, view, context)
+        return view.sheet(context.world.characters[id_]), pools.get(id_, {})
 
 
-class Foresight(NamedTuple):
-    """`retold` is the new sentence of each entry that stays, and `slipped` that of a new one."""
-
-    seq: int
-    plan: Json
-    retold: dict[int, str]
-    slipped: str | None
-    conflict_reasons: dict[int, Phrase]
-
-
-def foresee(principal: Principal, raw: object) -> Foresight:
-    """The preview of a change to the past, with what the log would then say."""
-    principal.require_gm()
+def state_for(principal: Principal, before: int | None, instead_of: int | None) -> Json:
+    """The state that a command meets, slipped in `before` an entry or put `instead_of` one."""
     with principal.reading(consistent=True) as uow:
-        reviser = Reviser(uow, accept(uow, raw), fair_dice=None)
-        plan = reviser.plan
-        retold = {one.seq: one.revised.outcome.text for one in plan.revisions if one.revised}
-        slipped = plan.slipped.decided.outcome.text if plan.slipped else None
-        return Foresight(
-            uow.present.seq,
-            reviser.view(),
-            retold,
-            slipped,
-            {conflict.seq: conflict.why for conflict in plan.conflicts},
-        )
+        then = _decided_on(uow, before, instead_of)
+        return principal.view(then).state(then.seq, (), principal.member.id)
 
 
 def dice_needed(
-    principal: Principal, raw: Json, faces: Mapping[str, list[int]]
+    principal: Principal, raw: Json, faces: Mapping[str, list[int]], instead_of: int | None = None
 ) -> dict[str, list[Die]]:
     """The dice that a command rolls if it succeeds. `faces` are those known, which may explode."""
-    with principal.reading() as uow:
-        then = snapshot_at(uow, raw["before"] - 1 if raw.get("before") else None)
+    with principal.reading(consistent=bool(instead_of or raw.get("before"))) as uow:
+        then = _decided_on(uow, raw.get("before"), instead_of)
         command = read_request(principal, then, raw).request
         if not isinstance(command, Command):
             return {}
         command = command.model_copy(update={"dice": {}})
         new_context = partial(context_for, principal, then, command)
         return expected_dice(command, new_context, principal.view(then), faces)
+
+
+def _decided_on(uow: UnitOfWork, before: int | None, instead_of: int | None = None) -> Snapshot:
+    """The present or, for a GM, that place in the past as history stands today."""
+    present, seq = uow.present, instead_of or before
+    if not (seq and uow.principal.is_gm):
+        return present
+    [entry] = existing(uow.log, [seq])
+    position = entry.entry.position if instead_of else Position.of(present.seq + 1, seq)
+    return present._replace(world=corrected_world(uow, position))
+
+
+def is_contested_in_secret(principal: Principal, seq: int) -> bool:
+    """Whether a ruling on that entry would tell the table of a contest that it has not seen."""
+    if not principal.is_gm:
+        return False
+    with principal.reading() as uow:
+        disclosures = uow.present.disclosures
+        unseen = [disclosures.hides(one.secret) for one in disclosures.contests if one.entry == seq]
+        # A ruling on a hidden entry is hidden with it.
+        return bool(unseen) and all(unseen) and not uow.log.get([seq])[0].is_hidden
+
+
+class Foresight(NamedTuple):
+    """The preview of a change to the past, with what the log would then say."""
+
+    seq: int
+    plan: Json
+    retold: dict[int, Json]
+    """The new `type`, `text` and `result` of each entry that is decided again."""
+    slipped: str | None
+    """The sentence of the entry that is slipped in."""
+    conflicts: dict[int, Phrase]
+    """The entries whose fate a choice decides, each with what is in its way."""
+
+
+def foresee(principal: Principal, raw: object) -> Foresight:
+    principal.require_gm()
+    with principal.reading(consistent=True) as uow:
+        reviser = Reviser(uow, accept(uow, raw), fair_dice=None)
+        plan = reviser.plan
+        outcomes = {one.seq: one.revised.outcome for one in plan.revisions if one.revised}
+        retold = {
+            seq: {"type": now.command["type"], "text": now.text, "result": now.result}
+            for seq, now in outcomes.items()
+        }
+        slipped = plan.slipped.outcome.text if plan.slipped else None
+        return Foresight(uow.present.seq, reviser.view(), retold, slipped, _conflicts(uow, reviser))
+
+
+def _conflicts(uow: UnitOfWork, reviser: Reviser) -> dict[int, Phrase]:
+    """Defences too: the choice made for one says whether its blow goes on waiting for it."""
+    plan, found = reviser.plan, {}
+    for seq, _, why in plan.conflicts:
+        if why.text is wording.LANDS_SOONER:
+            anchor = uow.log.get([seq])[0].entry.position.anchor
+            later = uow.log.in_order_of_play(anchor - 1)
+            defences = (one for one in later if one.is_effective and one.latest.answers == seq)
+            found[next((one.seq for one in defences), seq)] = why
+        else:
+            found[seq] = why
+    unasked = {*plan.undone} - reviser.intent.change.undo - found.keys()
+    return found | dict.fromkeys(sorted(unasked), wording.OTHER_BLOW())
+
+
+def verdict(system: AnySystem, entry: Json) -> Json:
+    """The verdicts in an entry's result, such as `outcome` and `hit`."""
+    command = system.commands[entry["type"]]
+    found = command.verdict_in(entry["result"]) if issubclass(command, Command) else {}
+    return {name: value for name, value in found.items() if value is not None}

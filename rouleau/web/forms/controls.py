@@ -163,7 +163,8 @@ class Keyed(Control):
 
     def write(self, value: Any, path: str) -> Pairs:
         for key, item in value.items():
-            yield from self.value.write(item, f"{path}:{key}")
+            if item is not None:
+                yield from self.value.write(item, f"{path}:{key}")
 
 
 class ForEach(Keyed):
@@ -187,7 +188,7 @@ class ForEach(Keyed):
 
 @dataclass(frozen=True, kw_only=True)
 class Rows(Control):
-    """A map whose keys are typed, one row each."""
+    """A map whose keys are typed, one row each. A row marked `removed` stands for a null."""
 
     kind = "rows"
     value: Control
@@ -196,7 +197,7 @@ class Rows(Control):
         found: Json = {}
         for row in self.rows(data, path):
             key, value = data[f"{row}.key"], self.value.read(data, f"{row}.value")
-            if value is None and key.strip() and isinstance(self.value, Group):
+            if value is None and key.strip() and self._may_be_bare(data, row):
                 value = {}
             if key.strip() or value is not None:
                 # Spaces count for nothing in a name: the second of two is refused, and not lost.
@@ -204,6 +205,9 @@ class Rows(Control):
                     key += " "
                 found[key] = value
         return found or None
+
+    def _may_be_bare(self, data: Data, row: str) -> bool:
+        return isinstance(self.value, Group) and f"{row}.removed" not in data
 
     def rows(self, data: Data, path: str) -> list[str]:
         row = re.compile(rf"({re.escape(path)}\.[0-9]{{1,6}})\.key")
@@ -219,7 +223,9 @@ class Rows(Control):
     def write(self, value: Any, path: str) -> Pairs:
         for index, (key, item) in enumerate(value.items()):
             yield f"{path}.{index}.key", key
-            if item is not None:
+            if item is None:
+                yield f"{path}.{index}.removed", "on"
+            else:
                 yield from self.value.write(item, f"{path}.{index}.value")
 
 

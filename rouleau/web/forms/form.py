@@ -2,29 +2,35 @@
 
 Names that start with `_` are the form's own: `_key` makes sending it twice harmless, `_fixed`
 lists the fields that are settled and not shown, and `_was` holds what was there to be edited.
+The command depends on these fields alone, so a form that is sent again makes the same one.
 """
 
 from __future__ import annotations
 
+import re
 import secrets
+from dataclasses import replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
 from domain.engine.commands import WAIVERS, Command
 from domain.engine.parsing import command_class
 from domain.errors import Invalid
-from domain.history.commands import HISTORY_COMMANDS
+from domain.history.commands import HISTORY_COMMANDS, Decision
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.characters import Kind
 from rouleau.application.queries import previews, reading
 from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms.builder import controls_of
-from rouleau.web.forms.controls import Data, Group, filled, number_in
+from rouleau.web.forms.controls import Choice, Data, Group, filled
+from rouleau.web.forms.dice import DiceBoxes, dice_fields, own_dice
 from rouleau.web.forms.differences import changed_fields, merge_patch
+from rouleau.web.forms.sheet_edits import sheet_edits
 from rouleau.web.visitors import MemberVisitor
 
 CHANGES = "changes"
+_CHOICE = re.compile("choices:([0-9]{1,9})")
 _ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")
 _SETTLED_AT_OPENING = ("character", "decline", "entry", *_ONLY_BY_LINK)
 _HIDING = ("id", "hidden", "secret", "blind")
@@ -46,12 +52,17 @@ class CommandForm:
             self.data["_fixed"] = " ".join(one for one in _SETTLED_AT_OPENING if one in self.data)
             if type_ == "redo":
                 self.data.setdefault("dependents", "on")
+            if self.rules_on_a_secret:
+                self.data.setdefault("hidden", "on")
         self.data.setdefault("_key", secrets.token_urlsafe(12))
         self.fixed: list[str] = self.data["_fixed"].split()
         for field in ("entry", "character" if type_ == "character.update" else ""):
             if field in self.command_class.model_fields and not visitor.text(field):
                 raise Invalid(_ABOUT_WHAT())
-        if self.edited_controls and "_was" not in self.data:
+        if not self.edited_controls:
+            # Its fields are no longer drawn. Should they come back, they are filled in afresh.
+            self.data.pop("_was", None)
+        elif "_was" not in self.data:
             self._fill_in(self.edited_controls)
 
     # What it is about
@@ -98,13 +109,31 @@ class CommandForm:
         """Whether it edits the fields and the dice of `entry`."""
         asked = self.type == "amend" and not filled(self.data, "reroll")
         ruled = self.type == "ruling" and self.data.get("decision") == "amend"
-        command = self.system.commands.get(self.entry["type"]) if self.entry else None
-        return (asked or ruled) and command is not None and issubclass(command, Command)
+        return (asked or ruled) and self.entry is not None and self._is_play(self.entry)
+
+    @property
+    def rerolls(self) -> bool:
+        if self.type == "ruling":
+            return self.data.get("decision") == Decision.REROLL.value
+        return self.type == "amend" and not self.amends
+
+    @cached_property
+    def rules_on_a_secret(self) -> bool:
+        seq = self.visitor.number("entry") if self.type == "ruling" else None
+        return seq is not None and previews.is_contested_in_secret(self.visitor.principal, seq)
+
+    @cached_property
+    def state(self) -> Json:
+        """The state that its fields pick from: that of its place in the past, if it has one."""
+        amended = self.entry["seq"] if self.amends and self.entry else None
+        if not (amended or self.before):
+            return self.visitor.state
+        return previews.state_for(self.visitor.principal, self.before, amended)
 
     @cached_property
     def called_check(self) -> Json:
         """The GM's call that this check answers."""
-        calls = self.visitor.state["calls"] if filled(self.data, "answer") else ()
+        calls = self.state["calls"] if filled(self.data, "answer") else ()
         return next((one for one in calls if one["character"] == self.data.get("character")), {})
 
     # Its controls
@@ -117,9 +146,11 @@ class CommandForm:
             kept = ("character", "note", "hidden")
             group = Group(controls=tuple(one for one in group.controls if one.name in kept))
         if self.is_history:
-            group = group.without(
-                "note" if group.get("reason") else "", "hidden" if self.amends else ""
-            )
+            group = group.without("note" if group.get("reason") else "")
+        if self.type == "amend" and self.amends:
+            group = group.without("hidden")
+        if self.type == "ruling" and self.entry:
+            group = self._with_possible_decisions(group, self.entry)
         if self.is_history or not self.visitor.principal.is_gm:
             group = group.without("force", *WAIVERS)
         if not self.visitor.principal.is_gm and "target" in self.command_class.model_fields:
@@ -130,6 +161,21 @@ class CommandForm:
             )
         unasked = {"id", *_ONLY_BY_LINK}.difference(self.fixed)
         return group.without(*unasked)
+
+    def _with_possible_decisions(self, group: Group, entry: Json) -> Group:
+        possible = {Decision.STANDS}
+        if self._is_play(entry) and entry["status"] != "undone":
+            possible |= {Decision.UNDO, Decision.AMEND}
+            possible |= {Decision.REROLL} if own_dice(entry) else set()
+        decision = group.get("decision")
+        assert isinstance(decision, Choice)
+        options = tuple(one for one in decision.options if Decision(one[0]) in possible)
+        return Group(
+            controls=(replace(decision, options=options), *group.without("decision").controls)
+        )
+
+    def _is_play(self, entry: Json) -> bool:
+        return issubclass(self.system.commands.get(entry["type"], object), Command)
 
     @cached_property
     def edited_controls(self) -> Group | None:
@@ -152,24 +198,65 @@ class CommandForm:
         if self.type == "house_rules.set":
             values = visitor.state["house_rules"]
         elif self.type == "character.update":
-            values = previews.written(visitor.principal, self.data["character"])
+            values = previews.written(visitor.principal, self.data["character"], self.before)
             if values["asks_defence"] == (values["kind"] == Kind.PC):
                 del values["asks_defence"]
         else:
             assert self.entry
             values = self.entry["command"]
-            for name, faces in self.recorded_faces.items():
-                self.data.setlist(f"dice.{name}", [str(face) for face in faces])
         # A condition is typed, and so is shown as people write it, not as it is stored.
         pairs = [
             (name, visitor.formatter.condition(value) if name.endswith(".condition") else value)
             for name, value in edited.write(values, CHANGES)
         ]
+        pairs += dice_fields(self.entry) if self.amends and self.entry else ()
         for name, value in pairs:
             self.data.append(name, value)
         self.data["_was"] = urlencode(pairs)
 
+    @cached_property
+    def was(self) -> Data:
+        """The fields of what is being edited, as they were when the form opened."""
+        return Data(parse_qsl(self.data.get("_was", ""), keep_blank_values=True))
+
+    @property
+    def dice(self) -> DiceBoxes:
+        return DiceBoxes(self.data, self.was)
+
+    # How conflicts are settled
+
+    @property
+    def policy(self) -> str:
+        return self.visitor.text("on_conflict") or "keep"
+
+    @cached_property
+    def choices(self) -> dict[int, str]:
+        """By seq, the entries for which the GM chose otherwise than `policy`."""
+        named = ((_CHOICE.fullmatch(name), value) for name, value in self.data.items())
+        return {
+            int(seq[1]): value for seq, value in named if seq and value not in ("", self.policy)
+        }
+
+    @property
+    def keeps_verdict(self) -> bool:
+        """Whether the amended entry is to keep its own verdict."""
+        return self.amends and bool(filled(self.data, "_keep_verdict"))
+
     # The command
+
+    def commands(self) -> list[Json]:
+        """What to play, all or nothing. Only a sheet's form, in the present, makes several."""
+        if self.type != "character.update" or not self.edited_controls or self.before:
+            return [self.command()]
+        own = self.own_controls.read(self.data, "") or {}
+        *first, last = sheet_edits(self.system, self.edited_controls, CHANGES, self.was, self.data)
+        without_note = {name: value for name, value in own.items() if name != "note"}
+        return [*(without_note | edit for edit in first), own | last]
+
+    def command(self) -> Json:
+        """The form as one command, with the dice that were typed or changed."""
+        dice = self.dice.entered if self.amends or not self.is_history else {}
+        return self.command_without_dice() | ({"dice": dice} if dice else {})
 
     def command_without_dice(self) -> Json:
         values = self.own_controls.read(self.data, "") or {}
@@ -181,43 +268,22 @@ class CommandForm:
                 values[CHANGES if self.amends else "rules"] = changes
         if self.before:
             values["before"] = self.before
-        if self.changes_the_past and self.data.get("on_conflict"):
-            values["on_conflict"] = self.data["on_conflict"]
+        if self.changes_the_past:
+            values["on_conflict"] = self.policy
+            own = {self.entry["seq"]: "keep"} if self.keeps_verdict and self.entry else {}
+            if choices := self.choices | own:
+                values["choices"] = {str(seq): choice for seq, choice in choices.items()}
         return {"type": self.type} | values
 
-    def command(self) -> Json:
-        """The command to send, with the dice that were typed or changed."""
-        dice = {
-            name: faces
-            for name, faces in self.typed_faces.items()
-            if faces != self.recorded_faces.get(name)
-        }
-        return self.command_without_dice() | ({"dice": dice} if dice else {})
-
-    @property
-    def typed_faces(self) -> dict[str, list[int | str]]:
-        typed = {name: filled(self.data, name) for name in self.data if name.startswith("dice.")}
-        return {
-            name.removeprefix("dice."): [number_in(text) for text in texts]
-            for name, texts in typed.items()
-            if texts and (self.amends or not self.is_history)
-        }
-
-    @property
-    def recorded_faces(self) -> dict[str, list[int]]:
-        """The dice of the entry being amended, less those that it drew for other entries."""
-        dice = self.entry["dice"] if self.amends and self.entry else {}
-        return {name: [die["face"] for die in dice[name]] for name in dice if "/" not in name}
-
-    @property
-    def was(self) -> Data:
-        """The fields of what is being edited, as they were when the form opened."""
-        return Data(parse_qsl(self.data.get("_was", ""), keep_blank_values=True))
+    def amended_command(self, entry: Json) -> Json:
+        """The entry's command, as the amendment would leave it."""
+        fields = entry["command"] | self.command_without_dice()[CHANGES]
+        return {name: value for name, value in fields.items() if value is not None}
 
     def _changes(self, edited: Group) -> Json:
         """The fields that were touched. The others keep whatever has happened to them since."""
-        was = edited.read(self.was, CHANGES) or {}
-        now = edited.read(self.data, CHANGES) or {}
+        was, now = (edited.read(data, CHANGES) or {} for data in (self.was, self.data))
         if self.type == "character.update":
             return merge_patch(was, now)
-        return changed_fields(edited, was, now)
+        stored = self.entry["command"] if self.amends and self.entry else {}
+        return changed_fields(edited, stored, was, now)

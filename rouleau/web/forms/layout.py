@@ -74,7 +74,8 @@ class Layout:
             # One that the entry already has explains its result, so it is not tucked away.
             return not filled(self.form.was, within(path, name))
         is_a_reason = name == "note" and self.form.is_history and not path
-        if is_a_reason or f"{self.type}.{name}" in self.theme.usual:
+        is_warned_of = name == "hidden" and self.form.rules_on_a_secret
+        if is_a_reason or is_warned_of or f"{self.type}.{name}" in self.theme.usual:
             return False
         spellings = (name, f"{self.type}.{name}", within(path, name))
         return name in _SELDOM or not self.theme.seldom.isdisjoint(spellings)
@@ -134,18 +135,16 @@ class Layout:
 
     def characters(self, control: Control, path: str) -> Options:
         """The characters that a control offers, the likeliest first."""
-        state = self.visitor.state
-        # Where characters are the keys, what is at `path` is the value for them all.
-        chosen = [] if isinstance(control, Keyed) else filled(self.data, path)
+        state, chosen = self.form.state, self._chosen(control, path)
         everyone = [
             sheet
             for sheet in state["characters"].values()
-            if not sheet.get("retired") or self.form.changes_the_past or sheet["id"] in chosen
+            if not sheet.get("retired") or sheet["id"] in chosen
         ]
         if path == "character" and not self.visitor.principal.is_gm:
             everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own_characters]
         fighting = state["encounter"]["characters"] if state["encounter"] else []
-        if self.type == "encounter.join" and not self.form.changes_the_past:
+        if self.type == "encounter.join":
             everyone = [sheet for sheet in everyone if sheet["id"] not in fighting]
         actor = self._sheet(path, "character")
         if actor and control.name != "character":
@@ -158,6 +157,12 @@ class Layout:
         ids = [*(sheet["id"] for sheet in everyone), *chosen]
         return {id_: self.formatter.name(id_) for id_ in ids}
 
+    def _chosen(self, control: Control, path: str) -> list[str]:
+        """The names that a control must offer whatever the sheets hold, or they would be lost."""
+        if isinstance(control, Keyed):
+            return control.keys(self.form.was, path)
+        return [*filled(self.form.was, path), *filled(self.data, path)]
+
     def names(self, control: Control, path: str) -> Options | None:
         """The names that a field picks from, or None where no sheet has any to offer."""
         # A field `x_y` names a `y` from the sheet of the character in the field `x`.
@@ -165,28 +170,29 @@ class Layout:
         if offers := self.theme.offers.get(f"{self.type}.{name}"):
             return _plain(offers[self.formatter.language])
         if control.name == "without":
-            dice = (*self.modifier_dice, *filled(self.form.was, path), *filled(self.data, path))
+            dice = (*self.modifier_dice, *self._chosen(control, path))
             return {die: self.formatter.die(die) for die in sorted(dice)}
         if self.type == "sheet.rename" and name != "new":
-            return self._to_rename(name, path)
+            return _plain(filled(self.form.was, path)) | self._to_rename(name, path)
         if self.writes_sheet:
             return self._typed_names(name, path)
         if name == "condition":
             return self._conditions(path)
         if self.type == "adjust" and name == "field":
-            return self._pools(path)
+            return _plain(filled(self.form.was, path)) | self._pools(path)
         owners = (
             (whose, "target", "character") if name in self.theme.on_target else (whose, "character")
         )
         sheets = next(filter(None, (self._sheets(path, owner) for owner in owners)), [])
+        chosen = self._chosen(control, path)
         for key in (f"{name}s", name):
             maps = [sheet[key] for sheet in sheets if isinstance(sheet.get(key), dict)]
             if maps:
                 found = {own: own for one in maps for own in one}
                 if len(maps) == 1:
                     found |= {own: f"{own} {n}" for own, n in maps[0].items() if type(n) is int}
-                return found | {own: own for own in filled(self.data, path) if own not in found}
-        return None
+                return found | _plain(own for own in chosen if own not in found)
+        return _plain(chosen) if isinstance(control, Keyed) else None
 
     def is_free(self, control: Control) -> bool:
         """Whether a name that is not on offer may be typed."""
@@ -235,7 +241,7 @@ class Layout:
         """The sheets of those named by a neighbouring field, or by its plural."""
         neighbour = within(path.rpartition(".")[0], field)
         ids = [*filled(self.data, neighbour), *filled(self.data, f"{neighbour}s")] if field else []
-        known = self.visitor.state["characters"]
+        known = self.form.state["characters"]
         return [known[id_] for id_ in ids if id_ in known]
 
     def _sheet(self, path: str, field: str) -> Json | None:

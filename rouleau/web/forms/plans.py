@@ -4,37 +4,54 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from domain.engine.commands import Policy
+from domain.engine.commands import Choice
+from domain.history import wording
 from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries import previews, reading
 from rouleau.application.queries.reading import as_it_counts
+from rouleau.web.forms.controls import filled
 from rouleau.web.forms.form import CommandForm
 from rouleau.web.refusals import conflict_text
 
-_MOST_QUOTED = 12
+_FEW, _MANY = 12, 100
+"""How many items of each list are shown: at first, and when the GM asks for more."""
 
 
 class PolicyOption(NamedTuple):
-    """One way to settle the entries in conflict: a value of `on_conflict`, and its wording."""
+    """One way to settle a conflict: a value of `on_conflict` or `choices`, and its wording."""
 
-    value: Policy
+    value: Choice
     title: Text
     description: Text
+    for_one_entry: Text
 
 
 POLICY_OPTIONS = (
     PolicyOption(
+        "keep",
+        Text(fr="Garder le récit", en="Keep the story"),
+        Text(
+            fr="Ce qui a été raconté reste vrai, et les chiffres suivent. "
+            "Seul ce qui ne peut plus avoir lieu est annulé.",
+            en="What was told stays true, and the numbers follow. "
+            "Only what can no longer happen is undone.",
+        ),
+        Text(fr="Garder", en="Keep"),
+    ),
+    PolicyOption(
         "recompute",
         Text(fr="Les recalculer", en="Work them out again"),
         Text(
-            fr="Les nouveaux verdicts comptent et les dés manquants sont lancés. "
-            "Seul ce que les règles refusent est annulé.",
-            en="New verdicts stand and missing dice are rolled. "
-            "Only what the rules refuse is undone.",
+            fr="Une réussite peut devenir un échec, ou l'inverse. Les dés manquants sont lancés.",
+            en="A success may become a failure, or the reverse. Missing dice are rolled.",
         ),
+        Text(fr="Recalculer", en="Work out again"),
     ),
     PolicyOption(
         "cascade",
@@ -43,63 +60,220 @@ POLICY_OPTIONS = (
             fr="Toute entrée en conflit sort de l'histoire.",
             en="Every entry in conflict leaves the story.",
         ),
+        Text(fr="Annuler", en="Undo"),
     ),
 )
-"""In the order offered. The first is ticked until the GM picks another."""
 
 
-class Quoted(NamedTuple):
-    """The first entries of a list, as they read today, and how many more the list has."""
+class Fate(NamedTuple):
+    """What becomes of an entry: its badge, the badge's class, and how the footer counts it."""
 
-    entries: list[Json]
+    badge: Text
+    tone: str
+    counted: Text | None = None
+
+    @property
+    def is_undone(self) -> bool:
+        return self.counted is _N_UNDONE
+
+
+_N_UNDONE = Text(fr="{n} {n|entrée annulée|entrées annulées}", en="{n} {n|entry|entries} undone")
+UNDONE = Fate(Text(fr="sera annulée", en="will be undone"), "bad", _N_UNDONE)
+MOOT = Fate(Text(fr="sans objet : sera annulée", en="moot: will be undone"), "bad", _N_UNDONE)
+RESTORED = Fate(
+    Text(fr="sera rétablie", en="will be restored"),
+    "",
+    Text(fr="{n} {n|entrée rétablie|entrées rétablies}", en="{n} {n|entry|entries} restored"),
+)
+FLIPPED = Fate(
+    Text(fr="changera de verdict", en="its verdict will change"),
+    "warn",
+    Text(fr="{n} {n|verdict changé|verdicts changés}", en="{n} {n|verdict|verdicts} changed"),
+)
+VERDICT_KEPT = Fate(
+    Text(fr="gardera son verdict", en="will keep its verdict"),
+    "accent",
+    Text(fr="{n} {n|verdict gardé|verdicts gardés}", en="{n} {n|verdict|verdicts} kept"),
+)
+KEPT = Fate(
+    Text(fr="sera gardée", en="will be kept"),
+    "accent",
+    Text(fr="{n} {n|entrée gardée|entrées gardées}", en="{n} {n|entry|entries} kept"),
+)
+ADJUSTED = Fate(
+    Text(fr="sera ajustée", en="will be adjusted"),
+    "",
+    Text(fr="{n} {n|entrée ajustée|entrées ajustées}", en="{n} {n|entry|entries} adjusted"),
+)
+AMENDED = Fate(
+    Text(fr="sera corrigée", en="will be amended"),
+    "",
+    Text(fr="{n} entrée corrigée", en="{n} entry amended"),
+)
+UNKNOWN = Fate(Text(fr="dépend des dés", en="depends on the dice"), "warn")
+UNCHANGED = Fate(Text(fr="ne changera pas", en="will not change"), "")
+
+_SLIPPED_IN = Text(fr="1 entrée glissée", en="1 entry slipped in")
+_UP_TO_THE_DICE = Text(fr="le reste selon les dés", en="the rest up to the dice")
+_NO_CHANGE = Text(fr="aucune entrée ne change", en="no entry changes")
+_WOULD_FLIP = Text(
+    fr="Avec les nouveaux chiffres, le verdict changerait.",
+    en="The verdict would change with the new numbers.",
+)
+
+Words = list[tuple[str, bool]]
+"""A sentence in pieces, each with whether the other version lacks it."""
+
+
+class AffectedEntry(NamedTuple):
+    """`after` is None where the sentence goes or stays the same. `flips` are by verdict."""
+
+    seq: int
+    fate: Fate
+    before: Words
+    after: Words | None
+    flips: dict[str, tuple[object, object]]
+    reason: str | None
+
+
+class Listed(NamedTuple):
+    """The first entries of a list, and how many more it has."""
+
+    entries: list[AffectedEntry]
     more: int
 
 
 class PlanPreview:
-    """What a form's change to the past would do, under the policy that is ticked."""
+    """What a form's change to the past would do, with the choices that are ticked."""
 
     def __init__(self, form: CommandForm) -> None:
-        self._form, principal = form, form.visitor.principal
-        # Planning with no policy tells whether there is anything to choose.
-        foresight = previews.foresee(principal, form.command() | {"on_conflict": None})
-        needs_policy = bool(foresight.plan["conflicts"] or foresight.plan.get("partial"))
-        if needs_policy:
-            form.data.setdefault("on_conflict", POLICY_OPTIONS[0].value)
-            foresight = previews.foresee(principal, form.command())
-        else:
-            form.data.pop("on_conflict", None)
-        self.foresight = foresight
-        self.policy_options = POLICY_OPTIONS if needs_policy else ()
-        self.fingerprint = fingerprint(form.command())
-        self.in_conflict: list[int] = [one["seq"] for one in foresight.plan["conflicts"]]
+        self._form, command = form, form.command()
+        self.foresight = foresight = previews.foresee(form.visitor.principal, command)
+        self.fingerprint = fingerprint(command)
+        self.shows_more = bool(filled(form.data, "_more"))
+        self.limit = _MANY if self.shows_more else _FEW
+        self.is_partial = bool(foresight.plan.get("partial"))
+
+        plan = foresight.plan
+        self._amended = (
+            {form.entry["seq"]} if form.entry and (form.amends or form.rerolls) else set()
+        )
+        kept = {*plan["kept"]}
+        judged = {seq for seq in kept if previews.verdict(form.system, foresight.retold[seq])}
+        # An entry may have several fates. The first is the one on its badge.
+        self._fates: dict[Fate, set[int]] = {
+            AMENDED: self._amended,
+            MOOT: {*plan["moot"]},
+            UNDONE: {*plan["undone"]} - {*plan["moot"]},
+            RESTORED: {*plan["restored"]},
+            FLIPPED: {*plan["flipped"]},
+            VERDICT_KEPT: judged,
+            KEPT: kept - judged,
+        }
+        self._fates[ADJUSTED] = {*plan["revised"]}.difference(*self._fates.values())
+        self._in_conflict = list({**foresight.conflicts, **form.choices})
 
     @property
-    def new_sentence(self) -> str | None:
-        """What the log would say of the entry that is amended or slipped in."""
-        return self.foresight.slipped or self.foresight.retold.get(self._own_seq)
-
-    def quoted(self, seqs: list[int]) -> Quoted:
-        principal = self._form.visitor.principal
-        entries = [as_it_counts(reading.entry(principal, seq)) for seq in seqs[:_MOST_QUOTED]]
-        return Quoted(entries, len(seqs) - len(entries))
-
-    def others(self, seqs: list[int]) -> Quoted:
-        """Less the entries that the dialog shows elsewhere, unless the list is cut short anyway."""
-        shown = {*self.in_conflict, self._own_seq} if len(seqs) <= _MOST_QUOTED else set()
-        return self.quoted([seq for seq in seqs if seq not in shown])
-
-    def conflict_reason(self, seq: int) -> str:
-        return conflict_text(self._form.visitor.formatter, self.foresight.conflict_reasons[seq])
+    def amended(self) -> AffectedEntry | None:
+        """None too where its new result waits for a die."""
+        return next(iter(self._describe(self._amended & self.foresight.retold.keys())), None)
 
     @property
-    def _own_seq(self) -> int:
-        """The entry that the form amends or rules on, or 0."""
+    def may_flip(self) -> bool:
+        """Whether the amended entry has a verdict that a die still to be rolled may change."""
         form = self._form
-        return form.entry["seq"] if form.entry and not form.before else 0
+        is_unknown = form.amends and not self._amended & self.foresight.retold.keys()
+        return bool(is_unknown and form.entry and previews.verdict(form.system, form.entry))
+
+    def has_a_choice(self, seq: int) -> bool:
+        """No choice saves a moot entry, but for a check, which may stand without its call."""
+        why = self.foresight.conflicts.get(seq)
+        is_lost = seq in self._fates[MOOT] and why != wording.OTHER_CALL()
+        return seq in self._form.choices or not is_lost
+
+    @property
+    def in_conflict(self) -> Listed:
+        """An entry that has a choice of its own is always shown, so that it can be taken back."""
+        first = {*self._in_conflict[: self.limit], *self._form.choices}
+        return Listed(self._describe(first), len(self._in_conflict) - len(first))
+
+    @property
+    def undone(self) -> Listed:
+        return self._without_conflict(self._fates[UNDONE])
+
+    @property
+    def restored(self) -> Listed:
+        return self._without_conflict(self._fates[RESTORED])
+
+    @property
+    def revised(self) -> Listed:
+        revised = {*self.foresight.plan["revised"]}
+        return self._without_conflict(revised - self._fates[RESTORED] - self._amended)
+
+    @property
+    def policy_options(self) -> tuple[PolicyOption, ...]:
+        """Offered wherever the choice may count, or was made."""
+        is_chosen = self._form.policy != POLICY_OPTIONS[0].value
+        return POLICY_OPTIONS if self._in_conflict or self.is_partial or is_chosen else ()
+
+    @property
+    def summary(self) -> str:
+        """What confirming will do: “2 entries undone, 1 verdict kept”."""
+        say, counts = self._form.visitor.formatter, dict[Text, int]()
+        for fate, seqs in self._fates.items():
+            if fate.counted and seqs:
+                counts[fate.counted] = counts.get(fate.counted, 0) + len(seqs)
+        parts = [say(_SLIPPED_IN)] if self._form.before else []
+        parts += [say(text, n=count) for text, count in counts.items()]
+        if self.is_partial:
+            parts.append(say(_UP_TO_THE_DICE if parts else UNKNOWN.badge))
+        return ", ".join(parts) or say(_NO_CHANGE)
+
+    def _without_conflict(self, seqs: set[int]) -> Listed:
+        rest = sorted(seqs.difference(self._in_conflict))
+        return Listed(self._describe(rest[: self.limit]), len(rest[self.limit :]))
+
+    def _describe(self, seqs: Iterable[int]) -> list[AffectedEntry]:
+        principal = self._form.visitor.principal
+        entries = [as_it_counts(reading.entry(principal, seq)) for seq in seqs]
+        entries.sort(key=lambda entry: (entry.get("before") or entry["seq"], entry["seq"]))
+        return list(map(self._affected, entries))
+
+    def _affected(self, entry: Json) -> AffectedEntry:
+        seq, say, system = entry["seq"], self._form.visitor.formatter, self._form.system
+        fates = (fate for fate, seqs in self._fates.items() if seq in seqs)
+        fate = next(fates, UNKNOWN if self.is_partial else UNCHANGED)
+        retold = self.foresight.retold.get(seq, entry)
+        before, after = _compare(say.spaced(entry["text"]), say.spaced(retold["text"]))
+        flips = {}
+        if seq in self._fates[FLIPPED]:
+            was, now = previews.verdict(system, entry), previews.verdict(system, retold)
+            flips = {name: (was.get(name), now.get(name)) for name in was | now}
+            flips = {name: pair for name, pair in flips.items() if pair[0] != pair[1]}
+            if "outcome" in flips:
+                flips.pop("success", None)
+        reason = None if flips else self._reason(seq)
+        return AffectedEntry(seq, fate, before, None if after == before else after, flips, reason)
+
+    def _reason(self, seq: int) -> str | None:
+        say, why = self._form.visitor.formatter, self.foresight.conflicts.get(seq)
+        if why and why.text is wording.FLIPS:
+            return say(_WOULD_FLIP)
+        return conflict_text(say, why) if why else None
+
+
+def _compare(before: str, after: str) -> tuple[Words, Words]:
+    """Two versions of a sentence, with the words that differ marked."""
+    old, new = (re.findall(r"\w+|\W", sentence) for sentence in (before, after))
+    runs = SequenceMatcher(str.isspace, old, new).get_opcodes()
+    return (
+        [("".join(old[i:j]), tag != "equal") for tag, i, j, _, _ in runs if j > i],
+        [("".join(new[i:j]), tag != "equal") for tag, _, _, i, j in runs if j > i],
+    )
 
 
 def fingerprint(command: Json) -> str:
     """Identifies the command whose plan was shown, so that no other can be confirmed."""
     # Its reason changes nothing in a plan, and may be typed up to the last moment.
     planned = {name: value for name, value in command.items() if name not in ("note", "reason")}
-    return hashlib.sha256(json.dumps(planned).encode()).hexdigest()[:20]
+    return hashlib.sha256(json.dumps(planned, sort_keys=True).encode()).hexdigest()[:20]

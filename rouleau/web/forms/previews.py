@@ -30,43 +30,45 @@ class FormPreview:
 
 
 def preview_form(form: CommandForm) -> FormPreview:
-    """Also drops from the form the typed dice that its command no longer rolls."""
+    """Also fits the form's boxes for real dice to those that its command now rolls."""
     preview, principal = FormPreview(), form.visitor.principal
-    if form.takes_real_dice:
+    if form.takes_real_dice and (form.amends or not form.is_history):
         preview.dice = _dice(form)
-    for name in form.typed_faces.keys() - preview.dice.keys():
-        del form.data[f"dice.{name}"]
+    form.dice.fit(preview.dice)
+    commands = form.commands()
     try:
         if form.changes_the_past:
             preview.plan = PlanPreview(form)
+        elif form.is_sheet:
+            preview.sheet = previews.sheet_after(principal, commands)
         else:
-            previews.preview(principal, form.command())
+            previews.preview(principal, *commands)
     except FORM_REFUSALS as problem:
         preview.problem = problem
         preview.may_force = principal.is_gm and isinstance(problem, Bookkeeping | LimitReached)
-    if form.is_sheet:
+    if form.type == "character.create" and not preview.sheet:
         with suppress(*FORM_REFUSALS):
             # The sheet takes shape even before it has a name.
-            unnamed = {"name": "…"} if form.type == "character.create" else {}
-            command = unnamed | form.command_without_dice() | {"before": None}
-            preview.sheet = previews.sheet_after(principal, command)
+            preview.sheet = previews.sheet_after(principal, [{"name": "…"} | commands[0]])
     if form.makes_a_check and not form.changes_the_past:
         _add_odds(form, preview)
     return preview
 
 
 def _dice(form: CommandForm) -> dict[str, list[Die]]:
-    if form.amends and form.entry:
-        return {
-            name: [Die(die["sides"], die["first"]) for die in form.entry["dice"][name]]
-            for name in form.recorded_faces
-        }
-    typed = form.typed_faces
-    faces = {name: [face for face in typed[name] if isinstance(face, int)] for name in typed}
-    with suppress(*FORM_REFUSALS):
-        return previews.dice_needed(form.visitor.principal, form.command_without_dice(), faces)
-    # What was typed stays while the rest of the form is being put right.
-    return {name: [Die(0)] * len(form.data.getlist(f"dice.{name}")) for name in typed}
+    principal, boxes = form.visitor.principal, form.dice
+    faces = {name: [n for n in typed if isinstance(n, int)] for name, typed in boxes.faces.items()}
+    try:
+        if not (form.amends and form.entry):
+            return previews.dice_needed(principal, form.command_without_dice(), faces)
+        command = form.amended_command(form.entry)
+        needed = previews.dice_needed(principal, command, faces, instead_of=form.entry["seq"])
+    except FORM_REFUSALS:
+        # What was typed stays while the rest of the form is being put right.
+        return {name: dice for name, dice in boxes.shown.items() if name in faces}
+    # Some dice cannot be foreseen, such as those that only a failure rolls.
+    unforeseen = boxes.recorded.keys() - needed.keys() - {*command.get("without", ())}
+    return needed | {name: dice for name, dice in boxes.recorded.items() if name in unforeseen}
 
 
 def _add_odds(form: CommandForm, preview: FormPreview) -> None:

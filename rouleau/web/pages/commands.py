@@ -100,7 +100,7 @@ def open_form(visitor: Member, type_: CommandType) -> Response:
 @queued
 def send_form(visitor: Member, type_: CommandType) -> Response:
     form = CommandForm(visitor, type_)
-    command = form.command()
+    *_, command = commands = form.commands()
     if form.changes_the_past:
         if form.data.get("_seen") != fingerprint(command):
             return _show(form, sent=True)
@@ -108,7 +108,7 @@ def send_form(visitor: Member, type_: CommandType) -> Response:
     if filled(form.data, "_force"):
         command["force"] = True
     try:
-        playing.play(visitor.principal, command, form.data["_key"])
+        playing.play_together(visitor.principal, commands, form.data["_key"])
     except Stale:
         return _show(form, Stale(_MOVED_ON()), sent=True)
     except KeyReused:

@@ -35,6 +35,11 @@ on("click", "[data-remove]", (button) => {
   redraw();
 });
 
+on("click", "#see-plan", () => {
+  byId("plan").scrollIntoView({ block: "start" });
+  byId("plan-title").focus({ preventScroll: true });
+});
+
 document.addEventListener("submit", (event) => {
   cancelRedraw();
   // A browser sends a mistyped number as a blank, which would be taken for "nothing".

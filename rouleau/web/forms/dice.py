@@ -1,0 +1,88 @@
+"""A form's boxes for real dice. Each has its face in `dice.NAME`, its die in `_sides.NAME`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+
+from domain.dice.rolls import Die
+from domain.json import Json
+from rouleau.web.forms.controls import Data, Pairs, filled, number_in
+
+FACE, SIDES = "dice.", "_sides."
+
+
+def own_dice(entry: Json) -> Json:
+    """An entry's dice, less those that it drew for other entries."""
+    return {name: dice for name, dice in entry["dice"].items() if "/" not in name}
+
+
+def dice_fields(entry: Json) -> Pairs:
+    for name, dice in own_dice(entry).items():
+        for die in dice:
+            yield FACE + name, str(die["face"])
+            yield SIDES + name, str(die["sides"])
+
+
+class DiceBoxes:
+    """The boxes in `data`. Those in `recorded` hold the dice of the entry being amended."""
+
+    def __init__(self, data: Data, recorded: Data) -> None:
+        self._data, self._recorded = data, recorded
+
+    @property
+    def faces(self) -> dict[str, list[int | str]]:
+        """What the boxes hold, by the name of their dice."""
+        typed = {name: filled(self._data, FACE + name) for name in _names(self._data)}
+        return {name: list(map(number_in, texts)) for name, texts in typed.items() if texts}
+
+    @property
+    def entered(self) -> dict[str, list[int | str]]:
+        """The faces to send. Dice that still show what was recorded stay as they were rolled."""
+        return {name: faces for name, faces in self.faces.items() if self._is_touched(name)}
+
+    @property
+    def shown(self) -> dict[str, list[Die]]:
+        return _dice_in(self._data)
+
+    @property
+    def recorded(self) -> dict[str, list[Die]]:
+        return _dice_in(self._recorded)
+
+    def fit(self, needed: Mapping[str, list[Die]]) -> None:
+        """Leaves a box for each of those dice. No face passes to a die of another size."""
+        for name in {*_names(self._data), *needed}:
+            boxes, dice = dict(enumerate(_boxes(self._data, name))), needed.get(name, [])
+            faces = [
+                boxes[place][1]
+                if place in boxes and boxes[place][0] in (0, die.sides)
+                else self._recorded_face(name, place, die.sides)
+                for place, die in enumerate(dice)
+            ]
+            self._data.setlist(FACE + name, faces)
+            self._data.setlist(SIDES + name, [str(die.sides) for die in dice])
+
+    def _is_touched(self, name: str) -> bool:
+        return any(
+            face.strip() != self._recorded_face(name, place, sides)
+            for place, (sides, face) in enumerate(_boxes(self._data, name))
+        )
+
+    def _recorded_face(self, name: str, place: int, sides: int) -> str:
+        boxes = _boxes(self._recorded, name)[place:]
+        return boxes[0][1] if boxes and boxes[0][0] == sides else ""
+
+
+def _names(data: Data) -> Iterator[str]:
+    return (field.removeprefix(FACE) for field in data if field.startswith(FACE))
+
+
+def _boxes(data: Data, name: str) -> list[tuple[int, str]]:
+    """The sides of each box's die, or 0 if they are not known, and the text in the box."""
+    faces = data.getlist(FACE + name)
+    sides = map(number_in, data.getlist(SIDES + name)[: len(faces)])
+    return [(n if isinstance(n, int) else 0, face) for face, n in zip_longest(faces, sides)]
+
+
+def _dice_in(data: Data) -> dict[str, list[Die]]:
+    return {name: [Die(sides) for sides, _ in _boxes(data, name)] for name in _names(data)}
