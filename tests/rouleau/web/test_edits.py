@@ -96,6 +96,19 @@ def test_waivers_are_for_the_gm_alone(new_game, reader):
     assert {name for name, _ in player.sent}.isdisjoint({"verdict", "waive", "without"})
 
 
+def test_a_rolls_own_bonus_die_can_be_left_out(new_game, reader):
+    game = new_game("tianmu")
+    game.play(type="adjust", character="mei", field="hope", to=2)
+    dice = {"roll": [2, 3], "advantage": 4}
+    game.play(type="check", character="mei", field="Body", advantage=True, dice=dice)
+    gm, total = reader(game), game.entry(5)["result"]["total"]
+    assert offered(gm.page("/form/amend", entry=5), "changes.without") == ["advantage"]
+
+    form = save(gm, "amend", {"changes.without": "advantage"}, entry=5)
+    assert boxes(form, "advantage") == []
+    assert game.entry(5)["now"]["result"]["total"] == total - 4
+
+
 def test_forms_in_the_past_offer_the_names_of_that_moment(new_game, reader):
     game = new_game()
     game.play(type="attack", character="mei", target="bandit", dice={"yin": 1, "yang": 2})

@@ -31,7 +31,10 @@ def test_amending_shows_the_new_sentence_and_keeps_the_old(new_game, visit):
 
 @pytest.mark.parametrize(
     ("choice", "fate", "status"),
-    [("Work them out again", "worked out again", "active"), ("Undo them too", "undone", "undone")],
+    [
+        ("Work them out again", "its verdict will change", "active"),
+        ("Undo them too", "will be undone", "undone"),
+    ],
 )
 def test_a_conflict_is_told_in_words_with_its_choices(choice, fate, status, new_game, visit):
     game = new_game()
@@ -40,10 +43,11 @@ def test_a_conflict_is_told_in_words_with_its_choices(choice, fate, status, new_
     gm = visit(game)
 
     button(gm, "Undo entry 4").click()
-    gm.get_by_role("radio", name=choice).check()
-    settle(gm)
     expect(gm.locator(".conflict")).to_contain_text("The verdict would change")
-    expect(gm.locator(".conflict")).to_contain_text(f"will be {fate}")
+    gm.get_by_role("radio", name=choice).check()
+    expect(gm.locator(".conflict")).to_contain_text(fate)
+    expect(gm.locator(".conflict")).to_contain_text("The verdict")
+    settle(gm)
     send(gm)
 
     assert game.entry(5)["status"] == status
