@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Final, NamedTuple
 
 import typer
-from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from rouleau.cli.streams import escaped
@@ -18,11 +17,13 @@ from rouleau.cli.streams import escaped
 DOT: Final = " · "
 
 _BAR_WIDTH: Final = 20
+_GAP: Final = 2
 _PIPE_WIDTH: Final = 10**9
 
 
 class Grid(NamedTuple):
-    table: Table
+    rows: list[list[Text]]
+    numbers: Collection[int]
     indent: int
 
 
@@ -58,38 +59,59 @@ def grid(
     indent: int = 0,
 ) -> Grid:
     """A table without borders. `numbers` are the columns that align right."""
-    table = Table.grid(padding=(0, 2))
-    if header:
-        table.add_row(*(styled(title, "dim") for title in header))
-    for row in rows:
-        table.add_row(*map(styled, row))
-    for index, column in enumerate(table.columns):
-        column.justify, column.overflow = "right" if index in numbers else "left", "fold"
-    return Grid(table, indent)
+    titles = [[styled(title, "dim") for title in header]] if header else []
+    return Grid(titles + [[styled(cell) for cell in row] for row in rows], numbers, indent)
 
 
 def show(*blocks: Block) -> None:
     """Prints each block. A pipe gets no colour, and lines that are never wrapped."""
     on_screen = sys.stdout.isatty()
     in_colour = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    console = Console(
-        color_system="standard" if in_colour else None,
-        force_terminal=in_colour,
-        width=shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH,
-    )
-    lines = [line.rstrip(" ") for block in blocks for line in _lines(console, block)]
+    width = shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH
+    tables = (block if isinstance(block, Grid) else grid([[block]]) for block in blocks)
+    lines = [
+        (" " * table.indent + line).rstrip(" ")
+        for table in tables
+        for line in _lines(table, width - table.indent, in_colour)
+    ]
     if lines:
         typer.echo("\n".join(lines), sys.stdout)
 
 
-def _lines(console: Console, block: Block) -> list[str]:
-    if isinstance(block, Grid) and not block.table.rows:
-        return []
-    # Indenting with Rich's `Padding` would measure every cell a second time.
-    content, indent = block if isinstance(block, Grid) else (styled(block), 0)
+def _lines(table: Grid, width: int, in_colour: bool) -> list[str]:
+    """Rich's `Table` would take a tenth of the time of `sheet`, so it only gets what must wrap."""
+    aligned = list(_aligned(table))
+    fits = all(line.cell_len <= width for line in aligned)
+    if fits and not (in_colour and aligned):
+        return [line.plain for line in aligned]
+
+    from rich.console import Console
+    from rich.table import Table
+
+    wrapped = Table.grid(padding=(0, _GAP))
+    for row in table.rows:
+        wrapped.add_row(*row)
+    for index, column in enumerate(wrapped.columns):
+        column.justify, column.overflow = "right" if index in table.numbers else "left", "fold"
+    colours: Final = "standard" if in_colour else None
+    console = Console(color_system=colours, force_terminal=in_colour, width=width)
     with console.capture() as capture:
-        console.print(content, width=console.width - indent, crop=False)
-    return [" " * indent + line for line in capture.get().split("\n")[:-1]]
+        console.print(Text("\n").join(aligned) if fits else wrapped, soft_wrap=fits)
+    return capture.get().split("\n")[:-1]
+
+
+def _aligned(table: Grid) -> Iterator[Text]:
+    """Each line of the table, its columns as wide as their widest cell."""
+    cells = ([cell.split(allow_blank=True) for cell in row] for row in table.rows)
+    lines = [line for row in cells for line in zip_longest(*row, fillvalue=Text())]
+    columns = zip_longest(*lines, fillvalue=Text())
+    widths = [max(cell.cell_len for cell in column) for column in columns]
+    for line in lines:
+        parts: list[Cell] = []
+        for index, cell in enumerate(line):
+            room = " " * (widths[index] - cell.cell_len)
+            parts += [room, cell, " " * _GAP] if index in table.numbers else [cell, room, " " * _GAP]
+        yield Text.assemble(*parts[:-1])
 
 
 def show_whole(line: str) -> None:
