@@ -1,7 +1,6 @@
 """The base classes of commands, of their results and of house rules."""
 
-from __future__ import annotations
-
+# Annotations are not postponed here, or Pydantic would evaluate them again for every command.
 from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, cast

@@ -57,10 +57,12 @@ class NotAWord(Malformed):
 
 
 class Model(BaseModel):
-    # Schemas are built on first use, which keeps the command line quick to start.
     """The base of all input: frozen, and refusing unknown fields."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    # The last two keep the command line quick to start.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, protected_namespaces=()
+    )
 
 
 def _storable(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Final
 import typer
 from pydantic import BaseModel
 
-from domain.engine.commands import Request
+from domain.engine.commands import WAIVERS, Request
 from domain.engine.fields import LARGEST, Model
 from domain.engine.parsing import command_class
 from domain.engine.system import AnySystem
@@ -104,8 +104,10 @@ def _command(say: Formatter, system: AnySystem, type_: str) -> Iterator[Block]:
 
 
 def _own(model: type[BaseModel]) -> list[str]:
+    """The fields that not every command has. The GM's waivers, seldom needed, come last."""
     fields = model.model_fields.items()
-    return [field.alias or name for name, field in fields if name not in Request.model_fields]
+    own = [field.alias or name for name, field in fields if name not in Request.model_fields]
+    return sorted(own, key=WAIVERS.__contains__)
 
 
 def _fields(say: Formatter, model: type[BaseModel], type_: str = "") -> Block:

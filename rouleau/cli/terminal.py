@@ -110,7 +110,9 @@ def _aligned(table: Grid) -> Iterator[Text]:
         parts: list[Cell] = []
         for index, cell in enumerate(line):
             room = " " * (widths[index] - cell.cell_len)
-            parts += [room, cell, " " * _GAP] if index in table.numbers else [cell, room, " " * _GAP]
+            parts += (
+                [room, cell, " " * _GAP] if index in table.numbers else [cell, room, " " * _GAP]
+            )
         yield Text.assemble(*parts[:-1])
 
 
