@@ -59,6 +59,7 @@ def test_a_contest_is_settled_with_each_choice(choice, summary, afterwards, devi
     expect(gm.locator("#plan-summary b")).to_have_text(summary)
     expect(gm.locator("#plan-summary")).to_be_in_viewport(ratio=1)
     assert dialog(gm).locator("#content").evaluate("one => one.scrollWidth <= one.clientWidth")
+    assert gm.locator(".conflict .said").first.bounding_box()["width"] > 200
     send(gm)
 
     assert [standing(dispute, seq) for seq in (4, 5, 6)] == ["undone", afterwards, afterwards]
