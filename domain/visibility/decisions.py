@@ -17,7 +17,7 @@ from domain.history.entries import RedactedViews, Revised
 from domain.json import Json
 from domain.language.text import Text
 from domain.visibility.disclosures import Disclosures, HiddenCharacters
-from domain.visibility.markers import Mark
+from domain.visibility.markers import GM_ONLY, Mark
 from domain.visibility.redaction import fields_marked, marks_of, redact
 from domain.world import AnyWorld
 
@@ -64,8 +64,10 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
     withheld: set[Any] = {mark for mark, by in context.withheld.items() if disclosures.hides(by)}
     command = _open_part(parsed, outcome.command, context.world)
     if "without" in command:
+        # A die that this roll would not have had anyway may once have come from a secret.
+        causes = context.dice_left_out
         shown = [
-            n for n in command["without"] if not disclosures.hides(context.dice_left_out.get(n))
+            die for die in command["without"] if not disclosures.hides(causes.get(die, GM_ONLY))
         ]
         command = without(command, "without") | ({"without": shown} if shown else {})
     language = context.campaign.language

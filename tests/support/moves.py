@@ -178,6 +178,15 @@ class PastMoves:
         )
         return command | amount | {"before": place}
 
+    def undo_answered(self):
+        """Undoes an attack or a call, whose answer is then moot."""
+        answered = [
+            one["seq"]
+            for one in self.played
+            if one["type"] == "check.call" or one["result"].get("pending")
+        ]
+        return {"type": "undo", "entries": [self.rng.choice(answered or [2, 3])]}
+
     def contest(self):
         return {"type": "contest", "entry": self._effective()["seq"], "reason": "Le dé est cassé"}
 

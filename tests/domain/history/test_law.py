@@ -65,7 +65,7 @@ class Campaign(RuleBasedStateMachine):
             assert without_seqs(self.game.state()) == without_seqs(state)
             assert as_they_count(self.game.entries()[: len(log)]) == as_they_count(log)
 
-    @rule(rng=chance, name=st.sampled_from(["upheaval", "upheaval", "undo", "redo", "amend"]))
+    @rule(rng=chance, name=st.sampled_from(["upheaval", "undo_answered", "undo", "redo", "amend"]))
     def keep_the_story(self, rng, name):
         past = PastMoves(rng, self.game, self.moves)
         change = getattr(past, name)() | {"on_conflict": "keep", "choices": {}}

@@ -6,16 +6,17 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from fastapi.routing import iter_route_contexts
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from domain.errors import Problem
-from rouleau.web import PARTS
-from rouleau.web.routing import SEAT
+from rouleau import web
+from rouleau.web.access import MEMBER_PATH
 from tests.rouleau.web.pages import Html, Reader
 from tests.support.dice import seed_dice
 from tests.support.game import Game, shared_store
-from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of
+from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of, with_waivers
 from tests.support.server import Server
 
 WORD, NEAR_MISS, DIFFICULTY = "zzsecret", "zzsecre", 987_500
@@ -42,6 +43,7 @@ class SecretiveGm:
 
     def play(self):
         command = self.rng.choice(list(self.moves.values()))(self.rng, self.game.state())
+        command = with_waivers(self.rng, self.game.settings["system"], command)
         if command["type"] == "check.call" and isinstance(command.get("difficulty"), int):
             hidden = bool(MARKER.search(json.dumps(command)))
             self._try(command | {"difficulty": DIFFICULTY, "secret": True, "hidden": hidden})
@@ -100,13 +102,14 @@ def what_a_player_can_read(http, game):
         "": [""],
         "/entries": ["?limit=1000", "?type=hidden", "?status=undone", f"?character={NEAR_MISS}"],
         "/entries/{seq}": range(1, last + 1, 9),
-        "/state": [f"?at={seq}" for seq in range(last, 0, -3)],
+        "/state": [f"?at={seq}&corrected={seq % 2}" for seq in range(last, 0, -3)],
         "/characters/{character}": [*ids, NEAR_MISS],
         "/characters/{character}/explain": [
             f"{id_}/explain?field={field}"
             for id_ in ids
             for field in [NEAR_MISS, *fields & {"conditions", "afflictions", "name", "counters"}]
         ],
+        "/explain": [f"?field={field}" for field in (NEAR_MISS, "fear", "tokens")],
         "/stats": [""],
         "/series": [""],
         "/sessions": [""],
@@ -204,8 +207,10 @@ def test_no_marker_reaches_a_player(server, system, seed):
     paths = server.http.get("/openapi.json").json()["paths"]
     readable = {path for path, verbs in paths.items() if "get" in verbs and CAMPAIGN in path}
     assert readable <= {CAMPAIGN + route for route, _ in fetched}
-    pages = {page.path for part in PARTS for page in part if page.method == "GET"}
-    assert {one for one in pages if one.startswith(SEAT)} == {SEAT + route for route, _ in shown}
+    pages = {page.path for page in iter_route_contexts(web.router.routes) if "GET" in page.methods}
+    assert {one for one in pages if one.startswith(MEMBER_PATH)} == {
+        MEMBER_PATH + route for route, _ in shown
+    }
 
 
 def around(text):
