@@ -12,7 +12,7 @@ from domain.character import Blow, BlowSettled, BlowThreatened
 from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import Flag, Number, Ref, Word
 from domain.engine.verdicts import IMPOSED_VERDICT, JudgedCommand, Success, Verdict, success_word
-from domain.errors import BlowWaiting, Bookkeeping, Forbidden, NoBlow, Refused, Waivable
+from domain.errors import BlowWaiting, Bookkeeping, Forbidden, Invalid, NoBlow, Refused, Waivable
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult
@@ -28,6 +28,10 @@ _STILL_WAITING = Text(
 )
 _LANDS = Text(fr="Le coup en suspens atteint {who}.", en="The waiting blow lands on {who}.")
 _DECLINED = Text(fr="{who} ne se défend pas.", en="{who} does not defend.")
+_NO_VERDICT = Text(
+    fr="Encaisser le coup ne demande aucun test : retirez « verdict ».",
+    en="Taking the blow needs no check: leave “verdict” out.",
+)
 _NO_BLOW = Text(
     fr="Aucun coup n'attend la défense {who:de}.", en="No blow is waiting for {who}'s defence."
 )
@@ -96,7 +100,8 @@ class BlowCommand(JudgedCommand):
         return super().verdict_to_impose(result) | {"hit": cls.verdict_in(result)["hit"]}
 
     def imposed(self) -> Json:
-        verdict = super().imposed()
+        # An attack that is rolled always has a verdict, so null imposes none.
+        verdict = {name: one for name, one in super().imposed().items() if one is not None}
         return {"outcome": Success.SUCCESS.value} | verdict if verdict.get("hit") else verdict
 
     def authorise(self, context: AnyContext, own: Container[str]) -> None:
@@ -169,6 +174,8 @@ class Defend(JudgedCommand):
         # The number to reach is the attack's total, which a hidden attack keeps to itself.
         context.withhold(DIFFICULTY, blow.entry if blow.hidden else None)
         if self.decline:
+            if context.verdict.get("outcome"):
+                raise Invalid(_NO_VERDICT(), field="verdict")
             context.tell(_DECLINED(who=defender))
             check = CheckResult(None, False, None, None)
         else:

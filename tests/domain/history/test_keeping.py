@@ -248,3 +248,11 @@ def test_the_corrected_view_is_the_past_as_it_stands_today(game):
 
     assert [breath(entry, False) for entry in (blow, slipped, later)] == [13, 10, 12]
     assert [breath(entry, True) for entry in (blow, slipped, later)] == [21, 19, 18]
+
+
+def test_a_blow_that_is_taken_has_no_verdict_to_impose(game):
+    game.play(BANDIT_HITS)
+
+    refusal = game.refusal(type="defend", character="mei", decline=True, verdict="success")
+
+    assert (refusal.code, refusal.extra["field"]) == ("invalid", "verdict")

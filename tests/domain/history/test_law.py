@@ -4,7 +4,7 @@ from random import Random
 from unittest.mock import patch
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -16,7 +16,7 @@ from tests.support.dice import seed_dice
 from tests.support.game import Game, without_seqs
 from tests.support.moves import PAST_MOVES, SYSTEMS, PastMoves, moves_of, rules_of, with_waivers
 
-LAID_OVER = ("status", "changed_by", "now", "visibility")
+LAID_OVER = ("status", "changed_by", "now", "visibility", "upheld_by")
 chance = st.integers(0, 2**32).map(Random)
 
 
@@ -143,7 +143,10 @@ def test_every_system_is_put_through_the_law():
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_law_holds_over_every_command(system):
     accepted = set()
-    effort = settings(max_examples=settings().max_examples // 5, stateful_step_count=20)
+    # A failure names its seeds, and shrinking those would take minutes for nothing.
+    effort = settings(
+        phases=[Phase.generate], max_examples=settings().max_examples // 5, stateful_step_count=20
+    )
 
     run_state_machine_as_test(lambda: Campaign(system, accepted), settings=effort)
 
