@@ -85,9 +85,9 @@ class SnapshotStore(TrackedView, SnapshotView):
 
     def insert_changes(self, seq: int, before: AnyWorld, after: AnyWorld) -> None:
         old, new = before.aggregates(), after.aggregates()
-        # Changes can add a character only at the end, and the order of characters counts.
-        in_order = [id_ for id_ in before.characters | after.characters if id_ in after.characters]
-        is_whole = in_order != list(after.characters)
+        # A partial manifest adds aggregates only at the end, and their order counts.
+        appended = World.of(self._initial, {name: new.get(name) for name in old | new})
+        is_whole = list(appended.aggregates()) != list(new)
         changed = {name: one for name, one in new.items() if is_whole or one is not old.get(name)}
         gone = dict.fromkeys(name for name in old if name not in new)
         self._insert(seq, gone | _refs(changed, self._store(changed)), is_whole, None)

@@ -93,10 +93,18 @@ class Principal:
     @contextmanager
     def writing(self, *, projected: bool = True) -> Iterator[UnitOfWork]:
         """One transaction, with the campaign locked, that commits when the block ends."""
+        while True:
+            with self._transaction() as uow:
+                if not (projected and uow.is_behind):
+                    yield uow
+                    return
+                # Committed on its own, or each refused command would throw the work away.
+                uow.catch_up()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[UnitOfWork]:
         with self._addressing(), self.store.database.write() as connection:
             uow = UnitOfWork(self, connection, lock=True)
-            if projected and uow.is_behind:
-                uow.catch_up()
             yield uow
             uow.finish()
         if uow.changed:

@@ -10,7 +10,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from domain.engine.events import DomainEvent
-from domain.errors import NotFound
+from domain.errors import NotFound, Unavailable
 from domain.history.entries import CurrentEntry, Entry
 from domain.history.records import Record
 from domain.history.snapshot import Snapshot
@@ -30,6 +30,10 @@ if TYPE_CHECKING:
     from rouleau.application.principal import Principal
 
 NO_CAMPAIGN = Text(fr="Cette campagne n'existe pas.", en="There is no such campaign.")
+_MISSING_ENTRY = Text(
+    fr="L'entrée {seq} manque dans la base de données : restaurez une sauvegarde.",
+    en="Entry {seq} is missing from the database: restore a backup.",
+)
 Progress = Callable[[int, int], None]
 """Told how many entries are done, and how many there are."""
 
@@ -104,7 +108,7 @@ class UnitOfWork:
     def finish(self) -> None:
         """All that is left to write before the commit."""
         if self.changed:
-            self.update_rollups()
+            self.projections.update_rollups()
             positions = msgspec.json.encode(self.positions, order="deterministic").decode()
             move_head(self.db, self.present.hash, self.dice_secret, positions)
         self.db.flush()
@@ -126,12 +130,10 @@ class UnitOfWork:
         return any(self.positions.get(name, 0) != self.db.last for name in projection_names())
 
     def catch_up(self) -> None:
-        if all(self.positions.get(one.name) == self.db.last for one in (self.log, self.snapshots)):
-            # Only rollups are behind, and they are rebuilt alone.
-            self.changed = True
-        else:
+        """If only rollups are behind, `finish` rebuilds them alone."""
+        if any(self.positions.get(one.name) != self.db.last for one in (self.log, self.snapshots)):
             self.rebuild()
-        self.update_rollups()
+        self.changed = True
 
     def rebuild(self, progress: Progress | None = None) -> None:
         """Makes every projection again from the notification log."""
@@ -140,13 +142,14 @@ class UnitOfWork:
         self.snapshots.clear()
         for projection in runner.rollups:
             projection.view.clear()
-        for record in self.application.notification_log.records():
+        records = self.application.notification_log.records()
+        for seq in range(1, self.db.last + 1):
+            record = next(records, None)
+            if record is None or record.seq != seq:
+                raise Unavailable(_MISSING_ENTRY(seq=seq))
             self._project(record.entry(), record.hash)
             if progress:
-                progress(record.seq, self.db.last)
-
-    def update_rollups(self) -> None:
-        self.projections.update_rollups()
+                progress(seq, self.db.last)
 
     def _start_projections(self, present: Snapshot) -> ProjectionRunner:
         parts = (self.system, self.log, self.snapshots, self.positions, present)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from domain.errors import Problem, Unavailable
 from infrastructure.database.schema import campaigns
 from rouleau.application import bootstrap, unit_of_work
 from rouleau.application.commands import rebuilding
@@ -36,12 +37,16 @@ def test_the_guides_projection_is_built_alone_and_follows_undo_and_reveal(store,
     assert rebuilding.check(game.principal) == []
 
 
+def forget_positions(store):
+    with store.database.write() as connection:
+        connection.execute(campaigns.update().values(positions="{}"))
+
+
 @pytest.mark.parametrize("first", ["read", "write"])
 def test_a_campaign_with_no_position_is_rebuilt_when_it_is_opened(store, first):
     game = qin(store)
     game.play_all([check("mei", HIT)] * 100)
-    with store.database.write() as connection:
-        connection.execute(campaigns.update().values(positions="{}"))
+    forget_positions(store)
 
     if first == "write":
         game.play(NOTE)
@@ -49,3 +54,27 @@ def test_a_campaign_with_no_position_is_rebuilt_when_it_is_opened(store, first):
     assert stats(game.principal)["characters"]["mei"]["rolls"] == 100
     with game.principal.reading(projected=False) as uow:
         assert uow.positions == dict.fromkeys(bootstrap.projection_names(), uow.log.last)
+
+
+def test_a_refused_command_does_not_throw_away_the_catching_up(store):
+    game = qin(store)
+    forget_positions(store)
+
+    with pytest.raises(Problem) as refused:
+        game.play(check("nobody", HIT))
+
+    assert refused.value.code == "unknown_name"
+    with game.principal.reading(projected=False) as uow:
+        assert not uow.is_behind
+
+
+def test_a_log_that_has_lost_its_last_entry_is_not_rebuilt_for_ever(store):
+    game = qin(store, language="en")
+    forget_positions(store)
+    with store.database.write() as connection:
+        connection.execute(campaigns.update().values(last_seq=6))
+
+    with pytest.raises(Unavailable) as refused:
+        game.state()
+
+    assert "Entry 6 is missing" in refused.value.detail

@@ -23,9 +23,6 @@ def rebuild(principal: Principal, progress: Progress | None = None) -> None:
 def check(principal: Principal, progress: Progress | None = None) -> list[str]:
     """Names each table that a rebuild would change, and each aggregate that disagrees with it."""
     principal.require_gm()
-    # What an upgrade has left to project is no fault, and must not be rolled back below.
-    with principal.reading():
-        pass
     with principal.writing() as uow:
         before = [_digest(uow, table) for table in PROJECTIONS]
         uow.rebuild(progress)
