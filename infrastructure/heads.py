@@ -1,4 +1,4 @@
-"""How far many campaigns have got, and who their members are, in two queries."""
+"""Campaign heads: the last entry and the members of many campaigns, for live streams to poll."""
 
 from __future__ import annotations
 

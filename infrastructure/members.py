@@ -58,21 +58,21 @@ def add_member(connection: Connection, campaign: str, member: Member, at: str) -
 
 
 def update_member(connection: Connection, campaign: str, member: Member) -> None:
-    connection.execute(update(members).where(*_that(campaign, member.id)), _member_columns(member))
+    connection.execute(update(members).where(*_by_id(campaign, member.id)), _member_columns(member))
 
 
 def renew_token(connection: Connection, campaign: str, id_: str) -> str:
     token = new_token()
-    renewal = update(members).where(*_that(campaign, id_))
+    renewal = update(members).where(*_by_id(campaign, id_))
     connection.execute(renewal, {"token_hash": fingerprint(token)})
     return token
 
 
 def remove_member(connection: Connection, campaign: str, id_: str) -> None:
-    connection.execute(delete(members).where(*_that(campaign, id_)))
+    connection.execute(delete(members).where(*_by_id(campaign, id_)))
 
 
-def opened_by(
+def member_by_token(
     connection: Connection, campaign: str, token: str
 ) -> tuple[CampaignRow, Member] | None:
     """The campaign, and whose token that is."""
@@ -83,7 +83,7 @@ def opened_by(
 
 
 def member_by_id(connection: Connection, campaign: str, id_: str) -> Member | None:
-    row = connection.execute(select(members).where(*_that(campaign, id_))).first()
+    row = connection.execute(select(members).where(*_by_id(campaign, id_))).first()
     return member_from(row) if row else None
 
 
@@ -92,7 +92,7 @@ def all_members(connection: Connection, campaign: str) -> list[Member]:
     return [member_from(row) for row in connection.execute(in_order, {"campaign": campaign})]
 
 
-def _that(campaign: str, id_: str) -> tuple[Any, Any]:
+def _by_id(campaign: str, id_: str) -> tuple[Any, Any]:
     return members.c.campaign == campaign, members.c.id == id_
 
 

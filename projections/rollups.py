@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class Transition(NamedTuple):
-    """An event, with its aggregate before and after it. Either may be None."""
+    """An event, with its aggregate before (`was`) and after it (`now`). Either may be None."""
 
     event: DomainEvent
     was: Any
@@ -101,7 +101,7 @@ class RollupProjection(Projection[RollupView]):
 
 
 class RollupReader:
-    """One reader's side of a projection. The block still being played is summed up afresh."""
+    """Reads the GM's or the table's rollups. The last, unfilled block is summed up on the spot."""
 
     def __init__(self, projection: RollupProjection, open_block: Block, is_gm: bool) -> None:
         self._view, self._is_gm = projection.view, is_gm

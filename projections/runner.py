@@ -15,7 +15,10 @@ from projections.sheets.projection import SavedEntry, SheetsProjection
 
 
 class ProjectionRunner:
-    """`blocks_withholding` gives the stored blocks that keep an entry's secrets from the table."""
+    """Hands each entry to the projections, and notes which blocks' rollups it makes stale.
+
+    `blocks_withholding` gives the blocks that revealing an entry would change for the table.
+    """
 
     def __init__(
         self,

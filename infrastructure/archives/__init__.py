@@ -1,1 +1,1 @@
-"""Checking records that come from elsewhere: their hashes, their dice, and their sense."""
+"""Checking records that come from elsewhere: their hashes, dice and contents."""

@@ -40,7 +40,7 @@ class _Heading(Struct):
 class _Memo(Struct, array_like=True):
     """What a later entry may need of this one, to reveal it or to revise it."""
 
-    promised: str
+    commitment: str
     pledge: str | None
     shown: Faces | None
     """None while it is hidden."""
@@ -48,21 +48,21 @@ class _Memo(Struct, array_like=True):
     dice: RolledDice
 
 
-_memos = msgspec.msgpack.Decoder(_Memo)
-_objects = msgspec.json.Decoder(Json)
+_memo_decoder = msgspec.msgpack.Decoder(_Memo)
+_json_decoder = msgspec.json.Decoder(Json)
 
 
 class Auditor:
     """Takes records in order, all sealed or all open, and raises `Fault` at the first bad one."""
 
-    def __init__(self, memory: SeqStore) -> None:
+    def __init__(self, memos: SeqStore) -> None:
         self.seq, self.hash = 0, NO_HASH
         self.dice = DiceCount()
         self.hidden = 0
         """Entries known only by their placeholder."""
-        self._promised = ""
+        self._commitment = ""
         self._has_hidden = False
-        self._memory = memory
+        self._memos = memos
 
     def check(self, record: Record | OpenRecord) -> Entry | None:
         """Gives the whole entry, if the record has it."""
@@ -78,7 +78,7 @@ class Auditor:
         return entry
 
     def _check_content(self, record: Record | OpenRecord) -> Entry | None:
-        table = _objects.decode(record.table)
+        table = _json_decoder.decode(record.table)
         if isinstance(format_ := table.get("format"), int) and format_ > FORMAT:
             raise Fault(Cause.NEWER, printable(f"format {format_}"))
         heading = msgspec.convert(table, _Heading)
@@ -93,21 +93,21 @@ class Auditor:
             self._check_uncovered(text, counts=entry is None)
         self.dice = self.dice.plus(memo.count)
         self.hidden += entry is None and memo.shown is None
-        self._promised = heading.next_commitment
+        self._commitment = heading.next_commitment
         return entry
 
     def _of_table(self, table: Json, heading: _Heading) -> _Memo:
         if heading.type == HIDDEN:
             self._has_hidden = True
-            return _Memo(self._promised, heading.pledge, None, DiceCount(), {})
+            return _Memo(self._commitment, heading.pledge, None, DiceCount(), {})
         view = msgspec.convert(table, TableView)
-        count = check_drawn(view.dice, view.proof, self._promised)
+        count = check_drawn(view.dice, view.proof, self._commitment)
         # A secret is withheld only to keep a hidden die hidden.
         require(self._has_hidden or not count.unchecked, Cause.PROOF)
-        return _Memo(self._promised, None, view.dice, count, {})
+        return _Memo(self._commitment, None, view.dice, count, {})
 
     def _of_sealed(self, table: Json, entry: Entry) -> _Memo:
-        count = check_drawn(entry.dice, entry.proof, self._promised)
+        count = check_drawn(entry.dice, entry.proof, self._commitment)
         require(not count.unchecked, Cause.PROOF)
         check_agreement(table, entry)
         shown = None
@@ -116,32 +116,32 @@ class Auditor:
             require(shown != entry.dice or ("proof" in table) == bool(entry.proof), Cause.PROOF)
         pledge = digest(uncovering(entry)) if entry.views.uncovered else table.get("pledge")
         own = {name: faces for name, faces in entry.dice.items() if "/" not in name}
-        return _Memo(self._promised, pledge, shown, count, by_slot(own))
+        return _Memo(self._commitment, pledge, shown, count, by_slot(own))
 
     def _check_revisions(self, entry: Entry) -> None:
         for revision in entry.revisions:
             require(1 < revision.seq <= entry.seq, Cause.SENSELESS, "revisions")
             if revision.revised:
-                memo = _memos.decode(self._memory[revision.seq])
+                memo = _memo_decoder.decode(self._memos[revision.seq])
                 check_reused(entry, revision, memo.dice)
                 if memo.dice != revision.revised.dice:
                     self._remember(revision.seq, replace(memo, dice=revision.revised.dice))
 
     def _check_uncovered(self, text: str, counts: bool) -> None:
         """`counts` is false where the dice were already counted, from the sealed part."""
-        uncovered = _objects.decode(text)
+        uncovered = _json_decoder.decode(text)
         seq, view = uncovered.get("seq"), msgspec.convert(uncovered, TableView)
         if type(seq) is not int or not 1 <= seq <= self.seq:
             raise Fault(Cause.SENSELESS, "uncovers")
-        memo = _memos.decode(self._memory[seq])
+        memo = _memo_decoder.decode(self._memos[seq])
         if memo.pledge or memo.shown is None:
             require(digest(text) == memo.pledge, Cause.REVEAL, seq)
         require(dice_are_among(memo.shown or {}, view.dice), Cause.REVEAL, seq)
-        count = check_drawn(view.dice, view.proof, memo.promised, seq)
+        count = check_drawn(view.dice, view.proof, memo.commitment, seq)
         if counts:
             self.dice = self.dice.plus(memo.count, -1).plus(count)
             self.hidden -= memo.shown is None
             self._remember(seq, replace(memo, shown=view.dice, count=count))
 
     def _remember(self, seq: int, memo: _Memo) -> None:
-        self._memory[seq] = msgspec.msgpack.encode(memo)
+        self._memos[seq] = msgspec.msgpack.encode(memo)

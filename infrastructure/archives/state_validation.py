@@ -16,7 +16,14 @@ from domain.language.names import printable
 from domain.world import AnyWorld
 from projections.sheets.views import WorldView
 
-NONSENSE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+FORGED_EVENT_ERRORS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
 """What code that trusts its events raises on forged ones."""
 _WRITE_SHEETS = frozenset({"character.create", "character.update"})
 
@@ -38,10 +45,10 @@ class StateValidator:
     def _check(self, entry: Entry, was: AnyWorld, world: AnyWorld) -> None:
         streams = {event.stream for event in entry.outcome.events}
         touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
-        cast = touched | set(entry.named)
+        ids = touched | set(entry.named)
         if encounter := world.encounter:
-            cast.update(encounter.characters, encounter.order, encounter.initiative)
-        require(cast <= world.characters.keys(), Cause.SENSELESS, "character")
+            ids.update(encounter.characters, encounter.order, encounter.initiative)
+        require(ids <= world.characters.keys(), Cause.SENSELESS, "character")
         require(0 <= world.campaign.sessions <= entry.seq, Cause.SENSELESS, "session")
 
         if entry.changes_the_past:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Table, TextClause, text
 
 from domain.json import Json
 
-_MOST_CHARACTERS = 2**20
+_LARGEST_BATCH = 2**20
 _ROW_OVERHEAD = 100
 
 
@@ -24,7 +24,7 @@ class Batch:
         """`row` has every column."""
         self._rows[table].append(row)
         self._size += _ROW_OVERHEAD + sum(len(one) for one in row.values() if type(one) is str)
-        if self._size > _MOST_CHARACTERS:
+        if self._size > _LARGEST_BATCH:
             self.flush()
 
     def flush(self, then: str | None = None, **values: object) -> None:

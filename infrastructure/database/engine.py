@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 from domain.errors import Invalid, Unavailable
 from domain.language.text import Text
 
-PATIENCE = 30
+TIMEOUT = 30
 """Seconds to wait for a lock or a connection before giving up."""
 
 _DOWN = Text(
@@ -29,10 +29,10 @@ _BAD_URL = Text(
 # A server that vanishes without a word is given up on within a minute, not in two hours.
 _LIBPQ = {
     "connect_timeout": 5,
-    "keepalives_idle": PATIENCE,
+    "keepalives_idle": TIMEOUT,
     "keepalives_interval": 5,
     "keepalives_count": 3,
-    "tcp_user_timeout": 2 * PATIENCE * 1000,
+    "tcp_user_timeout": 2 * TIMEOUT * 1000,
 }
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
@@ -42,7 +42,7 @@ class Database:
         self.url = _url(address)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         # SQLite has one writer at a time: queueing here is fair, and its busy handler is not.
-        self._turn = threading.Lock()
+        self._write_lock = threading.Lock()
         if self.is_sqlite:
             self._writer = _sqlite(self.url, pool_size=1, max_overflow=0)
             self._reader = _sqlite(self.url, pool_size=4, max_overflow=-1)
@@ -53,8 +53,8 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, durable once the block ends."""
-        turn = self._my_turn() if self.is_sqlite else nullcontext()
-        with turn, _outages(), self._writer.connect() as connection:
+        lock = self._sole_writer() if self.is_sqlite else nullcontext()
+        with lock, _outages(), self._writer.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -78,7 +78,7 @@ class Database:
     def purge(self) -> None:
         """Leaves no copy of deleted rows in SQLite's write-ahead log."""
         if self.is_sqlite:
-            with self._my_turn(), _outages(), self._writer.connect() as connection:
+            with self._sole_writer(), _outages(), self._writer.connect() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -86,13 +86,13 @@ class Database:
         self._writer.dispose()
 
     @contextmanager
-    def _my_turn(self) -> Iterator[None]:
-        if not self._turn.acquire(timeout=PATIENCE):
+    def _sole_writer(self) -> Iterator[None]:
+        if not self._write_lock.acquire(timeout=TIMEOUT):
             raise Unavailable(_DOWN(cause="database is locked"))
         try:
             yield
         finally:
-            self._turn.release()
+            self._write_lock.release()
 
 
 @contextmanager
@@ -135,7 +135,7 @@ def _postgresql(url: URL) -> Engine:
         url,
         pool_size=10,
         max_overflow=10,
-        pool_timeout=PATIENCE,
+        pool_timeout=TIMEOUT,
         hide_parameters=True,
         connect_args=options | {"client_encoding": "utf8"},
     )
@@ -144,12 +144,12 @@ def _postgresql(url: URL) -> Engine:
 
 
 def _configure_postgresql(connection: Any, _: Any) -> None:
-    connection.execute(f"SET lock_timeout = {PATIENCE * 1000}")
+    connection.execute(f"SET lock_timeout = {TIMEOUT * 1000}")
     connection.commit()
 
 
 def _sqlite(url: URL, **pool: int) -> Engine:
-    options = {"timeout": PATIENCE, "isolation_level": None, "check_same_thread": False}
+    options = {"timeout": TIMEOUT, "isolation_level": None, "check_same_thread": False}
     engine = create_engine(url, connect_args=options, hide_parameters=True, **pool)
     event.listen(engine, "connect", _configure_sqlite)
     return engine
@@ -157,7 +157,7 @@ def _sqlite(url: URL, **pool: int) -> Engine:
 
 def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     # Turning WAL on ignores the busy timeout, and workers start together.
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while True:
         try:
             connection.execute("PRAGMA journal_mode=WAL")

@@ -70,7 +70,7 @@ class EntryRecorder(ApplicationRecorder):
     def insert_events(
         self, stored_events: Sequence[persistence.StoredEvent], **kwargs: Any
     ) -> None:
-        """Seals the events into `entry`, chained to the hash `previous`. See `inserted`."""
+        """Seals the events into `entry`, after the hash `previous`, and sets `inserted`."""
         entry: Entry = replace(kwargs["entry"], events=tuple(map(_in_entry, stored_events)))
         record = seal(entry, kwargs["previous"], kwargs["uncovers"])
         self.insert_record(record)

@@ -33,7 +33,7 @@ class WorldRepository(Repository[str]):
         self._log, self._snapshots, self._initial = log, snapshots, initial
 
     def get_all(self, seq: int, cached: Snapshot | None = None) -> Snapshot:
-        """As the table saw them just after that entry. It reads less than a block of the log."""
+        """Every aggregate as seen just after that entry. Reads at most one block of the log."""
         near = cached if cached and 0 < seq - cached.seq < BLOCK_SIZE else None
         start = near or Snapshot.empty(self._initial)._replace(seq=block_start(seq))
         records = self._log.records(start.seq - 1, seq)

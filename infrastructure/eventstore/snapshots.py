@@ -62,7 +62,10 @@ class StateRef(NamedTuple):
 
 
 class Manifest(NamedTuple):
-    """By stream. Unless `is_whole`, it has only what an entry changed: None for what has gone."""
+    """The states in a snapshot, by stream.
+
+    Unless `is_whole`, it lists only what one entry changed, with None for what has gone.
+    """
 
     aggregates: dict[str, StateRef | None]
     is_whole: bool

@@ -1,4 +1,4 @@
-"""A plan as the GM reads it, and as the table does."""
+"""What a change to the past would do, as the GM or the table is shown it."""
 
 from __future__ import annotations
 

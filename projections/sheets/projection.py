@@ -21,7 +21,7 @@ from projections.audit_log.projection import AuditLogView
 
 
 class SavedEntry(NamedTuple):
-    """`world` has its events folded in, if they were just decided on the present."""
+    """An entry to project. `world` is the state after it, if deciding it has just given that."""
 
     current: CurrentEntry
     world: AnyWorld | None = None
@@ -30,7 +30,7 @@ class SavedEntry(NamedTuple):
 class SnapshotView(TrackingRecorder):
     @abstractmethod
     def insert_whole(self, snapshot: Snapshot) -> None:
-        """In both series, which agree at the present."""
+        """Stores the present, both as seen and as corrected."""
 
     @abstractmethod
     def insert_changes(self, seq: int, before: AnyWorld, after: AnyWorld) -> None: ...
@@ -41,7 +41,7 @@ class SnapshotView(TrackingRecorder):
 
     @abstractmethod
     def correct(self, position: int, world: AnyWorld) -> bool:
-        """Whether the corrected snapshot there had to change."""
+        """Replaces the corrected snapshot at that position, and says whether it differed."""
 
     @abstractmethod
     def clear(self) -> None: ...

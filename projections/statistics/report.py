@@ -23,7 +23,7 @@ def merged(blocks: Iterable[Tallies]) -> Tallies:
 
 def report(view: WorldView, tallies: Tallies, sessions: list[Json]) -> Json:
     system, language = view.system, view.world.campaign.language
-    cast = [one for one in view.characters if view.disclosures is None or one.kind == "pc"]
+    seen = [one for one in view.characters if view.disclosures is None or one.kind == "pc"]
     pools = [gauge.name for gauge in system.gauges if not (gauge.is_health or gauge.is_budget)]
     shared = [gauge.name for gauge in system.campaign_gauges]
     whole = Tally()
@@ -32,7 +32,7 @@ def report(view: WorldView, tallies: Tallies, sessions: list[Json]) -> Json:
     for number, tally in tallies.items():
         whole.extend(tally)
         characters = {
-            one.id: _figures(tally.counts[one.id], pools) for one in cast if one.id in tally.counts
+            one.id: _figures(tally.counts[one.id], pools) for one in seen if one.id in tally.counts
         }
         if number != OUTSIDE or characters or NO_CHARACTER in tally.counts:
             by_session.append(
@@ -50,7 +50,7 @@ def report(view: WorldView, tallies: Tallies, sessions: list[Json]) -> Json:
         "characters": {
             one.id: {"name": one.name, "kind": one.kind}
             | _figures(whole.counts.get(one.id, {}), pools)
-            for one in cast
+            for one in seen
             if one.id in whole.counts or (one.kind == "pc" and not one.retired)
         },
         "table": _flows(whole.counts.get(NO_CHARACTER, {}), shared),

@@ -16,7 +16,7 @@ from domain.rules import rule_system
 from domain.visibility.disclosures import Disclosures
 from domain.world import AnyWorld
 from infrastructure.campaigns import CampaignRow
-from infrastructure.members import Member, fingerprint, member_by_id, opened_by
+from infrastructure.members import Member, fingerprint, member_by_id, member_by_token
 from projections.sheets.views import WorldView
 from rouleau.application.store import Store
 from rouleau.application.unit_of_work import UnitOfWork
@@ -35,7 +35,7 @@ _ID = re.compile("[0-9a-f]{16}")
 
 @dataclass(frozen=True)
 class Principal:
-    """`holder` is whose token it is: a GM's may act for another `member`."""
+    """`holder` is the id of the member whose token was sent. A GM may act as another `member`."""
 
     store: Store
     campaign: CampaignRow
@@ -132,11 +132,11 @@ def authenticate(
     store: Store, campaign: str, token: str | None, on_behalf_of: str | None = None
 ) -> Principal:
     with store.database.read() as connection:
-        opened = token and is_id(campaign) and opened_by(connection, campaign, token)
-        if not opened:
+        found = token and is_id(campaign) and member_by_token(connection, campaign, token)
+        if not found:
             # The same answer whether or not the campaign exists.
             raise Unauthorized(_BAD_TOKEN())
-        row, holder = opened
+        row, holder = found
         principal = Principal(store, row, holder, holder.id)
         if on_behalf_of is None or on_behalf_of == holder.id:
             return principal

@@ -13,7 +13,7 @@ from infrastructure.eventstore.cache import SnapshotCache
 
 
 class Store:
-    """Safe to share between threads. It keeps nothing that matters: any number may run."""
+    """An open database. Threads may share one, and any number of processes may have their own."""
 
     def __init__(self, address: str) -> None:
         self.database = Database(address)

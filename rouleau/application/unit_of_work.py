@@ -77,7 +77,7 @@ class UnitOfWork:
         return snapshot
 
     def rollups(self, kind: type[RollupProjection]) -> RollupReader:
-        """This principal's side of them. Read `consistent`: a change to the past rewrites them."""
+        """That projection, as this principal may see it. Needs a `consistent` read."""
         [projection] = (one for one in self.projections.rollups if isinstance(one, kind))
         return RollupReader(projection, self._open_block, self.principal.is_gm)
 

@@ -16,7 +16,7 @@ from domain.engine.validation import validate
 from domain.json import Json
 from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
-from rouleau.application.commands.campaigns import Tongue
+from rouleau.application.commands.campaigns import LanguageName
 from rouleau.cli.options import AsJson
 from rouleau.cli.streams import as_json, print_json
 from rouleau.cli.terminal import Block, Cell, grid, heading, joined, show, styled
@@ -42,7 +42,7 @@ _COMMON: Final = [name for name in Request.model_fields if name != "type"]
 
 
 class _Asked(Model):
-    language: Tongue
+    language: LanguageName
 
 
 def systems_command(

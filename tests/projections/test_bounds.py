@@ -52,8 +52,8 @@ def test_no_review_reads_the_whole_log(store, rows_read):
     game.play_all(A_SESSION * SESSIONS)
     assert game.state()["seq"] == SESSIONS * BLOCK_SIZE + OPEN
 
-    for chair in (game, game.player("mei")):
-        principal = chair.principal
+    for member in (game, game.player("mei")):
+        principal = member.principal
         assert stats(principal)["characters"]["mei"]["rolls"] == 33 * SESSIONS
         # Each review, the entries that it tells, and the rows that it reads for each block.
         for review, told_entries, rows in (
@@ -63,7 +63,7 @@ def test_no_review_reads_the_whole_log(store, rows_read):
             (lambda s=principal: explain(s, "mei", "breath", limit=20, latest=True), 20, 1),
             (lambda s=principal: explain(s, "mei", "breath", after=600, limit=20), 21, 1),
             (lambda s=principal: explain(s, "mei", "name"), 1, 1),
-            (lambda c=chair: told(c, "html", 6), len(A_SESSION) + 1, 2),
+            (lambda c=member: told(c, "html", 6), len(A_SESSION) + 1, 2),
         ):
             entries, other = rows_read(review)
             assert entries == OPEN + told_entries

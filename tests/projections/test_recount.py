@@ -43,36 +43,36 @@ def test_after_random_play(system, store, request):
 
     for until in (70, 145):
         play_at_random(game, rng, until)
-        for chair in (game, spectator):
-            check_fields(chair)
-            check_rolls_and_dice(chair)
-            check_against_one_long_block(chair)
-            check_story(chair)
+        for member in (game, spectator):
+            check_fields(member)
+            check_rolls_and_dice(member)
+            check_against_one_long_block(member)
+            check_story(member)
         check_pools(game)
 
     assert {"undone", "amended"} <= {entry["status"] for entry in game.entries()}
     assert rebuilding.check(game.principal) == []
 
 
-def effective(chair):
+def effective(member):
     return [
         entry | entry.get("now", {})
-        for entry in sorted(chair.entries()[1:], key=order_of_play)
+        for entry in sorted(member.entries()[1:], key=order_of_play)
         if entry["type"] not in {"hidden", *HISTORY_TYPES} and entry["status"] != "undone"
     ]
 
 
-def whole_log(chair):
-    with chair.principal.reading() as uow:
+def whole_log(member):
+    with member.principal.reading() as uow:
         first, *entries = uow.log.in_order_of_play()
         world = World.empty(uow.system.initial_state)
         world.fold(first.outcome.events)
         return world, entries, uow.present
 
 
-def check_fields(chair):
-    system, (world, entries, present) = chair.principal.system, whole_log(chair)
-    disclosures = chair.principal.view(present).disclosures
+def check_fields(member):
+    system, (world, entries, present) = member.principal.system, whole_log(member)
+    disclosures = member.principal.view(present).disclosures
     steps, latest = defaultdict(list), {}
     for seq, events in [(1, ()), *((e.seq, e.outcome.events) for e in entries if e.is_effective)]:
         world.fold(events)
@@ -83,29 +83,29 @@ def check_fields(chair):
                     steps[who, field].append((seq, sheet.get(field)))
             latest[who] = sheet
 
-    for id_, sheet in chair.state()["characters"].items():
+    for id_, sheet in member.state()["characters"].items():
         if disclosures and present.world.characters[id_].hidden and sheet["kind"] == "npc":
             continue
         for field, value in sheet.items():
-            why = as_sent(explain(chair.principal, id_, field, limit=1000))
+            why = as_sent(explain(member.principal, id_, field, limit=1000))
             assert [(step["seq"], step["value"]) for step in why["steps"]] == steps[id_, field]
             assert why["value"] == value
-    for curve in series(chair.principal, points=1000)["series"]:
+    for curve in series(member.principal, points=1000)["series"]:
         points = [(point["seq"], point["value"]) for point in curve["points"]]
         expected = steps[curve["character"], curve["gauge"]]
         assert points == [(seq, value) for seq, value in expected if value is not None]
 
 
-def check_rolls_and_dice(chair):
+def check_rolls_and_dice(member):
     rolls, faces = defaultdict(list), Counter()
-    for entry in effective(chair):
+    for entry in effective(member):
         for name, dice in entry["dice"].items():
             faces.update(tuple(die.values()) for die in dice if "/" not in name)
         for event in entry["events"] if entry["dice"] else ():
             if event["type"] in ("CheckRolled", "FormulaRolled") and "character" in event:
                 rolls[entry["session"], event["character"]].append(event)
 
-    found = stats(chair.principal)
+    found = stats(member.principal)
     assert found["dice"]
     assert faces == Counter(
         {
@@ -148,25 +148,25 @@ def check_pools(game):
     assert dealt <= taken
 
 
-def check_against_one_long_block(chair):
+def check_against_one_long_block(member):
     """No stored block is out of date."""
-    world, entries, present = whole_log(chair)
+    world, entries, present = whole_log(member)
     played = list(play_through(world, entries))
-    block = Block(present.seq, played, chair.principal.system, present.disclosures, set())
+    block = Block(present.seq, played, member.principal.system, present.disclosures, set())
     rollup = StatisticsProjection(view=None).summarise(block)[""]
-    tallies = merged([rollup.for_gm if chair.principal.is_gm else rollup.for_table])
-    recounted = report(chair.principal.view(present), tallies, sessions(chair.principal))
-    assert stats(chair.principal) == {"seq": present.seq, "session": None} | recounted
+    tallies = merged([rollup.for_gm if member.principal.is_gm else rollup.for_table])
+    recounted = report(member.principal.view(present), tallies, sessions(member.principal))
+    assert stats(member.principal) == {"seq": present.seq, "session": None} | recounted
 
 
-def check_story(chair):
+def check_story(member):
     def seqs(session=None):
-        rows = told(chair, "csv", session).split("\r\n")[1:-1]
+        rows = told(member, "csv", session).split("\r\n")[1:-1]
         return [int(row.partition(";")[0]) for row in rows]
 
-    entries = effective(chair)
+    entries = effective(member)
     assert seqs() == [entry["seq"] for entry in entries]
-    for about in sessions(chair.principal):
+    for about in sessions(member.principal):
         expected = [entry["seq"] for entry in entries if entry["session"] == about["session"]]
         assert seqs(about["session"]) == expected
         assert about["entries"] == len(expected)

@@ -88,19 +88,19 @@ ALIKE = {
 }
 
 
-def reviews(chair):
-    sheets = chair.state()["characters"]
+def reviews(member):
+    sheets = member.state()["characters"]
     found = [
         *(
-            explain(chair.principal, id_, field)
+            explain(member.principal, id_, field)
             for id_ in sheets
             for field in sheets[id_]
             if field in FIELDS
         ),
-        *(series(chair.principal, who) for who in (None, *sheets)),
-        stats(chair.principal),
-        sessions(chair.principal),
-        *(told(chair, format) for format in ("md", "html", "csv")),
+        *(series(member.principal, who) for who in (None, *sheets)),
+        stats(member.principal),
+        sessions(member.principal),
+        *(told(member, format) for format in ("md", "html", "csv")),
     ]
     return json.dumps(found, indent=1, ensure_ascii=False)
 
@@ -154,8 +154,8 @@ def test_a_hidden_npc_is_not_named_on_a_pcs_sheet():
     melee = game.play(type="engage", target="Garance", attackers=["Saunier"])["seq"]
     game.play(type="amend", entry=melee, changes={"attackers": ["Saunier", "Ombre"]}, hidden=True)
 
-    def attackers(chair):
-        return explain(chair.principal, "Garance", "engaged_by")["steps"][-1]["value"]
+    def attackers(member):
+        return explain(member.principal, "Garance", "engaged_by")["steps"][-1]["value"]
 
     assert (attackers(game), attackers(game.player())) == (["saunier", "ombre"], ["saunier"])
 

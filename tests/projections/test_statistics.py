@@ -12,8 +12,8 @@ from tests.support.game import Game, demo_game
 from tests.support.moves import SYSTEMS, rules_of
 
 
-def figures(chair, who, session=None):
-    return stats(chair.principal, session)["characters"][who]
+def figures(member, who, session=None):
+    return stats(member.principal, session)["characters"][who]
 
 
 def test_luck_is_successes_against_the_exact_chances():
@@ -47,8 +47,8 @@ def test_what_is_spent_and_regained_in_one_entry_counts_both_ways():
     game = qin()
     game.play(check("mei", {"yin": 1, "yang": 1}, inner_force=2))
 
-    for chair in (game, game.player("mei")):
-        mei = figures(chair, "mei")
+    for member in (game, game.player("mei")):
+        mei = figures(member, "mei")
         assert (mei["spent"], mei["gained"]) == ({"chi": 4}, {"chi": 1})
 
 

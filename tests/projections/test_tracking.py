@@ -24,7 +24,7 @@ def test_the_guides_projection_is_built_alone_and_follows_undo_and_reveal(store,
     exec(re.search("```python\n(.*?)```", GUIDE.read_text("utf-8"), re.DOTALL)[1], guide)
 
     def counted():
-        return [guide["count_notes"](chair.principal) for chair in (game, player)]
+        return [guide["count_notes"](member.principal) for member in (game, player)]
 
     monkeypatch.setattr(bootstrap, "ROLLUPS", [*bootstrap.ROLLUPS, guide["NotesProjection"]])
     with monkeypatch.context() as alone:

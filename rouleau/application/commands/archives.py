@@ -22,7 +22,7 @@ from domain.rules import PACKAGES
 from infrastructure.archives.auditing import Auditor
 from infrastructure.archives.entry_validation import EntryValidator
 from infrastructure.archives.spool import Spool, spool
-from infrastructure.archives.state_validation import NONSENSE, StateValidator
+from infrastructure.archives.state_validation import FORGED_EVENT_ERRORS, StateValidator
 from infrastructure.database.connection import PAGE
 from rouleau.application.commands.campaigns import describe, new_principal
 from rouleau.application.commands.creation import create_from_records
@@ -100,10 +100,10 @@ def import_archive(
     reader = ArchiveReader(file, limit)
     header = reader.header
 
-    def advance(steps: int) -> None:
+    def advance(done: int) -> None:
         # Each entry is gone through twice.
         if progress:
-            progress(steps // 2, header.last_seq)
+            progress(done // 2, header.last_seq)
 
     try:
         principal = _principal_for(store, header, name)
@@ -129,15 +129,15 @@ def _principal_for(store: Store, header: Header, name: str | None) -> Principal:
 def _verify_onto(
     records: Spool, reader: ArchiveReader, validator: EntryValidator, advance: _Advance
 ) -> None:
-    def keep(record: Record | OpenRecord, entry: Entry | None) -> None:
+    def check_and_spool(record: Record | OpenRecord, entry: Entry | None) -> None:
         assert isinstance(record, Record)
         assert entry is not None
         validator.check(record, entry)
         records[record.seq] = msgspec.msgpack.encode(record)
         advance(record.seq)
 
-    with spool() as memory:
-        audit(Auditor(memory), reader.header, reader, keep)
+    with spool() as memos:
+        audit(Auditor(memos), reader.header, reader, check_and_spool)
 
 
 def _create(principal: Principal, records: Spool, last: int, advance: _Advance) -> str:
@@ -149,6 +149,6 @@ def _create(principal: Principal, records: Spool, last: int, advance: _Advance) 
     validator = StateValidator(principal.system)
     try:
         return create_from_records(principal, stored(), validator)
-    except (Fault, *NONSENSE) as error:
+    except (Fault, *FORGED_EVENT_ERRORS) as error:
         fault = error if isinstance(error, Fault) else Fault(Cause.SENSELESS, "events")
         raise fault.at(min(validator.last.seq + 1, last)) from error

@@ -28,19 +28,19 @@ _CONFIRM = Text(
 )
 
 
-class Tongue(Word):
+class LanguageName(Word):
     FR = "fr", "français", "French"
     EN = "en", "anglais", "English"
 
     @property
     def code(self) -> Language:
-        return "fr" if self is Tongue.FR else "en"
+        return "fr" if self is LanguageName.FR else "en"
 
 
 class NewCampaign(Model):
     name: Label
     system: Label
-    language: Tongue = Tongue.FR
+    language: LanguageName = LanguageName.FR
     house_rules: Named[Any] = {}
 
 
@@ -55,7 +55,7 @@ def create(store: Store, raw: object) -> Json:
         house_rules = validate(system.house_rules, wanted.house_rules).model_dump(mode="json")
     except Problem as problem:
         asked = raw.get("language") if isinstance(raw, dict) else None
-        problem.address((Tongue.named(str(asked)[:20]) or Tongue.FR).code)
+        problem.address((LanguageName.named(str(asked)[:20]) or LanguageName.FR).code)
         raise
     command = wanted.model_dump(mode="json", exclude_unset=True) | {"system": system.name}
     principal = new_principal(store, wanted.name, system.name, wanted.language.code)

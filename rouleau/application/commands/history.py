@@ -1,4 +1,4 @@
-"""Drafts the entries that are about the log, and change nothing in the game."""
+"""Drafts the entries that decide no rule: the creation, contests, reveals and rekeys."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     if reveal.hidden:
         raise Invalid(_HIDDEN_REVEAL(), field="hidden")
     [target] = existing(uow.log, [reveal.entry])
-    uncovered = _with_followers(uow, target)
+    uncovered = _hidden_together(uow, target)
     if not uncovered:
         raise Refused(_NOTHING_HIDDEN(seq=target.seq))
     seqs = [current.seq for current in uncovered]
@@ -77,7 +77,7 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     return draft
 
 
-def _with_followers(uow: UnitOfWork, target: CurrentEntry) -> list[CurrentEntry]:
+def _hidden_together(uow: UnitOfWork, target: CurrentEntry) -> list[CurrentEntry]:
     """The entry, and all that was hidden with it: its answers, contests and amendments."""
     found = [target]
     for current in found:

@@ -67,7 +67,7 @@ def invite(principal: Principal, raw: object) -> Json:
     principal.require_gm()
     with principal.writing() as uow:
         new = _read(uow, NewMember, raw)
-        characters = _bound(uow, new.characters)
+        characters = _with_creation_seqs(uow, new.characters)
         member = Member(new_id(), new.name, new.role.role, characters, new.external_id)
         token = add_member(uow.connection, uow.campaign.id, member, now())
     return _view(member) | {"token": token}
@@ -90,7 +90,7 @@ def change(principal: Principal, id_: str, raw: object) -> Json:
             role=changes.role.role if changes.role else member.role,
         )
         if changes.characters is not None:
-            member = member._replace(characters=_bound(uow, changes.characters))
+            member = member._replace(characters=_with_creation_seqs(uow, changes.characters))
         if "external_id" in changes.model_fields_set:
             member = member._replace(external_id=changes.external_id)
         update_member(uow.connection, uow.campaign.id, member)
@@ -107,11 +107,11 @@ def revoke(principal: Principal, id_: str) -> None:
 
 
 def _read(uow: UnitOfWork, model: type[M], raw: object) -> M:
-    roster = CharacterIndex(uow.present.world.characters.values())
-    return validate(model, raw, lambda name: roster.identify(name).id)
+    index = CharacterIndex(uow.present.world.characters.values())
+    return validate(model, raw, lambda name: index.identify(name).id)
 
 
-def _bound(uow: UnitOfWork, ids: list[str]) -> dict[str, int]:
+def _with_creation_seqs(uow: UnitOfWork, ids: list[str]) -> dict[str, int]:
     return {id_: uow.present.world.characters[id_].created for id_ in ids}
 
 

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from domain.errors import Problem
 from rouleau.application.commands.handler import CommandHandler, command_handler
 from rouleau.application.principal import Principal
+from rouleau.application.unit_of_work import Progress
 from rouleau.formats.script import ScriptStep
 
 
 def play_script(
-    principal: Principal,
-    steps: Sequence[ScriptStep],
-    progress: Callable[[int, int], None] | None = None,
+    principal: Principal, steps: Sequence[ScriptStep], progress: Progress | None = None
 ) -> int:
     """Gives the seq of the last entry. A refusal names its line."""
     with command_handler(principal) as handler:
@@ -23,7 +22,7 @@ def play_script(
 def play_steps(
     handler: CommandHandler,
     steps: Sequence[ScriptStep],
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     contester: Principal | None = None,
 ) -> int:
     """As `play_script`, within a handler that is already open.

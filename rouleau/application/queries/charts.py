@@ -43,16 +43,16 @@ def series(
             span = session_among(sessions, session)
             sessions = [span]
         if character is None:
-            cast = [one for one in view.characters if one.kind == "pc" and not one.retired]
+            characters = [one for one in view.characters if one.kind == "pc" and not one.retired]
         else:
             named = character_in(view, character)
-            cast = [named] if principal.is_gm or named.kind == "pc" else []
+            characters = [named] if principal.is_gm or named.kind == "pc" else []
 
-        def curve(steps: Iterable[FieldValue]) -> list[Json]:
+        def curve(values: Iterable[FieldValue]) -> list[Json]:
             # The table has no value for the time that a PC spent as an NPC.
-            steps = (step for step in steps if step.value is not None)
-            steps = steps if session is None else _during(steps, session, span["first"])
-            return thinned(steps, span["first"], span["last"], points)
+            values = (one for one in values if one.value is not None)
+            values = values if session is None else _during(values, session, span["first"])
+            return thinned(values, span["first"], span["last"], points)
 
         context = DecisionContext(system, present.world, present.seq, DiceSource())
         found = [
@@ -65,13 +65,13 @@ def series(
                 "ceiling": gauge.ceiling(Actor(context, one.id)),
                 "points": curve(values_of(history, one.id, gauge_key(gauge.name))),
             }
-            for one in cast
+            for one in characters
             for gauge in system.gauges
             if not gauge.is_budget
         ]
         for shared in system.campaign_gauges if character is None else ():
             opening = FieldValue(1, 1, None, shared.value(system.initial_state.campaign))
-            steps = chain([opening], values_of(history, NO_CHARACTER, gauge_key(shared.name)))
+            values = chain([opening], values_of(history, NO_CHARACTER, gauge_key(shared.name)))
             found.append(
                 {
                     "character": None,
@@ -80,7 +80,7 @@ def series(
                     "label": shared.label.say(principal.language),
                     "is_health": False,
                     "ceiling": shared.ceiling(context),
-                    "points": curve(steps),
+                    "points": curve(values),
                 }
             )
     return {
@@ -95,16 +95,16 @@ def series(
     }
 
 
-def _during(steps: Iterable[FieldValue], session: int, first: int) -> Iterator[FieldValue]:
-    """A session's steps, after the value that it opened on."""
+def _during(values: Iterable[FieldValue], session: int, first: int) -> Iterator[FieldValue]:
+    """The value at a session's start, then those that it gave."""
     opening: list[FieldValue] = []
-    for step in steps:
-        if step.session == session:
+    for one in values:
+        if one.session == session:
             yield from opening
             opening = []
-            yield step
-        elif step.anchor <= first and (step.session or 0) < session:
-            opening = [step._replace(anchor=first)]
+            yield one
+        elif one.anchor <= first and (one.session or 0) < session:
+            opening = [one._replace(anchor=first)]
         else:
             break
     yield from opening

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rouleau.application.commands.rebuilding import Progress
     from rouleau.application.principal import Principal
 
-Keeper = Callable[[Record | OpenRecord, Entry | None], None]
+OnRecord = Callable[[Record | OpenRecord, Entry | None], None]
 
 _SOUND = Text(
     fr="Tout concorde : {entries} {entries|entrée chaînée|entrées chaînées}, "
@@ -51,7 +51,7 @@ def verify_file(
 ) -> Json:
     """Needs no database. Raises `BadArchive` for what is no archive, or is a newer one."""
     reader = ArchiveReader(file, limit)
-    return _verdict(reader.header, reader, progress)
+    return _report(reader.header, reader, progress)
 
 
 def verify_campaign(principal: Principal, progress: Progress | None = None) -> Json:
@@ -60,16 +60,16 @@ def verify_campaign(principal: Principal, progress: Progress | None = None) -> J
     from rouleau.application.queries.records import header_for, records_for
 
     header = header_for(principal)
-    return _verdict(header, records_for(principal, header.last_seq), progress)
+    return _report(header, records_for(principal, header.last_seq), progress)
 
 
 def audit(
     auditor: Auditor,
     header: Header,
     records: ArchiveReader | Iterator[Record | OpenRecord],
-    keep: Keeper,
+    on_record: OnRecord,
 ) -> None:
-    """Hands each sound record to `keep`, which may find a `Fault` too. Raises `BadArchive`."""
+    """Hands each sound record to `on_record`, which may raise a `Fault`. Raises `BadArchive`."""
     seq, ended = 1, False
     try:
         for record in records:
@@ -79,7 +79,7 @@ def audit(
                 _check_settings(header, record)
             if seq == header.last_seq:
                 require(record.hash == header.last_hash, Cause.HEADER, "last_hash")
-            keep(record, entry)
+            on_record(record, entry)
             seq += 1
         ended = True
         require(seq > header.last_seq, Cause.CUT, header.last_seq)
@@ -103,7 +103,7 @@ def _check_settings(header: Header, first: Record | OpenRecord) -> None:
     require(created.get("language") == header.language, Cause.HEADER, "language")
 
 
-def _verdict(
+def _report(
     header: Header,
     records: ArchiveReader | Iterator[Record | OpenRecord],
     progress: Progress | None,
@@ -116,8 +116,8 @@ def _verdict(
         if progress:
             progress(record.seq, header.last_seq)
 
-    with spool() as memory:
-        auditor = Auditor(memory)
+    with spool() as memos:
+        auditor = Auditor(memos)
         try:
             audit(auditor, header, records, note)
         except BadArchive as bad:

@@ -68,8 +68,8 @@ def story_archives():
     return exported(game), exported(game.player("mei"))
 
 
-def exported(chair):
-    return b"".join(archives.export(chair.principal))
+def exported(member):
+    return b"".join(archives.export(member.principal))
 
 
 def verified(data):

@@ -186,9 +186,9 @@ def test_the_report_counts_what_it_could_not_check(store):
     game = story(store)
     player = game.player("mei")
 
-    def counts(chair):
-        report = verifying.verify_campaign(chair.principal)
-        assert report == verified(exported(chair))
+    def counts(member):
+        report = verifying.verify_campaign(member.principal)
+        assert report == verified(exported(member))
         assert (report["sound"], report["hash"]) == (True, game.entries()[-1]["hash"])
         return report["dice"], report["hidden"]
 

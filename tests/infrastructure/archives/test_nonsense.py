@@ -39,11 +39,11 @@ def put(root, path, value):
 
 BOTH = "both"
 NONSENSE = {
-    "an unknown fact": (11, "events.0.type", "Teleported", "unknown"),
-    "another system's fact": (11, "events.0.type", "indecises.DestinySpent", "unknown"),
+    "an unknown event": (11, "events.0.type", "Teleported", "unknown"),
+    "another system's event": (11, "events.0.type", "indecises.DestinySpent", "unknown"),
     "a newer rule": (11, "rules_version", 99, "newer"),
-    "a fact of the wrong shape": (10, "events.0.data.number", "one", "senseless"),
-    "a fact on the wrong stream": (10, "events.0.stream", "character/nobody", "senseless"),
+    "a event of the wrong shape": (10, "events.0.data.number", "one", "senseless"),
+    "a event on the wrong stream": (10, "events.0.stream", "character/nobody", "senseless"),
     "a stream of no kind": (10, "events.0.stream", "x" * 5000, "senseless"),
     "a gap in versions": (11, "events.0.version", 99, "senseless"),
     "a session past 2^31": (10, "events.0.data.number", 2**31, "senseless"),
@@ -146,16 +146,16 @@ def forge(rng, data):
 
 def use(gm, system, rng):
     """Reads all there is to read, then plays on. Only a refusal may come of it."""
-    for chair in (gm, Game.player(gm, role="spectator")):
-        for entry in chair.entries():
-            chair.state(entry["seq"])
-        statistics.stats(chair.principal)
-        charts.series(chair.principal)
+    for member in (gm, Game.player(gm, role="spectator")):
+        for entry in member.entries():
+            member.state(entry["seq"])
+        statistics.stats(member.principal)
+        charts.series(member.principal)
         for format_ in recaps.MEDIA_TYPES:
-            list(recaps.recap(chair.principal, format_))
-        for id_ in chair.state()["characters"]:
+            list(recaps.recap(member.principal, format_))
+        for id_ in member.state()["characters"]:
             with suppress(Problem):
-                explaining.explain(chair.principal, id_, "conditions")
+                explaining.explain(member.principal, id_, "conditions")
     rebuilding.check(gm.principal)
     moves = moves_of(system)
     for _ in range(12):

@@ -31,8 +31,8 @@ def assert_copies(copy, source, last):
     assert copy.entry(last + 1)["type"] == "rekey"
 
 
-def spectator(chair):
-    return Game.player(chair, role="spectator")
+def spectator(member):
+    return Game.player(member, role="spectator")
 
 
 def forked(game, **fields):
@@ -55,8 +55,8 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back(system, postgres):
 
         back = imported(shared_store(), exported(there))
         assert_copies(back, there, last + 2)
-        for chair in (there, back, spectator(back)):
-            assert verifying.verify_campaign(chair.principal)["sound"]
+        for member in (there, back, spectator(back)):
+            assert verifying.verify_campaign(member.principal)["sound"]
         assert rebuilding.check(there.principal) == rebuilding.check(back.principal) == []
     postgres.drop_database(url)
 

@@ -162,6 +162,6 @@ def test_it_outlasts_a_full_disk_under_postgresql(servers):
 def test_a_lock_that_is_never_let_go_is_given_up_on(database_url, monkeypatch):
     with Store(database_url) as holder:
         game = Game("qin", store=holder)
-        monkeypatch.setattr(database, "PATIENCE", 1)
+        monkeypatch.setattr(database, "TIMEOUT", 1)
         with Store(database_url) as waiter, game.principal.writing(), pytest.raises(Unavailable):
             playing.play(authenticate(waiter, game.id, game.token), NOTE)
