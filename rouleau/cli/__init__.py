@@ -16,12 +16,9 @@ def main() -> None:
         # Imported here, so that even an early Ctrl-C leaves no traceback.
         from rouleau.cli.running import run
 
-        status = run(sys.argv[1:])
+        sys.exit(run(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(130)
-    # A brief command never turned the collector back on. Its output is flushed and its database
-    # closed, so there is no need to wait while Python takes every module apart.
-    if not gc.isenabled():
-        os._exit(status)
-    gc.freeze()
-    sys.exit(status)
+    finally:
+        # Spares Python a last search for garbage.
+        gc.freeze()
