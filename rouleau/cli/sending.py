@@ -176,7 +176,8 @@ class _Sender:
             return None
 
     def _show_foreseen(self, foresight: Foresight) -> None:
-        show(*plan_blocks(self.principal, self.say, foresight.plan, foresight.retold))
+        retold = {seq: now["text"] for seq, now in foresight.retold.items()}
+        show(*plan_blocks(self.principal, self.say, foresight.plan, retold))
 
     def _retyped(self, **changes: object) -> str:
         return retyped(self.context, preview=False, **changes)
