@@ -1,22 +1,15 @@
-"""Gives a rule system its commands: the shared ones, fitted to its sheet, then its own."""
+"""Every command of a system: the shared ones, fitted to its sheet, then its own."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, get_args
 
 from pydantic import create_model
 
-from domain.campaign import C
-from domain.character import S
-from domain.encounter import E
 from domain.engine.commands import Request
-from domain.engine.context import DecisionContext
 from domain.engine.fields import changes_to, optional_fields
-from domain.engine.system import AnySystem, RuleSystem
+from domain.engine.system import AnySystem
 from domain.history.commands import HISTORY_COMMANDS
-from domain.mechanics.blows import land_unstoppable_blows
 from domain.mechanics.characters import CreateCharacter, Identity, RetireCharacter, UpdateCharacter
 from domain.mechanics.checks import CallCheck, CancelCheck
 from domain.mechanics.conditions import ApplyCondition, RemoveCondition
@@ -34,23 +27,12 @@ from domain.mechanics.story import EndSession, Note, RollFormula, SetHouseRules,
 from domain.mechanics.time import PassTime
 
 
-class StandardSystem(RuleSystem[S, C, E]):
-    """The base of every game: a rule system with the shared mechanics and history commands."""
-
-    @cached_property
-    def commands(self) -> Mapping[str, type[Request]]:
-        return _commands_of(self)
-
-    def command_decided(self, context: DecisionContext[S, C, E]) -> None:
-        land_unstoppable_blows(context)
-
-
 def _type_of(command: type[Request]) -> str:
     name: str = get_args(command.model_fields["type"].annotation)[0]
     return name
 
 
-def _commands_of(system: AnySystem) -> dict[str, type[Request]]:
+def commands_of(system: AnySystem) -> dict[str, type[Request]]:
     def fitted(command: type[Request], *mixins: Any, **fields: Any) -> Any:
         name = f"{system.name.title()}{command.__name__}"
         return create_model(name, __base__=(*mixins, command), __doc__=command.__doc__, **fields)

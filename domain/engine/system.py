@@ -50,7 +50,7 @@ class CampaignGauge(NamedTuple, Generic[C]):
 
 
 class RuleSystem(ABC, Generic[S, C, E]):
-    """What the engine asks of a game. Games extend `domain.catalogue.StandardSystem`.
+    """What the engine asks of a game. Games extend `domain.standard_system.StandardSystem`.
 
     Its type parameters are the game's own state on a character (S), on the campaign (C) and on an
     encounter (E).

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.catalogue import StandardSystem
 from domain.character import SheetEvent
 from domain.dice.rolls import DicePool, Die, Judgement, Total, Trial
 from domain.engine.aggregate import InitialState, Nothing
@@ -17,6 +16,7 @@ from domain.errors import Waivable
 from domain.language.text import Text
 from domain.mechanics.blows import MISSED, Attack, AttackResult
 from domain.mechanics.checks import Check, CheckResult, check_fields
+from domain.standard_system import StandardSystem
 from domain.visibility.markers import DIFFICULTY
 
 GRIT = 10

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.dice.rolls import Roll
 from domain.dice.source import Entered
@@ -28,6 +27,7 @@ from domain.rules.indecises.words import (
     Health,
     Zone,
 )
+from domain.standard_system import StandardSystem
 from domain.visibility.viewer import Viewer
 from domain.world import World
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.engine.aggregate import InitialState, Nothing
 from domain.engine.system import Gauge
@@ -24,6 +23,7 @@ from domain.rules.qin.state import QinActor, QinContext, Sheet
 from domain.rules.qin.talents import talent_named
 from domain.rules.qin.tasks import StartTask, WorkOnTask
 from domain.rules.qin.words import Aspect, Basis, CheckOutcome, Grade, Wound
+from domain.standard_system import StandardSystem
 from domain.visibility.viewer import Viewer
 from domain.world import World
 

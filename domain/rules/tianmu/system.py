@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from domain.catalogue import StandardSystem
 from domain.character import Blow, Character
 from domain.engine.aggregate import InitialState
 from domain.engine.system import CampaignGauge, Gauge
@@ -41,6 +40,7 @@ from domain.rules.tianmu.state import (
     TianmuContext,
 )
 from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Phase, Poison, WeaponKind
+from domain.standard_system import StandardSystem
 from domain.visibility.viewer import Viewer
 from domain.world import World
 

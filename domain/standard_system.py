@@ -1,0 +1,28 @@
+"""The base class of every game, which gives it the shared commands."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from domain.campaign import C
+from domain.character import S
+from domain.encounter import E
+from domain.engine.commands import Request
+from domain.engine.context import DecisionContext
+from domain.engine.system import RuleSystem
+from domain.mechanics.blows import land_unstoppable_blows
+
+
+class StandardSystem(RuleSystem[S, C, E]):
+    """The base of every game: a rule system with the shared mechanics and history commands."""
+
+    @cached_property
+    def commands(self) -> Mapping[str, type[Request]]:
+        # Slow to import, and reading a sheet has no use for them.
+        from domain.catalogue import commands_of
+
+        return commands_of(self)
+
+    def command_decided(self, context: DecisionContext[S, C, E]) -> None:
+        land_unstoppable_blows(context)
