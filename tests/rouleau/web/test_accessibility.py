@@ -105,4 +105,5 @@ def test_attacking_defending_contesting_and_undoing_by_keyboard(new_game, visit)
 
     press(gm, gm.get_by_role("link", name="History"))
     press(gm, gm.get_by_role("slider"), "ArrowLeft")
+    press(gm, button(gm, "As the table saw it"))
     expect(pool(gm, "Mei", "breath")).to_have_text("9")

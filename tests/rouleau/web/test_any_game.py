@@ -68,7 +68,7 @@ def test_a_past_number_is_explained_as_it_was_shown(new_game, reader):
     gm = reader(game)
 
     def why():
-        return gm.page("/why", character="mei", field="breath", at=4).words
+        return gm.page("/why", character="mei", field="breath", at=4, view="seen").words
 
     assert ["Breath: 18" in why(), "−3" in why(), "changed since" in why()] == [True, True, False]
     game.play(type="undo", entries=[4])

@@ -346,9 +346,9 @@ def test_no_two_dice_share_a_title_and_no_label_is_clipped(new_game, visit):
 
 def test_fear_and_action_tokens_are_explained_like_any_pool(new_game, visit):
     game = new_game("tianmu")
-    game.play(type="adjust", field="fear", by=5)
+    game.play(type="adjust", field="fear", by=3)
     game.play(type="encounter.start", characters=["mei", "bandit"])
-    game.play({"type": "fear.spend", "for": "token", "amount": 2})
+    game.play({"type": "fear.spend", "for": "token", "amount": 1})
     gm = visit(game, **PHONE)
 
     def expect_explained(name, title, changes):
@@ -358,13 +358,13 @@ def test_fear_and_action_tokens_are_explained_like_any_pool(new_game, visit):
 
     fear, spend = gm.locator("[data-pool=fear]").bounding_box(), gm.locator(".shadows ~ button")
     assert spend.bounding_box()["y"] < fear["y"] + fear["height"]
-    expect_explained("tokens", "Action tokens: 2", ["+2", ""])
+    expect_explained("tokens", "Action tokens: 1", ["+1", ""])
     gm.keyboard.press("Escape")
-    expect_explained("fear", "Fear: 1", ["−4", "+5", ""])
+    expect_explained("fear", "Fear: 1", ["−2", "+3", ""])
     button(gm, "Correct this value").click()
-    dialog(gm).locator("[name=to]").fill("7")
+    dialog(gm).locator("[name=to]").fill("2")
     settle(gm)
     send(gm)
-    expect(gm.locator("[data-pool=fear]")).to_have_text("7")
+    expect(gm.locator("[data-pool=fear]")).to_have_text("2")
     look_at(gm, "/history?at=5")
-    expect_explained("fear", "Fear: 5", ["+5", ""])
+    expect_explained("fear", "Fear: 3", ["+3", ""])
