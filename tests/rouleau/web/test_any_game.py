@@ -88,4 +88,4 @@ def test_a_plan_speaks_of_names_and_of_real_changes(new_game, reader):
     words = " ".join(reader(game).page("/form/undo", entries=3).words.split())
     assert "“Bandit” does not exist" in words
     assert "— → —" not in words
-    assert words.index("Undo them too") < words.index("1 entry in conflict")
+    assert words.index("Undo them too") < words.index("“Bandit” does not exist")

@@ -134,7 +134,7 @@ def test_a_called_check_is_answered_with_real_dice_on_a_phone(system, new_game, 
 
     button(player, "Answer").click()
     player.get_by_text("Enter real dice").click()
-    boxes = player.locator("#real-dice input")
+    boxes = player.locator("#real-dice input[type=number]")
     expect(boxes).to_have_count(len(CALLED_DICE[system]))
     for box, face in zip(boxes.all(), CALLED_DICE[system], strict=True):
         expect(box).to_be_in_viewport(ratio=1)
