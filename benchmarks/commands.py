@@ -7,7 +7,7 @@ from contextlib import closing
 
 from benchmarks.baselines import Floor, Stock
 from benchmarks.measuring import Figure, at_least, side_by_side, timed
-from benchmarks.workload import EVENING, Table
+from benchmarks.workload import EVENING, Workload
 from rouleau.application.store import Store
 
 
@@ -17,16 +17,17 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
         closing(Floor(new_database())) as floor,
         closing(Stock(new_database())) as stock,
     ):
-        table = Table(store)
-        table.play()
-        with table.principal.reading() as uow:
+        workload = Workload(store)
+        workload.play()
+        with workload.principal.reading() as uow:
             entries = [
-                current.entry for current in uow.log.span(table.last - len(EVENING), table.last)
+                current.entry
+                for current in uow.log.span(workload.last - len(EVENING), workload.last)
             ]
         seconds = side_by_side(
             max(3, int(40 * scale)),
             {
-                "rouleau": lambda: timed(table.play),
+                "rouleau": lambda: timed(workload.play),
                 "stock": lambda: sum(map(stock.record, entries)),
                 "floor": lambda: sum(map(floor.record, entries)),
             },

@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.measuring import Figure, at_most, ms, python, side_by_side, timed
-from benchmarks.workload import EVENING, Table
+from benchmarks.workload import EVENING, Workload
 from domain.history.filters import EntryFilter
 from rouleau.application.queries import reading
 from rouleau.application.store import Store
@@ -25,20 +25,20 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     with ExitStack() as stack:
         # A database each, or the young campaign would pay for the old one's indexes.
         urls = [new_database() for _ in range(3)]
-        young, middle, old = (Table(stack.enter_context(Store(url))) for url in urls)
-        for table, size in ((young, _YOUNG), (middle, old_size // 10), (old, old_size)):
-            table.age(size)
+        young, middle, old = (Workload(stack.enter_context(Store(url))) for url in urls)
+        for workload, size in ((young, _YOUNG), (middle, old_size // 10), (old, old_size)):
+            workload.age(size)
         yield from _whole_log(urls[1:], old_size, new_database)
         yield from _everyday(young, old, old_size)
         yield from _deep_undo(old)
 
 
-def _everyday(young: Table, old: Table, size: int) -> Iterator[Figure]:
+def _everyday(young: Workload, old: Workload, size: int) -> Iterator[Figure]:
     tasks = {
         "the state, not cached": (_state, 200),
         "a page of the log": (_page, 200),
         "a past state": (_past_state, 200),
-        "a command": (lambda table, _: timed(table.play) / len(EVENING), 9),
+        "a command": (lambda workload, _: timed(workload.play) / len(EVENING), 9),
         "a recent undo": (_recent_undo, 25),
     }
     for name, (task, rounds) in tasks.items():
@@ -52,31 +52,31 @@ def _everyday(young: Table, old: Table, size: int) -> Iterator[Figure]:
         yield at_most(measure, seconds["old"] / seconds["young"], 1.5, of=both)
 
 
-def _state(table: Table, _: Random) -> float:
-    table.principal.store.cache.forget(table.principal.campaign.id)
-    return timed(lambda: reading.state(table.principal))
+def _state(workload: Workload, _: Random) -> float:
+    workload.principal.store.cache.forget(workload.principal.campaign.id)
+    return timed(lambda: reading.state(workload.principal))
 
 
-def _page(table: Table, rng: Random) -> float:
-    wanted = EntryFilter(after=int(rng.random() * (table.last - 100)))
-    return timed(lambda: reading.entries(table.principal, wanted))
+def _page(workload: Workload, rng: Random) -> float:
+    wanted = EntryFilter(after=int(rng.random() * (workload.last - 100)))
+    return timed(lambda: reading.entries(workload.principal, wanted))
 
 
-def _past_state(table: Table, rng: Random) -> float:
-    at = 1 + int(rng.random() * (table.last - 1))
-    return timed(lambda: reading.state(table.principal, at))
+def _past_state(workload: Workload, rng: Random) -> float:
+    at = 1 + int(rng.random() * (workload.last - 1))
+    return timed(lambda: reading.state(workload.principal, at))
 
 
-def _recent_undo(table: Table, _: Random) -> float:
-    blow = table.send({"type": "damage", "target": "mei", "amount": 1})["seq"]
+def _recent_undo(workload: Workload, _: Random) -> float:
+    blow = workload.send({"type": "damage", "target": "mei", "amount": 1})["seq"]
     for command in EVENING[1:6]:
-        table.send(command)
-    taken = timed(lambda: table.send({"type": "undo", "entries": [blow]}))
-    table.send({"type": "time.pass", "days": 10})
+        workload.send(command)
+    taken = timed(lambda: workload.send({"type": "undo", "entries": [blow]}))
+    workload.send({"type": "time.pass", "days": 10})
     return taken
 
 
-def _deep_undo(table: Table) -> Iterator[Figure]:
+def _deep_undo(workload: Workload) -> Iterator[Figure]:
     changes = {
         "a blow since healed": {"type": "damage", "target": "mei", "amount": 9},
         "a change that lasts": {
@@ -88,13 +88,13 @@ def _deep_undo(table: Table) -> Iterator[Figure]:
     }
 
     def undo(command: dict[str, object]) -> float:
-        seq = table.send(command)["seq"]
-        table.age(seq + _DEPTH)
+        seq = workload.send(command)["seq"]
+        workload.age(seq + _DEPTH)
         change = {"type": "undo", "entries": [seq], "on_conflict": "recompute"}
-        return timed(lambda: table.send(change))
+        return timed(lambda: workload.send(change))
 
     contenders = {name: partial(undo, command) for name, command in changes.items()}
-    seconds = side_by_side(5, contenders | {"evening": lambda: timed(table.play)})
+    seconds = side_by_side(5, contenders | {"evening": lambda: timed(workload.play)})
     for name in changes:
         cost = seconds[name] / seconds["evening"] * len(EVENING)
         yield at_most(f"an undo {_DEPTH:,} back: {name}", cost, 200, " commands", ms(seconds[name]))

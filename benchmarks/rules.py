@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from benchmarks.measuring import Figure, at_least, at_most, ms, side_by_side, timed
-from benchmarks.workload import EVENING, Table
+from benchmarks.workload import EVENING, Workload
 from domain.dice.chances import chances
 from rouleau.application.store import Store
 from tests.domain.rules.tianmu import heaviest
@@ -50,14 +50,14 @@ def _undoes_cleanly(game: Game) -> list[bool]:
 
 
 def _heaviest_odds(store: Store) -> Figure:
-    game, table = Game("tianmu", store=store), Table(store)
+    game, workload = Game("tianmu", store=store), Workload(store)
     game.play_all(heaviest.SETUP)
 
     def odds() -> float:
         chances.cache_clear()
         return timed(lambda: game.odds(heaviest.ATTACK))
 
-    seconds = side_by_side(9, {"odds": odds, "evening": lambda: timed(table.play)})
+    seconds = side_by_side(9, {"odds": odds, "evening": lambda: timed(workload.play)})
     cost = seconds["odds"] / seconds["evening"] * len(EVENING)
     return at_most(
         "odds of the heaviest Tianmu attack", cost, 100, " commands", ms(seconds["odds"])

@@ -14,7 +14,7 @@ from statistics import median, quantiles
 import uvloop
 
 from benchmarks.measuring import Figure, at_least, at_most, ms, peak_megabytes
-from benchmarks.workload import EVENING, Table
+from benchmarks.workload import EVENING, Workload
 from domain.history.snapshot import BLOCK_SIZE
 from rouleau.application.store import Store
 from tests.support.server import Server
@@ -37,27 +37,29 @@ _TRIVIAL = b"GET /trivial HTTP/1.1\r\nHost: localhost\r\n\r\n"
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     url = new_database()
     with Store(url) as store, Server(url, prelude=_WITH_A_TRIVIAL_ROUTE) as server:
-        tables = [Table(store) for _ in range(max(_CLIENTS + 1, int(_CAMPAIGNS * scale)))]
-        yield from uvloop.run(_throughput(server.port, tables[:_CLIENTS], max(3, int(9 * scale))))
-        yield from uvloop.run(_streams(server, tables[_CLIENTS]))
+        workloads = [Workload(store) for _ in range(max(_CLIENTS + 1, int(_CAMPAIGNS * scale)))]
+        yield from uvloop.run(
+            _throughput(server.port, workloads[:_CLIENTS], max(3, int(9 * scale)))
+        )
+        yield from uvloop.run(_streams(server, workloads[_CLIENTS]))
 
-        for table in tables[_CLIENTS + 1 :]:
-            uvloop.run(_send(server.port, iter([_post(table, one) for one in EVENING[:5]])))
-        measure = f"memory: a worker serving {len(tables):,} campaigns"
+        for workload in workloads[_CLIENTS + 1 :]:
+            uvloop.run(_send(server.port, iter([_post(workload, one) for one in EVENING[:5]])))
+        measure = f"memory: a worker serving {len(workloads):,} campaigns"
         yield at_most(measure, peak_megabytes(server.process.pid), 250, " MB")
 
 
-def _head(method: str, table: Table, path: str) -> str:
+def _head(method: str, workload: Workload, path: str) -> str:
     return (
-        f"{method} /v1/campaigns/{table.principal.campaign.id}/{path} HTTP/1.1\r\n"
-        f"Host: localhost\r\nAuthorization: Bearer {table.token}\r\n"
+        f"{method} /v1/campaigns/{workload.principal.campaign.id}/{path} HTTP/1.1\r\n"
+        f"Host: localhost\r\nAuthorization: Bearer {workload.token}\r\n"
     )
 
 
-def _post(table: Table, command: object) -> bytes:
+def _post(workload: Workload, command: object) -> bytes:
     body = json.dumps(command)
     kind = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
-    return f"{_head('POST', table, 'entries')}{kind}\r\n{body}".encode()
+    return f"{_head('POST', workload, 'entries')}{kind}\r\n{body}".encode()
 
 
 async def _send(port: int, requests: Iterator[bytes], seconds: float = 600) -> list[float]:
@@ -75,12 +77,12 @@ async def _send(port: int, requests: Iterator[bytes], seconds: float = 600) -> l
     return latencies
 
 
-async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figure]:
+async def _throughput(port: int, workloads: list[Workload], rounds: int) -> list[Figure]:
     async def second(clients: list[Iterator[bytes]]) -> list[float]:
         answers = await asyncio.gather(*(_send(port, client, 1) for client in clients))
         return [latency for latencies in answers for latency in latencies]
 
-    players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in tables]
+    players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in workloads]
     # Real tables are not in step, and these would otherwise all write a rollup at once.
     for index, player in enumerate(players):
         await _send(port, islice(player, index * BLOCK_SIZE // len(players)))
@@ -88,7 +90,7 @@ async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figur
     commands, trivial = [], []
     for _ in range(rounds):
         commands.append(await second(players))
-        trivial.append(await second([cycle([_TRIVIAL]) for _ in tables]))
+        trivial.append(await second([cycle([_TRIVIAL]) for _ in workloads]))
 
     rate, trivial_rate = (median(map(len, seconds)) for seconds in (commands, trivial))
     latencies = [latency for one_second in commands for latency in one_second]
@@ -100,10 +102,12 @@ async def _throughput(port: int, tables: list[Table], rounds: int) -> list[Figur
     ]
 
 
-async def _streams(server: Server, table: Table) -> list[Figure]:
+async def _streams(server: Server, workload: Workload) -> list[Figure]:
     async def listen(opened: asyncio.Barrier) -> list[int]:
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-        writer.write(f"{_head('GET', table, 'stream')}Last-Event-ID: {first - 1}\r\n\r\n".encode())
+        writer.write(
+            f"{_head('GET', workload, 'stream')}Last-Event-ID: {first - 1}\r\n\r\n".encode()
+        )
         await reader.readuntil(b"\r\n\r\n")
         await opened.wait()
         seqs: list[int] = []
@@ -113,14 +117,14 @@ async def _streams(server: Server, table: Table) -> list[Figure]:
         writer.close()
         return seqs
 
-    first, opened, done = table.last + 1, asyncio.Barrier(_STREAMS + 1), asyncio.Event()
+    first, opened, done = workload.last + 1, asyncio.Barrier(_STREAMS + 1), asyncio.Event()
     wanted = list(range(first, first + len(EVENING)))
     listeners = asyncio.gather(*(listen(opened) for _ in range(_STREAMS)))
     await opened.wait()
     # Written by this process, as the command line would: the server has to find out.
-    await asyncio.to_thread(table.play)
+    await asyncio.to_thread(workload.play)
     await asyncio.sleep(2)
-    held = _connections(server, table)
+    held = _connections(server, workload)
     done.set()
     whole = sum(seqs == wanted for seqs in await asyncio.wait_for(listeners, 60))
     return [
@@ -129,8 +133,8 @@ async def _streams(server: Server, table: Table) -> list[Figure]:
     ]
 
 
-def _connections(server: Server, table: Table) -> int:
-    database = table.principal.store.database
+def _connections(server: Server, workload: Workload) -> int:
+    database = workload.principal.store.database
     if database.is_sqlite:
         files = Path(f"/proc/{server.process.pid}/fd").iterdir()
         return sum(str(file.resolve()) == f"{database.url.database}-wal" for file in files)

@@ -58,7 +58,7 @@ _UNDO_AFTER = len(HEROES) * 4 + 4
 """In the first round of the fight, where the last three entries are attacks."""
 
 
-class Table:
+class Workload:
     """A campaign that plays the mix. An evening and its undo make 49 entries."""
 
     def __init__(self, store: Store, name: str = "Banc d'essai") -> None:

@@ -18,6 +18,7 @@ from rouleau.formats.formatter import Formatter
 
 _UNDONE_BY = Text(fr="annulée par l'entrée {seq}", en="undone by entry {seq}")
 _CHANGED_BY = Text(fr="modifiée par {entries}", en="changed by {entries}")
+_UPHELD = Text(fr="maintenue par le MJ", en="ruled to stand")
 _SLIPPED = Text(fr="glissée avant l'entrée {seq}", en="slipped in before entry {seq}")
 _FORCED = Text(fr="forcée", en="forced")
 _AT_FIRST = Text(fr="À l'origine : {text}", en="At first: {text}")
@@ -75,6 +76,8 @@ def _marks(say: Formatter, entry: Json) -> Iterator[str]:
         yield say(_UNDONE_BY, seq=entry["changed_by"][-1])
     elif "now" in entry:
         yield say(_CHANGED_BY, entries=history.entries(entry["changed_by"]))
+    if entry.get("upheld_by") and entry["status"] != "undone":
+        yield say(_UPHELD)
     if entry.get("before"):
         yield say(_SLIPPED, seq=entry["before"])
     if as_it_counts(entry)["command"].get("force"):

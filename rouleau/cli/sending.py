@@ -16,7 +16,7 @@ from domain.language.text import Text
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading
-from rouleau.application.queries.previews import Foresight
+from rouleau.application.queries.previews import PlannedChange
 from rouleau.cli.entries import character_names, entries_block
 from rouleau.cli.plans import plan_blocks, plan_of, plan_summary
 from rouleau.cli.retyping import command_line, retyped
@@ -101,7 +101,7 @@ class _Sender:
         if plan and self._unsettled(plan):
             self._offer_policies(plan)
         elif plan:
-            self._show_foreseen(previews.foresee(self.principal, self.command))
+            self._show_foreseen(previews.plan_change(self.principal, self.command))
             self._offer_own_verdict(plan)
 
     # Conflicts
@@ -121,9 +121,9 @@ class _Sender:
             show(say(_IF_KEPT))
             self._show_foreseen(kept)
         show("", styled(say(_CHOOSE), "bold"))
-        for policy, foresight in foreseen.items():
-            if foresight:
-                show(heading(f"  {say(_POLICIES[policy])}", plan_summary(say, foresight.plan)))
+        for policy, planned in foreseen.items():
+            if planned:
+                show(heading(f"  {say(_POLICIES[policy])}", plan_summary(say, planned.plan)))
                 show_whole(f"    {self._retyped(on_conflict=policy)}")
         show(styled(say(_ONE_BY_ONE, seq=min(seqs, default=None)), "dim"))
         self._offer_own_verdict(stopped)
@@ -168,16 +168,16 @@ class _Sender:
 
     # Shared steps
 
-    def _foresee(self, **fields: object) -> Foresight | None:
+    def _foresee(self, **fields: object) -> PlannedChange | None:
         """The change with those fields, unless it would be refused."""
         try:
-            return previews.foresee(self.principal, self.command | fields)
+            return previews.plan_change(self.principal, self.command | fields)
         except Problem:
             return None
 
-    def _show_foreseen(self, foresight: Foresight) -> None:
-        retold = {seq: now["text"] for seq, now in foresight.retold.items()}
-        show(*plan_blocks(self.principal, self.say, foresight.plan, retold))
+    def _show_foreseen(self, planned: PlannedChange) -> None:
+        retold = {seq: now["text"] for seq, now in planned.retold.items()}
+        show(*plan_blocks(self.principal, self.say, planned.plan, retold))
 
     def _retyped(self, **changes: object) -> str:
         return retyped(self.context, preview=False, **changes)

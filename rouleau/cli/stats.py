@@ -32,6 +32,7 @@ _LUCK = Text(
     fr="Chance : les réussites en plus ou en moins de celles qu'annonçaient les probabilités.",
     en="Luck: how many successes more, or fewer, than the odds foretold.",
 )
+_FROM_ZERO = Text(fr="{die} (de 0 à {last})", en="{die} (0 to {last})")
 _NOTHING_YET = Text(fr="Rien à compter pour l'instant.", en="Nothing to count yet.")
 _SOURCES: Final = {
     "server": Text(fr="{rolls} {rolls|tiré|tirés} par le serveur", en="{rolls} from the server"),
@@ -68,7 +69,10 @@ def _blocks(say: Formatter, stats: Json) -> Iterator[Block]:
     elif not stats["dice"]:
         yield say(_NOTHING_YET)
     for die in stats["dice"]:
-        yield from ("", heading(die["die"], say(_SOURCES[die["source"]], rolls=die["rolls"])))
+        name = (
+            die["die"] if die["first"] else say(_FROM_ZERO, die=die["die"], last=die["sides"] - 1)
+        )
+        yield from ("", heading(name, say(_SOURCES[die["source"]], rolls=die["rolls"])))
         if die["sides"] <= _MOST_FACES:
             faces = [str(die["first"] + index) for index in range(die["sides"])]
             yield grid([[*map(str, die["faces"])]], faces, range(len(faces)), indent=2)

@@ -15,7 +15,7 @@ from infrastructure.database.schema import PROJECTIONS, events, metadata, snapsh
 from rouleau.application.commands import campaigns, playing, rebuilding
 from rouleau.application.store import Store
 from tests.domain.rules.qin.cast import hurt, new_game
-from tests.support.game import Chair, demo_game
+from tests.support.game import Participant, demo_game
 from tests.support.moves import SYSTEMS
 
 
@@ -137,7 +137,7 @@ def test_erasing_a_campaign_leaves_no_row_of_it_and_spares_the_others(store):
     assert {table: count(store, table) for table in rows} == rows
     assert kept.sheet("mei")["chi"] == 24
     with pytest.raises(Unauthorized):
-        Chair(store, erased.id, erased.token)
+        Participant(store, erased.id, erased.token)
 
 
 def test_a_unit_of_work_that_fails_leaves_nothing_even_in_the_cache(store):
@@ -156,7 +156,7 @@ def test_a_unit_of_work_that_fails_leaves_nothing_even_in_the_cache(store):
 def test_two_processes_see_each_others_entries(store, database_url):
     game = new_game(store=store)
     with Store(database_url) as other_store:
-        other = Chair(other_store, game.id, game.token)
+        other = Participant(other_store, game.id, game.token)
 
         first = hurt(game, "mei", 1)
         hurt(other, "mei", 2)

@@ -3,20 +3,20 @@
 import pytest
 
 from rouleau.application.commands import members, rebuilding
-from tests.support.game import Chair, Game
+from tests.support.game import Game, Participant
 
 
-def note(chair, text="Il pleut.", **fields):
-    return chair.play(type="note", text=text, **fields)["seq"]
+def note(participant, text="Il pleut.", **fields):
+    return participant.play(type="note", text=text, **fields)["seq"]
 
 
-def found(chair, q, **filters):
-    return [entry["seq"] for entry in chair.entries(q=q, **filters)]
+def found(participant, q, **filters):
+    return [entry["seq"] for entry in participant.entries(q=q, **filters)]
 
 
 def invited(game, name):
     token = members.invite(game.principal, {"name": name, "role": "player"})["token"]
-    return Chair(game.store, game.id, token)
+    return Participant(game.store, game.id, token)
 
 
 def test_search_finds_an_entry_by_its_number(store):
@@ -36,9 +36,9 @@ def test_search_finds_an_entry_by_its_author_and_never_a_hidden_one(store):
     zoe, other = invited(game, "Zoé"), invited(game, "Luc")
     open_, hidden = note(zoe), note(zoe, hidden=True)
 
-    for chair in (game, zoe):
-        assert found(chair, "ZOE") == [open_, hidden]
-        assert found(chair, f"#{hidden}") == [hidden]
+    for participant in (game, zoe):
+        assert found(participant, "ZOE") == [open_, hidden]
+        assert found(participant, f"#{hidden}") == [hidden]
     assert found(other, "zoé") == found(other, "zoe pleut") == [open_]
     assert found(other, f"#{hidden}") == found(other, "zoe", type="hidden") == []
 

@@ -7,8 +7,8 @@ from tests.support.game import Game
 from tests.support.moves import rules_of
 
 
-def steps(chair, field, character="mei", **page):
-    found = explain(chair.principal, character, field, **page)["steps"]
+def steps(participant, field, character="mei", **page):
+    found = explain(participant.principal, character, field, **page)["steps"]
     return [(step["seq"], step["change"], step["value"]) for step in found]
 
 

@@ -35,8 +35,8 @@ def as_sent(value):
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
-class Chair:
-    """One member's hold on a campaign."""
+class Participant:
+    """One member of a campaign, playing through the application layer."""
 
     def __init__(self, store, campaign, token):
         self.store, self.id, self.token = store, campaign, token
@@ -87,8 +87,8 @@ class Chair:
         return as_sent(found)
 
 
-class Game(Chair):
-    """A new campaign, from its GM's chair."""
+class Game(Participant):
+    """A new campaign, from its GM's side."""
 
     def __init__(self, system, language="fr", house_rules=None, store=None, name="Test"):
         store = store or shared_store()
@@ -98,7 +98,7 @@ class Game(Chair):
 
     def player(self, *characters, role="player"):
         member = {"name": "Joueur", "role": role, "characters": list(characters)}
-        return Chair(self.store, self.id, members.invite(self.principal, member)["token"])
+        return Participant(self.store, self.id, members.invite(self.principal, member)["token"])
 
     def check_the_law(self):
         """The state is that of a fresh campaign that plays only the effective history."""

@@ -9,7 +9,7 @@ import pytest
 
 from rouleau.application.commands import archives, rebuilding
 from tests.domain.mechanics.commands import give, rename
-from tests.support.game import Chair, Game
+from tests.support.game import Game, Participant
 
 CHECK = {"type": "check", "character": "lou", "difficulty": 7}
 
@@ -103,4 +103,4 @@ def test_it_travels_in_an_archive(game):
 
     copy = archives.import_archive(game.store, BytesIO(b"".join(archives.export(game.principal))))
 
-    assert Chair(game.store, copy["id"], copy["gm_token"]).sheet("lou") == game.sheet("lou")
+    assert Participant(game.store, copy["id"], copy["gm_token"]).sheet("lou") == game.sheet("lou")

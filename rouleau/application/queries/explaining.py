@@ -91,7 +91,7 @@ def explain(
             found = changes_of(owner.values(path[0]), path[1:])
             return takewhile(lambda one: one.step.position <= upto, found) if upto else found
 
-        bounds = (_place(uow, seq, changes) if seq else None for seq in (after, before))
+        bounds = (_cursor_position(uow, seq, changes) if seq else None for seq in (after, before))
         page = _page(changes(), limit, latest or (before is not None and not after), *bounds)
         seqs = [change.step.seq for change in page.changes]
         entries = {current.seq: current for current in uow.log.get(seqs)}
@@ -143,7 +143,9 @@ def _owners(view: WorldView, history: RollupReader, who: AnyCharacter | None) ->
     yield _Owner(None, fields, shared, finder(earlier | fields, shared))
 
 
-def _place(uow: UnitOfWork, seq: int, changes: Callable[[], Iterable[FieldChange]]) -> Position:
+def _cursor_position(
+    uow: UnitOfWork, seq: int, changes: Callable[[], Iterable[FieldChange]]
+) -> Position:
     """Where a cursor is in the order of play, whether or not its entry is still a step."""
     [current] = uow.log.get([seq])
     seen = can_see(current, uow.principal.member.author)

@@ -153,7 +153,7 @@ def is_contested_in_secret(principal: Principal, seq: int) -> bool:
         return bool(unseen) and all(unseen) and not uow.log.get([seq])[0].is_hidden
 
 
-class Foresight(NamedTuple):
+class PlannedChange(NamedTuple):
     """The preview of a change to the past, with what the log would then say."""
 
     seq: int
@@ -166,7 +166,7 @@ class Foresight(NamedTuple):
     """The entries whose fate a choice decides, each with what is in its way."""
 
 
-def foresee(principal: Principal, raw: object) -> Foresight:
+def plan_change(principal: Principal, raw: object) -> PlannedChange:
     principal.require_gm()
     with principal.reading(consistent=True) as uow:
         reviser = Reviser(uow, accept(uow, raw), fair_dice=None)
@@ -177,7 +177,9 @@ def foresee(principal: Principal, raw: object) -> Foresight:
             for seq, now in outcomes.items()
         }
         slipped = plan.slipped.outcome.text if plan.slipped else None
-        return Foresight(uow.present.seq, reviser.view(), retold, slipped, _conflicts(uow, reviser))
+        return PlannedChange(
+            uow.present.seq, reviser.view(), retold, slipped, _conflicts(uow, reviser)
+        )
 
 
 def _conflicts(uow: UnitOfWork, reviser: Reviser) -> dict[int, Phrase]:

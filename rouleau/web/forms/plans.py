@@ -148,18 +148,18 @@ class PlanPreview:
 
     def __init__(self, form: CommandForm) -> None:
         self._form, command = form, form.command()
-        self.foresight = foresight = previews.foresee(form.visitor.principal, command)
+        self.planned = planned = previews.plan_change(form.visitor.principal, command)
         self.fingerprint = fingerprint(command)
         self.shows_more = bool(filled(form.data, "_more"))
         self.limit = _MANY if self.shows_more else _FEW
-        self.is_partial = bool(foresight.plan.get("partial"))
+        self.is_partial = bool(planned.plan.get("partial"))
 
-        plan = foresight.plan
+        plan = planned.plan
         self._amended = (
             {form.entry["seq"]} if form.entry and (form.amends or form.rerolls) else set()
         )
         kept = {*plan["kept"]}
-        judged = {seq for seq in kept if previews.verdict(form.system, foresight.retold[seq])}
+        judged = {seq for seq in kept if previews.verdict(form.system, planned.retold[seq])}
         # An entry may have several fates. The first is the one on its badge.
         self._fates: dict[Fate, set[int]] = {
             AMENDED: self._amended,
@@ -171,23 +171,23 @@ class PlanPreview:
             KEPT: kept - judged,
         }
         self._fates[ADJUSTED] = {*plan["revised"]}.difference(*self._fates.values())
-        self._in_conflict = list({**foresight.conflicts, **form.choices})
+        self._in_conflict = list({**planned.conflicts, **form.choices})
 
     @property
     def amended(self) -> AffectedEntry | None:
         """None too where its new result waits for a die."""
-        return next(iter(self._describe(self._amended & self.foresight.retold.keys())), None)
+        return next(iter(self._describe(self._amended & self.planned.retold.keys())), None)
 
     @property
     def may_flip(self) -> bool:
         """Whether the amended entry has a verdict that a die still to be rolled may change."""
         form = self._form
-        is_unknown = form.amends and not self._amended & self.foresight.retold.keys()
+        is_unknown = form.amends and not self._amended & self.planned.retold.keys()
         return bool(is_unknown and form.entry and previews.verdict(form.system, form.entry))
 
     def has_a_choice(self, seq: int) -> bool:
         """No choice saves a moot entry, but for a check, which may stand without its call."""
-        why = self.foresight.conflicts.get(seq)
+        why = self.planned.conflicts.get(seq)
         is_lost = seq in self._fates[MOOT] and why != wording.OTHER_CALL()
         return seq in self._form.choices or not is_lost
 
@@ -207,7 +207,7 @@ class PlanPreview:
 
     @property
     def revised(self) -> Listed:
-        revised = {*self.foresight.plan["revised"]}
+        revised = {*self.planned.plan["revised"]}
         return self._without_conflict(revised - self._fates[RESTORED] - self._amended)
 
     @property
@@ -243,7 +243,7 @@ class PlanPreview:
         seq, say, system = entry["seq"], self._form.visitor.formatter, self._form.system
         fates = (fate for fate, seqs in self._fates.items() if seq in seqs)
         fate = next(fates, UNKNOWN if self.is_partial else UNCHANGED)
-        retold = self.foresight.retold.get(seq, entry)
+        retold = self.planned.retold.get(seq, entry)
         before, after = _compare(say.spaced(entry["text"]), say.spaced(retold["text"]))
         flips = {}
         if seq in self._fates[FLIPPED]:
@@ -256,7 +256,7 @@ class PlanPreview:
         return AffectedEntry(seq, fate, before, None if after == before else after, flips, reason)
 
     def _reason(self, seq: int) -> str | None:
-        say, why = self._form.visitor.formatter, self.foresight.conflicts.get(seq)
+        say, why = self._form.visitor.formatter, self.planned.conflicts.get(seq)
         if why and why.text is wording.FLIPS:
             return say(_WOULD_FLIP)
         return conflict_text(say, why) if why else None

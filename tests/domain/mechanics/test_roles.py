@@ -5,7 +5,7 @@ from domain.rules import rule_system
 from rouleau.application.commands import members, playing
 from rouleau.application.principal import authenticate
 from tests.domain.rules.qin.cast import MEI, dice, start_fight
-from tests.support.game import Chair
+from tests.support.game import Participant
 
 CHECK = {"type": "check", "character": "mei", "aspect": "wood"}
 
@@ -79,12 +79,12 @@ def test_a_gm_acts_on_behalf_of_a_member_with_that_members_rights(game):
 def test_a_token_ends_when_renewed_or_revoked_but_the_last_gm_stays(game):
     player = game.player("mei")
     renewed = members.change(game.principal, player.principal.member.id, {"new_token": True})
-    assert Chair(game.store, game.id, renewed["token"]).sheet("mei")["chi"] == 24
+    assert Participant(game.store, game.id, renewed["token"]).sheet("mei")["chi"] == 24
     members.revoke(game.principal, player.principal.member.id)
 
     for token in (player.token, renewed["token"]):
         with pytest.raises(Unauthorized):
-            Chair(game.store, game.id, token)
+            Participant(game.store, game.id, token)
     with pytest.raises(Problem, match="dernier MJ"):
         members.revoke(game.principal, game.principal.member.id)
 

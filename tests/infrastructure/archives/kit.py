@@ -15,7 +15,7 @@ from infrastructure.database.schema import metadata
 from rouleau.application.commands import archives
 from rouleau.application.queries import verifying
 from tests.support.dice import seed_dice
-from tests.support.game import Chair, Game
+from tests.support.game import Game, Participant
 from tests.support.moves import PAST_MOVES, PastMoves, moves_of, rules_of
 
 
@@ -78,7 +78,7 @@ def verified(data):
 
 def imported(store, data, **options):
     answer = archives.import_archive(store, io.BytesIO(data), **options)
-    return Chair(store, answer["id"], answer["gm_token"])
+    return Participant(store, answer["id"], answer["gm_token"])
 
 
 def rows_in(store):

@@ -17,7 +17,7 @@ from tests.infrastructure.archives.kit import (
     story,
     story_archives,
 )
-from tests.support.game import Chair, Game, shared_store
+from tests.support.game import Game, Participant, shared_store
 from tests.support.moves import SYSTEMS
 
 
@@ -37,7 +37,7 @@ def spectator(member):
 
 def forked(game, **fields):
     answer = archives.fork(game.principal, fields)
-    return Chair(game.store, answer["id"], answer["gm_token"])
+    return Participant(game.store, answer["id"], answer["gm_token"])
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -66,12 +66,12 @@ def test_an_import_is_a_campaign_of_its_own_whose_past_can_be_changed(store):
 
     answer = archives.import_archive(store, io.BytesIO(exported(game)), lambda *a: seen.append(a))
 
-    copy = Chair(store, answer["id"], answer["gm_token"])
+    copy = Participant(store, answer["id"], answer["gm_token"])
     assert (answer["name"], answer["system"], answer["seq"]) == ("Le Gué d'Éloïse", "qin", 16)
     assert seen == sorted(seen)
     assert seen[-1] == (15, 15)
     with pytest.raises(Unauthorized):
-        Chair(store, copy.id, game.token)
+        Participant(store, copy.id, game.token)
     assert copy.play(type="redo")["result"]["restored"] == [11]
     assert game.entry(11)["status"] == "undone"
 
@@ -126,7 +126,7 @@ def test_an_archive_is_read_however_it_was_saved(form):
 
     answer = archives.import_archive(shared_store(), Pipe(SAVED[form](gm)))
 
-    copy = Chair(shared_store(), answer["id"], answer["gm_token"])
+    copy = Participant(shared_store(), answer["id"], answer["gm_token"])
     assert exported(copy).splitlines()[1:-1] == gm.splitlines()[1:]
     assert answer["name"] == "Le Gué d'Éloïse"
     assert verifying.verify_file(Pipe(SAVED[form](player)))["sound"]

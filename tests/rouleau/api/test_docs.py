@@ -18,7 +18,7 @@ from rouleau.application.store import Store
 from rouleau.server.settings import Settings
 from tests.rouleau.api.client import MEI, NOTE, MemberClient, bearer, expect
 from tests.rouleau.api.spec import operations, published
-from tests.support.game import Chair, Game
+from tests.support.game import Game, Participant
 from tests.support.server import ROOT, settings_from
 
 PACKAGES = ("domain", "infrastructure", "projections", "rouleau")
@@ -117,7 +117,7 @@ def test_a_restored_backup_is_rekeyed(tmp_path):
     [rekey] = [script for script in _examples("hosting.md", "sh") if "rekey" in script]
     _shell(rekey, ROULEAU_DATABASE_URL=str(backup))
     with Store(str(backup)) as store:
-        again = Chair(store, game.id, game.token).play(roll)
+        again = Participant(store, game.id, game.token).play(roll)
     assert again["seq"] == 3
     assert again["proof"]["secret"] != published_secret
 

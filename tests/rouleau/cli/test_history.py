@@ -233,6 +233,7 @@ def test_a_ruling_settles_the_contest(ford, words, status, success):
 
     assert (now(ford, 3)["status"], now(ford, 3)["result"]["success"]) == (status, success)
     assert ford.json("sheet Ford")["contests"] == []
+    assert ("ruled to stand" in ford("log Ford")) == (words == "stands")
 
 
 def test_a_ruling_needs_to_know_which_contest(ford):

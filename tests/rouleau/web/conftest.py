@@ -56,9 +56,9 @@ def reader(site):
     """Signs a member in over plain HTTP."""
     clients = []
 
-    def sign_in(chair):
+    def sign_in(participant):
         clients.append(site.client())
-        return Reader(clients[-1], chair)
+        return Reader(clients[-1], participant)
 
     yield sign_in
     for client in clients:
@@ -90,7 +90,7 @@ def visit(site, browser):
         if message.type == "error" and not message.text.startswith(on_purpose):
             faults.append(message.text)
 
-    def open_page(chair=None, context=None, server=site, **options):
+    def open_page(participant=None, context=None, server=site, **options):
         if context is None:
             usual = {"viewport": {"width": 1400, "height": 1000}, "reduced_motion": "reduce"}
             context = browser.new_context(**usual | {"locale": "en-GB"} | options)
@@ -103,8 +103,10 @@ def visit(site, browser):
             )
             contexts.append(context)
         page = context.new_page()
-        page.goto(join_link(server.url, chair.id, chair.token) if chair else server.url)
-        if chair:
+        page.goto(
+            join_link(server.url, participant.id, participant.token) if participant else server.url
+        )
+        if participant:
             page.wait_for_url("**/c/*/*")
         return page
 

@@ -89,11 +89,11 @@ class Html(HTMLParser):
 class Reader:
     """A signed-in member, through any HTTP client that keeps cookies."""
 
-    def __init__(self, client, chair):
+    def __init__(self, client, participant):
         self.client = client
-        self.csrf = csrf_in(client.get(f"/join/{chair.id}"))
+        self.csrf = csrf_in(client.get(f"/join/{participant.id}"))
         self.base = ""
-        self.joined = self.post(f"/join/{chair.id}", token=chair.token)
+        self.joined = self.post(f"/join/{participant.id}", token=participant.token)
         self.base = self.joined.headers["hx-redirect"]
         self.csrf = csrf_in(self.get("/settings"))
 

@@ -7,7 +7,7 @@ from rouleau.application.commands import archives, members
 from rouleau.formats.archive import filename
 from rouleau.links import join_link
 from tests.rouleau.web.pages import button, dialog, entry, field, pool, send, settle, sheet
-from tests.support.game import Chair
+from tests.support.game import Participant
 from tests.support.server import Server
 
 ASPECTS = {"Métal": 2, "Eau": 3, "Feu": 2, "Bois": 3, "Terre": 3}
@@ -98,13 +98,13 @@ def test_one_browser_is_a_gm_and_a_player(site, new_game, visit):
 
 def test_a_revoked_member_is_shown_the_door(site, new_game, visit):
     game = new_game()
-    chair = game.player("mei")
-    player = visit(chair)
+    participant = game.player("mei")
+    player = visit(participant)
 
-    members.revoke(game.principal, chair.principal.member.id)
+    members.revoke(game.principal, participant.principal.member.id)
     expect(player.get_by_role("heading", name="The door is shut")).to_be_visible()
 
-    player.goto(join_link(site.url, game.id, chair.token))
+    player.goto(join_link(site.url, game.id, participant.token))
     expect(player.get_by_text("This link opens no table")).to_be_visible()
 
 
@@ -150,8 +150,8 @@ def test_the_downloaded_archive_imports_and_holds_secrets_only_for_the_gm(site, 
     game = new_game(name="Le gué")
     game.play(type="note", text="The ferryman lies", hidden=True)
 
-    def download(chair):
-        page = visit(chair)
+    def download(participant):
+        page = visit(participant)
         page.get_by_role("link", name="Settings").click()
         with page.expect_download() as started:
             page.get_by_role("link", name="Download the archive").click()
@@ -164,7 +164,7 @@ def test_the_downloaded_archive_imports_and_holds_secrets_only_for_the_gm(site, 
     assert b"Mei" in players.read_bytes()
     with whole.open("rb") as file:
         copy = archives.import_archive(site.store, file)
-    assert Chair(site.store, copy["id"], copy["gm_token"]).entries()[:4] == game.entries()
+    assert Participant(site.store, copy["id"], copy["gm_token"]).entries()[:4] == game.entries()
 
 
 def test_escape_asks_before_losing_a_sheet(new_game, visit):

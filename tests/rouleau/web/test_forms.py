@@ -58,8 +58,8 @@ def test_every_command_can_be_reached_and_shows_no_raw_name(system, demo, reader
 @each_system
 def test_every_button_of_the_table_opens(system, demo, reader):
     game = demo(system)
-    for chair in (game, game.player(next(iter(game.state()["characters"])))):
-        member = reader(chair)
+    for participant in (game, game.player(next(iter(game.state()["characters"])))):
+        member = reader(participant)
         # One of each kind: the same address with the same fields, whatever their values.
         kinds = {re.sub(r"(?<!field)=[^&]*", "", one): one for one in member.page().buttons()}
         assert len(kinds) > 10

@@ -77,8 +77,8 @@ def test_pages_forbid_and_hold_no_inline_script_or_style(demo, reader):
 
 def test_the_cookie_is_for_one_member_and_opens_no_api(site, new_game, reader):
     game = new_game()
-    chair = game.player("mei")
-    gm, cookie = reader(game), {"cookie": f"rouleau_seat={chair.token}"}
+    participant = game.player("mei")
+    gm, cookie = reader(game), {"cookie": f"rouleau_seat={participant.token}"}
     assert f"Path={gm.base};" in gm.joined.headers["set-cookie"]
     assert site.http.get(gm.base, headers=cookie).status_code == 401
     assert site.http.get(f"/v1/campaigns/{game.id}", headers=cookie).status_code == 401

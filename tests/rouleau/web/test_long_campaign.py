@@ -34,7 +34,7 @@ def test_no_page_or_chart_loads_the_whole_log(tmp_path, new_game):
     with Store(database) as store:
         game = new_game(store=store)
         game.play_all(map(command, range(ENTRIES)))
-        chairs = (game, game.player("mei"))
+        participants = (game, game.player("mei"))
 
     def count_rows(connection, cursor, *_):
         cursor.row_factory = lambda _, row: rows.append(None) or row
@@ -43,8 +43,8 @@ def test_no_page_or_chart_loads_the_whole_log(tmp_path, new_game):
     with Store(database) as store, TestClient(create_app(store), "http://localhost") as client:
         event.listen(Engine, "before_cursor_execute", count_rows)
         try:
-            for chair in chairs:
-                member = Reader(client, chair)
+            for participant in participants:
+                member = Reader(client, participant)
                 for path in PAGES:
                     rows.clear()
                     answer = member.get(path)

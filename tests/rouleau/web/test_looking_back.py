@@ -114,8 +114,8 @@ def test_contest_is_offered_only_where_it_can_be_ruled_on(new_game, reader):
     game.play(type="undo", entries=[5])
     game.play(type="contest", entry=4)
 
-    def contestable(chair):
-        member = reader(chair)
+    def contestable(participant):
+        member = reader(participant)
         return [seq for seq in range(1, 9) if f"/form/contest?entry={seq}" in offers(member, seq)]
 
     assert contestable(game) == [2, 3, 4, 6]
@@ -153,9 +153,9 @@ def test_the_log_says_that_a_verdict_was_kept_and_not_of_one_that_was_set(new_ga
 def test_an_entry_ruled_to_stand_bears_a_mark_of_it(new_game, visit):
     game = new_game()
     hurt(game, 3)
-    chair = game.player("mei")
-    chair.play(type="contest", entry=4)
-    player = visit(chair)
+    participant = game.player("mei")
+    participant.play(type="contest", entry=4)
+    player = visit(participant)
 
     game.play(type="ruling", entry=4, decision="stands", reason="The tile did fall")
 
@@ -219,8 +219,8 @@ def test_the_timeline_does_not_tell_where_a_hidden_entry_was_slipped(new_game, r
     hurt(game, 1, 2)
     game.play(type="note", text="A spy listens", before=5, hidden=True)
 
-    def neighbours(chair):
-        tags = reader(chair).page("/history", at=5).tags
+    def neighbours(participant):
+        tags = reader(participant).page("/history", at=5).tags
         return [one.get("data-travel") for _, one in tags if one.get("id", "").startswith("step-")]
 
     assert neighbours(game) == ["6", None]
