@@ -69,7 +69,7 @@ class DecisionContext(Generic[S, C, E]):
         self.without: frozenset[str] = frozenset()
         self.dice_left_out: dict[str, Visibility] = {}
         """Those of `without` that the roll would have had, each with its cause's visibility."""
-        self.undefended_blows: list[tuple[int, str]] = []
+        self.undefended_blows: set[tuple[int, str]] = set()
         """The entry and the target of each blow that landed here for want of a defence."""
         self.hidden = False
         self.hidden_cause: Visibility = None

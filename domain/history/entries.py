@@ -289,8 +289,19 @@ class CurrentEntry(Struct, frozen=True):
 
     @property
     def waited(self) -> bool:
-        """Whether it left a blow waiting when it was first recorded."""
-        return any(event.type == BlowThreatened.topic for event in self.entry.events)
+        """Whether it left a blow of its own waiting when it was first recorded."""
+        return self._threatens(self.entry.events)
+
+    @property
+    def waits(self) -> bool:
+        """Whether it does as it counts today."""
+        return self._threatens(self.outcome.events)
+
+    def _threatens(self, events: tuple[StoredEvent, ...]) -> bool:
+        threats = (one.decode() for one in events if one.type == BlowThreatened.topic)
+        return any(
+            isinstance(one, BlowThreatened) and one.blow.entry == self.seq for one in threats
+        )
 
     def as_first_answered(self) -> CurrentEntry:
         own = [revision for revision in self.entry.whole_revisions() if revision.seq == self.seq]

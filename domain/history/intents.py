@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple, Protocol
 
 from domain.engine.commands import TRANSIENT, Request, either
@@ -11,7 +11,7 @@ from domain.engine.validation import require_fields
 from domain.errors import BadDice, Invalid, Refused, TooFarBack, UnknownName
 from domain.history import wording
 from domain.history.commands import FURTHEST_REACH, Amending, Decision, Redo, Ruling, Undo
-from domain.history.entries import CurrentEntry
+from domain.history.entries import CurrentEntry, Entry
 from domain.history.plan import HistoryChange
 from domain.history.replay import ReplayInput
 from domain.json import Json
@@ -143,30 +143,48 @@ def to_redo(log: Log, redo: Redo) -> Intent:
             raise Refused(_NOT_UNDONE(seq=current.seq))
         targets |= {one.seq: one for one in meant}
     undoers = log.get(sorted({one.standing.undone_by or 0 for one in targets.values()}))
-    dependents = _dependents(log, undoers, targets) if redo.dependents else frozenset()
     # Where several had dropped an entry's waivers, the earliest knows what there was at first.
     revisions = (one for undoer in reversed(undoers) for one in undoer.entry.revisions)
     former = {one.seq: one.dropped_waivers for one in revisions if one.dropped_waivers}
-    change = HistoryChange(redo=frozenset(targets), dependents=dependents, former_waivers=former)
+    change = HistoryChange(redo=frozenset(targets), former_waivers=former)
+    if redo.dependents:
+        change = _with_dependents(log, change, targets.values())
     return Intent(change, list(targets.values()), wording.REDOES)
 
 
-def _dependents(
-    log: Log, undoers: list[CurrentEntry], targets: dict[int, CurrentEntry]
-) -> frozenset[int]:
-    """What those entries undid unasked, after the first target: conflicts, and defences."""
-    first, found = min(one.entry.position for one in targets.values()), set()
-    for undoer in undoers:
-        plan = undoer.entry.plan or undoer.entry.result
-        conflicts = {conflict["seq"] for conflict in plan["conflicts"]}
-        asked = undoer.entry.command.get("entries") or ()
-        found |= {
+def _with_dependents(
+    log: Log, change: HistoryChange, targets: Collection[CurrentEntry]
+) -> HistoryChange:
+    """Adds what is still undone of all that went with the targets, whenever they were undone."""
+    first = min(one.entry.position for one in targets)
+    dependents, with_other_causes = set[int](), set[int]()
+    for undoer in log.get(sorted({seq for one in targets for seq in one.standing.changed_by})):
+        if change.redo.isdisjoint(undoer.entry.undid):
+            continue
+        undone = [one for one in _still_undone(log, undoer) if one.standing.undone_by == undoer.seq]
+        asked = _asked_to_undo(undoer.entry) - change.redo
+        found = {
             one.seq
-            for one in _still_undone(log, undoer)
-            if one.standing.undone_by == undoer.seq and one.entry.position > first
-            if one.seq in conflicts or (one.latest.answers and one.seq not in asked)
+            for one in undone
+            if one.entry.position > first
+            if one.seq not in asked or one.latest.answers in change.redo
         }
-    return frozenset(found - targets.keys())
+        dependents |= found - change.redo
+        if not (asked - found).isdisjoint(one.seq for one in undone):
+            with_other_causes |= found
+    return change._replace(
+        dependents=frozenset(dependents), with_other_causes=frozenset(with_other_causes)
+    )
+
+
+def _asked_to_undo(undoer: Entry) -> set[int]:
+    """The entries that it was about, as opposed to those that it undid in consequence."""
+    command = undoer.command
+    if command.get("since") or command.get("following"):
+        return {seq for seq in undoer.undid if seq > (command.get("since") or 0)}
+    if undoer.type == "undo" or command.get("decision") == Decision.UNDO:
+        return set(command.get("entries") or undoer.undid[:1])
+    return set()
 
 
 def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:

@@ -33,6 +33,8 @@ class HistoryChange(NamedTuple):
     redo: frozenset[int] = frozenset()
     dependents: frozenset[int] = frozenset()
     """Undone entries to restore too, where they fit again."""
+    with_other_causes: frozenset[int] = frozenset()
+    """The dependents that may be those of an entry which stays undone. No policy helps them."""
     former_waivers: Mapping[int, Json] = {}
     """By seq, those that the change which a redo takes back had dropped."""
     amend: ReplayInput | None = None
@@ -78,6 +80,12 @@ class Plan:
 
     def events(self) -> list[tuple[str, DomainEvent]]:
         return [(stream, Revised(tuple(entries))) for stream, entries in self.streams.items()]
+
+    def keep(self, conflict: Conflict) -> None:
+        """Notes an entry that `keep` had to help. It is a conflict too, for its first reason."""
+        self.kept.append(conflict.seq)
+        if not self.conflicts or self.conflicts[-1].seq != conflict.seq:
+            self.conflicts.append(conflict)
 
     def undo(self, current: CurrentEntry) -> None:
         self.undone.append(current.seq)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import partial
-from itertools import tee
+from itertools import chain, tee
 
 from domain.character import CHARACTER, BlowSettled
 from domain.dice.fair import FairDice
@@ -76,7 +76,7 @@ class Planner:
         same, slip = True, self.change.slip
         for current in self._entries:
             if slip and current.entry.position > Position.of(slip.seq, self.change.slip_before):
-                self._slip_in(slip)
+                self._slip_in(slip, current)
                 same, slip = self.new.same_as(self.old), None
             is_target = current.seq in self._targets
             if same and not self._targets:
@@ -101,10 +101,15 @@ class Planner:
 
     # The entries that the change is about
 
-    def _slip_in(self, entry: ReplayInput) -> None:
+    def _slip_in(self, entry: ReplayInput, before: CurrentEntry) -> None:
         self._targets.discard(entry.seq)
-        self.plan.slipped = replay(self.system, self.new, entry, self._own_draw(""))
-        self.new = self.plan.slipped.decided.context.world.copy()
+        draw = self._own_draw("")
+        slipped = replay(self.system, self.new, entry, draw)
+        blows = {blow for blow in slipped.decided.context.undefended_blows if blow[0] != entry.seq}
+        if self._keeps_any(self._defences_of(blows, chain([before], copy(self._entries)))):
+            sparing = entry._replace(dice=slipped.dice, waivers={"waive": True})
+            slipped = replay(self.system, self.new, sparing, draw)
+        self.plan.slipped, self.new = slipped, slipped.decided.context.world.copy()
 
     def _carry_out(self, current: CurrentEntry) -> None:
         self._targets.discard(current.seq)
@@ -119,9 +124,11 @@ class Planner:
         """Its own flip is no conflict, so only a choice made for it keeps its verdict."""
         retelling, draw = self._retelling(current, self.new), self._own_draw(f"{current.seq}/")
         attempt = retelling.with_own_waivers(entry)
-        if self.choices.get(current.seq) == "keep" and not retelling.fits(attempt):
+        sets_verdict = entry.asked.get("verdict") not in (None, current.asked.get("verdict"))
+        conflict = None if sets_verdict else self._conflict(current, attempt)
+        if conflict and self.choices.get(current.seq) == "keep":
             attempt = retelling.keep(entry, draw)
-            self.plan.kept.append(current.seq)
+            self.plan.keep(conflict)
         elif isinstance(attempt, NeedsDie):
             attempt = retelling.attempt(entry, draw)
         if isinstance(attempt, Replayed):
@@ -135,13 +142,13 @@ class Planner:
         attempt = retelling.with_own_waivers(entry, first=[entry.waivers] if entry.waivers else [])
         policy, conflict = self._policy_for(current), self._conflict(current, attempt)
         is_dependent = current.seq in self.change.dependents
-        if conflict and is_dependent and policy in ("stop", "cascade"):
+        must_fit = policy in ("stop", "cascade") or current.seq in self.change.with_other_causes
+        if conflict and is_dependent and must_fit:
             return
         if conflict and policy == "keep":
             attempt = retelling.keep(entry, self._own_draw(f"{current.seq}/"))
             if isinstance(attempt, Replayed):
-                self.plan.conflicts.append(conflict)
-                self.plan.kept.append(current.seq)
+                self.plan.keep(conflict)
         elif isinstance(attempt, NeedsDie):
             attempt = retelling.attempt(entry, self._own_draw(f"{current.seq}/"))
 
@@ -197,11 +204,11 @@ class Planner:
 
     def _keep(self, current: CurrentEntry, kept: Attempt, conflict: Conflict) -> None:
         still = self._conflict(current, kept)
-        self.plan.conflicts.append(still or conflict)
         if isinstance(kept, Replayed) and not still:
-            self.plan.kept.append(current.seq)
+            self.plan.keep(conflict)
             self._revise(current, kept)
         else:
+            self.plan.conflicts.append(still or conflict)
             self.plan.moot += [current.seq] if isinstance(kept, Gone | UnknownName) else []
             self.plan.undo(current)
 
@@ -227,37 +234,43 @@ class Planner:
         self, retelling: Retelling, entry: ReplayInput, replayed: Replayed
     ) -> Replayed:
         """Lets a blow go on waiting, where the entry that answers it is to be kept."""
-        if all(
-            self._policy_for(one) != "keep" for one in self._defences_lost(retelling.told, replayed)
-        ):
+        if not self._keeps_any(self._defences_lost(retelling.told, replayed)):
             return replayed
         waivers = waivers_in(replayed.outcome.command, replayed.asked) | {"waive": True}
         waiting = retelling.attempt(entry._replace(dice=replayed.dice, waivers=waivers))
-        if not isinstance(waiting, Replayed):
+        if not isinstance(waiting, Replayed) or self._defences_lost(retelling.told, waiting):
             return replayed
-        if all(conflict.seq != entry.seq for conflict in self.plan.conflicts):
-            self.plan.conflicts.append(Conflict(entry.seq, "refused", wording.LANDS_SOONER()))
-        self.plan.kept.append(entry.seq)
+        self.plan.keep(Conflict(entry.seq, "refused", wording.LANDS_SOONER()))
         return waiting
 
     def _defences_lost(self, current: CurrentEntry, replayed: Replayed) -> list[CurrentEntry]:
-        """The later entries that answer a blow which lands here, for want of a defender."""
-        blows = set(replayed.decided.context.undefended_blows) - _blows_settled(current)
-        if not current.waited:
+        """The later entries that answer a blow which now lands here."""
+        blows = replayed.decided.context.undefended_blows - _blows_settled(current)
+        # A blow that already lands at once has no defence, unless one is yet to be restored.
+        if not (current.waits or (current.waited and self._targets)):
             blows = {(entry, target) for entry, target in blows if entry != current.seq}
-        lost = []
-        for later in copy(self._entries) if blows else ():
+        return self._defences_of(blows, copy(self._entries))
+
+    def _defences_of(
+        self, blows: set[tuple[int, str]], ahead: Iterable[CurrentEntry]
+    ) -> list[CurrentEntry]:
+        """Reads ahead only until each of those blows is settled."""
+        defences = []
+        for later in ahead if blows else ():
             is_restored = later.seq in self._targets and later.seq not in self.change.undo
             if not (later.is_effective or is_restored):
                 continue
             settled = blows & _blows_settled(later)
             is_answer = any(entry == later.latest.answers for entry, _ in settled)
             if is_answer and later.seq not in self.change.undo:
-                lost.append(later)
-            blows -= settled
+                defences.append(later)
+            blows = blows - settled
             if not blows:
                 break
-        return lost
+        return defences
+
+    def _keeps_any(self, entries: Iterable[CurrentEntry]) -> bool:
+        return any(self._policy_for(one) == "keep" for one in entries)
 
     # Shared steps
 

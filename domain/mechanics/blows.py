@@ -197,10 +197,13 @@ def _require_defence(defender: AnyActor, blow: Blow) -> None:
 
 def _may_wait(defender: AnyActor, blow: Blow) -> bool:
     """Leaves the blow waiting for a defence, if one is possible or `waive` makes it so."""
-    context = defender.context
+    context, earlier = defender.context, defender.state.blow
+    if earlier and earlier.entry != blow.entry:
+        # `waive` has spared it so far, but only one blow can wait.
+        _land_waiting(defender, earlier)
     if obstacle := context.system.defence_obstacle(defender, blow):
         if not (context.waive and isinstance(obstacle, Waivable | Bookkeeping)):
-            context.undefended_blows.append((blow.entry, defender.id))
+            context.undefended_blows.add((blow.entry, defender.id))
             return False
         blow = replace(blow, traits=blow.traits | {_WAIVED: True})
     if blow != defender.state.blow:
@@ -209,10 +212,11 @@ def _may_wait(defender: AnyActor, blow: Blow) -> bool:
 
 
 def clear_blow(defender: AnyActor) -> None:
-    """Refuses while a blow waits for this character or, forced, lets it land."""
+    """Refuses while a blow waits for this character. Forced, it lands, unless waived too."""
     if blow := defender.state.blow:
         defender.context.unless_forced(BlowWaiting(_STILL_WAITING(who=defender)))
-        _land_waiting(defender, blow)
+        if not defender.context.waive:
+            _land_waiting(defender, blow)
 
 
 def land_unstoppable_blows(context: AnyContext) -> None:
@@ -225,6 +229,7 @@ def land_unstoppable_blows(context: AnyContext) -> None:
 
 
 def _land_waiting(defender: AnyActor, blow: Blow) -> None:
+    defender.context.undefended_blows.add((blow.entry, defender.id))
     defender.emit(BlowSettled(blow.entry, hit=True))
     defender.context.tell(_LANDS(who=defender))
     _land(defender, blow)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, ClassVar, Literal, Self
 
-from domain.character import CallClosed, CalledCheck, CheckCalled
+from domain.character import AnyCharacter, CallClosed, CalledCheck, CheckCalled
 from domain.dice.rolls import Judgement
 from domain.engine.commands import Command, Result, one_or_many
 from domain.engine.context import AnyActor, AnyContext
@@ -71,9 +71,11 @@ class Check(JudgedCommand):
         if call is None:
             return self
         own = {name: value for name, value in self.recorded().items() if value is not None}
+        character = context.character(self.character).state
         for name in own.keys() - {"modifier"}:
+            called = call.terms.get(name, own[name])
             # A difficulty is never compared, or a player could guess a secret one.
-            if name == "difficulty" or (name in call.terms and call.terms[name] != own[name]):
+            if name == "difficulty" or _today(character, called) != _today(character, own[name]):
                 raise Invalid(_SET_BY_CALL(field=name))
         answer = validate(type(self), own | call.terms)
         modifier = own.get("modifier", 0) + call.terms.get("modifier", 0)
@@ -90,6 +92,16 @@ class Check(JudgedCommand):
             context.withhold(DIFFICULTY, visibility)
             context.character(self.character).emit(CallClosed(answered=True))
         return check
+
+
+def _today(character: AnyCharacter, term: object) -> object:
+    """A term of a check, with the present name of whatever was renamed on that sheet."""
+    if isinstance(term, list):
+        return [_today(character, one) for one in term]
+    for former in character.former_names:
+        if isinstance(term, str):
+            term = former.today(term)
+    return term
 
 
 class _CallCommand(Command):

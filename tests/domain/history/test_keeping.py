@@ -256,3 +256,84 @@ def test_a_blow_that_is_taken_has_no_verdict_to_impose(game):
     refusal = game.refusal(type="defend", character="mei", decline=True, verdict="success")
 
     assert (refusal.code, refusal.extra["field"]) == ("invalid", "verdict")
+
+
+@pytest.mark.parametrize(
+    "forgotten",
+    [
+        {"type": "damage", "target": "mei", "amount": 21},
+        BANDIT_HITS,
+        BANDIT_HITS | {"dice": {"yin": 1, "yang": 2}},
+    ],
+    ids=["felled", "hit again", "missed"],
+)
+def test_a_parry_outlives_what_is_slipped_in_before_it(game, forgotten):
+    game.play(BANDIT_HITS)
+    parry = game.play(PARRY)
+    slip = forgotten | {"before": parry["seq"]}
+    assert game.preview(slip)["result"]["undone"] == [parry["seq"]]
+
+    slipped = game.play(slip, on_conflict="keep")
+
+    assert (slipped["plan"]["undone"], now(game, parry)["result"]["hit"]) == ([], False)
+    assert "waive" in now(game, slipped)["command"].keys() - slipped["command"].keys()
+    assert game.state()["pending"] == []
+
+
+def test_a_waived_blow_that_waits_lands_the_one_before_it(game):
+    game.play(BANDIT_HITS)
+
+    second = game.play(BANDIT_HITS, force=True, waive=True)
+
+    assert [blow["entry"] for blow in game.state()["pending"]] == [second["seq"]]
+    assert game.sheet("mei")["breath"] < 21
+
+
+def test_a_verdict_in_an_amendment_prevails_over_the_choice_to_keep(game, failed_climb):
+    seq = failed_climb[1]["seq"]
+
+    amended = game.play(
+        type="amend", entry=seq, changes={"verdict": "success"}, choices={str(seq): "keep"}
+    )
+
+    assert (amended["result"]["flipped"], amended["result"]["kept"]) == ([seq], [])
+
+
+def test_an_answer_that_was_undone_for_its_own_sake_is_no_dependent(game):
+    call = game.play(type="check.call", character="mei", aspect="wood", difficulty=7)
+    blow = hurt(game, "bandit", 1)["seq"]
+    game.play(type="check", character="mei", answer=True, dice=BARELY)
+    game.play(type="undo", since=call["seq"])
+
+    assert game.play(type="redo", entries=[blow], dependents=True)["result"]["restored"] == [blow]
+
+
+def test_keep_does_not_help_back_the_dependent_of_an_entry_that_stays_undone(game):
+    other, blow = hurt(game, "bandit", 1), hurt(game, "mei", 13)
+    game.play(CLIMB, dice=BARELY)
+    undo(game, other, blow, policy="cascade")
+
+    redo = game.play(type="redo", entries=[other["seq"]], dependents=True, on_conflict="keep")
+
+    assert redo["result"]["restored"] == [other["seq"]]
+
+
+def test_dependents_are_found_from_an_earlier_undo_too(game):
+    attack, parry = game.play(BANDIT_HITS), game.play(PARRY)
+    undo(game, attack)
+    game.play(type="redo", entries=[attack["seq"]])
+    undo(game, attack)
+
+    plan = game.play(type="redo", entries=[attack["seq"]], dependents=True)["result"]
+
+    assert plan["restored"] == [attack["seq"], parry["seq"]]
+
+
+@pytest.mark.parametrize("talent", ["Médecine", "Soins"])
+def test_a_call_is_answered_by_either_name_of_a_renamed_talent(game, talent):
+    game.play(type="check.call", character="mei", aspect="wood", talent="Médecine")
+    game.play(type="sheet.rename", character="mei", field="talents", old="Médecine", new="Soins")
+
+    answer = game.play(type="check", character="mei", answer=True, talent=talent, dice=BARELY)
+
+    assert "Soins" in answer["text"]
