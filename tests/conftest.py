@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -22,6 +23,12 @@ settings.register_profile(
     "thorough", settings.get_profile("rouleau"), derandomize=False, max_examples=2000
 )
 settings.load_profile("rouleau")
+
+
+def pytest_collection_finish():
+    # Otherwise each collection of garbage walks through every module and test again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -33,6 +33,7 @@ _FRENCH_AND_ENGLISH = {
     "inner_force": ("Force intérieure", "Inner force"),
     "mortal": ("Simple mortel", "Mere mortal"),
     "mortal_is_permanent": ("Épuiser son Chi est définitif", "Running out of Chi is for good"),
+    "winner": ("Vainqueur", "Winner"),
     "opponent": ("Adversaire", "Opponent"),
     "opponent.yang": ("Yang de l'adversaire", "Opponent's Yang"),
     "opponent.yin": ("Yin de l'adversaire", "Opponent's Yin"),

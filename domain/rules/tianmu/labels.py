@@ -58,6 +58,7 @@ _COMMANDS = {
     "partner": ("Partenaire", "Partner"),
     "physical": ("Action physique", "Physical action"),
     "poison": ("Poison", "Poison"),
+    "second": ("Seconde frappe", "Second strike"),
     "second_target": ("Seconde cible", "Second target"),
     "second_weapon": ("Seconde arme", "Second weapon"),
     "specialisation": ("Spécialisation", "Specialisation"),

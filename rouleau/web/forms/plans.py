@@ -171,7 +171,9 @@ class PlanPreview:
             KEPT: kept - judged,
         }
         self._fates[ADJUSTED] = {*plan["revised"]}.difference(*self._fates.values())
-        self._in_conflict = list({**planned.conflicts, **form.choices})
+        # The amended entry has a place of its own, where its verdict can be kept.
+        met = {**planned.conflicts, **form.choices}
+        self._in_conflict = [seq for seq in met if seq not in self._amended]
 
     @property
     def amended(self) -> AffectedEntry | None:

@@ -150,4 +150,19 @@ def test_the_law_holds_over_every_command(system):
 
     run_state_machine_as_test(lambda: Campaign(system, accepted), settings=effort)
 
-    assert accepted == {*rule_system(system).commands, "before", "plan.kept", "plan.moot"}
+    wanted = {*rule_system(system).commands, "before", "plan.kept", "plan.moot"}
+    # Chance may have missed a command that needs a rare state.
+    for seed in range(40):
+        if accepted != wanted:
+            play_a_campaign(Campaign(system, accepted), seed)
+    assert accepted == wanted
+
+
+def play_a_campaign(campaign, seed):
+    rng = Random(seed)
+    campaign.gather(seed, "fr")
+    for name in ("undo_answered", "upheaval"):
+        campaign.play(rng, 25)
+        campaign.fight(rng, 15)
+        campaign.keep_the_story(rng, name)
+    campaign.teardown()

@@ -43,6 +43,9 @@ def _fuzz(document, gm, method, path, examples):
         case.path_parameters |= ids | ({"campaign": gm.id} if "{campaign}" in path else {})
         if put_right:
             case.headers.pop("On-Behalf-Of", None)
+            for field in ("choices", "without", "if_seq") if isinstance(case.body, dict) else ():
+                # They name entries and dice, which random values all but never do.
+                case.body.pop(field, None)
             for field in ("character", "target"):
                 if isinstance(case.body, dict) and field in case.body:
                     case.body[field] = cast[field == "target"]
