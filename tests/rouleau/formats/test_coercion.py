@@ -66,7 +66,7 @@ def test_free_text_that_is_a_keyword_may_be_null_or_quoted(written, read):
     assert parse_assignments([f"location={written}"], expected) == {"location": read}
 
 
-@pytest.mark.parametrize("system", [*map(rule_system, PACKAGES), ids=list(PACKAGES)])
+@pytest.mark.parametrize("system", [*map(rule_system, PACKAGES)], ids=list(PACKAGES))
 def test_null_is_a_word_in_the_documented_fields_alone(system):
     """To make an existing field free text would change what people's scripts mean."""
     verbatim = {
