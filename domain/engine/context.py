@@ -61,6 +61,8 @@ class DecisionContext(Generic[S, C, E]):
         self, system: RuleSystem[S, C, E], world: World[S, C, E], seq: int, dice_source: DiceSource
     ) -> None:
         self.system, self.world, self.seq, self.dice_source = system, world.copy(), seq, dice_source
+        self.rules_version = system.rules_version
+        """An entry that is decided again keeps the version under which it was recorded."""
         self._first_encounter = world.encounter
         self.waives_bookkeeping = self.waives_limits = False
         self.waive = False

@@ -58,8 +58,8 @@ class RuleSystem(ABC, Generic[S, C, E]):
 
     name: ClassVar[str]
     title: ClassVar[Text]
-    rules_version: ClassVar[int] = 1
-    """Goes up whenever a rule decides otherwise than before."""
+    rules_version: ClassVar[int] = 2
+    """Goes up whenever a rule decides otherwise. The old rule stays, in `former_rules.py`."""
 
     initial_state: ClassVar[InitialState]
     sheet_fields: ClassVar[type[Model]]

@@ -126,7 +126,7 @@ class Plan:
 def revised_outcome(replayed: Replayed, views: RedactedViews) -> RevisedOutcome:
     context = replayed.decided.context
     return RevisedOutcome(
-        rules_version=context.system.rules_version,
+        rules_version=context.rules_version,
         asked=replayed.asked,
         dice=replayed.dice,
         outcome=replayed.outcome,

@@ -25,10 +25,13 @@ class ReplayInput(NamedTuple):
     may_wait: bool
     entered: Entered = {}
     waivers: Json = {}
+    rules_version: int | None = None
+    """None for an entry that is being slipped in, which follows today's rules."""
 
     @classmethod
     def of(cls, current: CurrentEntry) -> ReplayInput:
-        return cls(current.seq, current.asked, current.dice, current.waited, {}, current.waivers)
+        recorded = (current.seq, current.asked, current.dice, current.waited)
+        return cls(*recorded, waivers=current.waivers, rules_version=current.latest.rules_version)
 
 
 class Replayed(NamedTuple):
@@ -61,6 +64,7 @@ def replay(
         assert isinstance(command, Command)
         source = DiceSource(entry.entered, dice, draw)
         context = new_context(system, world, entry.seq, command, source)
+        context.rules_version = entry.rules_version or system.rules_version
         # Only a `force` that the GM sent waives a once-per limit.
         context.waives_limits = command.force and "force" not in added
         try:

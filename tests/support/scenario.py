@@ -55,6 +55,8 @@ class Scenario:
 
     def __init__(self, system, language="fr", house_rules=None):
         self.system, self.seq = rule_system(system), 1
+        self.rules_version = self.system.rules_version
+        """Set it lower to decide the next commands as old entries are decided again."""
         rules = self.system.house_rules.model_validate(house_rules or {}).model_dump(mode="json")
         self.world = World.empty(self.system.initial_state)
         self._apply(campaign(CampaignCreated("Test", system, language, rules)))
@@ -75,6 +77,7 @@ class Scenario:
             parsed = parse(self.system, (command or {}) | fields, lambda name: self._find(name).id)
             dice.entered = parsed.request.entered
             context = new_context(self.system, self.world, seq, parsed.request, dice)
+            context.rules_version = self.rules_version
             decided = decide(context, parsed.request)
         except Problem as refusal:
             assert not dice.used, "A refusal came after a die was rolled."

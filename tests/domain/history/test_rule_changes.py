@@ -25,7 +25,7 @@ def played(store, monkeypatch):
     monkeypatch.setattr(
         type(SYSTEM), "damage", lambda system, actor, amount: old_rule(system, actor, 2 * amount)
     )
-    monkeypatch.setattr(type(SYSTEM), "rules_version", 2)
+    monkeypatch.setattr(type(SYSTEM), "rules_version", SYSTEM.rules_version + 1)
     store.cache.forget(game.id)
     return game, stored, scratch, blow
 
@@ -55,7 +55,7 @@ def test_new_play_and_amendments_follow_the_new_rule(played):
     entry = hurt(game, "peng", 1)
     game.play(type="amend", entry=blow["seq"], changes={"amount": 2})
 
-    assert (entry["result"]["damage"], entry["rules_version"]) == (2, 2)
+    assert (entry["result"]["damage"], entry["rules_version"]) == (2, SYSTEM.rules_version)
     assert game.sheet("mei")["breath"] == 17
 
 
