@@ -21,9 +21,10 @@ from domain.mechanics.encounters import (
     StartEncounter,
     StartRound,
 )
+from domain.mechanics.notes import Note
 from domain.mechanics.pools import Adjust, Damage, Heal
 from domain.mechanics.renaming import RenameOnSheet
-from domain.mechanics.story import EndSession, Note, RollFormula, SetHouseRules, StartSession
+from domain.mechanics.story import EndSession, RollFormula, SetHouseRules, StartSession
 from domain.mechanics.time import PassTime
 
 

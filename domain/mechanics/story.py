@@ -1,18 +1,16 @@
-"""Game sessions, lines of story, free rolls and house rules."""
+"""Game sessions, free rolls and house rules."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import Field
-
-from domain.campaign import FormulaRolled, HouseRulesSet, NoteWritten, SessionEnded, SessionStarted
+from domain.campaign import FormulaRolled, HouseRulesSet, SessionEnded, SessionStarted
 from domain.dice.formula import FormulaRoll, parse_formula
 from domain.dice.rolls import Roll
 from domain.engine.commands import Command, Result
 from domain.engine.context import AnyContext
-from domain.engine.fields import FreeText, Model, Prose, Ref, Title
+from domain.engine.fields import Model, Prose, Ref, Title
 from domain.engine.validation import validate
 from domain.engine.verdicts import JudgedCommand, Success, success_word
 from domain.errors import Gone
@@ -24,7 +22,6 @@ _STARTED = Text(
 )
 _ENDED = Text(fr="La séance {number} s'achève[ : {title}].", en="Session {number} ends[: {title}].")
 _NO_SESSION = Text(fr="Aucune séance n'est en cours.", en="No game session is running.")
-_AS_WRITTEN = Text(fr="{text}", en="{text}")
 _ROLLED_BY = Text(
     fr="{who} lance {formula} et obtient {total}[ : {outcome}].",
     en="{who} rolls {formula} and gets {total}[: {outcome}].",
@@ -76,21 +73,6 @@ class EndSession(Command):
 def _end_session(context: AnyContext, title: str | None) -> None:
     context.emit_on_campaign(SessionEnded(context.campaign.sessions))
     context.tell(_ENDED(number=context.campaign.sessions, title=title))
-
-
-class Note(Command):
-    """Writes a line of story in the log."""
-
-    caption = Text(fr="Noter", en="Write a note")
-    for_players = True
-
-    type: Literal["note"]
-    text: Annotated[FreeText, Field(min_length=1)]
-
-    def decide(self, context: AnyContext) -> Result:
-        context.emit_on_campaign(NoteWritten(self.text))
-        context.tell(_AS_WRITTEN(text=self.text))
-        return Result()
 
 
 class RollResult(Result, frozen=True, omit_defaults=True):
