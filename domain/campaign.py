@@ -91,6 +91,13 @@ class NoteWritten(DomainEvent, frozen=True):
     text: str
 
 
+@stored_as("Whispered")
+class Whispered(DomainEvent, frozen=True):
+    """Each listener comes with the seq that created them, since a namesake is someone else."""
+
+    listeners: dict[str, int]
+
+
 @stored_as("FormulaRolled")
 class FormulaRolled(DomainEvent, frozen=True):
     """On the stream of the character who rolled, if there is one."""

@@ -70,6 +70,11 @@ class Request(Model):
     if_seq: Seq | None = None
 
     @property
+    def is_hidden(self) -> bool:
+        """Whether its entry is kept from the table, which takes no `hidden` for some commands."""
+        return self.hidden
+
+    @property
     def entered(self) -> dict[str, list[int]]:
         """The faces of real dice that the sender entered, by name."""
         return {n: faces if isinstance(faces, list) else [faces] for n, faces in self.dice.items()}

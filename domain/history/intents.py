@@ -41,6 +41,10 @@ _FIXED = Text(
     fr="Le champ « {field} » d'une entrée ne se corrige pas avec « changes ».",
     en="An entry's “{field}” cannot be amended through “changes”.",
 )
+_ALREADY_READ = Text(
+    fr="Toute la table a lu l'entrée {seq} : aucune correction ne peut la cacher.",
+    en="The whole table has read entry {seq}, so no amendment can hide it.",
+)
 _UNUSED = Text(
     fr="La décision « {decision} » ne prend pas « {field} ».",
     en="The decision “{decision}” takes no “{field}”.",
@@ -206,6 +210,8 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     ids = (*target.latest.named, *filter(None, [untouched.get("character")]))
     parsed = parse(untouched | changes, ids)
     require_fields(type(parsed.request), amend.changes)
+    if parsed.request.is_hidden and target.entry.audience == "table":
+        raise Refused(_ALREADY_READ(seq=target.seq))
     named = tuple(id_ for id_ in parsed.named if id_ not in ids)
     # A verdict that was only kept would make a reroll pointless.
     removed = {*amend.changes, *(["verdict"] if reroll else [])}

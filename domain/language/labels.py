@@ -61,6 +61,7 @@ _FRENCH_AND_ENGLISH = {
     "nights": ("Nuits", "Nights"),
     "nonce": ("Grain de sel", "Nonce"),
     "note": ("Note", "Note"),
+    "note.to": ("En aparté à", "Whisper to"),
     "old": ("Ancien nom", "Old name"),
     "on_conflict": ("En cas de conflit", "On conflict"),
     "order": ("Ordre", "Order"),

@@ -1,6 +1,6 @@
-"""What a rule system may ask about whoever reads a sheet."""
+"""What may be asked about whoever reads a sheet or an entry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from domain.visibility.markers import Visibility
@@ -14,3 +14,17 @@ class Viewer(Protocol):
 
     def sees(self, character: str) -> bool:
         """False for an NPC that is still hidden from this reader."""
+
+
+class Reader(Protocol):
+    """A member, as far as it decides which entries they read."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def role(self) -> str: ...
+
+    @property
+    def characters(self) -> Mapping[str, int]:
+        """Those whom they play, each with the seq that created them."""

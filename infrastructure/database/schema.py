@@ -84,6 +84,7 @@ log = Table(
     _required("words"),
     _required("table_words"),
     Column("standing", Text),
+    Column("listeners", Text),
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from heapq import merge
+from itertools import starmap
 from typing import Any
 
 import msgspec
@@ -14,7 +15,7 @@ from domain.history.entries import CurrentEntry, Entry, Standing
 from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN, Record
 from domain.json import Json
-from domain.visibility.disclosures import Author
+from domain.visibility.viewer import Reader
 from infrastructure.database.connection import PAGE, CampaignConnection, pages
 from infrastructure.database.schema import RECORD, events, log, streams
 from infrastructure.eventstore.tracking import Positions, TrackedView
@@ -130,7 +131,7 @@ class AuditLog(TrackedView, AuditLogView):
             in_place = (current for current in self.span(start, end) if not current.entry.before)
             yield from merge(sorted(slipped, key=_position), in_place, key=_position)
 
-    def slipped_in(self, reader: Author) -> dict[int, int]:
+    def slipped_in(self, reader: Reader) -> dict[int, int]:
         """By seq, the anchor of each entry that this reader can see was slipped in."""
         slipped = self._seqs(log.c.anchor < log.c.seq).add_columns(log.c.anchor)
         rows = self.db.rows(slipped if reader.role == "gm" else slipped.where(_visible_to(reader)))
@@ -153,7 +154,7 @@ class AuditLog(TrackedView, AuditLogView):
     def hidden_with(self, seq: int) -> list[CurrentEntry]:
         return self._fetch(self._seqs(log.c.hidden_with == seq))
 
-    def search(self, wanted: EntryFilter, reader: Author) -> list[CurrentEntry]:
+    def search(self, wanted: EntryFilter, reader: Reader) -> list[CurrentEntry]:
         """For a player or a spectator, filters see only what their view shows."""
         is_gm = reader.role == "gm"
         query, seq = self._seqs(*_conditions(wanted, reader)), log.c.seq
@@ -198,18 +199,27 @@ def _changing_columns(indexed: IndexedEntry) -> Json:
         "session": current.outcome.session,
         "encounter": current.latest.encounter,
         "audience": current.entry.audience if current.is_hidden else "table",
+        "listeners": "".join(starmap(_listener, indexed.listeners.items())) or None,
         "words": indexed.words,
         "table_words": indexed.table_words,
         "standing": None if standing == "{}" else standing,
     }
 
 
-def _visible_to(player: Author) -> ColumnElement[bool]:
+def _listener(character: str, created: int) -> str:
+    return f"/{character}.{created}/"
+
+
+def _visible_to(player: Reader) -> ColumnElement[bool]:
     own = and_(log.c.audience == "author", log.c.author == player.id)
-    return or_(log.c.audience == "table", own)
+    whispered = (
+        and_(log.c.listeners.is_not(None), log.c.listeners.contains(one, autoescape=True))
+        for one in starmap(_listener, player.characters.items())
+    )
+    return or_(log.c.audience == "table", own, *whispered)
 
 
-def _conditions(wanted: EntryFilter, reader: Author) -> list[ColumnElement[bool]]:
+def _conditions(wanted: EntryFilter, reader: Reader) -> list[ColumnElement[bool]]:
     is_gm = reader.role == "gm"
     visible = _visible_to(reader)
     if wanted.type == HIDDEN:

@@ -17,6 +17,7 @@ from domain.json import Json
 from domain.language.names import plain
 from domain.visibility.redaction import characters_in, free_text_fields, marks_of
 from domain.visibility.stored_views import table_view
+from projections.audit_log.views import listeners
 
 _AT_ONCE = 200
 
@@ -28,6 +29,7 @@ class IndexedEntry(NamedTuple):
     words: str
     table_words: str
     streams: dict[str, bool]
+    listeners: dict[str, int]
 
 
 class AuditLogView(TrackingRecorder):
@@ -93,6 +95,9 @@ class AuditLogProjection(Projection[AuditLogView]):
     def _index(self, current: CurrentEntry) -> IndexedEntry:
         entry, latest = current.entry, current.latest
         views = [table_view(current, one) for one in (entry, current.standing.revised) if one]
+        if current.is_hidden and listeners(latest.outcome) != listeners(entry.outcome):
+            # A new listener must not find it by words that were meant for someone else.
+            views = views[-1:]
         command = self.system.commands.get(entry.type)
         free_text = free_text_fields(command) if command else []
 
@@ -112,6 +117,7 @@ class AuditLogProjection(Projection[AuditLogView]):
             words([entry.text, latest.outcome.text], latest.outcome.command),
             words([view["text"] for view in views], views[-1]["command"]),
             {stream: stream in shown for stream in sorted(streams)},
+            listeners(latest.outcome),
         )
 
 

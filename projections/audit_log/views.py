@@ -4,22 +4,37 @@ from __future__ import annotations
 
 import msgspec
 
+from domain.campaign import Whispered
 from domain.engine.decide import Outcome
 from domain.history.entries import CurrentEntry
 from domain.history.records import heading, placeholder
 from domain.json import Json
 from domain.visibility.decisions import event_view
-from domain.visibility.disclosures import Author
 from domain.visibility.stored_views import counted_part, table_view
+from domain.visibility.viewer import Reader
 
 
-def can_see(current: CurrentEntry, reader: Author) -> bool:
+def can_see(current: CurrentEntry, reader: Reader) -> bool:
     if reader.role == "gm" or not current.is_hidden:
         return True
+    return _is_author(current, reader) or _hears(current.outcome, reader)
+
+
+def listeners(outcome: Outcome) -> dict[str, int]:
+    """Whom it is whispered to, each with the seq that created them."""
+    whispers = (one.decode() for one in outcome.events if one.type == Whispered.topic)
+    return next((one.listeners for one in whispers if isinstance(one, Whispered)), {})
+
+
+def _is_author(current: CurrentEntry, reader: Reader) -> bool:
     return current.entry.audience == "author" and current.entry.by.id == reader.id
 
 
-def entry_view(current: CurrentEntry, reader: Author) -> Json:
+def _hears(outcome: Outcome, reader: Reader) -> bool:
+    return any(reader.characters.get(id_) == seq for id_, seq in listeners(outcome).items())
+
+
+def entry_view(current: CurrentEntry, reader: Reader) -> Json:
     """The one way out for an entry: a player or a spectator gets only its stored table view."""
     entry, standing = current.entry, current.standing
     seal = {"hash": current.hash, "next_commitment": entry.next_commitment}
@@ -28,7 +43,11 @@ def entry_view(current: CurrentEntry, reader: Author) -> Json:
     if reader.role == "gm":
         body, now = _whole(current)
     else:
-        body = table_view(current, entry)
+        # Whoever was made a listener by an amendment never heard what was said before it.
+        heard = (
+            not current.is_hidden or _is_author(current, reader) or _hears(entry.outcome, reader)
+        )
+        body = table_view(current, entry if heard else current.latest)
         now = table_view(current, standing.revised) if standing.revised else None
         if now and counted_part(now) == counted_part(body):
             now = None
@@ -50,7 +69,7 @@ def can_be_revealed(current: CurrentEntry) -> bool:
     return not current.standing.revealed and (current.is_hidden or bool(secret))
 
 
-def _visibility(current: CurrentEntry, reader: Author) -> str:
+def _visibility(current: CurrentEntry, reader: Reader) -> str:
     if current.standing.revealed:
         return "revealed"
     if current.is_hidden:

@@ -11,7 +11,7 @@ from domain.history.entries import CurrentEntry
 from domain.json import Json
 from domain.language.labels import label_of
 from domain.language.text import Language, Text
-from domain.visibility.disclosures import Author
+from domain.visibility.viewer import Reader
 from projections.audit_log.views import as_it_counts, can_see, entry_view
 from projections.sheets.views import WorldView
 
@@ -56,7 +56,7 @@ class Passage(NamedTuple):
         return self.dice if self.kind == "deed" else []
 
 
-def passages(view: WorldView, entries: Iterable[CurrentEntry], reader: Author) -> Iterator[Passage]:
+def passages(view: WorldView, entries: Iterable[CurrentEntry], reader: Reader) -> Iterator[Passage]:
     """`entries` come in the order of play. What is hidden from the reader leaves no trace."""
     language = view.world.campaign.language
     names = {one.id: one.name for one in view.characters}

@@ -88,6 +88,10 @@ class LogLine(NamedTuple):
         return bool(self.now["type"] == HIDDEN)
 
     @property
+    def is_whisper(self) -> bool:
+        return self.now["type"] == "note" and bool(self.now["command"].get("to"))
+
+    @property
     def reads_otherwise(self) -> bool:
         return any(self.now.get(part) != self.first.get(part) for part in ("text", "dice"))
 

@@ -107,6 +107,11 @@ def _cancel_call(rng, state):
     return {"type": "check.cancel", "character": rng.choice(called or _in_play(state))}
 
 
+def _note(rng, state):
+    to = sometimes(rng, 0.5, to=_some(rng, _in_play(state))[:2])
+    return {"type": "note", "text": "Il pleut.", **to}
+
+
 def _plain(type_, **fields):
     return lambda rng, state: {"type": type_, **fields}
 
@@ -117,7 +122,7 @@ _SHARED = {
     "session.end": _plain("session.end"),
     "time.pass": _pass_time,
     "roll": _roll,
-    "note": _plain("note", text="Il pleut."),
+    "note": _note,
     "damage": _on_targets("damage", 6),
     "heal": _on_targets("heal", 12),
     "condition.remove": _remove_condition,

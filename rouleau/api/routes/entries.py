@@ -203,7 +203,7 @@ async def _events(
             if update.is_heartbeat:
                 yield format_sse_event(comment="heartbeat")
                 continue
-            reader = update.principal.member.author
+            reader = update.principal.member
             while after < update.seq and (page := await feed.page(update, after)):
                 yield b"".join(_event(entry_view(entry, reader)) for entry in page)
                 after = page[-1].seq

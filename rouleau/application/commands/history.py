@@ -45,7 +45,7 @@ def draft_rekey(uow: UnitOfWork, command: Json) -> Draft:
 
 def draft_contest(uow: UnitOfWork, contest: Contest) -> Draft:
     [target], author = existing(uow.log, [contest.entry]), uow.principal.member.author
-    if not can_see(target, author):
+    if not can_see(target, uow.principal.member):
         raise Forbidden(_UNSEEN(seq=target.seq))
     hidden = contest.hidden or target.is_hidden
     secret = uow.present.seq + 1 if hidden else None

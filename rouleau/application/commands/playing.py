@@ -36,7 +36,7 @@ def play_together(principal: Principal, commands: Iterable[object], key: str) ->
 def _play(handler: CommandHandler, raw: object, key: str | None) -> Json:
     uow, principal = handler.uow, handler.uow.principal
     if key is None:
-        return entry_view(handler.play(raw), principal.member.author)
+        return entry_view(handler.play(raw), principal.member)
     key_hash = fingerprint(f"{principal.holder}\n{key}")
     request = _fingerprint(principal, raw)
     if bound := bound_key(uow.db, key_hash):
@@ -47,7 +47,7 @@ def _play(handler: CommandHandler, raw: object, key: str | None) -> Json:
     else:
         current = handler.play(raw)
         bind_key(uow.db, key_hash, request, current.seq)
-    return entry_view(current, principal.member.author)
+    return entry_view(current, principal.member)
 
 
 def _fingerprint(principal: Principal, raw: object) -> str:

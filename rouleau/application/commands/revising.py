@@ -67,7 +67,7 @@ class Reviser:
         self.intent = self._intent(parsed)
         targets = self.intent.targets
         self.about_hidden = bool(targets) and all(target.is_hidden for target in targets)
-        self.hidden = self.request.hidden or self.about_hidden
+        self.hidden = self.request.is_hidden or self.about_hidden
         named = () if self.hidden else self.intent.named
         self.disclosed = npcs_met(self.present.disclosures, self.present.world, named)
         self.disclosures = self.present.disclosures.after(self.disclosed)

@@ -148,7 +148,7 @@ def _cursor_position(
 ) -> Position:
     """Where a cursor is in the order of play, whether or not its entry is still a step."""
     [current] = uow.log.get([seq])
-    seen = can_see(current, uow.principal.member.author)
+    seen = can_see(current, uow.principal.member)
     if current.entry.before and (seen or any(change.step.seq == seq for change in changes())):
         return current.entry.position
     # Nobody learns from a cursor where a hidden entry was slipped in.
@@ -174,7 +174,7 @@ def _page(
 
 
 def _told(principal: Principal, change: FieldChange, current: CurrentEntry) -> Json:
-    text = as_it_counts(entry_view(current, principal.member.author)).get("text")
+    text = as_it_counts(entry_view(current, principal.member)).get("text")
     return {
         "seq": current.seq,
         "change": change.by,

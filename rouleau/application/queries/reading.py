@@ -50,7 +50,7 @@ def snapshot_at(uow: UnitOfWork, at: int | None, corrected: bool = False) -> Sna
 def position_of(uow: UnitOfWork, seq: int) -> Position:
     """Nobody learns where an entry was slipped in unless they can see it."""
     [current] = uow.log.get([seq])
-    seen = can_see(current, uow.principal.member.author)
+    seen = can_see(current, uow.principal.member)
     return current.entry.position if seen else Position.of(seq, seq)
 
 
@@ -90,7 +90,7 @@ def entry(principal: Principal, seq: int) -> Json:
     with principal.reading() as uow:
         if not 1 <= seq <= uow.campaign.last_seq:
             raise NotFound(no_entry(seq, uow.campaign.last_seq))
-        return entry_view(uow.log.get([seq])[0], principal.member.author)
+        return entry_view(uow.log.get([seq])[0], principal.member)
 
 
 def entries(principal: Principal, wanted: EntryFilter) -> Page:
@@ -99,8 +99,8 @@ def entries(principal: Principal, wanted: EntryFilter) -> Page:
         query = wanted._replace(limit=wanted.limit + 1)
         if wanted.character is not None:
             query = query._replace(character=_id_of(uow, wanted.character))
-        found = uow.log.search(query, principal.member.author)
-    shown = [entry_view(current, principal.member.author) for current in found[: wanted.limit]]
+        found = uow.log.search(query, principal.member)
+    shown = [entry_view(current, principal.member) for current in found[: wanted.limit]]
     if len(found) <= wanted.limit:
         return Page(shown, None)
     last = shown[-1]["seq"]
@@ -131,6 +131,6 @@ def _id_of(uow: UnitOfWork, name: str) -> str:
         return CharacterIndex(uow.principal.view(uow.present).characters).identify(name).id
     except UnknownName:
         # A character whose creation was undone has no sheet, but still has entries.
-        if uow.log.search(EntryFilter(character=name, limit=1), uow.principal.member.author):
+        if uow.log.search(EntryFilter(character=name, limit=1), uow.principal.member):
             return name
         raise

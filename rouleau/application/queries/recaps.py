@@ -73,7 +73,7 @@ def _story(uow: UnitOfWork, session: int | None) -> Story:
     if session is not None:
         span = session_among(listed, session)
     entries = uow.log.in_order_of_play(span["first"] - 1, span["last"])
-    told = passages(view, entries, principal.member.author)
+    told = passages(view, entries, principal.member)
     by_number = {one["session"]: one for one in listed}
 
     def parts() -> Iterator[Part]:

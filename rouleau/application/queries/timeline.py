@@ -25,7 +25,7 @@ def point(principal: Principal, seq: int, corrected: bool, on_axis: bool = False
     """
     with principal.reading() as uow:
         last = uow.log.last
-        anchors = uow.log.slipped_in(principal.member.author) if corrected else {}
+        anchors = uow.log.slipped_in(principal.member) if corrected else {}
     if not 1 <= seq <= last:
         raise UnknownName(no_entry(seq, last), field="at")
 
@@ -66,6 +66,6 @@ def corrections_since(principal: Principal, seq: int) -> list[int]:
     principal.require_gm()
     with principal.reading() as uow:
         changers = {by for one in uow.log.standings(1, seq).values() for by in one.changed_by}
-        anchors = uow.log.slipped_in(principal.member.author)
+        anchors = uow.log.slipped_in(principal.member)
     slipped = {later for later, anchor in anchors.items() if anchor <= seq}
     return sorted(later for later in changers | slipped if later > seq)
