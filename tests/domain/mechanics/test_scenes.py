@@ -9,6 +9,7 @@ from domain.campaign import (
     SessionEnded,
     SessionStarted,
     TimePassed,
+    Whispered,
 )
 from domain.character import (
     Blow,
@@ -64,6 +65,12 @@ def test_a_new_session_closes_the_one_left_open(scenario):
 
 def test_a_note_belongs_to_the_campaign(scenario):
     scenario.when(type="note", text="Il neige.").then(campaign(NoteWritten("Il neige.")))
+
+
+def test_a_whisper_names_its_listeners(scenario):
+    scenario.when(type="note", text="Chut.", to=["mei"]).then(
+        campaign(NoteWritten("Chut."), Whispered({"mei": 2}))
+    )
 
 
 def test_a_roll_belongs_to_whoever_makes_it(scenario):
