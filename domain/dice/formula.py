@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
 
 from domain.dice.formula_parser import parse
-from domain.dice.formula_terms import Term
+from domain.dice.formula_terms import COMPARISONS, Dice, FaceSupply, Term
 from domain.dice.rolls import NextFace
 
-_COMPARISONS: Final[dict[str, Callable[[int, int], bool]]] = {
-    ">=": operator.ge,
-    ">": operator.gt,
-    "<=": operator.le,
-    "<": operator.lt,
-    "=": operator.eq,
-}
+MAX_FACES: Final = 2_000
 
 
 class Thrown(Struct, frozen=True):
@@ -33,18 +25,25 @@ class Formula(Struct, frozen=True):
     text: str
     term: Term
     comparison: tuple[str, Term] | None
+    dice: tuple[Dice, ...]
 
     @property
     def compares(self) -> bool:
         return self.comparison is not None
 
-    def throw(self, name: str, next_face: NextFace) -> Thrown:
-        """Asks for faces in the order written, an exploding die's extra faces right after it."""
-        total = self.term.throw(name, next_face)
+    @property
+    def counts_successes(self) -> bool:
+        return any(dice.counts for dice in self.dice)
+
+    def throw(self, name: str, next_face: NextFace, most_faces: float = MAX_FACES) -> Thrown:
+        """Asks for faces in the order written, a die's reroll and explosions right after it."""
+        spare = most_faces - sum(dice.most_faces_unexploded for dice in self.dice)
+        supply = FaceSupply(name, next_face, spare)
+        total = int(self.term.throw(supply))
         if self.comparison is None:
             return Thrown(total)
         symbol, goal = self.comparison
-        return Thrown(total, _COMPARISONS[symbol](total, goal.throw(name, next_face)))
+        return Thrown(total, COMPARISONS[symbol](total, goal.throw(supply)))
 
 
 class FormulaRoll(Struct, frozen=True):
@@ -52,13 +51,14 @@ class FormulaRoll(Struct, frozen=True):
 
     name: str
     formula: Formula
+    most_faces: float = MAX_FACES
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self.name,)
 
     def throw(self, next_face: NextFace) -> int:
-        return self.formula.throw(self.name, next_face).total
+        return self.formula.throw(self.name, next_face, self.most_faces).total
 
 
 @lru_cache(maxsize=1024)

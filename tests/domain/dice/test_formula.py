@@ -52,6 +52,32 @@ def throw(text, faces=()):
         ("1000d2", [2] * 1000, 2000),
         ("(" * 20 + "1000000" + ")" * 20, [], 1_000_000),
         ("-" * 198 + "d6", [4], 4),
+        ("(2)d(8) + 3", [3, 8], 14),
+        ("(1+1)d(2*2)kh", [3, 4], 4),
+        ("+3 + (+d6)", [2], 5),
+        ("floor(d6/2)", [5], 2),
+        ("ceil(d6/2)", [5], 3),
+        ("CEIL(-d6/2)", [5], -2),
+        ("floor(d6/2 + 1/2)", [5], 3),
+        ("ceil(abs(d6-8)/2) + 7/2", [5], 5),
+        ("abs(d10-d10)/2", [2, 9], 3),
+        ("ceil(3/2)d6", [1, 2], 3),
+        ("4d6k3", [1, 6, 3, 4], 13),
+        ("1d10[Yin] - 1d10 [Yang #2] + 2[talent]", [7, 3], 6),
+        ("2d6r<2", [1, 1, 2], 3),
+        ("2d6ro1", [4, 1, 5], 9),
+        ("4d6r<=2k3", [2, 6, 3, 4, 5], 15),
+        ("2d6x>=5", [5, 6, 1, 4], 16),
+        ("d6x", [6, 5], 11),
+        ("5d10cs>=7", [1, 7, 3, 10, 5], 2),
+        ("2d10x=10cs>7 + 1", [10, 8, 2], 3),
+        ("1d20+6 # 2 fois, +3", [10], 16),
+        ("1d20+6 discrétion", [10], 16),
+        ("1d20 dégâts de l'épée (à deux mains) !", [10], 10),
+        ("1d20 (résistance)", [10], 10),
+        ("1d20 x deux", [20], 20),
+        ("2d20 kl attaque", [4, 9], 4),
+        ("2d20 dh", [4, 9], 4),
     ],
 )
 def test_a_formula_adds_up_its_faces(text, faces, total):
@@ -79,7 +105,21 @@ def test_a_comparison_gives_a_verdict_and_the_total_on_its_left(symbol, successe
         ("2d", 3, "needs a number of sides"),
         ("(2d6", 5, "closing parenthesis"),
         ("2d6)", 4, '")" is unexpected'),
-        ("2d6 fire", 5, '"f" is unexpected'),
+        ("2d6fire", 4, '"f" is unexpected'),
+        ("1d20 plus 3", 6, '"p" is unexpected'),
+        ("1d20 + force", 8, '"f" is unexpected'),
+        ("2d6++3", 5, '"+" is unexpected'),
+        ("# rien", 1, "needs a number or a die"),
+        ("2d6[feu", 4, '"[" is unexpected'),
+        ("2d6x10", 4, "to multiply, write *"),
+        ("2d6r", 5, "needs a face"),
+        ("floor 3", 7, "opening parenthesis"),
+        ("(d4)d6", 1, "not rolled"),
+        ("(1-2)d6", 1, "not negative"),
+        ("floor(d(7/2))", 8, "is whole"),
+        ("d(1000*1001)", 2, "above 1000000"),
+        ("ceil(d6/(1-1))", 9, "divides by 0"),
+        ("10d6x>0", 1, "more than 1000 dice"),
         ("1 0d6", 3, '"0" is unexpected'),
         ("d6>1>2", 5, '">" is unexpected'),
         ("(d6>1)", 4, '">" is unexpected'),
@@ -117,7 +157,15 @@ def test_a_formula_roll_gives_the_total_under_its_own_name():
     assert roll.throw(lambda name, die: {"damage": 3}[name]) == 7
 
 
-PIECES = [*"d%!()+-*/<>= 016", "kh", "dl", "d6", "2d2!", "1000000", "×"]
+def test_successes_can_be_compared():
+    assert throw("3d10cs>=7 >= 2", [7, 8, 1]) == Thrown(2, success=True)
+
+
+def test_dice_stop_exploding_at_two_thousand_faces_and_every_written_die_is_rolled():
+    assert throw("999d2! + d6", [2] * 1999 + [5]).total == 2 * 1999 + 5
+
+
+PIECES = [*"d%!()+-*/<>= 016xrk#", "kh", "dl", "cs", "d6", "2d2!", "1000000", "×", "ceil(", "[a]"]
 
 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
