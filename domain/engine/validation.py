@@ -27,6 +27,7 @@ _OBJECT = Text(fr="il faut un objet, avec des champs nommés", en="it must be an
 _NOT_UNDERSTOOD = Text(fr="cette valeur ne convient pas", en="this value will not do")
 _WHY = {
     "int_type": Text(fr="il faut un nombre entier", en="it must be a whole number"),
+    "float_type": Text(fr="il faut un nombre", en="it must be a number"),
     "bool_type": Text(fr="il faut true ou false", en="it must be true or false"),
     "string_type": Text(fr="il faut du texte", en="it must be text"),
     "string_unicode": Text(fr="ce texte est mal codé", en="this text is badly encoded"),

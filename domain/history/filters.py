@@ -18,7 +18,7 @@ class SearchTerm(NamedTuple):
 
 
 class EntryFilter(NamedTuple):
-    """Which entries of the log. `character` is an id, and `encounter` its opening seq."""
+    """Which entries of the log. `character` and `by` are ids, and `encounter` its opening seq."""
 
     after: int | None = None
     before: int | None = None
@@ -30,6 +30,7 @@ class EntryFilter(NamedTuple):
     encounter: int | None = None
     status: str | None = None
     q: str | None = None
+    by: str | None = None
 
     @property
     def terms(self) -> list[SearchTerm]:

@@ -232,6 +232,8 @@ def _conditions(wanted: EntryFilter, reader: Reader) -> list[ColumnElement[bool]
         for name in ("type", "session", "encounter", "status")
         if (value := getattr(wanted, name)) is not None
     ]
+    if wanted.by is not None:
+        conditions.append(log.c.author == wanted.by)
     words = log.c.words if is_gm else log.c.table_words
     for term in wanted.terms:
         in_words = words.contains(term.text, autoescape=True)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, Final
 
 from domain.engine.system import AnySystem
-from domain.errors import BadScript, Problem
+from domain.errors import BadScript, Invalid, Problem
+from domain.language.names import printable
 from domain.language.text import Phrase, Text
 from rouleau.formats.coercion import ANYTHING, coerce, command_type, expected_by
 from rouleau.formats.encoding import read_lines
@@ -30,6 +31,11 @@ _REFUSED_AT = Text(
     fr="[{name}, ]ligne {line} : {sentence} Rien n'a été joué.",
     en="[{name}, ]line {line}: {sentence} Nothing was played.",
 )
+_AT_INDEX = Text(fr="Commande d'indice {index} : {cause}.", en="Command at index {index}: {cause}.")
+_REFUSED_AT_INDEX = Text(
+    fr="Commande d'indice {index} : {sentence} Rien n'a été joué.",
+    en="Command at index {index}: {sentence} Nothing was played.",
+)
 _IN_FILE = Text(fr="[{name} : ]{sentence}", en="[{name}: ]{sentence}")
 _EMPTY = Text(fr="le script ne contient aucune commande", en="the script holds no command")
 _NOT_A_COMMAND = Text(
@@ -38,8 +44,8 @@ _NOT_A_COMMAND = Text(
 )
 _BAD_LABEL = Text(fr="une étiquette doit être un texte", en="a label must be text")
 _REPEATED_LABEL = Text(
-    fr="l'étiquette « {label} » sert déjà à la ligne {line}",
-    en='the label "{label}" is already used on line {line}',
+    fr="l'étiquette « {label} » sert déjà[ à la ligne {line}]",
+    en='the label "{label}" is already used[ on line {line}]',
 )
 _UNKNOWN_LABEL = Text(
     fr="aucune commande précédente n'a l'étiquette « [{label}] »[ (au plus proche : {nearest})]",
@@ -82,21 +88,42 @@ class ScriptStep:
             }
         return command
 
-    def add_line_to(self, problem: Problem) -> None:
+    def add_place_to(self, problem: Problem) -> None:
         """Makes the refusal of this step name its line."""
         problem.phrase = _REFUSED_AT(name=self.file, line=self.line, sentence=problem.phrase)
         problem.extra["line"] = self.line
 
+    def refusal(self, cause: Phrase | Text) -> Problem:
+        return _refusal(self.line, cause, self.file)
+
     def _seq(self, value: Any, labels: Mapping[str, int]) -> Any:
         if type(value) is int and labels.get(str(value), value) != value:
-            raise _refusal(self.line, _SEQ_OR_LABEL(seq=value), self.file)
+            raise self.refusal(_SEQ_OR_LABEL(seq=value))
         if not isinstance(value, str):
             return value
         label = _label(value)
         if label not in labels:
             nearest = get_close_matches(label, labels, cutoff=0.3)
-            raise _refusal(self.line, _UNKNOWN_LABEL(label=value, nearest=nearest), self.file)
+            raise self.refusal(_UNKNOWN_LABEL(label=printable(value), nearest=nearest))
         return labels[label]
+
+
+class BatchStep(ScriptStep):
+    """One command of a batch. It has no file, so its `line` is its index in the list."""
+
+    def add_place_to(self, problem: Problem) -> None:
+        problem.phrase = _REFUSED_AT_INDEX(index=self.line, sentence=problem.phrase)
+        problem.extra["index"] = self.line
+
+    def refusal(self, cause: Phrase | Text) -> Problem:
+        return Invalid(_AT_INDEX(index=self.line, cause=cause), index=self.line)
+
+
+def batch_steps(commands: Iterable[Any]) -> list[ScriptStep]:
+    try:
+        return _steps(list(enumerate(commands)), "", BatchStep)
+    except ParseError as fault:
+        raise BatchStep(fault.line, {}).refusal(fault.cause) from None
 
 
 def read_script(data: bytes, name: str) -> list[ScriptStep]:
@@ -126,7 +153,9 @@ def _items(text: str, name: str) -> list[tuple[int, Any]]:
     return list(read_yaml_items(text))
 
 
-def _steps(items: list[tuple[int, Any]], name: str) -> list[ScriptStep]:
+def _steps(
+    items: list[tuple[int, Any]], name: str, kind: type[ScriptStep] = ScriptStep
+) -> list[ScriptStep]:
     if not items:
         raise ParseError(1, _EMPTY)
     steps = []
@@ -134,16 +163,18 @@ def _steps(items: list[tuple[int, Any]], name: str) -> list[ScriptStep]:
     for line, written in items:
         if not isinstance(written, dict) or "type" not in written:
             raise ParseError(line, _NOT_A_COMMAND)
-        label = written.pop("label", None)
+        command = dict(written)
+        label = command.pop("label", None)
         if isinstance(label, Unquoted) and not label:
             label = None
         if label is not None:
             if not isinstance(label, str) or not (label := _label(label)):
                 raise ParseError(line, _BAD_LABEL)
             if label in lines:
-                raise ParseError(line, _REPEATED_LABEL(label=label, line=lines[label]))
+                first = None if kind is BatchStep else lines[label]
+                raise ParseError(line, _REPEATED_LABEL(label=printable(label), line=first))
             lines[label] = line
-        steps.append(ScriptStep(line, written, label, name))
+        steps.append(kind(line, command, label, name))
     return steps
 
 

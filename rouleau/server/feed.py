@@ -117,6 +117,10 @@ class Feed:
                 await asyncio.sleep(POLL_INTERVAL)
         return []
 
+    @property
+    def closed(self) -> bool:
+        return self._closed
+
     def close(self) -> None:
         """Ends every stream, which would otherwise keep the server from stopping."""
         self._closed = True

@@ -63,11 +63,16 @@ class CommandHandler:
 
     def __init__(self, uow: UnitOfWork) -> None:
         self.uow = uow
+        self.has_drawn = False
+        """Whether the server has rolled a die here, even for a command that was then refused."""
 
     def play(self, raw: object) -> CurrentEntry:
         parsed = accept(self.uow, raw)
         fair_dice = FairDice(bytes.fromhex(self.uow.dice_secret), parsed.request.nonce)
-        decided = draft(self.uow, parsed, fair_dice)
+        try:
+            decided = draft(self.uow, parsed, fair_dice)
+        finally:
+            self.has_drawn |= bool(fair_dice.drawn)
         if fair_dice.drawn:
             decided.proof = Proof(fair_dice.secret.hex(), fair_dice.nonce)
             decided.views = _with_proof(decided.views, fair_dice)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from domain.errors import KeyReused
+from domain.history.entries import CurrentEntry
 from domain.json import Json
 from domain.language.text import Text
 from infrastructure.idempotency import bind_key, bound_key
@@ -13,6 +14,7 @@ from infrastructure.members import fingerprint
 from projections.audit_log.views import entry_view
 from rouleau.application.commands.handler import CommandHandler, command_handler
 from rouleau.application.principal import Principal
+from rouleau.application.unit_of_work import UnitOfWork
 
 _KEY_REUSED = Text(
     fr="Cette clé d'idempotence a déjà servi pour une autre commande, l'entrée {seq}.",
@@ -34,20 +36,30 @@ def play_together(principal: Principal, commands: Iterable[object], key: str) ->
 
 
 def _play(handler: CommandHandler, raw: object, key: str | None) -> Json:
-    uow, principal = handler.uow, handler.uow.principal
+    [current] = once(handler.uow, key, raw, lambda: [handler.play(raw)])
+    return entry_view(current, handler.uow.principal.member)
+
+
+def once(
+    uow: UnitOfWork,
+    key: str | None,
+    raw: object,
+    record: Callable[[], list[CurrentEntry]],
+    count: int = 1,
+) -> list[CurrentEntry]:
+    """Records the `count` entries that `raw` asks for, or gives those that its key already has."""
     if key is None:
-        return entry_view(handler.play(raw), principal.member)
-    key_hash = fingerprint(f"{principal.holder}\n{key}")
-    request = _fingerprint(principal, raw)
+        return record()
+    key_hash = fingerprint(f"{uow.principal.holder}\n{key}")
+    request = _fingerprint(uow.principal, raw)
     if bound := bound_key(uow.db, key_hash):
         first_request, seq = bound
         if first_request != request:
             raise KeyReused(_KEY_REUSED(seq=seq))
-        current = uow.log.get([seq])[0].as_first_answered()
-    else:
-        current = handler.play(raw)
-        bind_key(uow.db, key_hash, request, current.seq)
-    return entry_view(current, principal.member)
+        return [one.as_first_answered() for one in uow.log.get([*range(seq, seq + count)])]
+    recorded = record()
+    bind_key(uow.db, key_hash, request, recorded[0].seq)
+    return recorded
 
 
 def _fingerprint(principal: Principal, raw: object) -> str:

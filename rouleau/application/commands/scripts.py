@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from domain.errors import Problem
+from domain.history.entries import CurrentEntry
 from rouleau.application.commands.handler import CommandHandler, command_handler
 from rouleau.application.principal import Principal
 from rouleau.application.unit_of_work import Progress
@@ -25,24 +26,32 @@ def play_steps(
     progress: Progress | None = None,
     contester: Principal | None = None,
 ) -> int:
-    """As `play_script`, within a handler that is already open.
+    """As `play_script`, within a handler that is already open."""
+    for done, _ in enumerate(played_steps(handler, steps, contester), 1):
+        if progress:
+            progress(done, len(steps))
+    return handler.uow.present.seq
+
+
+def played_steps(
+    handler: CommandHandler, steps: Sequence[ScriptStep], contester: Principal | None = None
+) -> Iterator[CurrentEntry]:
+    """Plays each step as its entry is asked for.
 
     The handler's principal sends every command, unless there is a `contester` for the contests.
     """
     uow, own = handler.uow, handler.uow.principal
     labels: dict[str, int] = {}
-    for done, step in enumerate(steps, 1):
+    for step in steps:
         command = step.resolved(labels, uow.system)
         uow.principal = contester if contester and command["type"] == "contest" else own
         try:
             current = handler.play(command)
         except Problem as problem:
-            step.add_line_to(problem)
+            step.add_place_to(problem)
             raise
         finally:
             uow.principal = own
         if step.label:
             labels[step.label] = current.seq
-        if progress:
-            progress(done, len(steps))
-    return uow.present.seq
+        yield current

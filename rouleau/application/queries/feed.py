@@ -24,6 +24,9 @@ def entries_after(principal: Principal, after: int, upto: int) -> list[CurrentEn
     """Whole entries, to be given out through `entry_view`. None if the campaign is erased."""
     try:
         with principal.reading() as uow:
+            if uow.campaign.created_at != principal.campaign.created_at:
+                # Another has its id now, as a demo that was installed again does.
+                return []
             standings = uow.log.standings(after + 1, upto)
             return [
                 CurrentEntry(record.entry(), record.hash, standings.get(record.seq, Standing()))
