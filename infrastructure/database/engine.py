@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import Connection, exc
 
-from domain.errors import Invalid, Unavailable
+from domain.errors import Unavailable
 from domain.language.text import Text
+from infrastructure.database.address import parse_address
+from infrastructure.database.postgresql import postgresql_engine
+from infrastructure.database.purging import Purger
+from infrastructure.database.sqlite import create_file, sqlite_engine
 
 TIMEOUT = 30
 """Seconds to wait for a lock or a connection before giving up."""
@@ -22,68 +24,99 @@ _DOWN = Text(
     fr="La base de données ne répond pas[ ({cause})]. Réessayez dans un instant.",
     en="The database is not answering[ ({cause})]. Try again in a moment.",
 )
-_BAD_URL = Text(
-    fr="L'adresse de la base doit être un fichier, sqlite:///fichier ou postgresql://…",
-    en="The database must be a file's path, sqlite:///path or postgresql://…",
+_MIGRATED = Text(
+    fr="La base de données est passée au schéma {found}, et ce Rouleau est fait pour le "
+    "{expected} : redémarrez-le, dans sa dernière version.",
+    en="The database has moved to schema {found}, and this Rouleau is for {expected}: "
+    "restart it, in its latest release.",
 )
-# A server that vanishes without a word is given up on within a minute, not in two hours.
-_LIBPQ = {
-    "connect_timeout": 5,
-    "keepalives_idle": TIMEOUT,
-    "keepalives_interval": 5,
-    "keepalives_count": 3,
-    "tcp_user_timeout": 2 * TIMEOUT * 1000,
-}
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+_REVISION = "SELECT version_num FROM alembic_version"
 
 
 class Database:
     def __init__(self, address: str) -> None:
-        self.url = _url(address)
+        self.url = parse_address(address)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.revision: str | None = None
+        """The schema that `migrate` left. Nothing is written once another has replaced it."""
         # SQLite has one writer at a time: queueing here is fair, and its busy handler is not.
         self._write_lock = threading.Lock()
+        self._purger: Purger | None = None
         if self.is_sqlite:
-            self._writer = _sqlite(self.url, pool_size=1, max_overflow=0)
-            self._reader = _sqlite(self.url, pool_size=4, max_overflow=-1)
+            try:
+                create_file(Path(str(self.url.database)))
+            except OSError as error:
+                raise Unavailable(_DOWN(cause=f"{error.strerror}: {error.filename}")) from error
+            self._writer = sqlite_engine(self.url, TIMEOUT, pool_size=1, max_overflow=0)
+            self._reader = sqlite_engine(self.url, TIMEOUT, pool_size=4, max_overflow=-1)
+            self._purger = Purger(self.url, self._write_lock)
         else:
-            self._writer = _postgresql(self.url)
-            self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
+            self._writer = self._reader = postgresql_engine(self.url, TIMEOUT)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, durable once the block ends."""
         lock = self._sole_writer() if self.is_sqlite else nullcontext()
         with lock, _outages(), self._writer.connect() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._begin_writing(connection)
             yield connection
             connection.commit()
 
     @contextmanager
     def read(self, *, consistent: bool = False) -> Iterator[Connection]:
         """`consistent` makes every statement see the same moment."""
-        engine = self._writer if consistent and not self.is_sqlite else self._reader
-        with _outages(), engine.connect() as connection:
-            if consistent and self.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
-            elif consistent:
-                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield connection
+        try:
+            with _outages(), self._reader.connect() as connection:
+                if consistent:
+                    begin = "BEGIN" if self.is_sqlite else _begin("REPEATABLE READ")
+                    connection.exec_driver_sql(begin)
+                yield connection
+        except exc.ProgrammingError:
+            # A missing table or column is no bug if a newer release took it away.
+            if self.revision:
+                self.ping()
+            raise
 
     def ping(self) -> None:
-        with self.read() as connection:
-            connection.exec_driver_sql("SELECT version_num FROM alembic_version").all()
+        with _outages(), self._reader.connect() as connection:
+            self._require_revision(connection.exec_driver_sql(_REVISION).scalar())
 
-    def purge(self) -> None:
-        """Leaves no copy of deleted rows in SQLite's write-ahead log."""
-        if self.is_sqlite:
-            with self._sole_writer(), _outages(), self._writer.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def purge(self) -> bool:
+        """Leaves in SQLite's files no copy of what was deleted or overwritten.
+
+        Call it after the commit. Writers wait while the file is rewritten. It gives False if a
+        reader is in the way, and then happens as soon as that one has gone: in this process, in
+        a server, or in the next to close the file.
+        """
+        return self._purger is None or self._purger.purge()
+
+    def keep_purged(self) -> None:
+        """For a server: finishes the purges that other processes, or a crash, left undone."""
+        if self._purger:
+            self._purger.watch()
 
     def close(self) -> None:
+        if self._purger:
+            self._purger.close()
         self._reader.dispose()
         self._writer.dispose()
+
+    def _begin_writing(self, connection: Connection) -> None:
+        # Writers take turns on their campaign's row, and must then see what the last one wrote.
+        begin = "BEGIN IMMEDIATE" if self.is_sqlite else _begin("READ COMMITTED")
+        if self.revision is None:
+            connection.exec_driver_sql(begin)
+        elif self.is_sqlite:
+            connection.exec_driver_sql(begin)
+            self._require_revision(_last_value(connection, _REVISION))
+        else:
+            # Reading that table also keeps a migration waiting until this transaction ends.
+            self._require_revision(_last_value(connection, f"{begin}; {_REVISION}"))
+
+    def _require_revision(self, found: str | None) -> None:
+        if self.revision and found != self.revision:
+            raise Unavailable(_MIGRATED(found=found or "?", expected=self.revision))
 
     @contextmanager
     def _sole_writer(self) -> Iterator[None]:
@@ -93,6 +126,28 @@ class Database:
             yield
         finally:
             self._write_lock.release()
+
+
+def _begin(isolation: str) -> str:
+    """One round trip, which depends on no default of the server's and no state of the session."""
+    return f"BEGIN ISOLATION LEVEL {isolation}; SET LOCAL lock_timeout = {TIMEOUT * 1000}"
+
+
+def _last_value(connection: Connection, statements: str) -> str | None:
+    """Through the driver, since SQLAlchemy reads only the first result of several."""
+    driver = connection.dialect.loaded_dbapi
+    if not connection.in_transaction():
+        connection.begin()
+    cursor = connection.connection.cursor()
+    try:
+        cursor.execute(statements)
+        while cursor.description is None:
+            cursor.nextset()
+        rows = cursor.fetchall()
+    except driver.Error as error:
+        connection.invalidate(error)
+        raise exc.DBAPIError.instance(statements, None, error, driver.Error) from error
+    return str(rows[0][0]) if rows else None
 
 
 @contextmanager
@@ -107,64 +162,3 @@ def _outages() -> Iterator[None]:
         # PostgreSQL's messages name hosts and users: they stay in the chained cause, for logs.
         said = str(cause) if isinstance(cause, sqlite3.Error) else None
         raise Unavailable(_DOWN(cause=said)) from error
-
-
-def _url(address: str) -> URL:
-    if "://" not in address:
-        address = f"sqlite:///{address}"
-    try:
-        url = make_url(address)
-    except (exc.ArgumentError, ValueError):
-        raise Invalid(_BAD_URL()) from None
-    backend = url.drivername.partition("+")[0]
-    if backend in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
-    if backend != "sqlite" or url.database in (None, "", ":memory:"):
-        raise Invalid(_BAD_URL())
-    path = Path(str(url.database)).expanduser()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Unavailable(_DOWN(cause=f"{error.strerror}: {path.parent}")) from error
-    return URL.create("sqlite", database=str(path))
-
-
-def _postgresql(url: URL) -> Engine:
-    options = {name: value for name, value in _LIBPQ.items() if name not in url.query}
-    engine = create_engine(
-        url,
-        pool_size=10,
-        max_overflow=10,
-        pool_timeout=TIMEOUT,
-        hide_parameters=True,
-        connect_args=options | {"client_encoding": "utf8"},
-    )
-    event.listen(engine, "connect", _configure_postgresql)
-    return engine
-
-
-def _configure_postgresql(connection: Any, _: Any) -> None:
-    connection.execute(f"SET lock_timeout = {TIMEOUT * 1000}")
-    connection.commit()
-
-
-def _sqlite(url: URL, **pool: int) -> Engine:
-    options = {"timeout": TIMEOUT, "isolation_level": None, "check_same_thread": False}
-    engine = create_engine(url, connect_args=options, hide_parameters=True, **pool)
-    event.listen(engine, "connect", _configure_sqlite)
-    return engine
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
-    # Turning WAL on ignores the busy timeout, and workers start together.
-    deadline = time.monotonic() + TIMEOUT
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode=WAL")
-            break
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
-    connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA secure_delete=ON")

@@ -22,16 +22,27 @@ _NEWER = Text(
 
 def migrate(database: Database) -> None:
     with database.read() as connection:
-        if _revision(database, connection) == LATEST:
-            return
-    with database.write() as connection:
-        if not database.is_sqlite:
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
         found = _revision(database, connection)
-        if found and found > LATEST:
-            raise Unavailable(_NEWER(found=found))
-        if found != LATEST:
-            _upgrade(connection)
+    if _is_behind(found):
+        with database.write() as connection:
+            _lock_schema(database, connection)
+            if _is_behind(_revision(database, connection)):
+                _upgrade(connection)
+    database.revision = LATEST
+
+
+def _is_behind(found: str | None) -> bool:
+    if found and found > LATEST:
+        raise Unavailable(_NEWER(found=found))
+    return found != LATEST
+
+
+def _lock_schema(database: Database, connection: Connection) -> None:
+    """Waits for other migrations and for the writes under way, as SQLite's one lock does."""
+    if not database.is_sqlite:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
+        if _revision(database, connection):
+            connection.exec_driver_sql("LOCK TABLE alembic_version")
 
 
 def _revision(database: Database, connection: Connection) -> str | None:

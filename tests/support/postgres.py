@@ -33,10 +33,11 @@ class Postgres:
         self._url = make_url(url).set(drivername="postgresql+psycopg")
         self._databases: set[str] = set()
 
-    def new_database(self) -> str:
+    def new_database(self, encoding: str = "UTF8") -> str:
         """The SQLAlchemy URL of a new, empty database."""
         name = f"rouleau_test_{secrets.token_hex(8)}"
-        self._execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        locale = "" if encoding == "UTF8" else "LOCALE 'C'"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING '{encoding}' {locale}")
         url = self._url.set(database=name).render_as_string(hide_password=False)
         self._databases.add(url)
         return url
@@ -67,7 +68,7 @@ class Cluster(Postgres):
         self._durable = durable
         self._process: subprocess.Popen[bytes] | None = None
         self._password = secrets.token_hex(16)
-        self.port = _free_port()
+        self.port = free_port()
         super().__init__(f"postgresql://rouleau:{self._password}@127.0.0.1:{self.port}/postgres")
 
     def __enter__(self) -> Cluster:
@@ -118,9 +119,9 @@ class Cluster(Postgres):
 
     def _initialise(self) -> None:
         (self.folder / "password").write_text(self._password)
-        if account := _account():
+        if user := account():
             for path in (self.folder, self.folder / "password"):
-                os.chown(path, account["user"], account["group"])
+                os.chown(path, user["user"], user["group"])
         options = "--username=rouleau --pwfile=password --auth=scram-sha-256 --encoding=UTF8"
         if self._spawn("initdb", *options.split(), "--no-locale", "--no-sync").wait(PATIENCE):
             raise self._failure("initdb")
@@ -134,7 +135,7 @@ class Cluster(Postgres):
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                **_account(),
+                **account(),
             )
 
     def _answers(self) -> bool:
@@ -175,7 +176,7 @@ def _find_programs() -> Path:
     )
 
 
-def _account() -> dict[str, Any]:
+def account() -> dict[str, Any]:
     """Popen's arguments to run as `nobody` when we are root, whom PostgreSQL turns away."""
     if os.geteuid() != 0:
         return {}
@@ -185,7 +186,7 @@ def _account() -> dict[str, Any]:
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])
