@@ -10,7 +10,9 @@ from domain.engine.commands import Request
 from domain.engine.fields import changes_to, optional_fields
 from domain.engine.system import AnySystem
 from domain.history.commands import HISTORY_COMMANDS
-from domain.mechanics.characters import CreateCharacter, Identity, RetireCharacter, UpdateCharacter
+from domain.mechanics.character_creation import CreateCharacter, current_values
+from domain.mechanics.character_updates import UpdateCharacter
+from domain.mechanics.characters import Identity
 from domain.mechanics.checks import CallCheck, CancelCheck
 from domain.mechanics.conditions import ApplyCondition, RemoveCondition
 from domain.mechanics.encounters import (
@@ -24,6 +26,7 @@ from domain.mechanics.encounters import (
 from domain.mechanics.notes import Note
 from domain.mechanics.pools import Adjust, Damage, Heal
 from domain.mechanics.renaming import RenameOnSheet
+from domain.mechanics.retirement import RetireCharacter
 from domain.mechanics.story import EndSession, RollFormula, SetHouseRules, StartSession
 from domain.mechanics.time import PassTime
 
@@ -40,7 +43,7 @@ def commands_of(system: AnySystem) -> dict[str, type[Request]]:
 
     editable = optional_fields(Identity) | optional_fields(system.sheet_fields)
     commands: list[type[Request]] = [
-        fitted(CreateCharacter, system.sheet_fields),
+        fitted(CreateCharacter, system.sheet_fields, current=(current_values(system), {})),
         fitted(UpdateCharacter, **editable),
         RenameOnSheet,
         RetireCharacter,

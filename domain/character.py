@@ -50,6 +50,11 @@ class Blow(Struct, frozen=True):
     hidden: bool = False
 
 
+class Item(Struct, frozen=True):
+    quantity: int = 1
+    note: str | None = None
+
+
 class FormerName(Struct, frozen=True):
     """A key of the sheet's map `field`, which that entry renamed. The old name still finds it."""
 
@@ -79,6 +84,17 @@ class Character(Aggregate, Generic[S], frozen=True):
     call: CalledCheck | None = None
     blow: Blow | None = None
     former_names: tuple[FormerName, ...] = ()
+    profile: dict[str, str] = {}
+    items: dict[str, Item] = {}
+    descriptions: dict[str, str] = {}
+    gm_notes: str | None = None
+    absent: bool = False
+    defence_chosen: bool = False
+
+    @property
+    def defence_by_hand(self) -> bool:
+        """Whether `asks_defence` was set by someone, and so does not follow the kind."""
+        return self.defence_chosen or self.asks_defence != (self.kind == "pc")
 
     @property
     def phrase(self) -> Name:
@@ -115,6 +131,61 @@ class CharacterUpdated(DomainEvent, frozen=True):
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         character = replace(character, name=self.name, kind=self.kind, counters=self.counters)
         return replace(character, asks_defence=self.asks_defence)
+
+
+@stored_as("DefenceChosen")
+class DefenceChosen(DomainEvent, frozen=True):
+    """`asks_defence` is set by hand to what the kind gives anyway, or follows the kind again."""
+
+    seen = Seen.ON_PC
+    by_hand: bool
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, defence_chosen=self.by_hand)
+
+
+@stored_as("ProfileWritten")
+class ProfileWritten(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    profile: dict[str, str]
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, profile=self.profile)
+
+
+@stored_as("ItemsWritten")
+class ItemsWritten(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    items: dict[str, Item]
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, items=self.items)
+
+
+@stored_as("DescriptionsWritten")
+class DescriptionsWritten(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    descriptions: dict[str, str]
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, descriptions=self.descriptions)
+
+
+@stored_as("GmNotesWritten")
+class GmNotesWritten(DomainEvent, frozen=True):
+    gm_notes: str | None
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, gm_notes=self.gm_notes)
+
+
+@stored_as("AbsenceSet")
+class AbsenceSet(DomainEvent, frozen=True):
+    seen = Seen.ON_PC
+    absent: bool
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        return replace(character, absent=self.absent)
 
 
 @stored_as("KeyRenamed")

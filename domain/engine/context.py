@@ -34,7 +34,7 @@ from domain.errors import (
 from domain.json import Json
 from domain.language.names import find, match
 from domain.language.text import Name, Phrase, Secret, Text
-from domain.visibility.markers import DIFFICULTY, GM_ONLY, Sensitive, Visibility
+from domain.visibility.markers import DIFFICULTY, GM_NOTES, GM_ONLY, Sensitive, Visibility
 from domain.world import World
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class DecisionContext(Generic[S, C, E]):
 
         self.events: list[tuple[str, DomainEvent]] = []
         self.lines: list[Phrase] = []
-        self.withheld: dict[Sensitive, int] = {}
+        self.withheld: dict[Sensitive, int] = {GM_NOTES: GM_ONLY}
         self.dice_owners: dict[str, str] = {}
         """By die name, the character that the name gives away, as an initiative die's does."""
         self.stored: Json = {}

@@ -128,6 +128,8 @@ FreeText = Annotated[Prose, Mark.FREE_TEXT]
 """A person's own words, such as a note or a reason."""
 Title = Annotated[Label, Mark.FREE_TEXT]
 """A name that a person makes up, where a `Label` may also be one to look up."""
+Remark = Annotated[FreeText | None, Field(exclude_if=lambda text: text is None)]
+"""Optional free text that a dump leaves out while there is none, as stored sheets do."""
 Named = Annotated[dict[Label, V], EachKeyOnce, AfterValidator(distinct)]
 """A map by name: `Named[Natural]`."""
 Ref = Annotated[

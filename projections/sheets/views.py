@@ -56,15 +56,33 @@ class WorldView(NamedTuple):
             "kind": character.kind,
             "conditions": {name: level for name, level in levels.items() if level},
         }
+        durations = self._durations(character)
         if self.disclosures and character.kind == "npc":
-            return sheet
+            return sheet | ({"durations": durations} if durations else {})
         own = self.system.sheet_view(character, self.world, self)
         shared = {
             "retired": character.retired,
             "asks_defence": character.asks_defence,
             "counters": dict(character.counters),
+            "profile": dict(character.profile),
+            "items": msgspec.to_builtins(character.items),
+            "descriptions": dict(character.descriptions),
+            "absent": character.absent,
+            "durations": durations,
         }
+        if not self.disclosures:
+            shared["gm_notes"] = character.gm_notes
         return sheet | shared | own | {"dead": character.dead or own.get("dead", False)}
+
+    def _durations(self, character: AnyCharacter) -> dict[str, int]:
+        """The rounds that each condition has left after this one, for those that have an end."""
+        encounter = self.world.encounter
+        this_round = encounter.round if encounter else 0
+        return {
+            name: max(0, held.last_round - this_round)
+            for name, held in character.conditions.items()
+            if held.last_round is not None and not self.hides(held.secret)
+        }
 
     def game(self) -> Json:
         """The state, less the lists that hold seqs."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from domain.character import Character
 from domain.engine.events import Seen, stored_as
-from domain.engine.fields import EachKeyOnce, Label, Model, Named, Natural, whole
+from domain.engine.fields import EachKeyOnce, Label, Model, Named, Natural, Remark, whole
 from domain.json import Json
 from domain.rules.indecises.pools import change_destiny
 from domain.rules.indecises.state import IndecisesActor, IndecisesEvent, Profile, Sheet, Weapon
@@ -35,6 +35,7 @@ class IndecisesWeapon(Model):
     wounds: Natural = 1
     characteristic: Characteristic = Characteristic.POWER
     skill: Label | None = None
+    note: Remark = None
 
 
 class IndecisesSheetFields(Model):
@@ -45,17 +46,17 @@ class IndecisesSheetFields(Model):
     aptitudes: Named[Natural] = {}
     weapons: Named[IndecisesWeapon] = {}
 
-    def profile(self) -> Profile:
+    def stored(self) -> Profile:
         levels = {word.value: self.characteristics.get(word, 0) for word in Characteristic}
         weapons = {
-            name: Weapon(weapon.wounds, weapon.characteristic.value, weapon.skill)
+            name: msgspec.convert(weapon.model_dump(mode="json"), Weapon)
             for name, weapon in self.weapons.items()
         }
         return Profile(levels, dict(self.skills), self.initiative, dict(self.aptitudes), weapons)
 
 
 def write_sheet(actor: IndecisesActor, fields: IndecisesSheetFields) -> None:
-    profile = fields.profile()
+    profile = fields.stored()
     if profile != actor.sheet.profile:
         actor.emit(SheetWritten(profile))
     change_destiny(actor, fields.destiny - actor.sheet.destiny)

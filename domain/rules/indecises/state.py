@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from domain.character import SheetEvent
 from domain.engine.aggregate import Nothing
@@ -15,6 +15,7 @@ class Weapon(Struct, frozen=True):
     wounds: int = 1
     characteristic: str = Characteristic.POWER.value
     skill: str | None = None
+    note: str | UnsetType = UNSET
 
 
 class Profile(Struct, frozen=True):

@@ -11,7 +11,7 @@ from pydantic import field_validator
 from domain.campaign import Campaign
 from domain.engine.aggregate import Nothing
 from domain.engine.events import Seen, stored_as
-from domain.engine.fields import EachKeyOnce, Label, Malformed, Model, Named, Natural, whole
+from domain.engine.fields import EachKeyOnce, Label, Malformed, Model, Named, Natural, Remark, whole
 from domain.json import Json
 from domain.language.text import Text
 from domain.rules.qin.actions import take_in_hand
@@ -34,6 +34,7 @@ _NO_BOX = Text(fr="il faut au moins une case", en="there must be at least one bo
 class QinWeapon(Model):
     damage: Natural
     talent: Label | None = None
+    note: Remark = None
 
 
 class QinSheetFields(Model):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from domain.character import SheetEvent
 from domain.engine.aggregate import Nothing
@@ -22,6 +22,7 @@ _WOUNDS = tuple(Wound)
 class Weapon(Struct, frozen=True):
     damage: int = 0
     talent: str | None = None
+    note: str | UnsetType = UNSET
 
 
 class Profile(Struct, frozen=True):

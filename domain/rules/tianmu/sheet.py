@@ -20,6 +20,7 @@ from domain.engine.fields import (
     Number,
     Positive,
     Prose,
+    Remark,
     Title,
     distinct,
     whole,
@@ -71,6 +72,7 @@ class TianmuWeapon(Model):
     piercing: Natural = 0
     magical: Flag = False
     purification: Natural = 0
+    note: Remark = None
 
 
 class TianmuSpell(Model):
@@ -83,6 +85,7 @@ class TianmuSpell(Model):
     level: Positive = 1
     rank: Natural | None = None
     reaction: Flag = False
+    note: Remark = None
 
 
 class TianmuBugi(TianmuSpell):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from domain.character import SheetEvent
 from domain.engine.context import Actor, DecisionContext
@@ -19,6 +19,7 @@ class Weapon(Struct, frozen=True):
     piercing: int = 0
     magical: bool = False
     purification: int = 0
+    note: str | UnsetType = UNSET
 
 
 class Power(Struct, frozen=True):
@@ -33,6 +34,7 @@ class Power(Struct, frozen=True):
     level: int = 1
     rank: int | None = None
     reaction: bool = False
+    note: str | UnsetType = UNSET
 
 
 class Bugi(Power, frozen=True):

@@ -8,6 +8,11 @@ from typing_extensions import TypedDict
 from rouleau.api.responses.common import Author, Object, PageLink, extensible
 
 
+class Item(TypedDict):
+    quantity: int
+    note: str | None
+
+
 @extensible
 class Sheet(TypedDict):
     """The rule system adds keys of its own. Of an NPC, the table sees only the required ones."""
@@ -20,6 +25,14 @@ class Sheet(TypedDict):
     dead: NotRequired[bool]
     asks_defence: NotRequired[bool]
     counters: NotRequired[dict[str, int]]
+    profile: NotRequired[dict[str, str]]
+    items: NotRequired[dict[str, Item]]
+    descriptions: NotRequired[dict[str, str]]
+    gm_notes: NotRequired[Annotated[str | None, Field(description="For GMs only.")]]
+    absent: NotRequired[bool]
+    durations: NotRequired[
+        Annotated[dict[str, int], Field(description="By condition, rounds left after this one.")]
+    ]
 
 
 @extensible

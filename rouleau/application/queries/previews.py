@@ -10,6 +10,7 @@ from typing import NamedTuple
 from domain.dice.chances import Chances, ratio
 from domain.dice.rolls import Die
 from domain.dice.source import DiceSource, NeedsDie
+from domain.engine.aggregate import without
 from domain.engine.commands import Command, require_own
 from domain.engine.context import DecisionContext
 from domain.engine.decide import decide
@@ -23,7 +24,7 @@ from domain.history.intents import existing
 from domain.history.snapshot import Snapshot
 from domain.json import Json
 from domain.language.text import Phrase, Text
-from domain.mechanics.characters import Identity
+from domain.mechanics import characters
 from domain.visibility.markers import DIFFICULTY
 from rouleau.application.authorisation import context_for, read_request
 from rouleau.application.commands.handler import accept, draft
@@ -91,8 +92,8 @@ def written(principal: Principal, character: str, before: int | None = None) -> 
         if not principal.is_gm:
             context = DecisionContext(principal.system, then.world, then.seq, DiceSource())
             require_own(context, found.id, principal.own_characters(then.world))
-        identity = {field: getattr(found, field) for field in Identity.model_fields}
-        return identity | principal.system.given(found.sheet)
+        fields = characters.written(principal.system, found)
+        return fields if principal.is_gm else without(fields, "gm_notes")
 
 
 def sheet_after(principal: Principal, commands: list[Json]) -> tuple[Json, dict[str, Pool]]:

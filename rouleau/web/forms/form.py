@@ -19,7 +19,7 @@ from domain.errors import Invalid
 from domain.history.commands import HISTORY_COMMANDS, Decision
 from domain.json import Json
 from domain.language.text import Text
-from domain.mechanics.characters import Kind
+from domain.mechanics.character_updates import GM_FIELDS
 from rouleau.application.queries import previews, reading
 from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms.builder import controls_of
@@ -185,9 +185,8 @@ class CommandForm:
             return controls_of(self.system.house_rules)
         if self.type == "character.update" and "character" in self.fixed:
             sheet = controls_of(commands["character.create"])
-            return sheet.without(
-                "id", "count", "note", "hidden", "force", *WAIVERS, "" if is_gm else "kind"
-            )
+            closed = ("id", "count", "current", "note", "hidden", "force", *WAIVERS)
+            return sheet.without(*closed, *(() if is_gm else GM_FIELDS))
         if self.amends and self.entry:
             return controls_of(commands[self.entry["type"]]).without(*_HIDING, "answer")
         return None
@@ -199,8 +198,6 @@ class CommandForm:
             values = visitor.state["house_rules"]
         elif self.type == "character.update":
             values = previews.written(visitor.principal, self.data["character"], self.before)
-            if values["asks_defence"] == (values["kind"] == Kind.PC):
-                del values["asks_defence"]
         else:
             assert self.entry
             values = self.entry["command"]

@@ -4,7 +4,7 @@ import pytest
 
 from domain.character import CharacterCreated, CharacterRetired, CharacterUpdated, CounterChanged
 from domain.encounter import EncounterLeft
-from domain.mechanics import characters
+from domain.mechanics import character_creation
 from domain.rules.qin.actions import ActionsSet
 from domain.rules.qin.sheet import SheetWritten
 from domain.rules.qin.state import Derived, Profile
@@ -90,7 +90,7 @@ def test_an_update_cannot_leave_a_sheet_incomplete_or_change_its_id(scenario, ch
 
 
 def test_a_campaign_holds_only_so_many_characters(scenario, monkeypatch):
-    monkeypatch.setattr(characters, "MOST_CHARACTERS", 5)
+    monkeypatch.setattr(character_creation, "MOST_CHARACTERS", 5)
 
     scenario.when(PLAIN, name="Garde", count=3).then_refused("refused", "5")
     assert len(scenario.when(PLAIN, name="Garde", count=2).result["characters"]) == 2

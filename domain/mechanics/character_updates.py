@@ -1,0 +1,78 @@
+"""Editing a sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import Literal
+
+from domain.character import CharacterUpdated
+from domain.engine.commands import Result
+from domain.engine.context import AnyContext
+from domain.engine.fields import Ref
+from domain.errors import Forbidden
+from domain.json import Json
+from domain.language.names import name_key
+from domain.language.text import Text
+from domain.mechanics.characters import require_free, split_fields, write_details, written
+from domain.mechanics.former_rules import defence_ignores_kind
+from domain.mechanics.renaming import with_new_names
+from domain.mechanics.sheet_edits import SheetEdit
+
+_UPDATED = Text(fr="La fiche {who:de} est mise à jour.", en="{who}'s sheet is updated.")
+_RENAMED = Text(fr="{old} s'appelle désormais {who}.", en="{old} is now called {who}.")
+_GM_FIELD = Text(fr="Seul le MJ peut changer « {field} ».", en="Only the GM may change “{field}”.")
+GM_FIELDS = ("kind", "gm_notes")
+"""The fields of a sheet that no player edits."""
+
+
+class UpdateCharacter(SheetEdit):
+    """Changes a sheet. Maps merge key by key, and null removes a key."""
+
+    caption = Text(fr="Modifier la fiche", en="Edit the sheet")
+    open_fields = ("name", "kind")
+
+    type: Literal["character.update"]
+    character: Ref
+
+    def authorise(self, context: AnyContext, own: Container[str]) -> None:
+        super().authorise(context, own)
+        for field in GM_FIELDS:
+            if field in self.model_fields_set:
+                raise Forbidden(_GM_FIELD(field=field))
+
+    def decide(self, context: AnyContext) -> Result:
+        actor, system = context.character(self.character), context.system
+        was, sent = actor.state, self.recorded()
+        before = written(system, was)
+        if defence_ignores_kind(context):
+            before["asks_defence"] = was.asks_defence
+        changes = with_new_names(actor, before, sent)
+        context.restated = {name: value for name, value in changes.items() if value != sent[name]}
+        who, fields = split_fields(system, _merge(before, changes))
+        if name_key(who.name) != name_key(was.name):
+            require_free(context, [who.name])
+
+        if changes.keys() & set(CharacterUpdated.__struct_fields__):
+            asks = who.is_asked_to_defend
+            actor.emit(CharacterUpdated(who.name, who.kind.stored, asks, who.counters))
+        write_details(actor, who)
+        if changes.keys() & system.sheet_fields.model_fields.keys() or who.kind != was.kind:
+            system.write_sheet(actor, fields, created=False)
+        if who.kind != was.kind or who.absent != was.absent:
+            system.characters_changed(context)
+        context.tell(_UPDATED(who=actor) if who.name == was.name else _RENAMED(old=was, who=actor))
+        return Result()
+
+
+def _merge(current: Json, changes: Json) -> Json:
+    merged, spellings = dict(current), {name_key(key): key for key in current}
+    for name, change in changes.items():
+        key = spellings.get(name_key(name), name)
+        if change is None:
+            merged.pop(key, None)
+        elif isinstance(change, dict):
+            held = merged.get(key)
+            merged[key] = _merge(held if isinstance(held, dict) else {}, change)
+        else:
+            merged[key] = change
+    return merged
