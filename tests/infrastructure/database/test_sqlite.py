@@ -103,15 +103,16 @@ def test_erased_text_leaves_the_files_at_once(path):
 
 def test_so_do_the_copies_that_rows_left_as_they_moved_between_pages(path):
     draw = random.Random(1)
+    longer = "UPDATE notes SET text = text || text WHERE rowid = ? AND length(text) < 900"
     with Store(str(path)) as store:
         with store.database.write() as connection:
             run = connection.exec_driver_sql
-            run("CREATE TABLE notes (id INTEGER PRIMARY KEY, text)")
-            for id_ in range(1500):
-                text = draw.choice([SECRET, "aube", "midi"]) * draw.randint(1, 80)
-                run("INSERT INTO notes VALUES (?, ?)", (id_, text))
-                run("UPDATE notes SET text = text || '...' WHERE id = ?", (draw.randint(0, id_),))
-            run("DELETE FROM notes WHERE text LIKE ?", (f"{SECRET}%",))
+            run("CREATE TABLE notes (word, id, text, PRIMARY KEY (word, id))")
+            for id_ in range(3000):
+                word = draw.choice([SECRET, "crépuscule", "petit matin"])
+                run("INSERT INTO notes VALUES (?, ?, ?)", (word, id_, word * draw.randint(1, 80)))
+                run(longer, (draw.randint(0, id_),))
+            run("DELETE FROM notes WHERE word = ?", (SECRET,))
         with store.database.read() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
         assert holds_secret(path)
