@@ -1,5 +1,6 @@
 # `docker compose up` serves Rouleau at http://localhost:8000. See docs/hosting.md.
 # The host token: docker compose exec rouleau cat /secrets/host_token
+# The admin token: docker compose exec rouleau cat /secrets/admin_token
 name: rouleau
 
 services:
@@ -11,6 +12,10 @@ services:
       PGPASSFILE: /secrets/pgpass
       ROULEAU_HOST_TOKEN_FILE: /secrets/host_token
       ROULEAU_HOST_TOKEN: ${ROULEAU_HOST_TOKEN:-}
+      ROULEAU_ADMIN_TOKEN_FILE: /secrets/admin_token
+      ROULEAU_ADMIN_TOKEN: ${ROULEAU_ADMIN_TOKEN:-}
+      ROULEAU_QUOTA_MB: ${ROULEAU_QUOTA_MB:-}
+      ROULEAU_MAX_FORKS: ${ROULEAU_MAX_FORKS:-}
       ROULEAU_RATE_LIMIT: ${ROULEAU_RATE_LIMIT:-}
       ROULEAU_CORS_ORIGINS: ${ROULEAU_CORS_ORIGINS:-}
       ROULEAU_LOG_LEVEL: ${ROULEAU_LOG_LEVEL:-}
@@ -69,11 +74,11 @@ services:
       - -euc
       - |
         umask 077
-        for name in postgres_password host_token; do
+        for name in postgres_password host_token admin_token; do
           [ -s $$name ] || od -An -N32 -tx1 /dev/urandom | tr -d ' \n' > $$name
         done
         echo "*:*:*:rouleau:$$(cat postgres_password)" > pgpass
-        chown 10001 host_token pgpass
+        chown 10001 host_token admin_token pgpass
         chown postgres postgres_password
     volumes:
       - secrets:/secrets

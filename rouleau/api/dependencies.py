@@ -19,6 +19,11 @@ _host_token = HTTPBearer(
     description="ROULEAU_HOST_TOKEN. Where none is set, the request must come from the machine.",
     auto_error=False,
 )
+_admin_token = HTTPBearer(
+    scheme_name="adminToken",
+    description="ROULEAU_ADMIN_TOKEN. It also does all that the host token does.",
+    auto_error=False,
+)
 
 
 @dataclass
@@ -81,6 +86,23 @@ async def _host_context(
     return context
 
 
+async def _host_name(
+    context: Annotated[AppContext, Depends(_host_context)],
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_host_token)],
+) -> str:
+    return "admin token" if bearer and context.is_admin(bearer.credentials) else "host token"
+
+
+async def _admin_context(
+    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_admin_token)]
+) -> AppContext:
+    context = app_context(request)
+    context.require_admin(bearer.credentials if bearer else None)
+    require_single(request, "Authorization")
+    check_query(request)
+    return context
+
+
 async def _body(request: Request) -> bytes:
     return await request.body()
 
@@ -92,5 +114,8 @@ Gm = Annotated[Caller, Depends(Access(gm_only=True))]
 LimitedGm = Annotated[Caller, Depends(Access(gm_only=True, rate_limited=True))]
 HostContext = Annotated[AppContext, Depends(_host_context)]
 """The app context, for a request that has the host's token."""
+HostName = Annotated[str, Depends(_host_name)]
+"""Which of the two tokens it was. The host's may be shared, so each has keys of its own."""
+AdminContext = Annotated[AppContext, Depends(_admin_context)]
 RawBody = Annotated[bytes, Depends(_body)]
 """Parse it once the sender is known. The application validates it, by the campaign's rules."""

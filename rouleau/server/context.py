@@ -22,6 +22,10 @@ _HOST_ONLY = Text(
     fr="Il faut pour cela le jeton d'hôte de ce serveur (ROULEAU_HOST_TOKEN).",
     en="That takes this server's host token (ROULEAU_HOST_TOKEN).",
 )
+_ADMIN_ONLY = Text(
+    fr="Il faut pour cela le jeton d'administration de ce serveur (ROULEAU_ADMIN_TOKEN).",
+    en="That takes this server's admin token (ROULEAU_ADMIN_TOKEN).",
+)
 _LOCAL_ONLY = Text(
     fr="Sans jeton d'hôte (ROULEAU_HOST_TOKEN), cela ne se fait que sur la machine du serveur, "
     "à l'adresse localhost.",
@@ -43,10 +47,20 @@ class AppContext:
         self.write_queue = WriteQueue(store.database.is_sqlite)
         self._named_origins = set(settings.cors_origins) - {"*"}
 
+    def is_admin(self, token: str | None) -> bool:
+        return _is_token(token, self.settings.admin_token)
+
+    def require_admin(self, token: str | None) -> None:
+        """Where no admin token is set, nobody is let through, not even this machine's user."""
+        if not self.is_admin(token):
+            raise Unauthorized(_ADMIN_ONLY())
+
     def require_host(self, request: HTTPConnection, token: str | None) -> None:
         """Lets through the host token or, where there is none, the user of this machine."""
+        if self.is_admin(token):
+            return
         if expected := self.settings.host_token:
-            if not hmac.compare_digest(_digest(token or ""), _digest(expected)):
+            if not _is_token(token, expected):
                 raise Unauthorized(_HOST_ONLY())
         elif not is_local(request):
             raise Forbidden(_LOCAL_ONLY())
@@ -63,6 +77,10 @@ class AppContext:
 def app_context(request: HTTPConnection) -> AppContext:
     context: AppContext = request.app.state.context
     return context
+
+
+def _is_token(sent: str | None, expected: str | None) -> bool:
+    return bool(sent and expected and hmac.compare_digest(_digest(sent), _digest(expected)))
 
 
 def _digest(token: str) -> bytes:

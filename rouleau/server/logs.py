@@ -17,9 +17,9 @@ log = logging.getLogger("rouleau")
 class JsonLines(logging.Formatter):
     """Formats a record as JSON, and blanks any token that an exception happens to quote."""
 
-    def __init__(self, host_token: str | None) -> None:
+    def __init__(self, *tokens: str | None) -> None:
         super().__init__()
-        secrets = [r"rlo_[\w-]+", *([re.escape(host_token)] if host_token else [])]
+        secrets = [r"rlo_[\w-]+", *map(re.escape, sorted(filter(None, tokens), reverse=True))]
         self._secrets = re.compile("|".join(secrets))
 
     def format(self, record: logging.LogRecord) -> str:
@@ -43,7 +43,7 @@ class JsonLines(logging.Formatter):
 
 def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(JsonLines(settings.host_token))
+    handler.setFormatter(JsonLines(settings.host_token, settings.admin_token))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
     # Someone at a terminal wants their links to stay on the screen.

@@ -75,7 +75,8 @@ class RequestMiddleware:
         level = logging.DEBUG if route in _PROBES and status == 200 else logging.INFO
         if log.isEnabledFor(level):
             fields = {"method": method, "route": route, "status": status}
-            if is_id(campaign := scope.get("path_params", {}).get("campaign", "")):
+            named = scope.get("path_params", {})
+            if is_id(campaign := named.get("campaign") or named.get("id", "")):
                 fields["campaign"] = campaign
             log.log(level, "request", extra={"fields": fields | {"ms": round(seconds * 1000, 1)}})
 

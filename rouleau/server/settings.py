@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,12 +11,11 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.errors import Invalid
-from domain.language.names import printable
 from domain.language.text import Text
+from rouleau.settings import wrong_setting
 
-_WRONG = Text(
-    fr="Le réglage {name} ne peut pas valoir « {value} » : il faut {expected}.",
-    en="The setting {name} cannot be “{value}”: it must be {expected}.",
+_A_TOKEN_FILE = Text(
+    fr="un fichier lisible qui contient le jeton", en="a readable file with the token"
 )
 _EXPECTED = {
     "rate_limit": Text(
@@ -26,13 +26,16 @@ _EXPECTED = {
         en="origins such as https://example.org, with commas between them, or *",
     ),
     "log_level": Text(fr="debug, info, warning ou error", en="debug, info, warning or error"),
-    "host_token_file": Text(
-        fr="un fichier lisible qui contient le jeton", en="a readable file with the token"
-    ),
+    "host_token_file": _A_TOKEN_FILE,
+    "admin_token_file": _A_TOKEN_FILE,
 }
 _BAD_TOKEN = Text(
-    fr="Le jeton d'hôte doit tenir dans un en-tête HTTP : de l'ASCII, sur une seule ligne.",
-    en="The host token must fit in an HTTP header: ASCII characters, on one line.",
+    fr="{name} doit tenir dans un en-tête HTTP : de l'ASCII, sur une seule ligne.",
+    en="{name} must fit in an HTTP header: ASCII characters, on one line.",
+)
+_SAME_TOKENS = Text(
+    fr="ROULEAU_ADMIN_TOKEN doit différer de ROULEAU_HOST_TOKEN : il ouvre toutes les campagnes.",
+    en="ROULEAU_ADMIN_TOKEN must differ from ROULEAU_HOST_TOKEN: it opens every campaign.",
 )
 
 
@@ -49,6 +52,8 @@ class Settings(BaseSettings):
 
     host_token: str | None = Field(default=None, repr=False)
     host_token_file: str | None = None
+    admin_token: str | None = Field(default=None, repr=False)
+    admin_token_file: str | None = None
     rate_limit: Decimal = Field(default=Decimal(50), ge=0, max_digits=12, decimal_places=3)
     cors_origins: Annotated[tuple[_Origin, ...], NoDecode, BeforeValidator(_split_origins)] = ()
     trusted_proxies: str = "127.0.0.1,::1"
@@ -69,24 +74,24 @@ class Settings(BaseSettings):
         return {name: value.strip() for name, value in given.items() if value.strip()}
 
     @model_validator(mode="after")
-    def _load_host_token(self) -> Self:
-        if self.host_token_file and not self.host_token:
-            self.host_token = _token_in(self.host_token_file)
-        if self.host_token and not (self.host_token.isascii() and self.host_token.isprintable()):
-            raise Invalid(_BAD_TOKEN())
+    def _load_tokens(self) -> Self:
+        self.host_token = _token("host_token", self.host_token, self.host_token_file)
+        self.admin_token = _token("admin_token", self.admin_token, self.admin_token_file)
+        if self.admin_token and self.admin_token == self.host_token:
+            raise Invalid(_SAME_TOKENS())
         return self
 
 
-def _token_in(file: str) -> str:
-    try:
-        token = Path(file).expanduser().read_text("utf-8-sig").strip()
-    except (OSError, ValueError):
-        token = ""
-    if not token:
-        raise _wrong("host_token_file", file)
+def _token(setting: str, token: str | None, file: str | None) -> str | None:
+    if file and not token:
+        with suppress(OSError, ValueError):
+            token = Path(file).expanduser().read_text("utf-8-sig").strip()
+        if not token:
+            raise _wrong(f"{setting}_file", file)
+    if token and not (token.isascii() and token.isprintable()):
+        raise Invalid(_BAD_TOKEN(name=f"ROULEAU_{setting.upper()}"))
     return token
 
 
 def _wrong(setting: str, value: Any) -> Invalid:
-    name = f"ROULEAU_{setting.upper()}"
-    return Invalid(_WRONG(name=name, value=printable(value), expected=_EXPECTED[setting]))
+    return wrong_setting(f"ROULEAU_{setting.upper()}", value, _EXPECTED[setting])

@@ -146,4 +146,5 @@ def test_compose_draws_its_secrets_once(services, tmp_path):
         for name, value in services["rouleau"]["environment"].items()
     }
     assert settings_from(given).host_token == first["host_token"]
-    assert len(first["host_token"]) == 64
+    assert settings_from(given).admin_token == first["admin_token"]
+    assert len(first["host_token"]) == len(first["admin_token"]) == 64

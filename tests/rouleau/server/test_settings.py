@@ -33,6 +33,7 @@ def test_settings_are_read_as_people_write_them(tmp_path):
         ("ROULEAU_CORS_ORIGINS", "https://table.example/page"),
         ("ROULEAU_LOG_LEVEL", "loud"),
         ("ROULEAU_HOST_TOKEN_FILE", "no-such-file"),
+        ("ROULEAU_ADMIN_TOKEN_FILE", "no-such-file"),
     ],
 )
 def test_a_bad_setting_is_named(name, value):
@@ -40,8 +41,14 @@ def test_a_bad_setting_is_named(name, value):
         settings_from({name: value})
 
 
+def test_the_host_token_cannot_be_made_the_admin_token():
+    with pytest.raises(Problem, match="must differ"):
+        settings_from({"ROULEAU_HOST_TOKEN": "shared", "ROULEAU_ADMIN_TOKEN": "shared"})
+
+
+@pytest.mark.parametrize("name", ["ROULEAU_HOST_TOKEN", "ROULEAU_ADMIN_TOKEN"])
 @pytest.mark.parametrize("token", ["sécret", "two\nlines"])
-def test_a_host_token_that_fits_no_header_is_refused_unquoted(token):
-    with pytest.raises(Problem, match="ASCII") as refusal:
-        settings_from({"ROULEAU_HOST_TOKEN": token})
+def test_a_token_that_fits_no_header_is_refused_unquoted(name, token):
+    with pytest.raises(Problem, match=f"{name}.*ASCII") as refusal:
+        settings_from({name: token})
     assert token not in refusal.value.detail
