@@ -15,14 +15,15 @@ from domain.mechanics.character_updates import UpdateCharacter
 from domain.mechanics.characters import Identity
 from domain.mechanics.checks import CallCheck, CancelCheck
 from domain.mechanics.conditions import ApplyCondition, RemoveCondition
+from domain.mechanics.encounter_start import StartEncounter
 from domain.mechanics.encounters import (
     EndEncounter,
     EndTurn,
     JoinEncounter,
     LeaveEncounter,
-    StartEncounter,
     StartRound,
 )
+from domain.mechanics.initiative import SetInitiative
 from domain.mechanics.notes import Note
 from domain.mechanics.pools import Adjust, Damage, Heal
 from domain.mechanics.renaming import RenameOnSheet
@@ -63,6 +64,7 @@ def commands_of(system: AnySystem) -> dict[str, type[Request]]:
         EndEncounter,
         StartRound,
         EndTurn,
+        *([SetInitiative] if system.has_order else []),
         fitted(CallCheck, system.check_terms),
         CancelCheck,
         fitted(SetHouseRules, rules=(changes_to(system.house_rules), ...)),

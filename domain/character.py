@@ -28,6 +28,11 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     secret: Visibility = None
     open_level: int = 0
 
+    def shifted(self, rounds: int) -> Condition:
+        if self.last_round is None:
+            return self
+        return replace(self, last_round=self.last_round + rounds)
+
 
 class CalledCheck(Struct, frozen=True):
     """A check that the GM has asked for."""
@@ -84,6 +89,8 @@ class Character(Aggregate, Generic[S], frozen=True):
     call: CalledCheck | None = None
     blow: Blow | None = None
     former_names: tuple[FormerName, ...] = ()
+    band: str | None = None
+    """The name that they share with those who were created with them, and numbered."""
     profile: dict[str, str] = {}
     items: dict[str, Item] = {}
     descriptions: dict[str, str] = {}
@@ -253,6 +260,17 @@ class ConditionRemoved(DomainEvent, frozen=True):
 
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         return replace(character, conditions=without(character.conditions, self.condition))
+
+
+@stored_as("DurationsShifted")
+class DurationsShifted(DomainEvent, frozen=True):
+    """They now count their rounds in another encounter, which is `by` rounds further on."""
+
+    by: int
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        conditions = {name: held.shifted(self.by) for name, held in character.conditions.items()}
+        return replace(character, conditions=conditions)
 
 
 @stored_as("CheckRolled")

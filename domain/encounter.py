@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.engine.aggregate import Aggregate, InitialState, aggregate_projector, without
 from domain.engine.events import DomainEvent, Seen, stored_as
-from domain.visibility.markers import CharacterId
+from domain.visibility.markers import CharacterId, Visibility
 
 ENCOUNTER = "encounter/"
 """With the seq of the entry that started an encounter, the name of its stream."""
@@ -28,19 +28,39 @@ class Encounter(Aggregate, Generic[E], frozen=True):
     initiative: dict[str, tuple[int, int]] = {}
     order: tuple[str, ...] = ()
     turns_ended: tuple[str, ...] = ()
+    surprised: tuple[str, ...] = ()
+    """Until the end of round 1."""
+    together: bool = False
+    hidden_initiative: dict[str, int] = {}
+    """For each total that a hidden entry rolled, that entry."""
+    turn_held_by: str | None = None
+    """Their turn is under way, whoever is ahead of them in the order."""
+
+    @property
+    def visibility(self) -> Visibility:
+        return self.opened if self.hidden else None
+
+    @property
+    def waiting(self) -> list[str]:
+        """Those who have yet to end their turn, the next first."""
+        ended = set(self.turns_ended)
+        ids = [id_ for id_ in self.order if id_ not in ended]
+        return sorted(ids, key=lambda id_: id_ != self.turn_held_by) if self.turn_held_by else ids
 
 
 AnyEncounter = Encounter[Any]
 
 
 @stored_as("EncounterStarted")
-class EncounterStarted(DomainEvent, frozen=True):
+class EncounterStarted(DomainEvent, frozen=True, omit_defaults=True):
     seen = Seen.BY_TABLE
     entry: int
     name: str | None
     characters: tuple[CharacterId, ...]
     ambush: bool
     hidden: bool
+    surprised: tuple[CharacterId, ...] = ()
+    together: bool = False
 
 
 @stored_as("EncounterJoined")
@@ -61,12 +81,16 @@ class EncounterLeft(DomainEvent, frozen=True):
         def others(ids: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(id_ for id_ in ids if id_ != self.character)
 
+        holder = encounter.turn_held_by
         return replace(
             encounter,
             characters=others(encounter.characters),
             order=others(encounter.order),
             turns_ended=others(encounter.turns_ended),
             initiative=without(encounter.initiative, self.character),
+            surprised=others(encounter.surprised),
+            hidden_initiative=without(encounter.hidden_initiative, self.character),
+            turn_held_by=None if holder == self.character else holder,
         )
 
 
@@ -76,17 +100,30 @@ class RoundStarted(DomainEvent, frozen=True):
     round: int
 
     def mutate(self, encounter: AnyEncounter) -> AnyEncounter:
-        return replace(encounter, round=self.round, turns_ended=())
+        return replace(
+            encounter,
+            round=self.round,
+            turns_ended=(),
+            surprised=encounter.surprised if self.round == 1 else (),
+            hidden_initiative={},
+            turn_held_by=None,
+        )
 
 
 @stored_as("InitiativeRolled")
-class InitiativeRolled(DomainEvent, frozen=True):
+class InitiativeRolled(DomainEvent, frozen=True, omit_defaults=True):
     """Each character's total, and the level that breaks ties."""
 
     initiative: dict[CharacterId, tuple[int, int]]
+    secret: Visibility = None
 
     def mutate(self, encounter: AnyEncounter) -> AnyEncounter:
-        return replace(encounter, initiative=encounter.initiative | self.initiative)
+        hidden = dict.fromkeys(self.initiative, self.secret) if self.secret else {}
+        return replace(
+            encounter,
+            initiative=encounter.initiative | self.initiative,
+            hidden_initiative=encounter.hidden_initiative | hidden,
+        )
 
 
 @stored_as("OrderSet")
@@ -96,6 +133,25 @@ class OrderSet(DomainEvent, frozen=True):
 
     def mutate(self, encounter: AnyEncounter) -> AnyEncounter:
         return replace(encounter, order=self.order)
+
+
+@stored_as("OrderChosen")
+class OrderChosen(DomainEvent, frozen=True):
+    """The GM's own order, which even takes a turn that is under way."""
+
+    seen = Seen.BY_TABLE
+    order: tuple[CharacterId, ...]
+
+    def mutate(self, encounter: AnyEncounter) -> AnyEncounter:
+        return replace(encounter, order=self.order, turn_held_by=None)
+
+
+@stored_as("TurnHeld")
+class TurnHeld(DomainEvent, frozen=True):
+    character: CharacterId
+
+    def mutate(self, encounter: AnyEncounter) -> AnyEncounter:
+        return replace(encounter, turn_held_by=self.character)
 
 
 @stored_as("TurnEnded")
@@ -130,7 +186,14 @@ def mutate_encounter(
 ) -> AnyEncounter | None:
     if isinstance(event, EncounterStarted):
         return Encounter(
-            event.entry, event.name, event.characters, initial.encounter, event.ambush, event.hidden
+            event.entry,
+            event.name,
+            event.characters,
+            initial.encounter,
+            event.ambush,
+            event.hidden,
+            surprised=event.surprised,
+            together=event.together,
         )
     return event.mutate(encounter) if encounter else None
 

@@ -12,6 +12,7 @@ from domain.engine.commands import Request
 from domain.engine.context import DecisionContext
 from domain.engine.system import RuleSystem
 from domain.mechanics.blows import land_unstoppable_blows
+from domain.mechanics.initiative import hold_turns_under_way
 
 
 class StandardSystem(RuleSystem[S, C, E]):
@@ -26,3 +27,4 @@ class StandardSystem(RuleSystem[S, C, E]):
 
     def command_decided(self, context: DecisionContext[S, C, E]) -> None:
         land_unstoppable_blows(context)
+        hold_turns_under_way(context)

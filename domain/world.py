@@ -13,6 +13,7 @@ from domain.character import CHARACTER, Character, S, project_character
 from domain.encounter import ENCOUNTER, E, Encounter, project_encounter
 from domain.engine.aggregate import Aggregate, InitialState, Projector
 from domain.engine.events import AggregateEvent, DomainEvent, StoredEvent
+from domain.visibility.viewer import Hides
 
 
 def projector_of(stream: str) -> Projector[Any]:
@@ -48,6 +49,28 @@ class World(Struct, Generic[S, C, E]):
     def encounter(self) -> Encounter[E] | None:
         """The oldest running encounter."""
         return next(iter(self.encounters.values()), None)
+
+    def encounter_of(self, character: str) -> Encounter[E] | None:
+        """A character is in one at most."""
+        return next((one for one in self.encounters.values() if character in one.characters), None)
+
+    def rounds_counted_by(self, character: str) -> Encounter[E] | None:
+        """The encounter that their durations run in: their own, or for an onlooker the oldest."""
+        return self.encounter_of(character) or self.encounter
+
+    def round_of(self, character: str) -> int:
+        """The round that their durations are counted from, which is 0 with no encounter."""
+        encounter = self.rounds_counted_by(character)
+        return encounter.round if encounter else 0
+
+    def encounters_seen(self, hides: Hides) -> list[Encounter[E]]:
+        """The table knows of a hidden encounter only if a PC is in it."""
+        return [
+            one
+            for one in self.encounters.values()
+            if not hides(one.visibility)
+            or any(self.characters[id_].kind == "pc" for id_ in one.characters)
+        ]
 
     def aggregates(self) -> dict[str, Aggregate]:
         """By stream."""

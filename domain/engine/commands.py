@@ -11,6 +11,7 @@ from pydantic import Field
 
 from domain.campaign import Campaign
 from domain.dice.rolls import Roll
+from domain.encounter import AnyEncounter
 from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import Flag, FreeText, Model, Number, Prose, Ref, Refs, Seq
 from domain.errors import Forbidden, Invalid
@@ -34,6 +35,7 @@ WAIVERS = ("verdict", "waive", "without")
 """The fields with which a GM, or `keep`, lets an entry stand as it was told."""
 TRANSIENT = frozenset({"dice", "nonce", "if_seq", "before", "on_conflict", "choices"})
 """Fields that say how to record a command, and are no part of it."""
+_WHO = ("character", "characters", "target", "targets")
 DiceName = Annotated[str, Field(strict=True, min_length=1, max_length=150, pattern=r"^[^\x00]+$")]
 # Not strict, since JSON writes a key as text.
 _SeqKey = Annotated[int, Field(ge=1, le=2**31 - 1)]
@@ -121,6 +123,18 @@ class Command(Request):
     @property
     def creates_npc(self) -> bool:
         return False
+
+    def characters_named(self) -> list[str]:
+        """Who acts, then who is acted on."""
+        named = (getattr(self, field, None) for field in _WHO)
+        return [id_ for ids in named if ids for id_ in ([ids] if isinstance(ids, str) else ids)]
+
+    def choose_encounter(self, context: AnyContext) -> AnyEncounter | None:
+        """That of the first fighter whom it names, or else the only one."""
+        running = context.world.encounters
+        if len(running) < 2:
+            return context.world.encounter
+        return next(filter(None, map(context.world.encounter_of, self.characters_named())), None)
 
     def apply_waivers(self, context: AnyContext) -> None:
         """Tells the context what the GM lets pass, before the decision."""

@@ -25,6 +25,7 @@ from domain.engine.events import DomainEvent
 from domain.errors import (
     Bookkeeping,
     Gone,
+    Invalid,
     LimitReached,
     NoActionLeft,
     Refused,
@@ -48,6 +49,15 @@ _ABSENT = Text(
 )
 _RETIRED = Text(fr="{who} a quitté le jeu.", en="{who} has left play.")
 _NO_ENCOUNTER = Text(fr="Aucune rencontre n'est en cours.", en="No encounter is running.")
+_ENCOUNTER_GONE = Text(
+    fr="La rencontre où cela s'est joué n'est pas en cours à ce moment de la partie.",
+    en="The encounter that this was played in is not running at that point in the game.",
+)
+_WHICH_ENCOUNTER = Text(
+    fr="Plusieurs rencontres sont en cours : dites laquelle avec « encounter ».",
+    en="Several encounters are running: say which with “encounter”.",
+)
+_NOT_IN = Text(fr="{who} ne prend pas part à la rencontre.", en="{who} is not in the encounter.")
 
 
 class DecisionContext(Generic[S, C, E]):
@@ -63,7 +73,11 @@ class DecisionContext(Generic[S, C, E]):
         self.system, self.world, self.seq, self.dice_source = system, world.copy(), seq, dice_source
         self.rules_version = system.rules_version
         """An entry that is decided again keeps the version under which it was recorded."""
-        self._first_encounter = world.encounter
+        self.world_before = world
+        self.choose_encounter: Callable[[AnyContext], Encounter[E] | None] = lambda _: None
+        self.played_in: int | None = None
+        """For an entry that is decided again, the seq that opened the encounter that it was in."""
+        self._encounter_opened: int | None = None
         self.waives_bookkeeping = self.waives_limits = False
         self.waive = False
         self.verdict: Json = {}
@@ -78,6 +92,8 @@ class DecisionContext(Generic[S, C, E]):
         """The entry of the hidden attack whose blow is being dealt, if any."""
         self.sender_misses: Callable[[Visibility], bool] = lambda visibility: False
         """Whether a value of that visibility is hidden from the command's sender."""
+        self.characters_seen: Callable[[], Iterable[Character[S]]] = world.characters.values
+        """The characters as the command's sender knows them."""
 
         self.events: list[tuple[str, DomainEvent]] = []
         self.lines: list[Phrase] = []
@@ -101,13 +117,25 @@ class DecisionContext(Generic[S, C, E]):
 
     @property
     def encounter(self) -> Encounter[E] | None:
-        return self.world.encounter
+        """The command's encounter. A rule about one character asks for the actor's own."""
+        return self.world.encounters.get(self.enter_encounter())
+
+    def enter_encounter(self, started: int | None = None) -> int:
+        """The seq that opened the command's encounter, or 0. It is chosen before any event."""
+        if started or self._encounter_opened is None:
+            chosen = self.world.encounters[started] if started else self.choose_encounter(self)
+            self._encounter_opened = chosen.opened if chosen else 0
+        return self._encounter_opened
+
+    def encounters_seen(self) -> list[Encounter[E]]:
+        """The running encounters that the command's sender knows of."""
+        return self.world.encounters_seen(self.sender_misses)
 
     @property
     def encounter_seq(self) -> int | None:
         """The seq that opened the encounter which this command starts, ends or is part of."""
-        encounter = self.encounter or self._first_encounter
-        return encounter.opened if encounter else None
+        oldest = self.world_before.encounter
+        return self._encounter_opened or (oldest.opened if oldest else None)
 
     @property
     def answers(self) -> int | None:
@@ -115,9 +143,22 @@ class DecisionContext(Generic[S, C, E]):
         return self.answers_call or self.answers_blow
 
     def require_encounter(self) -> Encounter[E]:
-        if self.world.encounter is None:
+        if encounter := self.encounter:
+            return encounter
+        if not self.encounters_seen():
             raise Gone(_NO_ENCOUNTER())
-        return self.world.encounter
+        if self.played_in:
+            raise Gone(_ENCOUNTER_GONE())
+        raise Invalid(_WHICH_ENCOUNTER(), field="encounter")
+
+    def require_fighter(self, id_: str) -> Actor[S]:
+        """A character of the command's encounter, or a refusal."""
+        actor = self.character(id_)
+        if not actor.in_encounter and self.encounters_seen():
+            raise Gone(_NOT_IN(who=actor))
+        if id_ not in self.require_encounter().characters:
+            raise Gone(_NOT_IN(who=actor))
+        return actor
 
     def character(self, id_: str) -> Actor[S]:
         """A character in play, or a refusal."""
@@ -136,7 +177,7 @@ class DecisionContext(Generic[S, C, E]):
 
     @property
     def turn(self) -> str | None:
-        return self.system.turn(self.world)
+        return self.system.turn(self.world, self.encounter) if self.encounter else None
 
     @property
     def secret(self) -> Visibility:
@@ -254,9 +295,13 @@ class Actor(Generic[S]):
         return self.state.kind == "pc"
 
     @property
+    def encounter(self) -> Encounter[Any] | None:
+        """Their own, which need not be the command's: a target may be fighting elsewhere."""
+        return self.context.world.encounter_of(self.id)
+
+    @property
     def in_encounter(self) -> bool:
-        encounter = self.context.encounter
-        return encounter is not None and self.id in encounter.characters
+        return self.encounter is not None
 
     @property
     def visibility(self) -> Visibility:
@@ -280,6 +325,11 @@ class Actor(Generic[S]):
     def emit(self, event: DomainEvent) -> None:
         self.context.emit(CHARACTER + self.id, event)
 
+    def emit_on_encounter(self, event: DomainEvent) -> None:
+        """On their own encounter, if they are in one."""
+        if encounter := self.encounter:
+            self.context.emit(f"{ENCOUNTER}{encounter.opened}", event)
+
     def level(self, condition: str) -> int:
         """The level at which they have a condition, or 0."""
         return self.state.level(condition)
@@ -294,7 +344,7 @@ class Actor(Generic[S]):
         return Secret(word or condition, self.condition_visibility(condition))
 
     def give_condition(self, condition: str, level: int = 1, rounds: int | None = None) -> None:
-        this_round = self.context.encounter.round if self.context.encounter else 0
+        this_round = self.context.world.round_of(self.id)
         last_round = None if rounds is None else this_round + rounds
         self.emit(ConditionApplied(str(condition), level, last_round, self.context.secret))
 

@@ -37,13 +37,14 @@ def new_context(
     system: AnySystem, world: AnyWorld, seq: int, command: Command, dice_source: DiceSource
 ) -> AnyContext:
     context = DecisionContext(system, world, seq, dice_source)
-    context.hidden = command.hidden
+    context.hidden, context.choose_encounter = command.hidden, command.choose_encounter
     command.apply_waivers(context)
     return context
 
 
 def decide(context: AnyContext, command: Command) -> Decided:
     session, dice_source = context.campaign.session, context.dice_source
+    context.enter_encounter()
     if dice_source.entered:
         dice_source.entered = context.system.read_dice(dice_source.entered)
         dice_source.check_entered(command.possible_rolls(context))

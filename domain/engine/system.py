@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
 from domain.campaign import C
 from domain.character import Blow, Character, S
 from domain.dice.rolls import Roll
 from domain.dice.source import Entered
-from domain.encounter import E
+from domain.encounter import E, Encounter
 from domain.engine.aggregate import InitialState
 from domain.engine.commands import Command, HouseRules, Request
 from domain.engine.context import Actor, DecisionContext
@@ -121,8 +122,8 @@ class RuleSystem(ABC, Generic[S, C, E]):
         """Its own keys of the campaign's state, which players see too."""
         return {}
 
-    def encounter_view(self, world: World[S, C, E]) -> Json:
-        """Its own keys of the running encounter, which players see too."""
+    def encounter_view(self, encounter: Encounter[E]) -> Json:
+        """Its own keys of a running encounter, which players see too."""
         return {}
 
     # Harm
@@ -170,6 +171,10 @@ class RuleSystem(ABC, Generic[S, C, E]):
         """A character's roll for initiative, or None in a game with no order of turns."""
         return None
 
+    @cached_property
+    def has_order(self) -> bool:
+        return self.initiative_roll("") is not None
+
     def initiative_level(self, actor: Actor[S]) -> int:
         """What a character adds to their initiative roll. It also breaks ties."""
         return 0
@@ -177,14 +182,14 @@ class RuleSystem(ABC, Generic[S, C, E]):
     def can_act(self, character: Character[S]) -> bool:
         return True
 
-    def turn(self, world: World[S, C, E]) -> str | None:
+    def has_acted(self, actor: Actor[S]) -> bool:
+        """Whether they have spent any of this round's actions, so that their turn is under way."""
+        return False
+
+    def turn(self, world: World[S, C, E], encounter: Encounter[E]) -> str | None:
         """The id of the character whose turn it is, if any."""
-        encounter = world.encounter
-        for id_ in encounter.order if encounter else ():
-            waiting = encounter and id_ not in encounter.turns_ended and id_ in world.characters
-            if waiting and self.can_act(world.characters[id_]):
-                return id_
-        return None
+        waiting = (world.characters.get(id_) for id_ in encounter.waiting)
+        return next((one.id for one in waiting if one and self.can_act(one)), None)
 
     def refill_budget(self, actor: Actor[S]) -> None:
         """Gives a character their actions for a round, when it starts or when they join."""

@@ -219,6 +219,7 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
         asked=parsed.request.recorded(),
         dice={} if reroll else target.dice,
         entered=amend.entered,
+        encounter=None if "encounter" in amend.changes else target.latest.encounter,
         waivers={name: value for name, value in target.waivers.items() if name not in removed},
     )
     sentence = wording.REROLLS if reroll else wording.AMENDS

@@ -27,11 +27,18 @@ class ReplayInput(NamedTuple):
     waivers: Json = {}
     rules_version: int | None = None
     """None for an entry that is being slipped in, which follows today's rules."""
+    encounter: int | None = None
+    """The seq that opened the one that it was played in. It goes to no other."""
 
     @classmethod
     def of(cls, current: CurrentEntry) -> ReplayInput:
         recorded = (current.seq, current.asked, current.dice, current.waited)
-        return cls(*recorded, waivers=current.waivers, rules_version=current.latest.rules_version)
+        return cls(
+            *recorded,
+            waivers=current.waivers,
+            rules_version=current.latest.rules_version,
+            encounter=current.latest.encounter,
+        )
 
 
 class Replayed(NamedTuple):
@@ -65,6 +72,7 @@ def replay(
         source = DiceSource(entry.entered, dice, draw)
         context = new_context(system, world, entry.seq, command, source)
         context.rules_version = entry.rules_version or system.rules_version
+        context.played_in = entry.encounter
         # Only a `force` that the GM sent waives a once-per limit.
         context.waives_limits = command.force and "force" not in added
         try:

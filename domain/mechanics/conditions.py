@@ -112,6 +112,11 @@ def end_condition(actor: AnyActor, name: str) -> None:
 def expire_conditions(context: AnyContext, this_round: int | None) -> None:
     """Ends the conditions whose last round is over: with no round, all that count rounds."""
     for character in list(context.world.characters.values()):
+        if (
+            character.conditions
+            and context.world.rounds_counted_by(character.id) is not context.encounter
+        ):
+            continue
         for name, held in character.conditions.items():
             if held.last_round is None or (this_round and this_round <= held.last_round):
                 continue

@@ -1,50 +1,40 @@
-"""Encounters, their rounds and their order of turns."""
+"""Running an encounter: who is in it, its rounds and its turns."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
+from domain.character import DurationsShifted
 from domain.dice.rolls import Roll
-from domain.encounter import (
-    ENCOUNTER,
-    EncounterEnded,
-    EncounterJoined,
-    EncounterLeft,
-    EncounterStarted,
-    InitiativeRolled,
-    OrderSet,
-    RoundStarted,
-    TurnEnded,
-)
-from domain.engine.commands import Command, Result, require_own
+from domain.encounter import EncounterEnded, EncounterJoined, EncounterLeft, RoundStarted, TurnEnded
+from domain.engine.commands import Command, Result, one_or_many, require_own
 from domain.engine.context import Actor, AnyActor, AnyContext
-from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Ref, Refs, Title
-from domain.errors import Gone, OutOfTurn, Refused
+from domain.engine.fields import MOST_IN_ENCOUNTER, Ref, Refs
+from domain.errors import OutOfTurn, Refused
 from domain.language.text import Secret, Text
 from domain.mechanics.blows import clear_blow
 from domain.mechanics.conditions import expire_conditions
+from domain.mechanics.encounter_choice import EncounterCommand, say_which
+from domain.mechanics.initiative import initiative_rolls, roll_initiative
 
-_STARTED = Text(
-    fr="La rencontre[ « {name} »] commence[ {ambush}][, avec {who}].",
-    en="The encounter[ “{name}”] begins[ {ambush}][, with {who}].",
+_ROUND = Text(
+    fr="Le tour {round} commence[ pour « {which} »].", en="Round {round} begins[ in “{which}”]."
 )
-_AMBUSH = Text(fr="par une embuscade", en="with an ambush")
-_ROUND = Text(fr="Le tour {round} commence.", en="Round {round} begins.")
-_INITIATIVE = Text(fr="Initiative : {ranks}.", en="Initiative: {ranks}.")
-_RANK = Text(fr="{who} ({total})", en="{who} ({total})")
-_JOINED = Text(fr="{who} rejoint la rencontre.", en="{who} joins the encounter.")
-_LEFT = Text(fr="{who} quitte la rencontre.", en="{who} leaves the encounter.")
+_JOINED = Text(
+    fr="{who} {count|rejoint|rejoignent} la rencontre[ « {which} »].",
+    en="{who} {count|joins|join} the encounter[ “{which}”].",
+)
+_LEFT = Text(
+    fr="{who} {count|quitte|quittent} la rencontre.", en="{who} {count|leaves|leave} the encounter."
+)
 _ENDED = Text(fr="La rencontre[ « {name} »] prend fin.", en="The encounter[ “{name}”] ends.")
 _TURN_ENDED = Text(fr="{who} passe la main.", en="{who} ends their turn.")
-_ALREADY_RUNNING = Text(
-    fr="Une rencontre est déjà en cours : terminez-la d'abord.",
-    en="An encounter is already running: end it first.",
-)
 _ALREADY_IN = Text(
-    fr="{who} prend déjà part à la rencontre.", en="{who} is already in the encounter."
+    fr="{who} prend déjà part à la rencontre[ « {which} »].",
+    en="{who} is already in the encounter[ “{which}”].",
 )
-_NOT_IN = Text(fr="{who} ne prend pas part à la rencontre.", en="{who} is not in the encounter.")
 _CROWDED = Text(
     fr="Une rencontre compte au plus {most} personnages.",
     en="An encounter holds at most {most} characters.",
@@ -59,74 +49,64 @@ _NOT_THEIR_TURN = Text(
 )
 
 
-class StartEncounter(Command):
-    """Opens an encounter, and its first round."""
+class OnCharacters(Command):
+    """A command on one `character`, or on several `characters`."""
 
-    caption = Text(fr="Commencer une rencontre", en="Start an encounter")
-    open_fields = ("name", "ambush")
+    character: Ref | None = None
+    characters: Refs | None = None
 
-    type: Literal["encounter.start"]
-    name: Title | None = None
-    characters: Refs
-    ambush: Flag = False
-
-    def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
-        return _initiative_rolls(context, self.characters)
-
-    def decide(self, context: AnyContext) -> Result:
-        if context.encounter:
-            raise Refused(_ALREADY_RUNNING())
-        if len(self.characters) > MOST_IN_ENCOUNTER:
-            raise Refused(_CROWDED(most=MOST_IN_ENCOUNTER))
-        actors = [context.character(id_) for id_ in self.characters]
-        details = (self.name, tuple(self.characters), self.ambush, context.hidden)
-        context.emit(f"{ENCOUNTER}{context.seq}", EncounterStarted(context.seq, *details))
-        context.tell(_STARTED(name=self.name, ambush=_AMBUSH if self.ambush else None, who=actors))
-        _begin_round(context)
-        return Result()
+    @property
+    def ids(self) -> list[str]:
+        return one_or_many(self.character, self.characters, "character")
 
 
-class JoinEncounter(Command):
-    """Brings a character into the running encounter, with all their actions for the round."""
+class JoinEncounter(EncounterCommand, OnCharacters):
+    """Brings characters into a running encounter, with all their actions for the round."""
 
     caption = Text(fr="Rejoindre la rencontre", en="Join the encounter")
 
     type: Literal["encounter.join"]
-    character: Ref
+
+    def follows_characters(self) -> bool:
+        return False
 
     def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
-        return _initiative_rolls(context, [self.character])
+        encounter = context.require_encounter()
+        return initiative_rolls(context, self.ids, encounter.together, encounter.characters)
 
     def decide(self, context: AnyContext) -> Result:
-        encounter, actor = context.require_encounter(), context.character(self.character)
-        if actor.in_encounter:
-            raise Refused(_ALREADY_IN(who=actor))
-        if len(encounter.characters) >= MOST_IN_ENCOUNTER:
-            raise Refused(_CROWDED(most=MOST_IN_ENCOUNTER))
-        context.emit_on_encounter(EncounterJoined(actor.id))
-        context.tell(_JOINED(who=actor))
-        _roll_initiative(context, [actor])
-        context.system.refill_budget(actor)
+        ids, encounter = self.ids, context.require_encounter()
+        actors = [context.character(id_) for id_ in ids]
+        require_room(encounter.characters, actors)
+        with keeping_durations(actors):
+            for actor in actors:
+                context.emit_on_encounter(EncounterJoined(actor.id))
+        context.tell(_JOINED(who=actors, count=len(actors), which=say_which(context)))
+        roll_initiative(context, actors)
+        for actor in actors:
+            context.system.refill_budget(actor)
         return Result()
 
 
-class LeaveEncounter(Command):
-    """Takes a character out of the running encounter."""
+class LeaveEncounter(EncounterCommand, OnCharacters):
+    """Takes characters out of their encounter."""
 
     caption = Text(fr="Quitter la rencontre", en="Leave the encounter")
 
     type: Literal["encounter.leave"]
-    character: Ref
 
     def decide(self, context: AnyContext) -> Result:
-        actor = context.character(self.character)
-        require_in_encounter(actor)
-        leave(actor)
-        context.tell(_LEFT(who=actor))
+        actors = [context.character(id_) for id_ in self.ids]
+        for actor in actors:
+            if self.encounter or not actor.in_encounter:
+                context.require_fighter(actor.id)
+        for actor in actors:
+            leave(actor)
+        context.tell(_LEFT(who=actors, count=len(actors)))
         return Result()
 
 
-class StartRound(Command):
+class StartRound(EncounterCommand):
     """Opens the next round."""
 
     caption = Text(fr="Tour suivant", en="Next round")
@@ -134,15 +114,16 @@ class StartRound(Command):
     type: Literal["round.start"]
 
     def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
-        return _initiative_rolls(context, context.require_encounter().characters)
+        encounter = context.require_encounter()
+        return initiative_rolls(context, encounter.characters, encounter.together)
 
     def decide(self, context: AnyContext) -> Result:
         next_round(context)
         return Result()
 
 
-class EndEncounter(Command):
-    """Ends the running encounter."""
+class EndEncounter(EncounterCommand):
+    """Ends a running encounter."""
 
     caption = Text(fr="Terminer la rencontre", en="End the encounter")
 
@@ -151,8 +132,7 @@ class EndEncounter(Command):
     def decide(self, context: AnyContext) -> Result:
         encounter = context.require_encounter()
         _clear_blows(context)
-        name = Secret(encounter.name, encounter.opened if encounter.hidden else None)
-        context.tell(_ENDED(name=name))
+        context.tell(_ENDED(name=Secret(encounter.name, encounter.visibility)))
         context.system.encounter_ending(context)
         expire_conditions(context, None)
         for actor in context.in_encounter():
@@ -161,7 +141,7 @@ class EndEncounter(Command):
         return Result()
 
 
-class EndTurn(Command):
+class EndTurn(EncounterCommand):
     """Ends the turn of whoever has it."""
 
     caption = Text(fr="Passer la main", en="End the turn")
@@ -178,28 +158,32 @@ class EndTurn(Command):
         return Result()
 
     def end_turn(self, context: AnyContext) -> AnyActor:
-        encounter = context.require_encounter()
         whose = self.character or context.turn
         if whose is None:
+            context.require_encounter()
             raise Refused(_NOBODYS_TURN())
-        actor = context.character(whose)
-        require_in_encounter(actor)
+        actor = context.require_fighter(whose)
         require_turn(actor)
         context.store(character=actor.id)
-        if actor.id not in encounter.turns_ended:
+        if actor.id not in context.require_encounter().turns_ended:
             context.emit_on_encounter(TurnEnded(actor.id))
         context.tell(_TURN_ENDED(who=actor))
         return actor
 
 
-def require_in_encounter(actor: AnyActor) -> None:
-    actor.context.require_encounter()
-    if not actor.in_encounter:
-        raise Gone(_NOT_IN(who=actor))
+def require_room(fighters: Collection[str], newcomers: list[AnyActor]) -> None:
+    for actor in newcomers:
+        if encounter := actor.encounter:
+            raise Refused(
+                _ALREADY_IN(who=actor, which=Secret(encounter.name, encounter.visibility))
+            )
+    if len(fighters) + len(newcomers) > MOST_IN_ENCOUNTER:
+        raise Refused(_CROWDED(most=MOST_IN_ENCOUNTER))
 
 
 def require_turn(actor: AnyActor) -> None:
-    context, turn = actor.context, actor.context.turn
+    context, encounter = actor.context, actor.encounter
+    turn = context.system.turn(context.world, encounter) if encounter else None
     if turn != actor.id:
         other = Actor(context, turn) if turn else None
         context.unless_forced(OutOfTurn(_NOT_THEIR_TURN(who=actor, other=other)))
@@ -209,51 +193,45 @@ def leave(actor: AnyActor) -> None:
     clear_blow(actor)
     if actor.in_encounter:
         actor.context.system.leaving_encounter(actor)
-        actor.context.emit_on_encounter(EncounterLeft(actor.id))
+        with keeping_durations([actor]):
+            actor.emit_on_encounter(EncounterLeft(actor.id))
+
+
+@contextmanager
+def keeping_durations(actors: list[AnyActor]) -> Iterator[None]:
+    """Whoever goes to an encounter that is in another round keeps the rounds they had left."""
+    rounds = [actor.context.world.round_of(actor.id) for actor in actors]
+    yield
+    for actor, was in zip(actors, rounds, strict=True):
+        counts = any(held.shifted(1) != held for held in actor.state.conditions.values())
+        if counts and (by := actor.context.world.round_of(actor.id) - was):
+            actor.emit(DurationsShifted(by))
 
 
 def next_round(context: AnyContext) -> None:
     context.require_encounter()
     _clear_blows(context)
-    _begin_round(context)
+    begin_round(context)
 
 
-def _clear_blows(context: AnyContext) -> None:
-    for id_, character in list(context.world.characters.items()):
-        if character.blow:
-            clear_blow(Actor(context, id_))
-
-
-def _begin_round(context: AnyContext) -> None:
+def begin_round(context: AnyContext) -> None:
     number = context.require_encounter().round + 1
     context.emit_on_encounter(RoundStarted(number))
     if number > 1:
-        context.tell(_ROUND(round=number))
+        context.tell(_ROUND(round=number, which=say_which(context)))
     expire_conditions(context, number)
     actors = context.in_encounter()
-    _roll_initiative(context, actors)
+    roll_initiative(context, actors)
     for actor in actors:
         context.system.refill_budget(actor)
     context.system.round_started(context)
 
 
-def _initiative_rolls(context: AnyContext, characters: Iterable[str]) -> list[Roll[int]]:
-    return [roll for id_ in characters if (roll := context.system.initiative_roll(id_))]
-
-
-def _roll_initiative(context: AnyContext, actors: list[AnyActor]) -> None:
-    rolled = {}
-    for actor in actors:
-        if roll := context.system.initiative_roll(actor.id):
-            context.dice_owners |= dict.fromkeys(roll.names, actor.id)
-            level = context.system.initiative_level(actor)
-            rolled[actor.id] = (context.roll(roll) + level, level)
-    if not rolled:
-        return
-    context.emit_on_encounter(InitiativeRolled(rolled))
-    encounter = context.require_encounter()
-    # The sort is stable, so a full tie goes to who joined first.
-    order = sorted(encounter.characters, key=encounter.initiative.__getitem__, reverse=True)
-    context.emit_on_encounter(OrderSet(tuple(order)))
-    ranks = [_RANK(who=Actor(context, id_), total=rolled[id_][0]) for id_ in order if id_ in rolled]
-    context.tell(_INITIATIVE(ranks=ranks))
+def _clear_blows(context: AnyContext) -> None:
+    """A blow belongs to its target's encounter, or else to its attacker's, or else to all."""
+    world = context.world
+    for id_, character in list(world.characters.items()):
+        if character.blow:
+            home = world.encounter_of(id_) or world.encounter_of(character.blow.attacker)
+            if home is None or home is context.encounter:
+                clear_blow(Actor(context, id_))

@@ -8,3 +8,18 @@ from domain.engine.context import AnyContext
 def defence_ignores_kind(context: AnyContext) -> bool:
     """Until version 2, `asks_defence` stayed as it was when a character changed kind."""
     return context.rules_version < 2
+
+
+def ambush_surprises_nobody(context: AnyContext) -> bool:
+    """In a game with an order of turns, `ambush` was only announced."""
+    return context.rules_version < 2
+
+
+def turns_go_to_the_fastest(context: AnyContext) -> bool:
+    """Whoever joined or came round took the turn from someone slower, even halfway through it."""
+    return context.rules_version < 2
+
+
+def any_encounter_will_do(context: AnyContext) -> bool:
+    """A command went to whichever encounter a change to the past left running."""
+    return context.rules_version < 2

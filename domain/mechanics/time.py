@@ -70,7 +70,7 @@ class PassTime(Command):
     def decide(self, context: AnyContext) -> TimeResult:
         hour = context.campaign.hours % HOURS_A_DAY
         hours = self._hours(hour)
-        if context.encounter:
+        if context.world.encounters:
             raise Refused(_IN_ENCOUNTER())
         for choice in (self.rest, self.sleep):
             for id_ in choice if isinstance(choice, dict) else ():

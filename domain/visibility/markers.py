@@ -31,6 +31,7 @@ class Sensitive:
 DIFFICULTY: Final = Sensitive("the number to reach")
 TOTAL: Final = Sensitive("a check's total")
 CONDITION: Final = Sensitive("a condition that a hidden entry gave")
+ENCOUNTER_NAME: Final = Sensitive("a hidden encounter, or that there is one")
 NPC_SHEET: Final = Sensitive("a number on an NPC's sheet")
 GM_NOTES: Final = Sensitive("what a GM wrote for GMs alone, which is always withheld")
 

@@ -46,8 +46,9 @@ class StateValidator:
         streams = {event.stream for event in entry.outcome.events}
         touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
         ids = touched | set(entry.named)
-        if encounter := world.encounter:
+        for encounter in world.encounters.values():
             ids.update(encounter.characters, encounter.order, encounter.initiative)
+            require(encounter.initiative.keys() >= {*encounter.order}, Cause.SENSELESS, "order")
         require(ids <= world.characters.keys(), Cause.SENSELESS, "character")
         require(0 <= world.campaign.sessions <= entry.seq, Cause.SENSELESS, "session")
 
@@ -59,9 +60,9 @@ class StateValidator:
             validate(self.system.house_rules, world.campaign.house_rules)
         if CAMPAIGN in streams:
             self.system.campaign_view(world)
-        if encounter:
-            self.system.turn(world)
-            self.system.encounter_view(world)
+        for encounter in world.encounters.values():
+            self.system.turn(world, encounter)
+            self.system.encounter_view(encounter)
         types = {one.revised.asked["type"] for one in entry.revisions if one.revised}
         writes_sheets = not _WRITE_SHEETS.isdisjoint({entry.type, *types})
         for id_ in touched:

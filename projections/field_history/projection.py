@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from domain.character import AnyCharacter, Character
-from domain.engine.system import AnySystem
 from domain.history.entries import Position
 from domain.json import Json
 from domain.world import AnyWorld
@@ -33,10 +32,11 @@ def gauge_key(name: str) -> str:
     return f"#{name}"
 
 
-def table_fields(system: AnySystem, world: AnyWorld) -> Json:
-    """The rule system's own part of the state, at the same paths. None of it is secret."""
-    encounter = system.encounter_view(world)
-    return system.campaign_view(world) | ({"encounter": encounter} if encounter else {})
+def table_fields(view: WorldView) -> Json:
+    """The rule system's own part of the state, at the same paths."""
+    system, encounters = view.system, view.encounters
+    encounter = system.encounter_view(encounters[0]) if encounters else {}
+    return system.campaign_view(view.world) | ({"encounter": encounter} if encounter else {})
 
 
 class _Sheets(NamedTuple):
@@ -84,8 +84,8 @@ def _sheets(block: Block, world: AnyWorld, id_: str) -> _Sheets:
     if id_ == NO_CHARACTER:
         rules = world.campaign.rules
         pools = {gauge_key(gauge.name): gauge.value(rules) for gauge in system.campaign_gauges}
-        fields = table_fields(system, world) | pools
-        return _Sheets(fields, fields)
+        views = (WorldView(system, world), block.table_view(world))
+        return _Sheets(*(table_fields(view) | pools for view in views))
     character = world.characters.get(id_)
     if character is None:
         return _Sheets({}, {})
@@ -117,7 +117,7 @@ def _changed(old: Json, new: Json) -> list[str]:
 
 def _touched(played: PlayedEntry) -> list[str]:
     was, now = played.before.campaign, played.after.campaign
-    same_table = was is now and played.before.encounter is played.after.encounter
+    same_table = was is now and played.before.encounters == played.after.encounters
     table = [] if same_table else [NO_CHARACTER]
     # A sheet may show what follows from the house rules or the hour.
     if was.house_rules is not now.house_rules or was.hours != now.hours:

@@ -27,7 +27,7 @@ _KINDS = {
     "round.start": "round",
     "encounter.end": "round",
     "time.pass": "time",
-    **dict.fromkeys(("session.start", "session.end", "turn.end"), "aside"),
+    **dict.fromkeys(("session.start", "session.end", "turn.end", "initiative.set"), "aside"),
 }
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Controls would drive a terminal, and direction overrides would turn round what follows them.

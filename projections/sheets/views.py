@@ -9,6 +9,7 @@ import msgspec
 
 from domain.campaign import HOURS_A_DAY
 from domain.character import AnyCharacter
+from domain.encounter import AnyEncounter
 from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.visibility.disclosures import Disclosures, OpenContest
@@ -44,6 +45,10 @@ class WorldView(NamedTuple):
     @property
     def characters(self) -> list[AnyCharacter]:
         return [one for id_, one in self.world.characters.items() if self.sees(id_)]
+
+    @property
+    def encounters(self) -> list[AnyEncounter]:
+        return self.world.encounters_seen(self.hides)
 
     def sheet(self, character: AnyCharacter) -> Json:
         levels = {
@@ -86,13 +91,14 @@ class WorldView(NamedTuple):
 
     def game(self) -> Json:
         """The state, less the lists that hold seqs."""
-        campaign = self.world.campaign
+        campaign, encounters = self.world.campaign, list(map(self._encounter, self.encounters))
         return {
             "session": campaign.session,
             "clock": {"day": campaign.day, "hour": campaign.hours % HOURS_A_DAY},
             "house_rules": dict(campaign.house_rules),
             **self.system.campaign_view(self.world),
-            "encounter": self._encounter(),
+            "encounter": encounters[0] if encounters else None,
+            "encounters": encounters,
             "characters": {one.id: self.sheet(one) for one in self.characters},
         }
 
@@ -101,19 +107,21 @@ class WorldView(NamedTuple):
         waiting = {"calls": list(self._calls()), "pending": list(self._blows())}
         return {"seq": seq} | self.game() | waiting | {"contests": seen}
 
-    def _encounter(self) -> Json | None:
-        encounter = self.world.encounter
-        if encounter is None:
-            return None
-        unnamed = encounter.hidden and self.hides(encounter.opened)
-        turn = self.system.turn(self.world)
+    def _encounter(self, encounter: AnyEncounter) -> Json:
+        turn = self.system.turn(self.world, encounter)
+        order = list(filter(self.sees, encounter.order))
         return {
-            "name": None if unnamed else encounter.name,
+            "name": None if self.hides(encounter.visibility) else encounter.name,
             "round": encounter.round,
             "characters": list(filter(self.sees, encounter.characters)),
-            "order": list(filter(self.sees, encounter.order)),
+            "order": order,
+            "initiative": {
+                id_: encounter.initiative[id_][0]
+                for id_ in order
+                if not self.hides(encounter.hidden_initiative.get(id_))
+            },
             "turn": turn if turn and self.sees(turn) else None,
-        } | self.system.encounter_view(self.world)
+        } | self.system.encounter_view(encounter)
 
     def _calls(self) -> Iterator[Json]:
         for character in self.characters:
@@ -148,6 +156,9 @@ class WorldView(NamedTuple):
 def changes(before: WorldView, after: WorldView) -> list[Json]:
     """Field by field. `character` is null for what belongs to the whole table."""
     was, now = before.game(), after.game()
+    for game in (was, now):
+        # The first is there already, as `encounter`.
+        game["encounters"] = {str(at): one for at, one in enumerate(game["encounters"]) if at}
     sheets_then, sheets_now = was.pop("characters"), now.pop("characters")
     found: list[Json] = []
     for id_ in sheets_then | sheets_now:

@@ -57,6 +57,7 @@ def context_for(
     context = new_context(principal.system, present.world, present.seq + 1, command, dice_source)
     if not principal.is_gm:
         context.sender_misses = present.disclosures.hides
+        context.characters_seen = lambda: principal.view(present).characters
         command.authorise(context, principal.own_characters(present.world))
     return context
 

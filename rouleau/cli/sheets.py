@@ -38,6 +38,7 @@ _SHOWN_APART: Final = {
     "clock",
     "house_rules",
     "encounter",
+    "encounters",
     "characters",
     *_WAITING,
 }
@@ -87,10 +88,8 @@ def _state(say: Formatter, pools: Pools, state: Json) -> Iterator[Block]:
     ]
     shown = _SHOWN_APART | pools[None].keys()
     rows += _details(say, {field: value for field, value in state.items() if field not in shown})
-    if state["encounter"]:
-        rows += _details(say, {"encounter": state["encounter"]["name"] or True})
-        rest = {field: value for field, value in state["encounter"].items() if field != "name"}
-        rows += _details(say, rest | ({"characters": None} if rest["order"] else {}))
+    for encounter in state["encounters"]:
+        rows += _encounter(say, encounter)
     for key, title in _WAITING.items():
         rows += ([styled(say(title), "yellow"), _waiting(say, item)] for item in state[key])
     if rows:
@@ -106,6 +105,14 @@ def _state(say: Formatter, pools: Pools, state: Json) -> Iterator[Block]:
     if not state["characters"]:
         yield say(_NOBODY)
     yield from ("", heading(say.label("house_rules")), house_rules_block(say, state["house_rules"]))
+
+
+def _encounter(say: Formatter, encounter: Json) -> list[list[Cell]]:
+    fields = {"encounter": encounter["name"] or True} | encounter | {"name": None}
+    if totals := fields.pop("initiative"):
+        ranks = (f"{say.name(id_)} ({say.value(total)})" for id_, total in totals.items())
+        fields |= {"characters": None, "order": ", ".join(ranks)}
+    return _details(say, fields)
 
 
 def house_rules_block(say: Formatter, rules: Json) -> Block:
@@ -124,7 +131,7 @@ def _waiting(say: Formatter, item: Json) -> str:
 
 def _sheet(say: Formatter, pools: Pools, state: Json, sheet: Json) -> Iterator[Block]:
     yield heading(sheet["name"], say.word(sheet["kind"]), sheet["id"])
-    in_encounter = state["encounter"] and sheet["id"] in state["encounter"]["characters"]
+    in_encounter = any(sheet["id"] in one["characters"] for one in state["encounters"])
     shown = set(_IDENTITY)
     rows: list[list[Cell]] = []
     for pool in pools[sheet["id"]].values():

@@ -25,7 +25,8 @@ def moves_of(system):
         model = {field: value for field, value in rng.choice(cast).items() if field != "id"}
         return model | {"name": name} | sometimes(rng, 0.2, count=2)
 
-    return _SHARED | {"character.create": create} | rules_of(system).MOVES
+    ordered = {"initiative.set": _set_initiative} if rule_system(system).has_order else {}
+    return _SHARED | ordered | {"character.create": create} | rules_of(system).MOVES
 
 
 def with_waivers(rng, system, command):
@@ -43,8 +44,29 @@ def _in_play(state):
     return [id_ for id_, sheet in state["characters"].items() if not sheet["retired"]] or ["nobody"]
 
 
-def _fighting(state):
-    return (state["encounter"] and state["encounter"]["characters"]) or _in_play(state)
+def _fighters(rng, state):
+    """Those of one encounter."""
+    return (state["encounters"] and rng.choice(state["encounters"])["characters"]) or ["nobody"]
+
+
+def _outside(state):
+    fighting = {id_ for one in state["encounters"] for id_ in one["characters"]}
+    return [id_ for id_ in _in_play(state) if id_ not in fighting] or _in_play(state)
+
+
+def _which(rng, state):
+    """An encounter by its name or by a fighter, mostly where there are several."""
+    if not state["encounters"]:
+        return {}
+    one = rng.choice(state["encounters"])
+    name = rng.choice([one["name"] or "encounter", *one["characters"][:1]])
+    return sometimes(rng, 0.9 if len(state["encounters"]) > 1 else 0.2, encounter=name)
+
+
+def _one_or_two(rng, ids):
+    if rng.random() < 0.7:
+        return {"character": rng.choice(ids)}
+    return {"characters": rng.sample(ids, min(2, len(ids)))}
 
 
 def _some(rng, ids):
@@ -79,18 +101,37 @@ def _remove_condition(rng, state):
     return {"type": "condition.remove", "target": target, "condition": condition}
 
 
-def _start_encounter(rng, state):
+def _encounter_terms(rng, state):
+    characters = _some(rng, _outside(state))
+    beside = {"parallel": True, "name": rng.choice(["La cave", "Le toit"])}
     return {
-        "type": "encounter.start",
-        "characters": _some(rng, _in_play(state)),
+        "characters": characters,
         **sometimes(rng, 0.5, name="Le gué"),
         **sometimes(rng, 0.2, ambush=True),
+        **sometimes(rng, 0.2, surprised=characters[:1]),
+        **sometimes(rng, 0.3, together=True),
+        **sometimes(rng, 0.8 if state["encounters"] else 0.1, **beside),
     }
 
 
+def _start_encounter(rng, state):
+    return {"type": "encounter.start", **_encounter_terms(rng, state)}
+
+
 def _join(rng, state):
-    outside = [id_ for id_ in _in_play(state) if id_ not in _fighting(state)]
-    return {"type": "encounter.join", "character": rng.choice(outside or _in_play(state))}
+    return {"type": "encounter.join", **_one_or_two(rng, _outside(state)), **_which(rng, state)}
+
+
+def _leave(rng, state):
+    return {"type": "encounter.leave", **_one_or_two(rng, _fighters(rng, state))}
+
+
+def _set_initiative(rng, state):
+    return {"type": "initiative.set", "order": _some(rng, _fighters(rng, state))}
+
+
+def _on_encounter(type_):
+    return lambda rng, state: {"type": type_, **_which(rng, state)}
 
 
 def _retire(rng, state):
@@ -128,13 +169,10 @@ _SHARED = {
     "condition.remove": _remove_condition,
     "encounter.start": _start_encounter,
     "encounter.join": _join,
-    "encounter.leave": lambda rng, state: {
-        "type": "encounter.leave",
-        "character": rng.choice(_fighting(state)),
-    },
-    "encounter.end": _plain("encounter.end"),
-    "round.start": _plain("round.start"),
-    "turn.end": _plain("turn.end"),
+    "encounter.leave": _leave,
+    "encounter.end": _on_encounter("encounter.end"),
+    "round.start": _on_encounter("round.start"),
+    "turn.end": _on_encounter("turn.end"),
     "check.cancel": _cancel_call,
 }
 

@@ -105,7 +105,7 @@ class Scenario:
 
     @property
     def turn(self):
-        return self.system.turn(self.world)
+        return self.world.encounter and self.system.turn(self.world, self.world.encounter)
 
     @property
     def calls(self):

@@ -116,8 +116,8 @@ def suffer_located_hit(target: IndecisesActor, zone: Zone) -> None:
 
 
 def _linger(target: IndecisesActor, condition: Condition) -> None:
-    encounter, held = target.context.encounter, target.state.conditions.get(condition)
-    next_round = (encounter.round if encounter else 0) + 1
+    held = target.state.conditions.get(condition)
+    next_round = target.context.world.round_of(target.id) + 1
     # A new hit never shortens what the target already suffers.
     if held and (held.last_round is None or held.last_round >= next_round):
         return

@@ -143,6 +143,9 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     def can_act(self, character: Character[Sheet]) -> bool:
         return wounds.can_act(character)
 
+    def has_acted(self, actor: IndecisesActor) -> bool:
+        return actor.sheet.action_points < pools.full_budget(actor)
+
     def refill_budget(self, actor: IndecisesActor) -> None:
         pools.reset_budget(actor, pools.full_budget(actor))
 

@@ -129,6 +129,9 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     def can_act(self, character: Character[Sheet]) -> bool:
         return not character.sheet.dying
 
+    def has_acted(self, actor: QinActor) -> bool:
+        return actor.sheet.actions < actions.full_budget(actor)
+
     def refill_budget(self, actor: QinActor) -> None:
         actions.set_actions(actor, actions.full_budget(actor))
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from domain.encounter import EncounterRulesEvent
+from domain.encounter import Encounter, EncounterRulesEvent
 from domain.engine.events import Seen, stored_as
 from domain.errors import NoActionLeft, OutOfTurn, Refused
 from domain.language.text import Text
@@ -16,7 +16,6 @@ from domain.rules.tianmu.state import (
     EncounterState,
     Sheet,
     TianmuActor,
-    TianmuContext,
     TianmuEvent,
 )
 from domain.rules.tianmu.words import Condition, Phase
@@ -112,21 +111,22 @@ class BudgetRestored(BudgetEvent, frozen=True):
 
 def take_action(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
     require_turn(actor, despite)
-    if actor.in_encounter:
+    if encounter := actor.encounter:
         if not actor.is_pc:
-            _activate(actor)
+            _activate(actor, encounter)
         elif not actor.sheet.budget.free_action:
-            actor.context.emit_on_encounter(TokensAdded(1))
+            actor.emit_on_encounter(TokensAdded(1))
         leave_opening(actor, None)
     count_action(actor)
 
 
 def require_turn(actor: TianmuActor, despite: Container[Condition] = ()) -> None:
     conditions.require_able(actor, despite)
-    if not actor.in_encounter:
+    encounter = actor.encounter
+    if encounter is None:
         return
     context, phase = actor.context, Phase.PLAYERS if actor.is_pc else Phase.GM
-    if context.require_encounter().rules.phase != phase:
+    if encounter.rules.phase != phase:
         context.unless_forced(OutOfTurn(_WRONG_PHASE[phase](who=actor)))
     if actor.sheet.budget.sits_out:
         context.unless_forced(NoActionLeft(_SITS_OUT(who=actor)))
@@ -140,14 +140,14 @@ def count_action(actor: TianmuActor) -> None:
         actor.context.afterwards(lambda: conditions.shift(actor, Condition.POISONED, -1))
 
 
-def _activate(npc: TianmuActor) -> None:
-    context, encounter = npc.context, npc.context.require_encounter()
+def _activate(npc: TianmuActor, encounter: Encounter[EncounterState]) -> None:
+    context = npc.context
     if npc.sheet.budget.actions >= npc.sheet.profile.activations:
         context.unless_forced(NoActionLeft(_NO_ACTIVATION(who=npc)))
     if encounter.ambush and encounter.round == 1:
         return
     if encounter.rules.tokens:
-        context.emit_on_encounter(TokensSpent(1))
+        npc.emit_on_encounter(TokensSpent(1))
     else:
         context.unless_forced(NoActionLeft(_NO_TOKEN(who=npc)))
 
@@ -180,11 +180,10 @@ def restore(actor: TianmuActor) -> None:
 
 def leave_opening(actor: TianmuActor, opening: str | None) -> None:
     """Notes whether what a PC has just done lets the GM take the turn."""
-    if actor.is_pc and actor.in_encounter:
-        context: TianmuContext = actor.context
-        state = context.require_encounter().rules
+    if actor.is_pc and (encounter := actor.encounter):
+        state: EncounterState = encounter.rules
         if state.phase == Phase.PLAYERS and state.opening != opening:
-            context.emit_on_encounter(OpeningChanged(opening and str(opening)))
+            actor.emit_on_encounter(OpeningChanged(opening and str(opening)))
 
 
 def require_no_encounter(*actors: TianmuActor) -> None:

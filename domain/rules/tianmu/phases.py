@@ -7,11 +7,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from domain.engine.commands import Command, Result
+from domain.engine.commands import Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Ref
 from domain.errors import Forbidden, OutOfTurn
 from domain.language.text import Text
+from domain.mechanics.encounter_choice import EncounterCommand
 from domain.mechanics.encounters import next_round
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.budgets import TianmuEncounterEvent, TokensSpent
@@ -92,7 +93,7 @@ def _is_running(context: TianmuContext, phase: Phase) -> bool:
     return running is phase
 
 
-class EndPhase(Command):
+class EndPhase(EncounterCommand):
     """Ends the running phase. The end of the GM's opens the next round."""
 
     caption = Text(fr="Passer la main", en="End the phase")
@@ -120,7 +121,7 @@ class EndPhase(Command):
         return Result()
 
 
-class TakeTurn(Command):
+class TakeTurn(EncounterCommand):
     """Starts the GM's phase for free, right after a PC's failed roll."""
 
     caption = Text(fr="Prendre la main", en="Take the turn")

@@ -11,6 +11,7 @@ from domain.engine.fields import Label, Positive, Ref, Word
 from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.conditions import condition_name
+from domain.mechanics.encounter_choice import EncounterCommand
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.actions import offer_help
 from domain.rules.tianmu.attempts import WaitingAdded, waiting
@@ -109,7 +110,7 @@ class SpendHope(Command):
         return Result()
 
 
-class SpendFear(Command):
+class SpendFear(EncounterCommand):
     """Spends the GM's Fear on tokens, on the turn, on dice or on conditions."""
 
     caption = Text(fr="Dépenser de la Peur", en="Spend Fear")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from domain.character import Blow, Character
+from domain.encounter import Encounter
 from domain.engine.aggregate import InitialState
 from domain.engine.system import CampaignGauge, Gauge
 from domain.errors import Refused
@@ -130,10 +131,8 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     def campaign_view(self, world: _World) -> Json:
         return {"fear": world.campaign.rules.fear}
 
-    def encounter_view(self, world: _World) -> Json:
-        if world.encounter is None:
-            return {}
-        return {"phase": world.encounter.rules.phase, "tokens": world.encounter.rules.tokens}
+    def encounter_view(self, encounter: Encounter[EncounterState]) -> Json:
+        return {"phase": encounter.rules.phase, "tokens": encounter.rules.tokens}
 
     def damage(self, actor: TianmuActor, amount: int) -> int:
         return wounds.hurt(actor, amount)

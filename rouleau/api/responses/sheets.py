@@ -43,6 +43,7 @@ class Encounter(TypedDict):
     round: int
     characters: list[str]
     order: list[str]
+    initiative: Annotated[dict[str, int], Field(description="By id, this round's total.")]
     turn: NotRequired[str | None]
 
 
@@ -83,7 +84,8 @@ class State(TypedDict):
     clock: Clock
     house_rules: Object
     characters: dict[str, Sheet]
-    encounter: Encounter | None
+    encounter: Annotated[Encounter | None, Field(description="The first of `encounters`.")]
+    encounters: Annotated[list[Encounter], Field(description="Those running, oldest first.")]
     calls: list[CalledCheck]
     pending: list[PendingBlow]
     contests: list[Contest]

@@ -133,11 +133,11 @@ def _owners(view: WorldView, history: RollupReader, who: AnyCharacter | None) ->
         yield _Owner(who.id, sheet, values, finder(sheet, values))
 
     def shared(name: str) -> Iterator[FieldValue]:
-        opening = table_fields(system, World.empty(system.initial_state))
+        opening = table_fields(WorldView(system, World.empty(system.initial_state)))
         yield FieldValue(1, 1, None, opening.get(name))
         yield from values_of(history, NO_CHARACTER, name)
 
-    fields = table_fields(system, view.world)
+    fields = table_fields(view)
     # Between two encounters, the fields of the earlier ones can still be asked for.
     earlier = next(({"encounter": one.value} for one in shared("encounter") if one.value), {})
     yield _Owner(None, fields, shared, finder(earlier | fields, shared))

@@ -73,6 +73,8 @@ class Layout:
         if name in WAIVERS:
             # One that the entry already has explains its result, so it is not tucked away.
             return not filled(self.form.was, within(path, name))
+        if name in ("encounter", "parallel"):
+            return len(self.form.state["encounters"]) < (2 if name == "encounter" else 1)
         is_a_reason = name == "note" and self.form.is_history and not path
         is_warned_of = name == "hidden" and self.form.rules_on_a_secret
         if is_a_reason or is_warned_of or f"{self.type}.{name}" in self.theme.usual:
@@ -143,7 +145,7 @@ class Layout:
         ]
         if path == "character" and not self.visitor.principal.is_gm:
             everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own_characters]
-        fighting = state["encounter"]["characters"] if state["encounter"] else []
+        fighting = {id_ for one in state["encounters"] for id_ in one["characters"]}
         if self.type == "encounter.join":
             everyone = [sheet for sheet in everyone if sheet["id"] not in fighting]
         actor = self._sheet(path, "character")
@@ -169,6 +171,10 @@ class Layout:
         whose, _, name = control.name.rpartition("_")
         if offers := self.theme.offers.get(f"{self.type}.{name}"):
             return _plain(offers[self.formatter.language])
+        if control.name == "encounter":
+            unnamed = self.formatter.label("encounter")
+            running = (one["name"] or unnamed for one in self.form.state["encounters"])
+            return _plain((*running, *self._chosen(control, path)))
         if control.name == "without":
             dice = (*self.modifier_dice, *self._chosen(control, path))
             return {die: self.formatter.die(die) for die in sorted(dice)}

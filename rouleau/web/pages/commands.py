@@ -77,7 +77,7 @@ def _menu_items(
             continue
         if not issubclass(command, Command):
             title = _OF_THE_PAST
-        elif type_.startswith(("encounter.", "round.", "turn.")):
+        elif type_.startswith(("encounter.", "round.", "turn.", "initiative.")):
             title = _OF_THE_SCENE
         elif not whom and type_.startswith(("session.", "time.", "note", "house_rules.")):
             title = _OF_THE_STORY

@@ -79,11 +79,11 @@ class TianmuScenario(Scenario):
 
     @property
     def tokens(self):
-        return self.system.encounter_view(self.world)["tokens"]
+        return self.system.encounter_view(self.world.encounter)["tokens"]
 
     @property
     def round_and_phase(self):
-        return self.world.encounter.round, self.system.encounter_view(self.world)["phase"]
+        return self.world.encounter.round, self.system.encounter_view(self.world.encounter)["phase"]
 
 
 def new_scenario(**settings):
