@@ -17,9 +17,10 @@ from domain.language.text import Phrase, Text
 from domain.mechanics.checks import Check, CheckResult, check_fields
 from domain.rules.qin.attempts import OWN_DICE, TERMS, CheckOptions, RollingCommand, Wording
 from domain.rules.qin.dice import YinYang
+from domain.rules.qin.former_rules import refuses_for_npc_numbers
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.state import QinActor, QinContext
-from domain.rules.qin.talents import Talents, chosen_talent, spellings
+from domain.rules.qin.talents import Talents, chosen_talent, listed, lowest, spellings
 from domain.rules.qin.words import Basis, CheckOutcome, Difficulty, threshold
 from domain.rules.qin.wounds import require_able
 from domain.visibility.markers import CharacterId
@@ -81,11 +82,24 @@ class _Side(QinCheckTerms, CheckOptions):
     auto: Flag = False
 
     def prepare(
-        self, actor: QinActor, difficulty: int | None, dice: YinYang = OWN_DICE
+        self,
+        actor: QinActor,
+        difficulty: int | None,
+        dice: YinYang = OWN_DICE,
+        *,
+        discreet: bool = False,
     ) -> Callable[[], Judgement]:
-        """Makes every refusal, and gives back the roll to make."""
-        attempt = self.attempt(actor, self.basis(), chosen_talent(actor, self.talent))
-        if not self.auto:
+        """Makes every refusal, and gives back the roll to make.
+
+        A `discreet` side is refused for nothing on its sheet: it makes do with what it has.
+        """
+        talent = (
+            lowest(actor, listed(self.talent)) if discreet else chosen_talent(actor, self.talent)
+        )
+        attempt = self.attempt(actor, self.basis(), talent)
+        falls_short = difficulty is not None and attempt.level < difficulty
+        rolls_anyway = discreet and (falls_short or actor.in_encounter) and not actor.context.waive
+        if not self.auto or rolls_anyway:
             wording = _OPEN_CHECK if difficulty is None else _CHECK
             return lambda: attempt.roll(difficulty, wording, dice=dice).judgement
         if difficulty is None:
@@ -172,10 +186,14 @@ class OpposedCheck(_Side, RollingCommand):
             raise Invalid(_NEITHER(who=actor, opponent=opponent), field="verdict.winner")
         difficulty = self.to_reach(_USUAL_DIFFICULTY)
         roll = self.prepare(actor, difficulty)
-        answer = self.opponent.prepare(opponent, self.opponent.to_reach(difficulty), _OPPONENT_DICE)
+        # A refusal would tell a player what is on an NPC's sheet, and record nothing.
+        discreet = not (opponent.is_pc or refuses_for_npc_numbers(context))
+        to_reach = self.opponent.to_reach(difficulty)
+        answer = self.opponent.prepare(opponent, to_reach, _OPPONENT_DICE, discreet=discreet)
 
         require_able(actor)
-        require_able(opponent)
+        if not discreet:
+            require_able(opponent)
         context.tell(_OPPOSES(who=actor, opponent=opponent))
         ours = roll()
         with context.imposing(context.verdict.get("opponent")):

@@ -13,6 +13,7 @@ from domain.language.text import Text
 from domain.mechanics.checks import CheckResult, check_fields
 from domain.rules.qin.actions import take_action
 from domain.rules.qin.attempts import Rolled, RollingCommand, Wording
+from domain.rules.qin.former_rules import refuses_for_npc_numbers
 from domain.rules.qin.state import AcupunctureCourse, QinActor, QinContext, QinEvent, Sheet
 from domain.rules.qin.talents import APPRENTICE, CONFIRMED, require_talent
 from domain.rules.qin.words import Basis, Difficulty, KnownTalent, Wound, threshold
@@ -122,7 +123,9 @@ class FirstAid(MedicalCheck):
     def decide(self, context: QinContext) -> CareResult:
         doctor, patient = self.doctor_and_patient(context)
         medicine = require_talent(doctor, KnownTalent.MEDICINE, APPRENTICE)
-        if not patient.sheet.damage:
+        # Only by trying does a PC learn whether an NPC is hurt.
+        unknown = doctor.is_pc and not patient.is_pc and not refuses_for_npc_numbers(context)
+        if not (patient.sheet.damage or unknown):
             raise Gone(_NOT_HURT(who=patient))
         if patient.sheet.aided:
             context.unless_forced(LimitReached(_ALREADY_AIDED(who=patient)))

@@ -47,12 +47,15 @@ def lowest(actor: QinActor, names: Iterable[str]) -> Talent:
     return min(talents, key=lambda talent: talent.level, default=UNTRAINED)
 
 
+def listed(typed: Talents | None) -> list[str]:
+    return [typed] if isinstance(typed, str) else typed or []
+
+
 def spellings(actor: QinActor, typed: Talents | None) -> tuple[str, ...]:
     """Talents that somebody typed: one that is not on the sheet is taken for a mistake."""
-    names = [typed] if isinstance(typed, str) else typed or []
     return tuple(
         _spelling(actor, name) or actor.find(_A_TALENT, name, actor.sheet.profile.talents)
-        for name in names
+        for name in listed(typed)
     )
 
 

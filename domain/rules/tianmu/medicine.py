@@ -27,6 +27,7 @@ from domain.rules.tianmu.attempts import (
     trial,
 )
 from domain.rules.tianmu.budgets import require_no_encounter, take_action
+from domain.rules.tianmu.former_rules import refuses_for_npc_numbers
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.weapons import keep_only
 
@@ -43,6 +44,10 @@ _ALREADY_TREATED = Text(
 _STABILISES = Text(
     fr="{who} donne les premiers secours à {patient}, dont la vie n'est plus en danger.",
     en="{who} gives first aid to {patient}, who is no longer dying.",
+)
+_NEEDLESS = Text(
+    fr="{who} porte secours à {patient}, dont la vie n'est pas en danger.",
+    en="{who} tends to {patient}, whose life is not in danger.",
 )
 _NOT_DYING = Text(fr="La vie {patient:de} n'est pas en danger.", en="{patient} is not dying.")
 
@@ -129,9 +134,14 @@ class TianmuFirstAid(Action):
 
     def decide(self, context: TianmuContext) -> Result:
         actor, patient = context.character(self.character), context.character(self.target)
-        if not patient.sheet.dying:
+        # Only by trying does a PC learn whether an NPC is dying.
+        unknown = actor.is_pc and not patient.is_pc and not refuses_for_npc_numbers(context)
+        if not (patient.sheet.dying or unknown):
             raise Gone(_NOT_DYING(patient=patient))
         take_action(actor)
-        patient.emit(wounds.Stabilised())
-        context.tell(_STABILISES(who=actor, patient=patient))
+        if patient.sheet.dying:
+            patient.emit(wounds.Stabilised())
+            context.tell(_STABILISES(who=actor, patient=patient))
+        else:
+            context.tell(_NEEDLESS(who=actor, patient=patient))
         return Result()
