@@ -96,6 +96,12 @@ class Conflicting(Refused):
     code = "conflict"
 
 
+class AlreadyCreated(Refused):
+    """A retry that comes too late to be given the token. `extra["id"]` is what was made."""
+
+    code = "already_created"
+
+
 class TooFarBack(Refused):
     code = "too_far_back"
 

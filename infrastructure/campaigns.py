@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from domain.language.text import Language
 from infrastructure.database.connection import CampaignConnection
@@ -30,6 +30,7 @@ class CampaignRow(NamedTuple):
     last_hash: str
     dice_secret: str
     positions: str = "{}"
+    timezone: str | None = None
 
 
 def get_campaign(connection: Connection, id_: str, *, lock: bool = False) -> CampaignRow | None:
@@ -44,6 +45,10 @@ def all_campaigns(connection: Connection) -> list[CampaignRow]:
 
 def add_campaign(connection: Connection, campaign: CampaignRow) -> None:
     connection.execute(insert(campaigns), campaign._asdict())
+
+
+def update_campaign(connection: Connection, id_: str, **settings: object) -> None:
+    connection.execute(update(campaigns).where(campaigns.c.id == id_), settings)
 
 
 def move_head(db: CampaignConnection, last_hash: str, dice_secret: str, positions: str) -> None:

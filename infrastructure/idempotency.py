@@ -1,11 +1,13 @@
-"""Idempotency keys, each bound to the request and the entry that first used it."""
+"""Idempotency keys, each bound to the request that first used it and to what that made."""
 
 from __future__ import annotations
 
-from sqlalchemy import bindparam, select
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, insert, select
 
 from infrastructure.database.connection import CampaignConnection
-from infrastructure.database.schema import idempotency_keys
+from infrastructure.database.schema import idempotency_keys, token_keys
 
 _KEY = select(idempotency_keys.c.request_hash, idempotency_keys.c.seq).where(
     idempotency_keys.c.campaign == bindparam("campaign"),
@@ -21,3 +23,23 @@ def bound_key(db: CampaignConnection, key_hash: str) -> tuple[str, int] | None:
 
 def bind_key(db: CampaignConnection, key_hash: str, request_hash: str, seq: int) -> None:
     db.add(idempotency_keys, {"key_hash": key_hash, "request_hash": request_hash, "seq": seq})
+
+
+class TokenKey(NamedTuple):
+    """A key that is bound to the member whom its request made."""
+
+    campaign: str
+    key_hash: str
+    request_hash: str
+    member: str
+    created_at: str
+
+
+def bound_token_key(connection: Connection, campaign: str, key_hash: str) -> TokenKey | None:
+    wanted = token_keys.c.campaign == campaign, token_keys.c.key_hash == key_hash
+    row = connection.execute(select(token_keys).where(*wanted)).first()
+    return TokenKey._make(row) if row else None
+
+
+def bind_token_key(connection: Connection, key: TokenKey) -> None:
+    connection.execute(insert(token_keys), key._asdict())

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import hashlib
+import hmac
 import secrets
+from base64 import urlsafe_b64encode
 from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from domain.visibility.disclosures import Author, Role
+from domain.world import AnyWorld
 from infrastructure.campaigns import CampaignRow
 from infrastructure.database.schema import campaigns, members
 
+_TOKEN_PREFIX = "rlo_"
 _MEMBERS = select(members).where(members.c.campaign == bindparam("campaign"))
 _BY_TOKEN = (
     select(*(members.c[name] for name in ("id", "name", "role", "characters", "external_id")))
-    .add_columns(*campaigns.c)
+    .add_columns(members.c.token_salt, *campaigns.c)
     .where(campaigns.c.id == bindparam("campaign"), members.c.campaign == campaigns.c.id)
     .where(members.c.token_hash == bindparam("token_hash"))
 )
@@ -35,13 +39,29 @@ class Member(NamedTuple):
     def author(self) -> Author:
         return Author(self.id, self.name, self.role)
 
+    def characters_in(self, world: AnyWorld) -> list[str]:
+        """Those of their characters whose creation still counts."""
+        return [
+            id_
+            for id_, created in self.characters.items()
+            if id_ in world.characters and world.characters[id_].created == created
+        ]
+
+
+class TokenHolder(NamedTuple):
+    """`is_repeatable` while a retry of the request that gave the token could give it again."""
+
+    campaign: CampaignRow
+    member: Member
+    is_repeatable: bool
+
 
 def new_id() -> str:
     return secrets.token_hex(8)
 
 
 def new_token() -> str:
-    return "rlo_" + secrets.token_urlsafe(32)
+    return _TOKEN_PREFIX + secrets.token_urlsafe(32)
 
 
 def fingerprint(text: str) -> str:
@@ -64,22 +84,46 @@ def update_member(connection: Connection, campaign: str, member: Member) -> None
 def renew_token(connection: Connection, campaign: str, id_: str) -> str:
     token = new_token()
     renewal = update(members).where(*_by_id(campaign, id_))
-    connection.execute(renewal, {"token_hash": fingerprint(token)})
+    connection.execute(renewal, {"token_hash": fingerprint(token), "token_salt": None})
     return token
+
+
+def issue_repeatable_token(connection: Connection, campaign: str, id_: str, key: str) -> str:
+    """Gives the member a token that `key` can work out again. Neither of the two is kept."""
+    salt = secrets.token_hex(32)
+    token = _derived_token(key, salt)
+    renewal = update(members).where(*_by_id(campaign, id_))
+    connection.execute(renewal, {"token_hash": fingerprint(token), "token_salt": salt})
+    return token
+
+
+def repeat_token(connection: Connection, campaign: str, id_: str, key: str) -> str | None:
+    """None once the token has been used, replaced or revoked."""
+    salt = connection.scalar(select(members.c.token_salt).where(*_by_id(campaign, id_)))
+    return _derived_token(key, salt) if salt else None
+
+
+def mark_token_used(connection: Connection, campaign: str, id_: str) -> None:
+    connection.execute(update(members).where(*_by_id(campaign, id_)), {"token_salt": None})
+
+
+def _derived_token(key: str, salt: str) -> str:
+    digest = hmac.digest(salt.encode(), key.encode("utf-8", "surrogatepass"), "sha256")
+    return _TOKEN_PREFIX + urlsafe_b64encode(digest).decode().rstrip("=")
 
 
 def remove_member(connection: Connection, campaign: str, id_: str) -> None:
     connection.execute(delete(members).where(*_by_id(campaign, id_)))
 
 
-def member_by_token(
-    connection: Connection, campaign: str, token: str
-) -> tuple[CampaignRow, Member] | None:
-    """The campaign, and whose token that is."""
+def member_by_token(connection: Connection, campaign: str, token: str) -> TokenHolder | None:
     row = connection.execute(
         _BY_TOKEN, {"campaign": campaign, "token_hash": fingerprint(token)}
     ).first()
-    return (CampaignRow._make(row[len(Member._fields) :]), member_from(row)) if row else None
+    if row is None:
+        return None
+    found = CampaignRow._make(row[-len(CampaignRow._fields) :])
+    return TokenHolder(found, member_from(row), row.token_salt is not None)
 
 
 def member_by_id(connection: Connection, campaign: str, id_: str) -> Member | None:

@@ -42,6 +42,7 @@ campaigns = Table(
     _required("last_hash"),
     _required("dice_secret"),
     Column("positions", Text, nullable=False, server_default="{}"),
+    Column("timezone", Text),
 )
 members = Table(
     "members",
@@ -54,6 +55,8 @@ members = Table(
     Column("external_id", Text),
     _required("token_hash"),
     _required("created_at"),
+    # With the idempotency key that made the member, it gives their token until its first use.
+    Column("token_salt", Text),
     Index("members_by_token", "campaign", "token_hash", unique=True),
 )
 idempotency_keys = Table(
@@ -63,6 +66,15 @@ idempotency_keys = Table(
     _key("key_hash"),
     _required("request_hash"),
     _required("seq", Integer),
+)
+token_keys = Table(
+    "token_keys",
+    metadata,
+    _key("campaign"),
+    _key("key_hash"),
+    _required("request_hash"),
+    _required("member"),
+    _required("created_at"),
 )
 
 # Projections. The audit log: how each entry stands, and the streams that it touches or names.

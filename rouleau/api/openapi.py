@@ -20,13 +20,13 @@ from rouleau.api.dependencies import MEMBER_TOKEN
 from rouleau.api.responses import server
 from rouleau.api.system_schemas import descendants, ref, system_schemas
 from rouleau.application.commands.archives import Fork
-from rouleau.application.commands.campaigns import NewCampaign
+from rouleau.application.commands.campaigns import CampaignChanges, NewCampaign
 from rouleau.application.commands.members import MemberChanges, NewMember
 from rouleau.application.json_schemas import schema_of_model
 from rouleau.server.problems import MEDIA_TYPE
 from rouleau.statuses import status_of
 
-_BODIES = (NewCampaign, NewMember, MemberChanges, Fork)
+_BODIES = (NewCampaign, CampaignChanges, NewMember, MemberChanges, Fork)
 Responses = dict[int | str, dict[str, Any]]
 _ABOUT = (
     "Campaign state for tabletop role-playing games. A command becomes one entry in its "

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import tzinfo
 
 from domain.engine.system import AnySystem
 from domain.errors import Forbidden, Problem, Unauthorized
@@ -16,10 +17,17 @@ from domain.rules import rule_system
 from domain.visibility.disclosures import Disclosures
 from domain.world import AnyWorld
 from infrastructure.campaigns import CampaignRow
-from infrastructure.members import Member, fingerprint, member_by_id, member_by_token
+from infrastructure.members import (
+    Member,
+    fingerprint,
+    mark_token_used,
+    member_by_id,
+    member_by_token,
+)
 from projections.sheets.views import WorldView
 from rouleau.application.store import Store
 from rouleau.application.unit_of_work import UnitOfWork
+from rouleau.formats.time_zones import zone_named
 
 __all__ = ["CampaignRow", "Member", "fingerprint"]
 
@@ -51,15 +59,16 @@ class Principal:
         return self.campaign.language
 
     @property
+    def zone(self) -> tzinfo:
+        """That of the dates which people read."""
+        return zone_named(self.campaign.timezone)
+
+    @property
     def is_gm(self) -> bool:
         return self.member.role == "gm"
 
     def own_characters(self, world: AnyWorld) -> list[str]:
-        return [
-            id_
-            for id_, created in self.member.characters.items()
-            if id_ in world.characters and world.characters[id_].created == created
-        ]
+        return self.member.characters_in(world)
 
     def view(self, snapshot: Snapshot) -> WorldView:
         return WorldView(self.system, snapshot.world, None if self.is_gm else snapshot.disclosures)
@@ -133,14 +142,18 @@ def authenticate(
 ) -> Principal:
     with store.database.read() as connection:
         found = token and is_id(campaign) and member_by_token(connection, campaign, token)
-        if not found:
-            # The same answer whether or not the campaign exists.
-            raise Unauthorized(_BAD_TOKEN())
-        row, holder = found
-        principal = Principal(store, row, holder, holder.id)
-        if on_behalf_of is None or on_behalf_of == holder.id:
-            return principal
-        principal.require_gm()
+    if not found:
+        # The same answer whether or not the campaign exists.
+        raise Unauthorized(_BAD_TOKEN())
+    row, holder, is_repeatable = found
+    if is_repeatable:
+        with store.database.write() as connection:
+            mark_token_used(connection, campaign, holder.id)
+    principal = Principal(store, row, holder, holder.id)
+    if on_behalf_of is None or on_behalf_of == holder.id:
+        return principal
+    principal.require_gm()
+    with store.database.read() as connection:
         member = is_id(on_behalf_of) and member_by_id(connection, campaign, on_behalf_of)
         if not member:
             raise principal.addressed(Forbidden(NO_MEMBER(id=printable(on_behalf_of))))

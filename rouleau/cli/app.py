@@ -27,6 +27,7 @@ _COMMANDS: Final = {
     "demo": _Command("Start", "rouleau.cli.hosting:demo_command"),
     "new": _Command("Start", "rouleau.cli.campaigns:new_command"),
     "campaigns": _Command("Start", "rouleau.cli.campaigns:campaigns_command"),
+    "settings": _Command("Start", "rouleau.cli.campaigns:settings_command"),
     "systems": _Command("Start", "rouleau.cli.systems:systems_command"),
     "do": _Command("Play", "rouleau.cli.playing:do_command"),
     "roll": _Command("Play", "rouleau.cli.playing:roll_command", takes_minus_sign=True),

@@ -34,6 +34,10 @@ _EXPORTED = Text(fr="L'archive est dans « {file} ».", en="The archive is in �
 _NEITHER = Text(
     fr="Il n'y a pas de fichier « {name} ». {sentence}", en="There is no file “{name}”. {sentence}"
 )
+_INVITE_AGAIN = Text(
+    fr="Les joueurs ne suivent pas : invitez-les de nouveau avec « rouleau invite {id} NOM ».",
+    en="Players do not follow: invite them again with “rouleau invite {id} NAME”.",
+)
 _ARCHIVE_ENDINGS: Final = (".jsonl", ".ndjson", ".json", ".gz")
 
 NewName = Annotated[
@@ -78,7 +82,7 @@ def import_command(
     with paths.reading(file) as archive, open_store(db) as store:
         with progress_bar(file) as progress:
             created = archives.import_archive(store, archive, progress, name=name, limit=None)
-        announce(store, created, url, json)
+        announce(store, created, url, json, _INVITE_AGAIN)
 
 
 def fork_command(
@@ -95,7 +99,7 @@ def fork_command(
     with open_campaign(db, campaign) as principal:
         with progress_bar(principal.campaign.name):
             created = archives.fork(principal, given(at=at, name=name))
-        announce(principal.store, created, url, json)
+        announce(principal.store, created, url, json, _INVITE_AGAIN)
 
 
 def verify_command(

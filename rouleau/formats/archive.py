@@ -15,7 +15,7 @@ from domain.history.entries import FORMAT
 from domain.history.faults import Cause, Fault
 from domain.history.records import NO_HASH, OpenRecord, Record, chain, digest
 from domain.json import Json
-from domain.language.names import printable, slug
+from domain.language.names import printable
 from domain.language.text import Language, Text
 from rouleau.formats.encoding import read_lines
 
@@ -53,7 +53,7 @@ _Seq = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 _Hash = Annotated[str, Meta(min_length=64, max_length=64)]
 
 
-class Header(Struct, frozen=True):
+class Header(Struct, frozen=True, omit_defaults=True):
     """An archive's first line. `view` says whether it is the GM's or the players'."""
 
     archive: str
@@ -64,6 +64,7 @@ class Header(Struct, frozen=True):
     language: Language
     last_seq: _Seq
     last_hash: _Hash
+    timezone: str | None = None
 
 
 class _Line(Struct, forbid_unknown_fields=True):
@@ -77,12 +78,8 @@ class _Line(Struct, forbid_unknown_fields=True):
 _lines = msgspec.json.Decoder(_Line)
 
 
-def filename(campaign_name: str) -> str:
-    return f"{slug(campaign_name)}.jsonl"
-
-
 def header_line(header: Header) -> bytes:
-    return _line(msgspec.structs.asdict(header))
+    return _line(msgspec.to_builtins(header))
 
 
 def record_line(record: Record | OpenRecord) -> bytes:

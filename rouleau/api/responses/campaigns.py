@@ -25,6 +25,7 @@ class Campaign(TypedDict):
     name: str
     system: str
     language: Language
+    timezone: Annotated[str | None, Field(description="Of the dates that people read.")]
     created_at: datetime
     seq: LastSeq
     house_rules: Object

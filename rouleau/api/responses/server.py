@@ -54,6 +54,7 @@ class Problem(TypedDict, total=False):
     position: Annotated[int, Field(description="Where in the formula.")]
     plan: Annotated[Plan, Field(description="With `conflict`: what `cascade` would carry out.")]
     seq: Annotated[int, Field(description="With `stale`, the last entry. Else the bad one.")]
+    id: Annotated[str, Field(description="With `already_created`: what the first request made.")]
     line: Annotated[int, Field(description="Where in the archive.")]
     cause: Annotated[str, Field(description="What is wrong with the archive.")]
     retry_after: Annotated[int, Field(description="Seconds.")]

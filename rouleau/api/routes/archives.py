@@ -39,7 +39,7 @@ class ImportQuery(archives.Naming, QueryModel):
 def export_campaign(caller: AnyMember, query: Annotated[ExportQuery, Query()]) -> Response:
     """Download the archive: all of it for a GM, and the table's part for anyone else."""
     principal = caller.authenticate()
-    lines, name = archives.export(principal), archive.filename(principal.campaign.name)
+    lines, name = archives.export(principal), archives.filename(principal)
     if query.format == "gzip":
         return download(gzipped(lines), _GZIP, f"{name}.gz")
     return download(lines, archive.MEDIA_TYPE, name)

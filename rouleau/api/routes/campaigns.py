@@ -1,4 +1,4 @@
-"""Creating, reading and erasing a campaign."""
+"""Creating, reading, renaming and erasing a campaign."""
 
 from typing import Annotated
 
@@ -42,6 +42,17 @@ def create_campaign(context: HostContext, body: RawBody) -> Response:
 def get_campaign(caller: AnyMember) -> Response:
     """Read a campaign's settings, and who you are in it."""
     return json_response(campaigns.describe(caller.authenticate()))
+
+
+@router.patch(
+    CAMPAIGN,
+    response_model=Campaign,
+    responses=member_refusals(413),
+    openapi_extra=json_body("CampaignChanges"),
+)
+def change_campaign(caller: Gm, body: RawBody) -> Response:
+    """Rename a campaign, or set its time zone. For a GM only."""
+    return json_response(campaigns.change(caller.authenticate(), parse_json(body)))
 
 
 @router.delete(CAMPAIGN, status_code=204, responses=member_refusals())

@@ -11,15 +11,15 @@ from fastapi.sse import format_sse_event
 from pydantic import BeforeValidator, Field
 from starlette.concurrency import run_in_threadpool
 
-from domain.engine.fields import Label, Model, Prose
-from domain.engine.validation import validate
+from domain.engine.fields import Label, Prose
 from domain.errors import UnknownName
 from domain.history.entries import Status
 from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
 from domain.json import Json
 from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody, limited_member
-from rouleau.api.openapi import json_body, media_types, member_refusals, text_parameter
+from rouleau.api.idempotency import idempotency_key, key_parameter
+from rouleau.api.openapi import json_body, media_types, member_refusals
 from rouleau.api.parameters import (
     AnyNumber,
     Count,
@@ -41,7 +41,7 @@ from rouleau.server.feed import Feed
 from rouleau.server.streaming import EVENTS, event_stream
 
 router = api_router("Play")
-_KEY, _LAST_EVENT = "Idempotency-Key", "Last-Event-ID"
+_LAST_EVENT = "Last-Event-ID"
 
 
 class CommandQuery(QueryModel):
@@ -71,18 +71,8 @@ class StreamQuery(QueryModel):
     after: Count | None = Field(None, description="As `Last-Event-ID`, which takes precedence.")
 
 
-class _RecordingKey(Model):
-    """Checked only for a command that is recorded: a preview ignores its key."""
-
-    key: str = Field(alias="Idempotency-Key", min_length=1, max_length=255)
-
-
-_KEY_PARAMETER = text_parameter(
-    _KEY,
-    "header",
-    "The same key from the same token gives the first answer again, and records nothing.",
-    minLength=1,
-    maxLength=255,
+_KEY_PARAMETER = key_parameter(
+    "The same key from the same token gives the first answer again, and records nothing."
 )
 LastEventId = Annotated[
     Count | None,
@@ -112,7 +102,7 @@ async def send_command(
     caller: LimitedMember, request: Request, query: Annotated[CommandQuery, Query()]
 ) -> Response:
     """Send a command. It is recorded whole, or not at all."""
-    body, key = await request.body(), request.headers.get(_KEY)
+    body = await request.body()
 
     def preview() -> Response:
         return json_response(previews.preview(caller.authenticate(), parse_json(body)))
@@ -123,9 +113,8 @@ async def send_command(
 
     if query.preview:
         return await run_in_threadpool(preview)
-    if key is not None:
-        require_single(request, _KEY)
-        validate(_RecordingKey, {_KEY: key})
+    # A preview ignores its key.
+    key = await idempotency_key(request)
     return await caller.context.write_queue.run(caller.campaign, record)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Path, Response
 
 from rouleau.api.dependencies import Gm, RawBody
+from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
 from rouleau.api.openapi import json_body, member_refusals
 from rouleau.api.responses.campaigns import InvitedMember, Member, Members
 from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
@@ -21,12 +22,12 @@ MemberId = Annotated[str, Path(description="A member's id.")]
     _MEMBERS,
     status_code=201,
     response_model=InvitedMember,
-    responses=member_refusals(413),
-    openapi_extra=json_body("NewMember"),
+    responses=member_refusals(409, 413),
+    openapi_extra=json_body("NewMember") | TOKEN_KEY,
 )
-def invite_member(caller: Gm, body: RawBody) -> Response:
+def invite_member(caller: Gm, body: RawBody, key: IdempotencyKey) -> Response:
     """Add a member. Their token is shown only this once. For a GM only."""
-    return json_response(members.invite(caller.authenticate(), parse_json(body)), 201)
+    return json_response(members.invite(caller.authenticate(), parse_json(body), key), 201)
 
 
 @router.get(_MEMBERS, response_model=Members, responses=member_refusals())

@@ -16,7 +16,7 @@ from domain.history.faults import Cause, Fault
 from domain.history.records import OpenRecord, Record
 from domain.history.wording import no_entry
 from domain.json import Json
-from domain.language.names import printable
+from domain.language.names import printable, slug
 from domain.language.text import Text
 from domain.rules import PACKAGES
 from infrastructure.archives.auditing import Auditor
@@ -24,7 +24,7 @@ from infrastructure.archives.entry_validation import EntryValidator
 from infrastructure.archives.spool import Spool, spool
 from infrastructure.archives.state_validation import FORGED_EVENT_ERRORS, StateValidator
 from infrastructure.database.connection import PAGE
-from rouleau.application.commands.campaigns import describe, new_principal
+from rouleau.application.commands.campaigns import CampaignChanges, describe, new_principal
 from rouleau.application.commands.creation import create_from_records
 from rouleau.application.commands.rebuilding import Progress
 from rouleau.application.principal import Principal
@@ -69,6 +69,11 @@ def export(principal: Principal) -> Iterator[bytes]:
     return chunks()
 
 
+def filename(principal: Principal) -> str:
+    """The table's is named apart, so that it never replaces the one that can be imported."""
+    return f"{slug(principal.campaign.name)}{'' if principal.is_gm else '-table'}.jsonl"
+
+
 def fork(principal: Principal, raw: object) -> Json:
     """Gives the new campaign's settings and `gm_token`. Members do not follow."""
     principal.require_gm()
@@ -79,7 +84,7 @@ def fork(principal: Principal, raw: object) -> Json:
             raise UnknownName(no_entry(at, source.last_seq), field="at")
     suffix = _FORK_OF.say(source.language, at=at)
     name = wanted.name or f"{source.name[: LONGEST_NAME - len(suffix) - 1]} {suffix}"
-    new = new_principal(principal.store, name, source.system, source.language)
+    new = new_principal(principal.store, name, source.system, source.language, source.timezone)
     with spool() as records:
         # Read first, or each fork would wait for a second connection while holding one.
         for record in stored_records(principal, at):
@@ -122,8 +127,11 @@ def _principal_for(store: Store, header: Header, name: str | None) -> Principal:
         raise BadArchive(_TABLE_VIEW(), cause="table_view")
     if header.system not in PACKAGES:
         raise Fault(Cause.UNKNOWN, printable(header.system)).at(1)
-    tidy = validate(Naming, {"name": header.name if name is None else name}).name
-    return new_principal(store, tidy or header.name, header.system, header.language)
+    settings = {"name": header.name if name is None else name, "timezone": header.timezone}
+    tidy = validate(CampaignChanges, settings)
+    return new_principal(
+        store, tidy.name or header.name, header.system, header.language, tidy.timezone
+    )
 
 
 def _verify_onto(

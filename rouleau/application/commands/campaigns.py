@@ -1,4 +1,4 @@
-"""Creating, finding and erasing campaigns."""
+"""Creating, finding, renaming and erasing campaigns."""
 
 from __future__ import annotations
 
@@ -12,15 +12,20 @@ from domain.json import Json
 from domain.language.names import name_key, unknown
 from domain.language.text import Language, Text
 from domain.rules import rule_system
-from infrastructure.campaigns import CampaignRow, all_campaigns, erase_campaign
+from infrastructure.campaigns import CampaignRow, all_campaigns, erase_campaign, update_campaign
 from infrastructure.members import Member, new_id
 from rouleau.application.principal import GM_NAME, Principal
 from rouleau.application.store import Store, now
+from rouleau.formats.time_zones import ZoneName, local_time, zone_named
 
 _A_CAMPAIGN = Text(fr="Campagne", en="Campaign")
 _AMBIGUOUS = Text(
     fr="Plusieurs campagnes s'appellent « {name} » : donnez l'un des identifiants {ids}.",
     en="Several campaigns are called “{name}”: give one of the ids {ids}.",
+)
+_NAMESAKE = Text(
+    fr="{id} (créée le {when}, {n} {n|entrée|entrées})",
+    en="{id} (created {when}, {n} {n|entry|entries})",
 )
 _CONFIRM = Text(
     fr="Pour effacer cette campagne à jamais, confirmez avec son nom : « {name} ».",
@@ -42,6 +47,14 @@ class NewCampaign(Model):
     system: Label
     language: LanguageName = LanguageName.FR
     house_rules: Named[Any] = {}
+    timezone: ZoneName | None = None
+
+
+class CampaignChanges(Model):
+    """A `timezone` of null takes it away."""
+
+    name: Label | None = None
+    timezone: ZoneName | None = None
 
 
 def create(store: Store, raw: object) -> Json:
@@ -57,21 +70,28 @@ def create(store: Store, raw: object) -> Json:
         asked = raw.get("language") if isinstance(raw, dict) else None
         problem.address((LanguageName.named(str(asked)[:20]) or LanguageName.FR).code)
         raise
-    command = wanted.model_dump(mode="json", exclude_unset=True) | {"system": system.name}
-    principal = new_principal(store, wanted.name, system.name, wanted.language.code)
+    command = wanted.model_dump(mode="json", exclude_unset=True, exclude={"timezone"})
+    command["system"] = system.name
+    principal = new_principal(
+        store, wanted.name, system.name, wanted.language.code, wanted.timezone
+    )
     token = create_campaign(principal, command, house_rules)
     return describe(principal) | {"gm_token": token}
 
 
-def new_principal(store: Store, name: str, system: str, language: Language) -> Principal:
+def new_principal(
+    store: Store, name: str, system: str, language: Language, timezone: str | None = None
+) -> Principal:
     """The GM of a campaign that is yet to be stored."""
-    campaign = CampaignRow(new_id(), name, system, language, now(), 0, NO_HASH, "")
+    campaign = CampaignRow(
+        new_id(), name, system, language, now(), 0, NO_HASH, "", timezone=timezone
+    )
     gm = Member(new_id(), GM_NAME.say(language), "gm")
     return Principal(store, campaign, gm, gm.id)
 
 
 def summary(campaign: CampaignRow) -> Json:
-    fields = ("id", "name", "system", "language", "created_at")
+    fields = ("id", "name", "system", "language", "timezone", "created_at")
     return {name: getattr(campaign, name) for name in fields} | {"seq": campaign.last_seq}
 
 
@@ -83,6 +103,21 @@ def describe(principal: Principal) -> Json:
         own = [id_ for id_ in principal.own_characters(world) if id_ in visible]
         you = {"id": member.id, "name": member.name, "role": member.role, "characters": own}
         return summary(uow.campaign) | {"house_rules": world.campaign.house_rules, "you": you}
+
+
+def change(principal: Principal, raw: object) -> Json:
+    """Records no entry: the name and the zone are no part of the game, and no hash covers them."""
+    principal.require_gm()
+    with principal.writing(projected=False) as uow:
+        wanted = validate(CampaignChanges, raw)
+        changes = wanted.model_dump(exclude_unset=True) | {"name": wanted.name or uow.campaign.name}
+        update_campaign(uow.connection, uow.campaign.id, **changes)
+    return describe(principal)
+
+
+def created_when(campaign: CampaignRow) -> str:
+    """In its own zone, to the minute: it tells a copy from its original."""
+    return f"{local_time(campaign.created_at, zone_named(campaign.timezone)):%Y-%m-%d %H:%M}"
 
 
 def listing(store: Store) -> list[CampaignRow]:
@@ -97,7 +132,8 @@ def find(store: Store, name_or_id: str) -> CampaignRow:
     if not found:
         raise NotFound(unknown(_A_CAMPAIGN, name_or_id, [one.name for one in known]))
     if len(found) > 1:
-        raise Invalid(_AMBIGUOUS(name=found[0].name, ids=[one.id for one in found]))
+        ids = [_NAMESAKE(id=one.id, when=created_when(one), n=one.last_seq) for one in found]
+        raise Invalid(_AMBIGUOUS(name=found[0].name, ids=ids))
     return found[0]
 
 

@@ -24,6 +24,7 @@ from infrastructure.members import (
     renew_token,
     update_member,
 )
+from rouleau.application.commands.token_keys import KeyedRequest
 from rouleau.application.principal import NO_MEMBER, Principal, is_id
 from rouleau.application.store import now
 from rouleau.application.unit_of_work import UnitOfWork
@@ -62,21 +63,26 @@ class MemberChanges(Model):
     new_token: Flag = False
 
 
-def invite(principal: Principal, raw: object) -> Json:
-    """Gives the member and their `token`, which is shown only this once."""
+def invite(principal: Principal, raw: object, key: str | None = None) -> Json:
+    """Gives the member and their `token`. The same `key` adds no second member."""
     principal.require_gm()
+    keyed = KeyedRequest(principal.holder, key, raw) if key else None
     with principal.writing() as uow:
+        if keyed and (first := keyed.repeat(uow.connection, uow.campaign.id)):
+            return _view(uow, _member(uow, first.member)) | {"token": first.token}
         new = _read(uow, NewMember, raw)
         characters = _with_creation_seqs(uow, new.characters)
         member = Member(new_id(), new.name, new.role.role, characters, new.external_id)
         token = add_member(uow.connection, uow.campaign.id, member, now())
-    return _view(member) | {"token": token}
+        if keyed:
+            token = keyed.bind(uow.connection, uow.campaign.id, member.id, token)
+        return _view(uow, member) | {"token": token}
 
 
 def listing(principal: Principal) -> list[Json]:
     principal.require_gm()
     with principal.reading() as uow:
-        return [_view(one) for one in all_members(uow.connection, uow.campaign.id)]
+        return [_view(uow, one) for one in all_members(uow.connection, uow.campaign.id)]
 
 
 def change(principal: Principal, id_: str, raw: object) -> Json:
@@ -95,8 +101,8 @@ def change(principal: Principal, id_: str, raw: object) -> Json:
             member = member._replace(external_id=changes.external_id)
         update_member(uow.connection, uow.campaign.id, member)
         if not changes.new_token:
-            return _view(member)
-        return _view(member) | {"token": renew_token(uow.connection, uow.campaign.id, id_)}
+            return _view(uow, member)
+        return _view(uow, member) | {"token": renew_token(uow.connection, uow.campaign.id, id_)}
 
 
 def revoke(principal: Principal, id_: str) -> None:
@@ -128,5 +134,5 @@ def _require_another_gm(uow: UnitOfWork, member: Member) -> None:
         raise Refused(_LAST_GM(name=member.name))
 
 
-def _view(member: Member) -> Json:
-    return member._asdict() | {"characters": list(member.characters)}
+def _view(uow: UnitOfWork, member: Member) -> Json:
+    return member._asdict() | {"characters": member.characters_in(uow.present.world)}

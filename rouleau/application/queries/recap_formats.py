@@ -6,7 +6,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import tzinfo
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +16,7 @@ from domain.json import Json
 from domain.language.text import Language, Text
 from projections.recaps.story import Passage
 from rouleau.formats.formatter import Formatter
+from rouleau.formats.time_zones import local_time
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -43,9 +44,9 @@ _LUCK = Text(
     en="Luck: successes above or below what the odds foretold.",
 )
 _COLUMNS = Text(
-    fr="Entrée;Séance;Date (UTC);Auteur;Type;Personnage;Récit;Note;Dés;"
+    fr="Entrée;Séance;Date ({zone});Auteur;Type;Personnage;Récit;Note;Dés;"
     "Issue;Total;Marge;Dégâts;Remarques;Code du type",
-    en="Entry;Session;Date (UTC);Author;Type;Character;Text;Note;Dice;"
+    en="Entry;Session;Date ({zone});Author;Type;Character;Text;Note;Dice;"
     "Outcome;Total;Margin;Damage;Remarks;Type code",
 )
 
@@ -66,6 +67,7 @@ class Story(NamedTuple):
     name: str
     system: AnySystem
     language: Language
+    zone: tzinfo
     is_for_gm: bool
     parts: Iterable[Part]
 
@@ -83,7 +85,7 @@ class Story(NamedTuple):
 
     def date(self, part: Part) -> str:
         started = part.started_at
-        return self.formatter.date(datetime.fromisoformat(started)) if started else ""
+        return self.formatter.date(local_time(started, self.zone)) if started else ""
 
     def figures(self, part: Part) -> list[list[str]]:
         """The headings, then a row for each PC; nothing if no PC took part."""
@@ -172,14 +174,18 @@ def csv(story: Story) -> Iterator[str]:
     """A row for each entry, after a byte order mark. French spreadsheets expect semicolons."""
     separator = ";" if story.language == "fr" else ","
     formatter = story.formatter
-    yield "\ufeff" + _COLUMNS.say(story.language).replace(";", separator) + "\r\n"
+    yield (
+        "\ufeff"
+        + _COLUMNS.say(story.language, zone=str(story.zone)).replace(";", separator)
+        + "\r\n"
+    )
     for part in story.parts:
         for passage in part.passages:
             outcome = passage.result.get("outcome")
             cells = (
                 passage.seq,
                 passage.session,
-                passage.at[:19].replace("T", " "),
+                f"{local_time(passage.at, story.zone):%Y-%m-%d %H:%M:%S}",
                 passage.author,
                 formatter.caption(passage.type),
                 passage.character,

@@ -18,6 +18,7 @@ from rouleau.application.queries import recap_formats
 from rouleau.application.queries.recap_formats import CONTENT_SECURITY_POLICY, Part, Story
 from rouleau.application.queries.reviewing import game_sessions, session_among, tallies_by_session
 from rouleau.application.unit_of_work import UnitOfWork
+from rouleau.formats.time_zones import zone_named
 
 __all__ = ["CONTENT_SECURITY_POLICY", "MEDIA_TYPES", "filename", "recap", "sessions"]
 
@@ -91,6 +92,5 @@ def _story(uow: UnitOfWork, session: int | None) -> Story:
             ]
             yield Part(number, tidy(about["title"] or ""), about["started_at"], run, cast)
 
-    return Story(
-        tidy(principal.campaign.name), uow.system, principal.language, principal.is_gm, parts()
-    )
+    name, zone = tidy(uow.campaign.name), zone_named(uow.campaign.timezone)
+    return Story(name, uow.system, principal.language, zone, principal.is_gm, parts())

@@ -16,7 +16,7 @@ def header_for(principal: Principal) -> Header:
         row = uow.campaign
     settings = (row.name, row.system, row.language)
     view = "gm" if principal.is_gm else "table"
-    return Header(MARK, FORMAT, view, *settings, row.last_seq, row.last_hash)  # type: ignore[arg-type]
+    return Header(MARK, FORMAT, view, *settings, row.last_seq, row.last_hash, row.timezone)  # type: ignore[arg-type]
 
 
 def records_for(principal: Principal, upto: int) -> Iterator[Record | OpenRecord]:

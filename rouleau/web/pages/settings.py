@@ -9,7 +9,7 @@ from domain.json import Json
 from domain.language.names import printable
 from rouleau.application.commands import archives, campaigns, members
 from rouleau.application.principal import NO_MEMBER
-from rouleau.formats.archive import MEDIA_TYPE, filename
+from rouleau.formats.archive import MEDIA_TYPE
 from rouleau.links import join_link
 from rouleau.server.origins import is_local
 from rouleau.server.streaming import download
@@ -89,7 +89,7 @@ def _link(visitor: MemberVisitor, name: str, token: str, *, own: bool = False) -
 @router.get("/archive")
 def archive(visitor: Member) -> Response:
     principal = visitor.principal
-    return download(archives.export(principal), MEDIA_TYPE, filename(principal.campaign.name))
+    return download(archives.export(principal), MEDIA_TYPE, archives.filename(principal))
 
 
 @router.post("/erase")

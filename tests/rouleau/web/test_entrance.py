@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from rouleau.application.commands import archives, members
-from rouleau.formats.archive import filename
 from rouleau.links import join_link
 from tests.rouleau.web.pages import button, dialog, entry, field, pool, send, settle, sheet
 from tests.support.game import Participant
@@ -155,7 +154,8 @@ def test_the_downloaded_archive_imports_and_holds_secrets_only_for_the_gm(site, 
         page.get_by_role("link", name="Settings").click()
         with page.expect_download() as started:
             page.get_by_role("link", name="Download the archive").click()
-        assert started.value.suggested_filename == filename("Le gué")
+        ending = "" if participant is game else "-table"
+        assert started.value.suggested_filename == f"le-gue{ending}.jsonl"
         return started.value.path()
 
     whole, players = download(game), download(game.player("mei"))
