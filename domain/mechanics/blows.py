@@ -28,6 +28,9 @@ _STILL_WAITING = Text(
 )
 _LANDS = Text(fr="Le coup en suspens atteint {who}.", en="The waiting blow lands on {who}.")
 _DECLINED = Text(fr="{who} ne se défend pas.", en="{who} does not defend.")
+_IN_THEIR_PLACE = Text(
+    fr="{who} prend le coup à la place {target:de}.", en="{who} takes the blow in {target}'s place."
+)
 _NO_VERDICT = Text(
     fr="Encaisser le coup ne demande aucun test : retirez « verdict ».",
     en="Taking the blow needs no check: leave “verdict” out.",
@@ -148,6 +151,8 @@ class Defend(JudgedCommand):
     caption = Text(fr="Se défendre", en="Defend")
     for_players = True
     open_fields: ClassVar[tuple[str, ...]] = ("decline",)
+    protege_field: ClassVar[str | None] = None
+    """The field that names another character to defend, in a system that allows it."""
     verdict_fields = ("outcome", "success", "hit")
 
     type: Literal["defend"]
@@ -165,25 +170,37 @@ class Defend(JudgedCommand):
         """Pays for, rolls and tells of the defence. A success stops the blow."""
         raise NotImplementedError
 
+    def threatened(self, defender: AnyActor) -> AnyActor:
+        """The character whose blow it answers."""
+        other = self.protege_field and getattr(self, self.protege_field)
+        return defender.context.character(other) if other else defender
+
+    def prepare_defence(self, defender: AnyActor, blow: Blow) -> None:
+        """Makes the refusals that concern the defender, before any die."""
+        if not self.decline:
+            _require_defence(defender, blow)
+
     def decide(self, context: AnyContext) -> DefenceResult:
         defender = context.character(self.character)
-        blow = defender.state.blow
+        target = self.threatened(defender)
+        blow = target.state.blow
         if blow is None:
-            raise NoBlow(_NO_BLOW(who=defender))
+            raise NoBlow(_NO_BLOW(who=target))
         context.answers_blow = blow.entry
         # The number to reach is the attack's total, which a hidden attack keeps to itself.
         context.withhold(DIFFICULTY, blow.entry if blow.hidden else None)
+        if self.decline and context.verdict.get("outcome"):
+            raise Invalid(_NO_VERDICT(), field="verdict")
+        self.prepare_defence(defender, blow)
         if self.decline:
-            if context.verdict.get("outcome"):
-                raise Invalid(_NO_VERDICT(), field="verdict")
-            context.tell(_DECLINED(who=defender))
+            said = _DECLINED if target.id == defender.id else _IN_THEIR_PLACE
+            context.tell(said(who=defender, target=target))
             check = CheckResult(None, False, None, None)
         else:
-            _require_defence(defender, blow)
             check = self.roll_defence(defender, blow)
         hit = not check.success
-        defender.emit(BlowSettled(blow.entry, hit))
-        damage = _land(defender, blow) if hit else 0
+        target.emit(BlowSettled(blow.entry, hit))
+        damage = _land(defender if self.decline else target, blow) if hit else 0
         return DefenceResult(check.outcome, check.success, check.total, check.margin, hit, damage)
 
 

@@ -51,6 +51,16 @@ def set_hero(context: IndecisesContext, hero: str | None) -> None:
         context.emit_on_campaign(HeroChanged(hero))
 
 
+def require_another(hero: IndecisesActor, saved: IndecisesActor) -> None:
+    if saved.id == hero.id:
+        raise Refused(_ONLY_OTHERS())
+
+
+def leap_in(hero: IndecisesActor, saved: IndecisesActor) -> None:
+    hero.context.tell(_HEROIC(who=hero, saved=saved))
+    pay_destiny(hero, 1)
+
+
 class Action(Command):
     """What checks, attacks and plain actions share. The points are spent, succeed or fail."""
 
@@ -71,14 +81,12 @@ class Action(Command):
         set_hero(actor.context, actor.id if self.heroic else None)
 
     def _act_heroically(self, hero: IndecisesActor, saved: IndecisesActor) -> None:
-        if saved.id == hero.id:
-            raise Refused(_ONLY_OTHERS())
+        require_another(hero, saved)
         if hero.context.campaign.rules.hero == hero.id:
             hero.context.tell(_STILL_HEROIC(who=hero, saved=saved))
             pay_points(hero, self.points)
         else:
-            hero.context.tell(_HEROIC(who=hero, saved=saved))
-            pay_destiny(hero, 1)
+            leap_in(hero, saved)
 
 
 class Act(Action):

@@ -9,13 +9,13 @@ from msgspec.structs import astuple, replace
 
 from domain.character import Blow
 from domain.dice.rolls import Judgement, Roll
-from domain.engine.fields import FreeText, Label
+from domain.engine.fields import FreeText, Label, Ref
 from domain.errors import Refused
 from domain.language.names import match
 from domain.language.text import Text
 from domain.mechanics.blows import MISSED, Attack, AttackResult, Defence, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
-from domain.rules.indecises.actions import Action
+from domain.rules.indecises.actions import Action, leap_in, require_another
 from domain.rules.indecises.checks import (
     GRADES,
     DifficultyField,
@@ -33,7 +33,7 @@ from domain.rules.indecises.locations import guess_zone, suffer_located_hit
 from domain.rules.indecises.pools import lack_of_points, pay_points
 from domain.rules.indecises.state import IndecisesActor, IndecisesContext, Weapon
 from domain.rules.indecises.words import Characteristic, Difficulty, Zone
-from domain.rules.indecises.wounds import hurt, incapacity
+from domain.rules.indecises.wounds import hurt, incapacity, require_able
 from domain.visibility.markers import TOTAL, Mark
 
 PERFECT = len(GRADES) - 1
@@ -52,6 +52,10 @@ _ON_TARGET = Text(
 )
 _WIDE = Text(
     fr="L'attaque[ {difficulty}] échoue : {score}.", en="The[ {difficulty}] attack fails: {score}."
+)
+_OWN_BLOW = Text(
+    fr="{who} ne peut pas s'interposer devant son propre coup.",
+    en="{who} cannot step in front of their own blow.",
 )
 _PARRIES = Text(
     fr="{who} réussit sa défense[ ({skill})] : {total}[ contre {needed}].",
@@ -128,15 +132,31 @@ class IndecisesAttack(Action, Attack):
 
 
 class IndecisesDefend(Defend):
-    """Spends 1 action point on a check that must reach the attack's total (a house default)."""
+    """Spends 1 action point on a check that must reach the attack's total (a house default).
 
-    open_fields = (*Defend.open_fields, "characteristic")
+    With `heroic`, it spends 1 Destiny instead, on the blow that waits for that other character.
+    """
+
+    open_fields = (*Defend.open_fields, "characteristic", "heroic")
+    protege_field = "heroic"
 
     characteristic: Characteristic = Characteristic.FINESSE
     skill: Label | None = None
+    heroic: Ref | None = None
 
     def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100]
+
+    def prepare_defence(self, defender: IndecisesActor, blow: Blow) -> None:
+        if self.heroic is None:
+            super().prepare_defence(defender, blow)
+            return
+        saved = self.threatened(defender)
+        require_another(defender, saved)
+        if blow.attacker == defender.id:
+            raise Refused(_OWN_BLOW(who=defender))
+        require_able(defender)
+        leap_in(defender, saved)
 
     def decide(self, context: IndecisesContext) -> GradedDefenceResult:
         result = super().decide(context)
@@ -146,6 +166,8 @@ class IndecisesDefend(Defend):
     def roll_defence(self, defender: IndecisesActor, blow: Blow) -> CheckResult:
         skill = find_skill(defender, self.skill)
         bonus = ability_bonus(defender, self.characteristic, skill) + self.modifier
+        if self.heroic is None:
+            pay_points(defender, DEFENCE_POINTS)
         return CheckResult(*check_fields(_defend(defender, blow, D100, bonus, skill)))
 
 
@@ -153,7 +175,6 @@ def _defend(
     defender: IndecisesActor, blow: Blow, dice: Percentile, bonus: int, skill: str | None = None
 ) -> Judgement:
     context = defender.context
-    pay_points(defender, DEFENCE_POINTS)
     trial = PercentileTrial(bonus - take_penalties(defender), blow.total, dice)
     _, judgement = context.roll_check(defender, trial)
     said = _PARRIES if judgement.success else _TOO_SLOW
@@ -170,6 +191,7 @@ def defence_obstacle(defender: IndecisesActor) -> Refused | None:
 
 def parry(defender: IndecisesActor, blow: Blow) -> bool:
     bonus = ability_bonus(defender, Characteristic.FINESSE)
+    pay_points(defender, DEFENCE_POINTS)
     return bool(_defend(defender, blow, DEFENCE_D100, bonus).success)
 
 

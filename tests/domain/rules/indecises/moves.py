@@ -143,6 +143,9 @@ def _defend(rng, state):
     threatened = [blow["character"] for blow in state["pending"]]
     defender = _pick(rng, state, lambda sheet: sheet["id"] in threatened)
     command = {"type": "defend", "character": defender["id"]}
+    if rng.random() < 0.25:
+        defender = _pick(rng, state, lambda sheet: sheet["destiny"] and _can_act(sheet))
+        command |= {"character": defender["id"], "heroic": command["character"]}
     if rng.random() < 0.2:
         return command | {"decline": True}
     skills = open_names(defender, "skills")
