@@ -12,7 +12,14 @@ from domain.engine.events import DomainEvent, Seen, stored_as
 from domain.json import Json
 from domain.language.names import name_key
 from domain.language.text import Name
-from domain.visibility.markers import CONDITION, DIFFICULTY, TOTAL, CharacterId, Visibility
+from domain.visibility.markers import (
+    CONDITION,
+    DIFFICULTY,
+    TOTAL,
+    TRUE_NAME,
+    CharacterId,
+    Visibility,
+)
 
 CHARACTER = "character/"
 """With a character's id, the name of their stream."""
@@ -72,6 +79,13 @@ class FormerName(Struct, frozen=True):
         return self.new if name_key(name) == name_key(self.old) else name
 
 
+class Alias(Struct, frozen=True, omit_defaults=True):
+    """A name by which the table knows a character, once the entry `secret` is revealed."""
+
+    name: str
+    secret: Visibility = None
+
+
 class Character(Aggregate, Generic[S], frozen=True):
     """`created` is the seq of the entry that made them, and `sheet` the rule system's part."""
 
@@ -89,6 +103,11 @@ class Character(Aggregate, Generic[S], frozen=True):
     call: CalledCheck | None = None
     blow: Blow | None = None
     former_names: tuple[FormerName, ...] = ()
+    known_as: str | None = None
+    aliases: tuple[Alias, ...] = ()
+    """What the table calls them in place of `name`, oldest first. The first is never secret."""
+    npc_until: Visibility = None
+    """The hidden entry that made them a PC."""
     band: str | None = None
     """The name that they share with those who were created with them, and numbered."""
     profile: dict[str, str] = {}
@@ -105,8 +124,14 @@ class Character(Aggregate, Generic[S], frozen=True):
 
     @property
     def phrase(self) -> Name:
-        unseen = self.hidden and self.kind == "npc"
-        return Name(self.id, self.name, self.created if unseen else None)
+        unseen = self.hidden and (self.kind == "npc" or self.npc_until)
+        aliases = tuple(Name(self.id, one.name, one.secret) for one in self.aliases)
+        return Name(self.id, self.name, self.created if unseen else None, aliases)
+
+    @property
+    def hidden_changes(self) -> list[int]:
+        """The hidden entries that changed what the table would see of their name or kind."""
+        return sorted({*filter(None, (self.npc_until, *(one.secret for one in self.aliases)))})
 
     def level(self, condition: str) -> int:
         held = self.conditions.get(condition)
@@ -130,7 +155,7 @@ class CharacterCreated(DomainEvent, frozen=True):
 @stored_as("CharacterUpdated")
 class CharacterUpdated(DomainEvent, frozen=True):
     seen = Seen.ON_PC
-    name: str
+    name: Annotated[str, TRUE_NAME]
     kind: Kind
     asks_defence: bool
     counters: dict[str, int]
@@ -138,6 +163,17 @@ class CharacterUpdated(DomainEvent, frozen=True):
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         character = replace(character, name=self.name, kind=self.kind, counters=self.counters)
         return replace(character, asks_defence=self.asks_defence)
+
+
+@stored_as("AppearanceChanged")
+class AppearanceChanged(DomainEvent, frozen=True):
+    known_as: str | None
+    aliases: tuple[Alias, ...] = ()
+    npc_until: Visibility = None
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        character = replace(character, known_as=self.known_as, aliases=self.aliases)
+        return replace(character, npc_until=self.npc_until)
 
 
 @stored_as("DefenceChosen")

@@ -52,7 +52,7 @@ def parse(system: AnySystem, raw: object, identify: Callable[[str], str] = str) 
 
 
 class CharacterIndex:
-    """Finds characters by id or name. One in play wins over a retired namesake."""
+    """Finds characters by id, name or alias. One in play wins over a retired namesake."""
 
     def __init__(self, characters: Iterable[AnyCharacter]) -> None:
         self._by_id = {character.id: character for character in characters}
@@ -72,7 +72,8 @@ class CharacterIndex:
     def _by_spelling(self) -> dict[str, list[AnyCharacter]]:
         found: dict[str, list[AnyCharacter]] = {}
         for character in self._by_id.values():
-            for spelling in {name_key(character.name), name_key(character.id)}:
+            names = (character.name, character.id, *(one.name for one in character.aliases))
+            for spelling in set(map(name_key, names)):
                 found.setdefault(spelling, []).append(character)
         return found
 

@@ -62,6 +62,7 @@ _FRENCH_AND_ENGLISH = {
     "items": ("Équipement", "Items"),
     "initiative": ("Initiative", "Initiative"),
     "kind": ("Type", "Kind"),
+    "known_as": ("Nom d'emprunt", "Known as"),
     "level": ("Niveau", "Level"),
     "modifier": ("Modificateur", "Modifier"),
     "name": ("Nom", "Name"),

@@ -30,11 +30,19 @@ class Secret(NamedTuple):
 
 
 class Name(NamedTuple):
-    """A character in a sentence. `visibility` is the entry that created them, if hidden."""
+    """A character in a sentence. `visibility` is the entry that created them, if hidden.
+
+    If they have `aliases`, the table reads the last one that is not concealed from it.
+    """
 
     id: str
     name: str
     visibility: Visibility = None
+    aliases: tuple[Name, ...] = ()
+
+    def as_known(self, conceals: Conceals) -> str:
+        known = (one.name for one in reversed(self.aliases) if not conceals(one))
+        return next(known, self.name)
 
 
 Conceals = Callable[[Secret | Name], bool]
@@ -135,7 +143,9 @@ def _say(value: object, language: Language, conceals: Conceals | None) -> str:
     if isinstance(value, (Secret, Name)):
         if conceals and value.visibility is not None and conceals(value):
             return ""
-        return value.name if isinstance(value, Name) else _say(value.value, language, conceals)
+        if isinstance(value, Secret):
+            return _say(value.value, language, conceals)
+        return value.as_known(conceals) if conceals else value.name
     if isinstance(value, Phrase):
         return value.say(language, conceals)
     if isinstance(value, Text):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import count
+from itertools import count, zip_longest
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
@@ -27,6 +27,7 @@ from domain.errors import Invalid, Refused
 from domain.language.names import name_key, slug
 from domain.language.text import Text
 from domain.mechanics.characters import Identity, Kind, require_free, split_fields, write_details
+from domain.mechanics.disguises import change_appearance, tell_disguises
 from domain.visibility.markers import CharacterId
 
 _CREATED = Text(fr="{who} {count|entre|entrent} en jeu.", en="{who} {count|enters|enter} play.")
@@ -82,20 +83,25 @@ class CreateCharacter(Identity, Command):
 
     def decide(self, context: AnyContext) -> Created:
         names = self._numbered(self.name, " ")
-        if len(names[-1]) > LONGEST_NAME:
-            raise Invalid(_TOO_LONG_NUMBERED(most=LONGEST_NAME), field="name")
+        aliases = self._numbered(self.known_as, " ") if self.known_as else []
+        for field, numbered in (("name", names), ("known_as", aliases)):
+            if numbered and len(numbered[-1]) > LONGEST_NAME:
+                raise Invalid(_TOO_LONG_NUMBERED(most=LONGEST_NAME), field=field)
         if len(context.world.characters) + len(names) > MOST_CHARACTERS:
             raise Refused(_TOO_MANY(most=MOST_CHARACTERS))
-        require_free(context, names)
+        require_free(context, names + aliases)
         stem = self._stem(context)
         context.store(id=stem)
 
         ids = self._numbered(stem, "-")
         who, fields = split_fields(context.system, self.recorded())
-        for id_, name in zip(ids, names, strict=True):
-            actor = enter_play(context, id_, who.model_copy(update={"name": name}), fields)
+        for id_, name, alias in zip_longest(ids, names, aliases):
+            one = who.model_copy(update={"name": name, "known_as": alias})
+            actor = enter_play(context, id_, one, fields)
             set_current(actor, self.current)
-        context.tell(_CREATED(who=[context.character(id_) for id_ in ids], count=len(ids)))
+        created = [context.character(id_) for id_ in ids]
+        context.tell(_CREATED(who=created, count=len(ids)))
+        tell_disguises(created)
         return Created(ids)
 
     def _numbered(self, stem: str, separator: str) -> list[str]:
@@ -109,7 +115,7 @@ class CreateCharacter(Identity, Command):
         def is_free(stem: str) -> bool:
             return taken.isdisjoint(map(name_key, self._numbered(stem, "-")))
 
-        stem = self.id or slug(self.name)
+        stem = self.id or slug(self.known_as or self.name)
         if is_free(stem):
             return stem
         if self.id:
@@ -122,6 +128,7 @@ def enter_play(context: AnyContext, id_: str, who: Identity, fields: Model) -> A
     traits = (who.kind.stored, who.is_asked_to_defend, who.counters, context.hidden)
     context.emit(CHARACTER + id_, CharacterCreated(context.seq, who.name, *traits))
     actor = context.character(id_)
+    change_appearance(actor, who.known_as)
     context.system.write_sheet(actor, fields, created=True)
     write_details(actor, who)
     return actor

@@ -14,14 +14,14 @@ from domain.json import Json
 from domain.language.names import name_key
 from domain.language.text import Text
 from domain.mechanics.characters import require_free, split_fields, write_details, written
+from domain.mechanics.disguises import change_appearance, tell_names
 from domain.mechanics.former_rules import defence_ignores_kind
 from domain.mechanics.renaming import with_new_names
 from domain.mechanics.sheet_edits import SheetEdit
 
 _UPDATED = Text(fr="La fiche {who:de} est mise à jour.", en="{who}'s sheet is updated.")
-_RENAMED = Text(fr="{old} s'appelle désormais {who}.", en="{old} is now called {who}.")
 _GM_FIELD = Text(fr="Seul le MJ peut changer « {field} ».", en="Only the GM may change “{field}”.")
-GM_FIELDS = ("kind", "gm_notes")
+GM_FIELDS = ("kind", "gm_notes", "known_as")
 """The fields of a sheet that no player edits."""
 
 
@@ -49,18 +49,22 @@ class UpdateCharacter(SheetEdit):
         changes = with_new_names(actor, before, sent)
         context.restated = {name: value for name, value in changes.items() if value != sent[name]}
         who, fields = split_fields(system, _merge(before, changes))
-        if name_key(who.name) != name_key(was.name):
-            require_free(context, [who.name])
+        for old, new in ((was.name, who.name), (was.known_as, who.known_as)):
+            if new and name_key(new) != name_key(old or ""):
+                require_free(context, [new], but=actor.id)
 
         if changes.keys() & set(CharacterUpdated.__struct_fields__):
             asks = who.is_asked_to_defend
             actor.emit(CharacterUpdated(who.name, who.kind.stored, asks, who.counters))
+        change_appearance(actor, who.known_as, was, changes)
         write_details(actor, who)
         if changes.keys() & system.sheet_fields.model_fields.keys() or who.kind != was.kind:
             system.write_sheet(actor, fields, created=False)
         if who.kind != was.kind or who.absent != was.absent:
             system.characters_changed(context)
-        context.tell(_UPDATED(who=actor) if who.name == was.name else _RENAMED(old=was, who=actor))
+        if who.name == was.name and who.known_as == was.known_as:
+            context.tell(_UPDATED(who=actor))
+        tell_names(actor, was)
         return Result()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any
 
 import msgspec
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from domain.character import (
     AbsenceSet,
@@ -25,9 +25,9 @@ from domain.engine.validation import validate
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.names import name_key
-from domain.language.text import Text
+from domain.language.text import Secret, Text
 from domain.mechanics.former_rules import defence_ignores_kind
-from domain.visibility.markers import GM_NOTES
+from domain.visibility.markers import GM_NOTES, GM_ONLY, TRUE_NAME, Mark
 
 _NAME_TAKEN = Text(
     fr="Un personnage en jeu s'appelle déjà {who}.",
@@ -62,7 +62,7 @@ GivenItem = Annotated[
 class Identity(Model):
     """What a character has in every system."""
 
-    name: Title
+    name: Annotated[Title, TRUE_NAME]
     kind: Kind = Kind.PC
     asks_defence: Flag | None = None
     counters: Named[Number] = {}
@@ -71,6 +71,9 @@ class Identity(Model):
     descriptions: Named[FreeText] = {}
     gm_notes: Annotated[FreeText | None, GM_NOTES] = None
     absent: Flag = False
+    known_as: Annotated[Title, Mark.KEYWORD] | None = Field(
+        None, description="What the table calls an NPC, until it is removed."
+    )
 
     @property
     def is_asked_to_defend(self) -> bool:
@@ -113,8 +116,11 @@ def write_details(actor: AnyActor, who: Identity) -> None:
         actor.emit(DefenceChosen(by_hand))
 
 
-def require_free(context: AnyContext, names: list[str]) -> None:
+def require_free(context: AnyContext, names: list[str], but: str | None = None) -> None:
+    """Refuses a name that someone in play bears or goes by, `but` the one with that id."""
     wanted = set(map(name_key, names))
-    for character in context.world.characters.values():
-        if not character.retired and name_key(character.name) in wanted:
-            raise Refused(_NAME_TAKEN(who=character))
+    for one in context.world.characters.values():
+        for name in () if one.retired or one.id == but else (one.name, one.known_as):
+            if name and name_key(name) in wanted:
+                who = Secret(one.phrase._replace(name=name), GM_ONLY if one.aliases else None)
+                raise Refused(_NAME_TAKEN(who=who))

@@ -23,3 +23,8 @@ def turns_go_to_the_fastest(context: AnyContext) -> bool:
 def any_encounter_will_do(context: AnyContext) -> bool:
     """A command went to whichever encounter a change to the past left running."""
     return context.rules_version < 2
+
+
+def hidden_renames_show(context: AnyContext) -> bool:
+    """The table saw a new name or kind on the sheet at once, though its entry was hidden."""
+    return context.rules_version < 2

@@ -17,7 +17,7 @@ from domain.history.entries import RedactedViews, Revised
 from domain.json import Json
 from domain.language.text import Text
 from domain.visibility.disclosures import Disclosures, HiddenCharacters
-from domain.visibility.markers import GM_ONLY, Mark
+from domain.visibility.markers import GM_ONLY, TRUE_NAME, Mark
 from domain.visibility.redaction import fields_marked, marks_of, redact
 from domain.world import AnyWorld
 
@@ -62,6 +62,8 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
     outcome, context = decided.outcome, decided.context
     hidden = HiddenCharacters(context.world, disclosures)
     withheld: set[Any] = {mark for mark, by in context.withheld.items() if disclosures.hides(by)}
+    if _knows_another_name(parsed, decided, disclosures):
+        withheld.add(TRUE_NAME)
     command = _open_part(parsed, outcome.command, context.world)
     if "without" in command:
         # A die that this roll would not have had anyway may once have come from a secret.
@@ -70,10 +72,11 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
             die for die in command["without"] if not disclosures.hides(causes.get(die, GM_ONLY))
         ]
         command = without(command, "without") | ({"without": shown} if shown else {})
+    command = redact(command, marks_of(type(parsed.request)), hidden, withheld)
     language = context.campaign.language
     return {
         "session": outcome.session,
-        "command": redact(command, marks_of(type(parsed.request)), hidden, withheld),
+        "command": without(command, "known_as") | disguised_name(outcome.command),
         "dice": msgspec.to_builtins(
             {
                 name: faces
@@ -85,6 +88,23 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
         "events": list(_events(decided, disclosures, hidden, withheld | {Mark.VISIBILITY})),
         "text": say(context.lines, language, disclosures.conceals) or OUT_OF_SIGHT.say(language),
     }
+
+
+def disguised_name(command: Json) -> Json:
+    """The table reads a command's `known_as` as its `name`."""
+    return {"name": command["known_as"]} if command.get("known_as") else {}
+
+
+def _knows_another_name(parsed: Parsed, decided: Decided, disclosures: Disclosures) -> bool:
+    """Whether the table knows someone in this decision by another name than their own."""
+    context = decided.context
+    touched = (stream.removeprefix(CHARACTER) for stream, _ in context.events)
+    involved = map(context.world.characters.get, {*parsed.named, *touched})
+    return any(
+        one.phrase.as_known(disclosures.conceals) != one.name
+        for one in involved
+        if one and one.aliases
+    )
 
 
 def shows_die(decided: Decided, name: str, hidden: Container[str]) -> bool:

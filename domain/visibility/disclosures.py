@@ -34,7 +34,10 @@ class OpenContest(Struct, frozen=True):
 
 
 class Disclosures(Struct, frozen=True):
-    """`known` holds the hidden NPCs that the table has met, each with its creation's seq."""
+    """`known` holds the hidden NPCs that the table has met, each with its creation's seq.
+
+    The table meets them as they are by then, so it also holds the seqs of their `hidden_changes`.
+    """
 
     contests: tuple[OpenContest, ...] = ()
     revealed: frozenset[int] = frozenset()
@@ -50,6 +53,9 @@ class Disclosures(Struct, frozen=True):
     def hides_character(self, character: AnyCharacter) -> bool:
         return character.hidden and self.conceals(character.phrase)
 
+    def conceals_change(self, character: AnyCharacter, entry: Visibility) -> bool:
+        return self.conceals(Name(character.id, character.name, entry))
+
     def after(self, events: Iterable[DisclosureEvent]) -> Disclosures:
         disclosures = self
         for event in events:
@@ -63,7 +69,10 @@ class Disclosures(Struct, frozen=True):
     def meeting(self, characters: Iterable[AnyCharacter]) -> list[NpcDisclosed]:
         """The events that bring these characters into the table's view."""
         return [
-            NpcDisclosed(one.id, one.created) for one in characters if self.hides_character(one)
+            NpcDisclosed(one.id, entry)
+            for one in characters
+            if self.hides_character(one)
+            for entry in (one.created, *one.hidden_changes)
         ]
 
 
@@ -121,6 +130,8 @@ class EntriesRevealed(DisclosureEvent, frozen=True):
 
 @stored_as("NpcDisclosed")
 class NpcDisclosed(DisclosureEvent, frozen=True):
+    """`created` is the hidden entry that made them, or one that gave them a new name or kind."""
+
     npc: str
     created: int
 

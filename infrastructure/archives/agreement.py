@@ -11,7 +11,7 @@ from domain.history.entries import Entry, Proof, RedactedViews, Revised
 from domain.history.faults import Cause, require
 from domain.history.records import digest, heading, placeholder, uncovering
 from domain.json import Json
-from domain.visibility.decisions import event_view
+from domain.visibility.decisions import disguised_name, event_view
 from domain.visibility.stored_views import is_part
 
 
@@ -59,7 +59,8 @@ def _check_view(view: TableView, outcome: Outcome, *, has_result: bool, has_comm
     require(view.session == outcome.session, Cause.TWO_FACED, "session")
     require(dice_are_among(view.dice, outcome.dice), Cause.TWO_FACED, "dice")
     require(not has_result or is_part(view.result, outcome.result), Cause.TWO_FACED, "result")
-    require(not has_command or is_part(view.command, outcome.command), Cause.TWO_FACED, "command")
+    command = outcome.command | disguised_name(outcome.command)
+    require(not has_command or is_part(view.command, command), Cause.TWO_FACED, "command")
     for event in outcome.events:
         require(bytes(event.data).startswith(b"{"), Cause.SENSELESS, "events.data")
     require(is_part(view.events, [*map(event_view, outcome.events)]), Cause.TWO_FACED, "events")

@@ -92,7 +92,7 @@ def _sheets(block: Block, world: AnyWorld, id_: str) -> _Sheets:
     gauges = (gauge for gauge in system.gauges if not gauge.is_budget)
     pools = {gauge_key(gauge.name): gauge.value(character.sheet) for gauge in gauges}
     whole = WorldView(system, world)
-    if character.kind == "npc":
+    if block.table_view(world).as_known(character).kind == "npc":
         return _Sheets(whole.sheet(character) | pools, _npc_as_seen(block, world, character))
     # Most sheets hide nothing from the table, and are then worked out once.
     withheld: set[int] = set()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from domain.campaign import HOURS_A_DAY
 from domain.character import AnyCharacter
@@ -44,13 +45,27 @@ class WorldView(NamedTuple):
 
     @property
     def characters(self) -> list[AnyCharacter]:
-        return [one for id_, one in self.world.characters.items() if self.sees(id_)]
+        return [self.as_known(one) for id_, one in self.world.characters.items() if self.sees(id_)]
+
+    def as_known(self, character: AnyCharacter) -> AnyCharacter:
+        """With the name and the kind that this reader knows, and no trace of any other."""
+        disclosures = self.disclosures
+        if not (disclosures and (character.aliases or character.npc_until)):
+            return character
+
+        def waits(entry: Visibility) -> bool:
+            return disclosures.conceals_change(character, entry) and self.hides(entry)
+
+        name = character.phrase.as_known(lambda alias: waits(alias.visibility))
+        kind = "npc" if waits(character.npc_until) else character.kind
+        return replace(character, name=name, kind=kind, known_as=None, aliases=(), npc_until=None)
 
     @property
     def encounters(self) -> list[AnyEncounter]:
         return self.world.encounters_seen(self.hides)
 
     def sheet(self, character: AnyCharacter) -> Json:
+        character = self.as_known(character)
         levels = {
             name: held.open_level if self.hides(held.secret) else held.level
             for name, held in character.conditions.items()
@@ -76,7 +91,7 @@ class WorldView(NamedTuple):
             "durations": durations,
         }
         if not self.disclosures:
-            shared["gm_notes"] = character.gm_notes
+            shared |= {"gm_notes": character.gm_notes, "known_as": character.known_as}
         return sheet | shared | own | {"dead": character.dead or own.get("dead", False)}
 
     def _durations(self, character: AnyCharacter) -> dict[str, int]:

@@ -8,6 +8,7 @@ from tests.support.picks import sometimes
 
 SYSTEMS = ["qin", "tianmu", "indecises"]
 POLICIES = ["stop", "cascade", "recompute", "keep", "keep"]
+_ALIASES = ["Mendiant", "Moine"]
 _NOT_AMENDABLE = {"type", "id", "hidden", "secret", "blind"}
 
 
@@ -23,10 +24,24 @@ def moves_of(system):
     def create(rng, state):
         name = rng.choice(["Éloïse", "梅", "Garde", cast[0]["name"]])
         model = {field: value for field, value in rng.choice(cast).items() if field != "id"}
-        return model | {"name": name} | sometimes(rng, 0.2, count=2)
+        disguise = sometimes(rng, 0.3, kind="npc", known_as=rng.choice(_ALIASES))
+        return model | {"name": name} | sometimes(rng, 0.2, count=2) | disguise
+
+    def update(rng, state):
+        if rng.random() < 0.7:
+            return rules_of(system).MOVES["character.update"](rng, state)
+        names = [{"known_as": alias} for alias in (*_ALIASES, None)] + [{"name": "Wu"}]
+        change = rng.choice(names) | sometimes(rng, 0.4, hidden=True)
+        return {"type": "character.update", "character": rng.choice(_in_play(state)[-2:])} | change
 
     ordered = {"initiative.set": _set_initiative} if rule_system(system).has_order else {}
-    return _SHARED | ordered | {"character.create": create} | rules_of(system).MOVES
+    return (
+        _SHARED
+        | ordered
+        | {"character.create": create}
+        | rules_of(system).MOVES
+        | {"character.update": update}
+    )
 
 
 def with_waivers(rng, system, command):

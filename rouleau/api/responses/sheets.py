@@ -29,6 +29,9 @@ class Sheet(TypedDict):
     items: NotRequired[dict[str, Item]]
     descriptions: NotRequired[dict[str, str]]
     gm_notes: NotRequired[Annotated[str | None, Field(description="For GMs only.")]]
+    known_as: NotRequired[
+        Annotated[str | None, Field(description="For GMs only: the table reads it as `name`.")]
+    ]
     absent: NotRequired[bool]
     durations: NotRequired[
         Annotated[dict[str, int], Field(description="By condition, rounds left after this one.")]

@@ -72,6 +72,11 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
 
     world = uow.present.world
     named = {id_: None for one in uncovered for id_ in one.latest.named if id_ in world.characters}
+    named |= {
+        id_: None
+        for id_, one in world.characters.items()
+        if one.created in seqs and one.hidden_changes
+    }
     draft.events += on_campaign(npcs_met(uow.present.disclosures, world, named))
     draft.uncovers = [uncovering(current.entry) for current in uncovered]
     return draft

@@ -2,7 +2,14 @@ import unicodedata
 
 import pytest
 
-from domain.character import CharacterCreated, CharacterRetired, CharacterUpdated, CounterChanged
+from domain.character import (
+    Alias,
+    AppearanceChanged,
+    CharacterCreated,
+    CharacterRetired,
+    CharacterUpdated,
+    CounterChanged,
+)
 from domain.encounter import EncounterLeft
 from domain.mechanics import character_creation
 from domain.rules.qin.actions import ActionsSet
@@ -55,6 +62,12 @@ def test_a_count_makes_a_numbered_band(scenario):
 
     assert decision.result["characters"] == ["garde-1", "garde-2", "garde-3"]
     assert pick(scenario.sheet("Garde 2"), "kind", "asks_defence") == ("npc", False)
+
+
+def test_a_disguise_is_what_the_table_calls_an_npc(scenario):
+    scenario.when(update("bandit", known_as="Moine")).then(
+        character("bandit")(AppearanceChanged("Moine", (Alias("Moine"),)))
+    )
 
 
 def test_a_retired_character_frees_their_name_but_not_their_id(scenario):

@@ -40,11 +40,19 @@ class SecretiveGm:
         self.game.play_all(cast)
         ghost = {"name": f"Ombre {WORD}", "id": f"{WORD}-ombre", "hidden": True}
         self.game.play(cast[-1] | ghost)
+        self.game.play(cast[-1] | {"name": f"Prince {WORD}", "id": "masque", "known_as": "Masque"})
 
     def play(self):
         command = self.rng.choice(list(self.moves.values()))(self.rng, self.game.state())
         command = with_waivers(self.rng, self.game.settings["system"], command)
-        if command["type"] == "check.call" and isinstance(command.get("difficulty"), int):
+        sheets = self.game.state()["characters"]
+        if "known_as" in command and command["known_as"] is None:
+            # In the open, taking a disguise off would tell the name.
+            self._try(command | {"hidden": True})
+        elif command["type"] == "note" and "to" in command:
+            npcs = [id_ for id_ in command["to"] if sheets[id_]["kind"] == "npc"]
+            self._try(command | {"to": npcs, "text": WORD} if npcs else command)
+        elif command["type"] == "check.call" and isinstance(command.get("difficulty"), int):
             hidden = bool(MARKER.search(json.dumps(command)))
             self._try(command | {"difficulty": DIFFICULTY, "secret": True, "hidden": hidden})
         elif MARKER.search(json.dumps(command)) or self.rng.random() < 0.2:
@@ -56,6 +64,8 @@ class SecretiveGm:
         past = PastMoves(self.rng, self.game, self.moves)
         command = getattr(past, self.rng.choice([m for m in PAST_MOVES if m != "reveal"]))()
         target = past.log[command.get("entry", 1) - 1]
+        if "known_as" in command | command.get("changes", {}):
+            return
         if target["visibility"] == "hidden":
             # Amended, a name or a title might stand on a sheet that the table sees.
             command.pop("changes", None)
@@ -67,7 +77,7 @@ class SecretiveGm:
 
     def _planted(self, command):
         said = {"text", "title", "affliction"} & command.keys()
-        if command["type"] == "encounter.start":
+        if command["type"] in ("encounter.start", "character.update"):
             said.add("name")
         if command["type"] == "condition.apply" and self.rng.random() < 0.5:
             said.add("condition")
