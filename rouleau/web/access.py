@@ -17,7 +17,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from domain.errors import Forbidden
+from domain.language.names import name_key
 from domain.language.text import Text
+from rouleau.application.commands.campaigns import created_when
 from rouleau.application.principal import Principal, is_id
 from rouleau.server.origins import is_cross_site
 
@@ -48,11 +50,18 @@ class Membership(NamedTuple):
     title: str
     name: str
     system: str
+    created: str = ""
 
     @classmethod
     def of(cls, principal: Principal) -> Membership:
         campaign, member = principal.campaign, principal.member
-        return cls(campaign.id, member.id, campaign.name[:60], member.name[:30], campaign.system)
+        names = (campaign.name[:60], member.name[:30])
+        return cls(campaign.id, member.id, *names, campaign.system, created_when(campaign))
+
+    def has_namesake(self, among: list[Membership]) -> bool:
+        """Whether another campaign bears its name, as an imported copy does."""
+        titles = (name_key(one.title) for one in among if one.campaign != self.campaign)
+        return name_key(self.title) in titles
 
     @property
     def address(self) -> str:

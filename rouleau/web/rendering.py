@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, TemplateNotFound, Undefined
 
 from domain.language.text import Text
 from rouleau.formats.formatter import Formatter, capital
+from rouleau.formats.time_zones import local_time, zone_names
 from rouleau.systems import SYSTEMS_FOLDER
 from rouleau.web import assets
 from rouleau.web.themes import Theme
@@ -61,5 +62,8 @@ _templates.globals |= {
     "game_styles": assets.game_styles,
     "query": _query,
     "ident": _ident,
+    "local_time": local_time,
+    "zone_names": zone_names,
 }
 _templates.filters |= {"capital": capital, "chance": lambda ratio: float(Fraction(ratio))}
+_templates.filters["die_owner"] = lambda name: name.rpartition("/")[2].rpartition(".")[0]

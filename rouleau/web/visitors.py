@@ -8,7 +8,7 @@ from starlette.datastructures import MultiDict
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from domain.errors import Invalid, Unauthorized
+from domain.errors import Invalid, MissingField, Unauthorized
 from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Language, Text
@@ -27,6 +27,7 @@ _NO_NUMBER = Text(
     fr="Il faut ici un numéro, et « {text} » n'en est pas un.",
     en="A number is needed here, and “{text}” is not one.",
 )
+_BLANK = Text(fr="Le champ « {field} » est vide.", en="The field “{field}” is blank.")
 _NOT_SIGNED_IN = Text(
     fr="Ce navigateur n'a pas, ou n'a plus, sa place à cette table. Ouvrez le lien que le MJ "
     "vous a donné, ou demandez-lui-en un nouveau.",
@@ -53,6 +54,12 @@ class Visitor:
 
     def text(self, name: str) -> str | None:
         return str(self.data.get(name, "")).replace("\0", "").strip() or None
+
+    def not_blank(self, name: str) -> str | None:
+        """A field that may be left out, but not emptied: a browser's `required` lets spaces by."""
+        if name in self.data and not self.text(name):
+            raise MissingField(_BLANK(field=name), field=name)
+        return self.text(name)
 
     def number(self, name: str) -> int | None:
         text = self.text(name)

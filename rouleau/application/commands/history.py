@@ -62,7 +62,7 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     if reveal.hidden:
         raise Invalid(_HIDDEN_REVEAL(), field="hidden")
     [target] = existing(uow.log, [reveal.entry])
-    uncovered = _hidden_together(uow, target)
+    uncovered = hidden_together(uow, target)
     if not uncovered:
         raise Refused(_NOTHING_HIDDEN(seq=target.seq))
     seqs = [current.seq for current in uncovered]
@@ -82,7 +82,7 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     return draft
 
 
-def _hidden_together(uow: UnitOfWork, target: CurrentEntry) -> list[CurrentEntry]:
+def hidden_together(uow: UnitOfWork, target: CurrentEntry) -> list[CurrentEntry]:
     """The entry, and all that was hidden with it: its answers, contests and amendments."""
     found = [target]
     for current in found:

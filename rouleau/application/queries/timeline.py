@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from domain.errors import UnknownName
 from domain.history.entries import Position
+from domain.history.intents import existing
 from domain.history.wording import no_entry
+from rouleau.application.commands.history import hidden_together
 from rouleau.application.principal import Principal
 
 
@@ -69,3 +71,10 @@ def corrections_since(principal: Principal, seq: int) -> list[int]:
         anchors = uow.log.slipped_in(principal.member)
     slipped = {later for later, anchor in anchors.items() if anchor <= seq}
     return sorted(later for later in changers | slipped if later > seq)
+
+
+def can_reveal(principal: Principal, seq: int) -> bool:
+    """Whether the entry hides anything, if only the answers to a blind call."""
+    principal.require_gm()
+    with principal.reading(consistent=True) as uow:
+        return any(hidden_together(uow, current) for current in existing(uow.log, [seq]))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 
+from domain.dice.fair import fair_face
 from domain.dice.rolls import Die
 from domain.json import Json
 from rouleau.web.forms.controls import Data, Pairs, filled, number_in
 
 FACE, SIDES = "dice.", "_sides."
+_NO_FACE = -1
+_MOST_PASSES = 50
 
 
 def own_dice(entry: Json) -> Json:
@@ -37,9 +40,40 @@ class DiceBoxes:
         return {name: list(map(number_in, texts)) for name, texts in typed.items() if texts}
 
     @property
-    def entered(self) -> dict[str, list[int | str]]:
-        """The faces to send. Dice that still show what was recorded stay as they were rolled."""
-        return {name: faces for name, faces in self.faces.items() if self._is_touched(name)}
+    def known(self) -> dict[str, list[int]]:
+        """The same, box by box. One that holds no number has a face that no die shows."""
+        boxes = {name: self._data.getlist(FACE + name) for name in self.faces}
+        return _numbers({name: list(map(number_in, texts)) for name, texts in boxes.items()})
+
+    def entered(
+        self, needed: Callable[[dict[str, list[int]]], dict[str, list[Die]]]
+    ) -> dict[str, list[int | str]]:
+        """The faces to send. Dice that still show what was recorded stay as they were rolled.
+
+        The dice of one name are all entered or all the server's, so the blanks of a throw that
+        was begun are rolled here. `needed` gives the dice that some faces call for.
+        """
+        faces = {name: faces for name, faces in self.faces.items() if self._is_touched(name)}
+        begun = [name for name in faces if len(faces[name]) < len(_boxes(self._data, name))]
+        known = self.known
+        # A blank that explodes calls for one more die.
+        for _ in range(_MOST_PASSES if begun else 0):
+            dice = needed(known)
+            faces |= {name: self._completed(name, dice[name]) for name in begun if name in dice}
+            known, before = known | _numbers(faces), known
+            if known == before:
+                break
+        return faces
+
+    def _completed(self, name: str, dice: list[Die]) -> list[int | str]:
+        """Blanks follow from the form's key, so that sending it again makes the same command."""
+        boxes, key = _boxes(self._data, name), str(self._data.get("_key", "")).encode()
+        faces: list[int | str] = []
+        for place, die in enumerate(dice):
+            fits = next((at for at, box in enumerate(boxes) if box[0] in (0, die.sides)), None)
+            typed = "" if fits is None else boxes.pop(fits)[1].strip()
+            faces.append(number_in(typed) if typed else fair_face(key, "", name, place, die))
+        return faces
 
     @property
     def shown(self) -> dict[str, list[Die]]:
@@ -71,6 +105,13 @@ class DiceBoxes:
     def _recorded_face(self, name: str, place: int, sides: int) -> str:
         boxes = _boxes(self._recorded, name)[place:]
         return boxes[0][1] if boxes and boxes[0][0] == sides else ""
+
+
+def _numbers(faces: Mapping[str, list[int | str]]) -> dict[str, list[int]]:
+    return {
+        name: [face if isinstance(face, int) else _NO_FACE for face in typed]
+        for name, typed in faces.items()
+    }
 
 
 def _names(data: Data) -> Iterator[str]:

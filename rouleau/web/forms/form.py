@@ -13,9 +13,10 @@ from dataclasses import replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from domain.dice.rolls import Die
 from domain.engine.commands import WAIVERS, Command
 from domain.engine.parsing import command_class
-from domain.errors import Invalid
+from domain.errors import Forbidden, Invalid, Refused
 from domain.history.commands import HISTORY_COMMANDS, Decision
 from domain.json import Json
 from domain.language.text import Text
@@ -30,6 +31,8 @@ from rouleau.web.forms.sheet_edits import sheet_edits
 from rouleau.web.visitors import MemberVisitor
 
 CHANGES = "changes"
+FORM_REFUSALS = (Invalid, Refused, Forbidden)
+"""The refusals that are shown inside the form. Any other replaces it with a message."""
 _CHOICE = re.compile("choices:([0-9]{1,9})")
 _ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")
 _SETTLED_AT_OPENING = ("character", "decline", "entry", *_ONLY_BY_LINK)
@@ -252,8 +255,23 @@ class CommandForm:
 
     def command(self) -> Json:
         """The form as one command, with the dice that were typed or changed."""
-        dice = self.dice.entered if self.amends or not self.is_history else {}
+        dice = self.dice.entered(self._foreseen) if self.amends or not self.is_history else {}
         return self.command_without_dice() | ({"dice": dice} if dice else {})
+
+    def dice_needed(self, faces: dict[str, list[int]]) -> dict[str, list[Die]]:
+        """The dice that it rolls once those faces are known. Raises the command's refusal."""
+        principal = self.visitor.principal
+        if not (self.amends and self.entry):
+            return previews.dice_needed(principal, self.command_without_dice(), faces)
+        command = self.amended_command(self.entry)
+        return previews.dice_needed(principal, command, faces, instead_of=self.entry["seq"])
+
+    def _foreseen(self, faces: dict[str, list[int]]) -> dict[str, list[Die]]:
+        try:
+            return self.dice_needed(faces)
+        except FORM_REFUSALS:
+            # The preview, or sending it, will say why.
+            return {}
 
     def command_without_dice(self) -> Json:
         values = self.own_controls.read(self.data, "") or {}

@@ -10,11 +10,8 @@ from domain.errors import Bookkeeping, Forbidden, Invalid, LimitReached, Problem
 from domain.json import Json
 from rouleau.application.queries import previews
 from rouleau.application.queries.pools import Pool
-from rouleau.web.forms.form import CommandForm
+from rouleau.web.forms.form import FORM_REFUSALS, CommandForm
 from rouleau.web.forms.plans import PlanPreview
-
-FORM_REFUSALS = (Invalid, Refused, Forbidden)
-"""The refusals that are shown inside the form. Any other replaces it with a message."""
 
 
 @dataclass
@@ -56,16 +53,16 @@ def preview_form(form: CommandForm) -> FormPreview:
 
 
 def _dice(form: CommandForm) -> dict[str, list[Die]]:
-    principal, boxes = form.visitor.principal, form.dice
-    faces = {name: [n for n in typed if isinstance(n, int)] for name, typed in boxes.faces.items()}
+    boxes = form.dice
+    known = boxes.known
     try:
-        if not (form.amends and form.entry):
-            return previews.dice_needed(principal, form.command_without_dice(), faces)
-        command = form.amended_command(form.entry)
-        needed = previews.dice_needed(principal, command, faces, instead_of=form.entry["seq"])
+        needed = form.dice_needed(known)
     except FORM_REFUSALS:
         # What was typed stays while the rest of the form is being put right.
-        return {name: dice for name, dice in boxes.shown.items() if name in faces}
+        return {name: dice for name, dice in boxes.shown.items() if name in known}
+    if not (form.amends and form.entry):
+        return needed
+    command = form.amended_command(form.entry)
     # Some dice cannot be foreseen, such as those that only a failure rolls.
     unforeseen = boxes.recorded.keys() - needed.keys() - {*command.get("without", ())}
     return needed | {name: dice for name, dice in boxes.recorded.items() if name in unforeseen}

@@ -18,10 +18,10 @@ from rouleau.statuses import status_of
 from rouleau.web.access import MEMBER_PATH
 from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Character, Characters, filled
-from rouleau.web.forms.form import CommandForm
+from rouleau.web.forms.form import FORM_REFUSALS, CommandForm
 from rouleau.web.forms.layout import Layout
 from rouleau.web.forms.plans import fingerprint
-from rouleau.web.forms.previews import FORM_REFUSALS, preview_form
+from rouleau.web.forms.previews import preview_form
 from rouleau.web.routing import Member, done, page_router, queued
 from rouleau.web.visitors import MemberVisitor
 

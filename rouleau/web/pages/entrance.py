@@ -39,7 +39,8 @@ def home(visitor: Anyone) -> Response:
 @router.post("/new")
 def create(visitor: Anyone) -> Response:
     visitor.context.require_host(visitor.request, visitor.text("host_token"))
-    wanted = {name: text for name in ("name", "system", "language") if (text := visitor.text(name))}
+    fields = ("name", "system", "language", "timezone")
+    wanted = {name: text for name in fields if (text := visitor.text(name))}
     created = campaigns.create(visitor.context.store, wanted)
     return enter_campaign(visitor, created["id"], created["gm_token"])
 
@@ -48,7 +49,7 @@ def create(visitor: Anyone) -> Response:
 async def import_campaign(visitor: Uploader) -> Response:
     def read(file: BinaryIO) -> Response:
         imported = archives.import_archive(visitor.context.store, file)
-        return enter_campaign(visitor, imported["id"], imported["gm_token"])
+        return enter_campaign(visitor, imported["id"], imported["gm_token"], is_copy=True)
 
     async with uploaded(visitor.request) as file:
         return await run_in_threadpool(read, file)
@@ -71,9 +72,11 @@ def join(visitor: Anyone, campaign: str) -> Response:
         raise Unauthorized(_BAD_LINK()) from None
 
 
-def enter_campaign(visitor: Visitor, campaign: str, token: str) -> Response:
+def enter_campaign(
+    visitor: Visitor, campaign: str, token: str, *, is_copy: bool = False
+) -> Response:
     """Signs the browser in with a token, and sends it to that member's Table page."""
     principal = authenticate(visitor.context.store, campaign, token)
-    response = done(go=access.Membership.of(principal).address)
+    response = done(go=access.Membership.of(principal).address + ("?copy=new" if is_copy else ""))
     access.sign_in(visitor.request, response, principal, token)
     return response

@@ -80,6 +80,7 @@ def entry(visitor: Member) -> Response:
         "dialogs/entry.html",
         line=line_of(visitor, seq),
         can_redo=principal.is_gm and timeline.can_redo(principal, seq),
+        can_reveal=principal.is_gm and timeline.can_reveal(principal, seq),
         is_followed=principal.is_gm and timeline.has_play_after(principal, seq),
     )
 
@@ -99,6 +100,6 @@ def ask_to_fork(visitor: Member) -> Response:
 def fork(visitor: Member) -> Response:
     visitor.charge_rate_limit()
     forked = archives.fork(
-        visitor.principal, {"at": visitor.number("at"), "name": visitor.text("name")}
+        visitor.principal, {"at": visitor.number("at"), "name": visitor.not_blank("name")}
     )
-    return enter_campaign(visitor, forked["id"], forked["gm_token"])
+    return enter_campaign(visitor, forked["id"], forked["gm_token"], is_copy=True)

@@ -9,6 +9,7 @@ from fastapi.sse import format_sse_event
 from starlette.responses import RedirectResponse, Response
 
 from domain.history.filters import EntryFilter
+from rouleau.application.commands import members
 from rouleau.application.queries import explaining, reading, timeline
 from rouleau.application.queries.reading import dig
 from rouleau.server.streaming import event_stream
@@ -25,7 +26,13 @@ _MOST_CONTESTS = 10
 
 @router.get("")
 def table(visitor: Member) -> Response:
-    response = _show(visitor, "pages/table.html")
+    arrival = None
+    if visitor.text("copy") and visitor.principal.is_gm:
+        # Just imported or forked: say so, until someone is invited.
+        here, known = access.Membership.of(visitor.principal), access.memberships(visitor.request)
+        is_alone = len(members.listing(visitor.principal)) == 1
+        arrival = {"has_namesake": here.has_namesake(known)} if is_alone else None
+    response = _show(visitor, "pages/table.html", arrival=arrival)
     # Browsers let a cookie go after 400 days, and campaigns last longer.
     access.sign_in(visitor.request, response, visitor.principal, visitor.token)
     return response
@@ -41,7 +48,7 @@ def board(visitor: Member) -> Response:
     return _show(visitor, "parts/table.html")
 
 
-def _show(visitor: MemberVisitor, template: str) -> Response:
+def _show(visitor: MemberVisitor, template: str, **values: object) -> Response:
     state = visitor.state
     latest = EntryFilter(before=state["seq"] + 1, descending=True, limit=_LATEST)
     entries, older = reading.entries(visitor.principal, latest)
@@ -52,6 +59,7 @@ def _show(visitor: MemberVisitor, template: str) -> Response:
         lines=lines_of(visitor, entries),
         older=older,
         contested=[line_of(visitor, seq) for seq in seqs[:_MOST_CONTESTS]],
+        **values,
     )
 
 

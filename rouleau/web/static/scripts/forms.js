@@ -71,6 +71,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (!dialog.contains(target)) return;
   const dice = byId("real-dice");
   if (dice && localStorage.getItem(REAL_DICE) && !dice.wasShown) dice.open = true;
+  if (dice && !dice.wasShown && dice.open && !dice.closest("[data-planned]")) showDice();
   if (dice) dice.wasShown = true;
   const faulty = dialog.querySelector("[aria-invalid]");
   if (!faulty) return;
@@ -83,6 +84,10 @@ on("click", "#real-dice > summary", (summary) => {
   const dice = summary.parentElement;
   if (dice.open) return localStorage.removeItem(REAL_DICE);
   localStorage.setItem(REAL_DICE, "yes");
-  // On a phone, the boxes would unfold behind the dialog's footer.
-  requestAnimationFrame(() => dice.scrollIntoView({ block: "nearest" }));
+  showDice();
 });
+
+// On a phone, the boxes would lie behind the dialog's footer.
+function showDice() {
+  requestAnimationFrame(() => dialog.querySelector("#real-dice:has(input)")?.scrollIntoView({ block: "nearest" }));
+}

@@ -8,7 +8,7 @@ function setQuery(values, event) {
     if (value) address.searchParams.set(name, value);
     else address.searchParams.delete(name);
   }
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
   htmx.trigger(document.body, event);
 }
 

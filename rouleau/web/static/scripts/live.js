@@ -46,12 +46,16 @@ function lose() {
 function showNewPrompts() {
   const fresh = [...document.querySelectorAll(".prompt.urgent")].filter((prompt) => !prompt.wasShown);
   for (const prompt of fresh) prompt.wasShown = true;
-  fresh[0]?.scrollIntoView({ block: "nearest" });
+  if (!fresh.length) return;
+  unfoldDrawer(false);
+  fresh[0].scrollIntoView({ block: "nearest" });
 }
 
 if (liveAddress) {
   document.addEventListener("htmx:afterSettle", showNewPrompts);
   document.addEventListener("DOMContentLoaded", listen);
+  // Those that the page came with are no news, and must not fold the log at the next entry.
+  document.addEventListener("DOMContentLoaded", showNewPrompts);
   document.addEventListener("visibilitychange", listen);
   document.addEventListener("htmx:sendError", lose);
   window.addEventListener("online", listen);

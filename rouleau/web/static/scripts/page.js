@@ -22,12 +22,26 @@ function showToast(text) {
   toastTimer = setTimeout(() => toast.replaceChildren(), 9000);
 }
 
+// For a campaign that has no time zone.
 function showLocalTimes() {
-  for (const time of document.querySelectorAll("time[datetime]")) {
+  for (const time of document.querySelectorAll("time[data-local]")) {
     const style = { dateStyle: "long", timeStyle: "day" in time.dataset ? undefined : "short" };
     time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
   }
 }
+
+// A list of time zones that has none chosen takes the browser's. Otherwise a button offers it.
+function proposeZone() {
+  const zones = byId("timezone");
+  const own = [...(zones?.options ?? [])].find(({ value }) => value === Intl.DateTimeFormat().resolvedOptions().timeZone);
+  if (!own) return;
+  zones.value ||= own.value;
+  const offer = byId("own-zone");
+  offer.hidden = own.selected;
+  offer.lastElementChild.textContent = own.text;
+  offer.onclick = () => (own.selected = offer.hidden = true);
+}
+document.addEventListener("opened", proposeZone);
 
 // A finger drags a slider without giving it the focus.
 const isInUse = (field) => field.matches("input, textarea") && (field === document.activeElement || field.matches(":active"));
@@ -73,31 +87,11 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 
 document.addEventListener("done", () => {
-  dialog.close();
+  closeDialog();
   toast.replaceChildren();
   byId("log")?.parentElement.scrollTo(0, 0);
   htmx.trigger(document.body, "moved");
 });
-
-dialog.addEventListener("close", () => {
-  if (dialog.open) return;
-  document.body.append(toast);
-  byId("dialog-body").replaceChildren();
-});
-
-// A click beside the dialog closes it, unless that would lose a form.
-dialog.addEventListener("click", (event) => {
-  if (event.target === dialog && event.detail === 1 && !dialog.querySelector("form")) dialog.close();
-});
-
-// A sheet or a note takes long to type, and Escape is quick to hit.
-function mayClose() {
-  const form = dialog.querySelector("[data-confirm-close]");
-  return !form?.wasTypedIn || confirm(form.dataset.confirmClose);
-}
-on("input", "[data-confirm-close]", (form) => (form.wasTypedIn = true));
-on("click", "[data-close]", () => mayClose() && dialog.close());
-dialog.addEventListener("cancel", (event) => mayClose() || event.preventDefault());
 
 on("click", "#toast", () => toast.replaceChildren());
 
@@ -120,3 +114,4 @@ on("click", ".drawer > header", (header, { target }) => {
 on("focusin", ".drawer input", () => unfoldDrawer(true));
 
 showLocalTimes();
+proposeZone();
