@@ -10,6 +10,7 @@ from domain.engine.commands import Request
 from domain.engine.fields import changes_to, optional_fields
 from domain.engine.system import AnySystem
 from domain.history.commands import HISTORY_COMMANDS
+from domain.mechanics.belongings import Award, Give, Pay
 from domain.mechanics.character_creation import CreateCharacter, current_values
 from domain.mechanics.character_updates import UpdateCharacter
 from domain.mechanics.characters import Identity
@@ -56,6 +57,9 @@ def commands_of(system: AnySystem) -> dict[str, type[Request]]:
         Damage,
         Heal,
         Adjust,
+        Award,
+        Pay,
+        Give,
         ApplyCondition,
         RemoveCondition,
         StartEncounter,

@@ -116,6 +116,7 @@ class Character(Aggregate, Generic[S], frozen=True):
     gm_notes: str | None = None
     absent: bool = False
     defence_chosen: bool = False
+    retirement_secret: Visibility = None
 
     @property
     def defence_by_hand(self) -> bool:
@@ -253,12 +254,14 @@ class KeyRenamed(DomainEvent, frozen=True):
 
 
 @stored_as("CharacterRetired")
-class CharacterRetired(DomainEvent, frozen=True):
+class CharacterRetired(DomainEvent, frozen=True, omit_defaults=True):
     seen = Seen.BY_TABLE
     dead: bool
+    secret: Visibility = None
 
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
-        return replace(character, retired=True, dead=self.dead, call=None)
+        character = replace(character, retired=True, dead=self.dead, call=None)
+        return replace(character, retirement_secret=self.secret)
 
 
 @stored_as("CounterChanged")
@@ -270,6 +273,23 @@ class CounterChanged(DomainEvent, frozen=True):
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         value = character.counters.get(self.counter, 0) + self.by
         return replace(character, counters=character.counters | {self.counter: value})
+
+
+@stored_as("ItemChanged")
+class ItemChanged(DomainEvent, frozen=True):
+    """An item at 0 leaves the sheet. With no `note`, it keeps the one that it has."""
+
+    seen = Seen.ON_PC
+    item: str
+    by: int
+    note: str | None = None
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        held = character.items.get(self.item, Item(0))
+        now = Item(held.quantity + self.by, self.note or held.note)
+        if now.quantity <= 0:
+            return replace(character, items=without(character.items, self.item))
+        return replace(character, items=character.items | {self.item: now})
 
 
 @stored_as("ConditionApplied")

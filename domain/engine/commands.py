@@ -44,6 +44,10 @@ _SeqKey = Annotated[int, Field(ge=1, le=2**31 - 1)]
 class Result(Struct, frozen=True):
     """What a command did. Players read it, so a number from an NPC's sheet bears a mark."""
 
+    def without_secrets(self) -> Self:
+        """Less what players never read, where no mark on a type can say so."""
+        return self
+
 
 class Spend(NamedTuple):
     """One way to better the odds: what to call it, and the command fields that ask for it."""

@@ -78,6 +78,10 @@ class DecisionContext(Generic[S, C, E]):
         self.played_in: int | None = None
         """For an entry that is decided again, the seq that opened the encounter that it was in."""
         self._encounter_opened: int | None = None
+        self.is_replay = False
+        """Whether a stored entry is being decided again, so that no limit on input applies."""
+        self.bytes_added = 0
+        """How much this command has added to sheets so far."""
         self.waives_bookkeeping = self.waives_limits = False
         self.waive = False
         self.verdict: Json = {}

@@ -136,6 +136,10 @@ class RuleSystem(ABC, Generic[S, C, E]):
     def heal(self, actor: Actor[S], amount: int) -> int:
         """Heals, tells of it, and returns the amount really healed."""
 
+    def is_known_dead(self, character: Character[S], viewer: Viewer) -> bool:
+        """Whether this reader knows that the rules have killed them."""
+        return False
+
     def apply_condition(self, actor: Actor[S], name: str, level: int, rounds: int | None) -> None:
         actor.give_condition(name, level, rounds)
 

@@ -215,10 +215,12 @@ def to_amend(log: Log, amend: Amending, parse: Parser) -> Intent:
     named = tuple(id_ for id_ in parsed.named if id_ not in ids)
     # A verdict that was only kept would make a reroll pointless.
     removed = {*amend.changes, *(["verdict"] if reroll else [])}
+    may_grow = "count" in changes or any(isinstance(one, dict) for one in changes.values())
     replay_input = ReplayInput.of(target)._replace(
         asked=parsed.request.recorded(),
         dice={} if reroll else target.dice,
         entered=amend.entered,
+        is_stored=not may_grow,
         encounter=None if "encounter" in amend.changes else target.latest.encounter,
         waivers={name: value for name, value in target.waivers.items() if name not in removed},
     )

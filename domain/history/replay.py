@@ -29,6 +29,8 @@ class ReplayInput(NamedTuple):
     """None for an entry that is being slipped in, which follows today's rules."""
     encounter: int | None = None
     """The seq that opened the one that it was played in. It goes to no other."""
+    is_stored: bool = False
+    """False for new input: a command that is being slipped in, or amended to hold more."""
 
     @classmethod
     def of(cls, current: CurrentEntry) -> ReplayInput:
@@ -36,6 +38,7 @@ class ReplayInput(NamedTuple):
         return cls(
             *recorded,
             waivers=current.waivers,
+            is_stored=True,
             rules_version=current.latest.rules_version,
             encounter=current.latest.encounter,
         )
@@ -73,6 +76,7 @@ def replay(
         context = new_context(system, world, entry.seq, command, source)
         context.rules_version = entry.rules_version or system.rules_version
         context.played_in = entry.encounter
+        context.is_replay = entry.is_stored
         # Only a `force` that the GM sent waives a once-per limit.
         context.waives_limits = command.force and "force" not in added
         try:

@@ -28,7 +28,9 @@ from domain.language.names import name_key, slug
 from domain.language.text import Text
 from domain.mechanics.characters import Identity, Kind, require_free, split_fields, write_details
 from domain.mechanics.disguises import change_appearance, tell_disguises
-from domain.visibility.markers import CharacterId
+from domain.mechanics.sheet_limits import require_room
+from domain.mechanics.sheet_warnings import warnings_about
+from domain.visibility.markers import NPC_SHEET, CharacterId
 
 _CREATED = Text(fr="{who} {count|entre|entrent} en jeu.", en="{who} {count|enters|enter} play.")
 _ID_TAKEN = Text(fr="L'identifiant « {id} » est déjà pris.", en="The id “{id}” is already taken.")
@@ -61,8 +63,9 @@ def _parts(id_: str) -> list[str]:
     return name_key(id_).replace("_", "-").split("-")
 
 
-class Created(Result, frozen=True):
+class Created(Result, frozen=True, omit_defaults=True):
     characters: list[CharacterId]
+    warnings: Annotated[list[str], NPC_SHEET] = []
 
 
 class CreateCharacter(Identity, Command):
@@ -102,7 +105,7 @@ class CreateCharacter(Identity, Command):
         created = [context.character(id_) for id_ in ids]
         context.tell(_CREATED(who=created, count=len(ids)))
         tell_disguises(created)
-        return Created(ids)
+        return Created(ids, warnings_about(created[0]))
 
     def _numbered(self, stem: str, separator: str) -> list[str]:
         if self.count is None:
@@ -131,6 +134,7 @@ def enter_play(context: AnyContext, id_: str, who: Identity, fields: Model) -> A
     change_appearance(actor, who.known_as)
     context.system.write_sheet(actor, fields, created=True)
     write_details(actor, who)
+    require_room(actor)
     return actor
 
 
@@ -138,7 +142,7 @@ def current_values(system: AnySystem) -> Any:
     """The type of `current`: a value for some of this system's pools, named in either language."""
     lasting = [gauge for gauge in system.gauges if not gauge.is_budget]
     words = {one.name.upper(): (one.name, one.label.fr, one.label.en) for one in lasting}
-    pool = Word(f"{system.name.title()}Pool", words)  # type: ignore[call-overload]
+    pool = Word(f"{system.name.title()}Pool", words)  # type: ignore[arg-type]
     return Annotated[dict[pool, Natural], EachKeyOnce]  # type: ignore[valid-type]
 
 

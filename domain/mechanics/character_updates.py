@@ -3,26 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from domain.character import CharacterUpdated
+from msgspec.structs import replace
+
+from domain.character import AnyCharacter, CharacterUpdated
 from domain.engine.commands import Result
-from domain.engine.context import AnyContext
+from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import Ref
 from domain.errors import Forbidden
 from domain.json import Json
 from domain.language.names import name_key
-from domain.language.text import Text
+from domain.language.text import Secret, Text
 from domain.mechanics.characters import require_free, split_fields, write_details, written
 from domain.mechanics.disguises import change_appearance, tell_names
 from domain.mechanics.former_rules import defence_ignores_kind
 from domain.mechanics.renaming import with_new_names
+from domain.mechanics.sheet_changes import (
+    Difference,
+    SheetChange,
+    as_read,
+    differences,
+    listed,
+    worded,
+)
 from domain.mechanics.sheet_edits import SheetEdit
+from domain.mechanics.sheet_limits import require_room
+from domain.mechanics.sheet_warnings import warnings_about
+from domain.visibility.markers import GM_ONLY, NPC_SHEET
 
-_UPDATED = Text(fr="La fiche {who:de} est mise à jour.", en="{who}'s sheet is updated.")
+_UPDATED = Text(
+    fr="La fiche {who:de} est mise à jour[ : {changes}].",
+    en="{who}'s sheet is updated[: {changes}].",
+)
 _GM_FIELD = Text(fr="Seul le MJ peut changer « {field} ».", en="Only the GM may change “{field}”.")
 GM_FIELDS = ("kind", "gm_notes", "known_as")
 """The fields of a sheet that no player edits."""
+
+
+class Updated(Result, frozen=True, omit_defaults=True):
+    changes: Annotated[list[SheetChange], NPC_SHEET]
+    warnings: Annotated[list[str], NPC_SHEET] = []
+
+    def without_secrets(self) -> Self:
+        return replace(self, changes=[one for one in self.changes if one.field != "gm_notes"])
 
 
 class UpdateCharacter(SheetEdit):
@@ -40,10 +64,11 @@ class UpdateCharacter(SheetEdit):
             if field in self.model_fields_set:
                 raise Forbidden(_GM_FIELD(field=field))
 
-    def decide(self, context: AnyContext) -> Result:
+    def decide(self, context: AnyContext) -> Updated:
         actor, system = context.character(self.character), context.system
         was, sent = actor.state, self.recorded()
         before = written(system, was)
+        read_before = as_read(context, was)
         if defence_ignores_kind(context):
             before["asks_defence"] = was.asks_defence
         changes = with_new_names(actor, before, sent)
@@ -62,10 +87,27 @@ class UpdateCharacter(SheetEdit):
             system.write_sheet(actor, fields, created=False)
         if who.kind != was.kind or who.absent != was.absent:
             system.characters_changed(context)
-        if who.name == was.name and who.known_as == was.known_as:
-            context.tell(_UPDATED(who=actor))
-        tell_names(actor, was)
-        return Result()
+        require_room(actor, before)
+
+        found = list(differences(read_before, as_read(context, actor.state), changes))
+        _tell(actor, was, found)
+        return Updated(listed(found), warnings_about(actor, changes))
+
+
+def _tell(actor: AnyActor, was: AnyCharacter, found: list[Difference]) -> None:
+    """What a sheet held as an NPC's, before or after, is for GMs."""
+    context = actor.context
+    visibility = actor.visibility if was.kind == "pc" else GM_ONLY
+    context.withhold(NPC_SHEET, visibility)
+    by_field = {"gm_notes": GM_ONLY, "kind": None}
+    said = [
+        Secret(worded(context.system, one), by_field.get(one.path[0], visibility))
+        for one in found
+        if one.path[0] not in ("name", "known_as")
+    ]
+    tell_names(actor, was)
+    if said or len(said) == len(found):
+        context.tell(_UPDATED(who=actor, changes=said))
 
 
 def _merge(current: Json, changes: Json) -> Json:

@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, get_args, get_origin
 
-from domain.character import CharacterUpdated, KeyRenamed
+from domain.character import (
+    CharacterUpdated,
+    DescriptionsWritten,
+    ItemsWritten,
+    KeyRenamed,
+    ProfileWritten,
+)
 from domain.engine.commands import Result
 from domain.engine.context import AnyActor, AnyContext
+from domain.engine.events import DomainEvent
 from domain.engine.fields import Label, Ref, Word
 from domain.engine.system import AnySystem
 from domain.engine.validation import validate
@@ -17,6 +24,15 @@ from domain.language.labels import LABELS, label_of
 from domain.language.names import match, unknown
 from domain.language.text import Text
 from domain.mechanics.sheet_edits import SheetEdit
+from domain.mechanics.sheet_warnings import describable
+
+_WRITES: dict[str, Callable[[Json], DomainEvent]] = {
+    "items": ItemsWritten,
+    "profile": ProfileWritten,
+    "descriptions": DescriptionsWritten,
+}
+SHARED_MAPS = ("counters", *_WRITES)
+"""The maps that a sheet has in every system."""
 
 _A_NAME = Text(fr="Nom", en="Name")
 _A_LIST = Text(fr="Liste de la fiche", en="List on the sheet")
@@ -44,7 +60,7 @@ class RenameOnSheet(SheetEdit):
     def decide(self, context: AnyContext) -> Result:
         actor, system = context.character(self.character), context.system
         field, was = _find_map(system, self.field), actor.state
-        written = {"counters": was.counters} | system.given(actor.sheet)
+        written = {name: getattr(was, name) for name in SHARED_MAPS} | system.given(actor.sheet)
         keys = list(written[field])
         old = system.key_named(field, self.old, keys) or actor.find(_A_NAME, self.old, keys)
         if match(self.new, set(keys) - {old}):
@@ -53,17 +69,37 @@ class RenameOnSheet(SheetEdit):
         def renamed(name: str) -> str:
             return self.new if system.key_named(field, name, keys) == old else name
 
-        written[field] = {renamed(key): value for key, value in written[field].items()}
+        written[field] = _with_key_renamed(written[field], old, self.new)
         written = with_references(system, written, field, renamed)
-        counters = written.pop("counters")
+        described = self._described(written, field, old)
+        shared = {name: written.pop(name) for name in SHARED_MAPS}
         actor.emit(KeyRenamed(field, old, self.new, context.seq))
         if field == "counters":
-            actor.emit(CharacterUpdated(was.name, was.kind, was.asks_defence, counters))
+            actor.emit(CharacterUpdated(was.name, was.kind, was.asks_defence, shared[field]))
+        elif field in shared:
+            actor.emit(_WRITES[field](shared[field]))
         else:
             system.key_renamed(actor, field, old, self.new)
             system.write_sheet(actor, validate(system.sheet_fields, written), created=False)
+        if described:
+            actor.emit(KeyRenamed("descriptions", described, self.new, context.seq))
+            actor.emit(
+                DescriptionsWritten(_with_key_renamed(was.descriptions, described, self.new))
+            )
         context.tell(_RENAMED(who=actor, old=actor.own(old), new=self.new))
         return Result()
+
+    def _described(self, written: Json, field: str, old: str) -> str | None:
+        """The key of the description that follows, unless it is about a namesake too."""
+        lists, descriptions = describable(written), written["descriptions"]
+        if lists.pop(field, None) is None or any(match(old, names) for names in lists.values()):
+            return None
+        key = match(old, descriptions)
+        return None if match(self.new, descriptions.keys() - {key}) else key
+
+
+def _with_key_renamed(held: Json, old: str, new: str) -> Json:
+    return {new if key == old else key: value for key, value in held.items()}
 
 
 def renamable_maps(system: AnySystem) -> list[str]:
@@ -71,7 +107,7 @@ def renamable_maps(system: AnySystem) -> list[str]:
     declared = ((name, one.annotation) for name, one in system.sheet_fields.model_fields.items())
     maps = {name: get_args(type_)[0] for name, type_ in declared if get_origin(type_) is dict}
     fixed = {name for name, key in maps.items() if isinstance(key, type) and issubclass(key, Word)}
-    return [*(name for name in maps if name not in fixed), "counters"]
+    return [*(name for name in maps if name not in fixed), *SHARED_MAPS]
 
 
 def with_references(

@@ -28,7 +28,7 @@ class RetireCharacter(Command):
     def decide(self, context: AnyContext) -> Result:
         actor = context.character(self.character)
         leave(actor)
-        actor.emit(CharacterRetired(self.dead))
+        actor.emit(CharacterRetired(self.dead, context.secret))
         context.tell((_DIED if self.dead else _RETIRED)(who=actor))
         context.system.characters_changed(context)
         return Result()

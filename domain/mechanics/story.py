@@ -10,10 +10,10 @@ from domain.dice.formula import FormulaRoll, parse_formula
 from domain.dice.rolls import Roll
 from domain.engine.commands import Command, Result
 from domain.engine.context import AnyContext
-from domain.engine.fields import Model, Prose, Ref, Title
+from domain.engine.fields import Model, Positive, Prose, Ref, Title
 from domain.engine.validation import validate
 from domain.engine.verdicts import JudgedCommand, Success, success_word
-from domain.errors import Gone
+from domain.errors import Gone, Refused
 from domain.language.labels import NO, YES, label_of
 from domain.language.text import Text
 
@@ -22,6 +22,10 @@ _STARTED = Text(
 )
 _ENDED = Text(fr="La séance {number} s'achève[ : {title}].", en="Session {number} ends[: {title}].")
 _NO_SESSION = Text(fr="Aucune séance n'est en cours.", en="No game session is running.")
+_NUMBER_USED = Text(
+    fr="La séance {last} a déjà commencé : choisissez un numéro plus grand.",
+    en="Session {last} has already begun: choose a higher number.",
+)
 _ROLLED_BY = Text(
     fr="{who} lance {formula} et obtient {total}[ : {outcome}].",
     en="{who} rolls {formula} and gets {total}[: {outcome}].",
@@ -38,17 +42,21 @@ _NO_RULE_SET = Text(fr="Les règles maison ne changent pas.", en="House rules ar
 
 
 class StartSession(Command):
-    """Opens the next game session, closing one that was left open."""
+    """Opens the next game session, or that `number`, closing one that was left open."""
 
     caption = Text(fr="Ouvrir une séance", en="Start a session")
 
     type: Literal["session.start"]
     title: Title | None = None
+    number: Positive | None = None
 
     def decide(self, context: AnyContext) -> Result:
+        last = context.campaign.sessions
+        number = self.number or last + 1
+        if number <= last:
+            raise Refused(_NUMBER_USED(last=last))
         if context.campaign.in_session:
             _end_session(context, None)
-        number = context.campaign.sessions + 1
         context.emit_on_campaign(SessionStarted(number, self.title))
         context.tell(_STARTED(number=number, title=self.title))
         context.system.session_started(context)

@@ -73,6 +73,8 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
         ]
         command = without(command, "without") | ({"without": shown} if shown else {})
     command = redact(command, marks_of(type(parsed.request)), hidden, withheld)
+    open_result = decided.result.without_secrets()
+    result = outcome.result if open_result is decided.result else msgspec.to_builtins(open_result)
     language = context.campaign.language
     return {
         "session": outcome.session,
@@ -84,7 +86,7 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
                 if shows_die(decided, name, hidden)
             }
         ),
-        "result": redact(outcome.result, marks_of(type(decided.result)), hidden, withheld),
+        "result": redact(result, marks_of(type(decided.result)), hidden, withheld),
         "events": list(_events(decided, disclosures, hidden, withheld | {Mark.VISIBILITY})),
         "text": say(context.lines, language, disclosures.conceals) or OUT_OF_SIGHT.say(language),
     }

@@ -28,3 +28,15 @@ class Reader(Protocol):
     @property
     def characters(self) -> Mapping[str, int]:
         """Those whom they play, each with the seq that created them."""
+
+
+class _Gm:
+    def hides(self, visibility: Visibility) -> bool:
+        return False
+
+    def sees(self, character: str) -> bool:
+        return True
+
+
+GM: Viewer = _Gm()
+"""The reader from whom nothing is hidden."""

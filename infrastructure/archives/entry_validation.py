@@ -21,7 +21,7 @@ from domain.character import CHARACTER, CharacterCreated, CheckRolled
 from domain.encounter import ENCOUNTER, EncounterStarted
 from domain.engine.commands import WAIVERS
 from domain.engine.events import EVENT_TYPES, StoredEvent
-from domain.engine.fields import LONGEST_NAME
+from domain.engine.fields import LARGEST, LONGEST_NAME
 from domain.engine.parsing import parse
 from domain.engine.system import AnySystem
 from domain.errors import Problem
@@ -161,7 +161,7 @@ class EntryValidator:
         _require(decided.rules_version > 0, "rules_version")
         for name in ("answers", "encounter"):
             _require(getattr(decided, name) is None or 1 < getattr(decided, name) <= by.seq, name)
-        _require(outcome.session is None or 0 < outcome.session <= by.seq, "session")
+        _require(outcome.session is None or 0 < outcome.session <= LARGEST + by.seq, "session")
         _require(all(_STREAM.fullmatch(CHARACTER + id_) for id_ in decided.named), "named")
         self._check_command(outcome.command, self._types[seq])
         if isinstance(decided, RevisedOutcome):

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from domain.campaign import CAMPAIGN
 from domain.character import CHARACTER, AnyCharacter
+from domain.engine.fields import LARGEST
 from domain.engine.system import AnySystem
 from domain.engine.validation import validate
 from domain.errors import Problem
@@ -50,7 +51,7 @@ class StateValidator:
             ids.update(encounter.characters, encounter.order, encounter.initiative)
             require(encounter.initiative.keys() >= {*encounter.order}, Cause.SENSELESS, "order")
         require(ids <= world.characters.keys(), Cause.SENSELESS, "character")
-        require(0 <= world.campaign.sessions <= entry.seq, Cause.SENSELESS, "session")
+        require(0 <= world.campaign.sessions <= LARGEST + entry.seq, Cause.SENSELESS, "session")
 
         if entry.changes_the_past:
             then = was.characters

@@ -13,6 +13,10 @@ from domain.language.text import Language, Text
 from projections.field_history.projection import FieldValue
 
 _MOST_REMEMBERED = 5_000
+_OWN_NAMES = ("counters", "items", "profile", "descriptions")
+"""The maps whose keys are never translated."""
+_ABOUT_OTHERS = ("descriptions", "durations")
+"""The maps whose keys are those of another map."""
 
 Path = tuple[str, ...]
 
@@ -36,7 +40,9 @@ class FieldFinder:
         self.system, self.sheet, self.past = system, sheet, past
 
     def find(self, typed: str) -> Path | None:
-        return self._on_sheet(typed) or self._gone(typed)
+        path = self._on_sheet(typed) or self._gone(typed)
+        # An item is asked about for its quantity, which has gains and losses to show.
+        return (*path, "quantity") if path and path[0] == "items" and len(path) == 2 else path
 
     def names(self) -> list[str]:
         """What to suggest when a field is not found."""
@@ -59,7 +65,7 @@ class FieldFinder:
         inner = [
             found
             for field, value in self.sheet.items()
-            if (found := self._match(typed, value, (field,)))
+            if field not in _ABOUT_OTHERS and (found := self._match(typed, value, (field,)))
         ]
         return inner[0] if len(inner) == 1 else None
 
@@ -106,7 +112,7 @@ class FieldFinder:
         return [name_key(name) for name in names]
 
     def _text(self, path: Path) -> Text | None:
-        if path[0] == "counters" and len(path) > 1:
+        if path[0] in _OWN_NAMES and len(path) == 2:
             return None
         if len(path) > 1:
             for words in self.system.words:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from domain.character import AnyCharacter, Character
+from domain.encounter import RoundStarted
 from domain.history.entries import Position
 from domain.json import Json
 from domain.world import AnyWorld
@@ -123,4 +124,8 @@ def _touched(played: PlayedEntry) -> list[str]:
     if was.house_rules is not now.house_rules or was.hours != now.hours:
         return [*table, *played.after.characters]
     changed = (one.now for one in played.transitions if one.now is not one.was)
-    return [*table, *dict.fromkeys(one.id for one in changed if isinstance(one, Character))]
+    ids = [one.id for one in changed if isinstance(one, Character)]
+    if any(isinstance(one.event, RoundStarted) for one in played.transitions):
+        # Their conditions may have a round less to run.
+        ids += (id_ for id_, one in played.after.characters.items() if one.conditions)
+    return [*table, *dict.fromkeys(ids)]

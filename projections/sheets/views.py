@@ -78,7 +78,10 @@ class WorldView(NamedTuple):
         }
         durations = self._durations(character)
         if self.disclosures and character.kind == "npc":
-            return sheet | ({"durations": durations} if durations else {})
+            retired = character.retired and not self.hides(character.retirement_secret)
+            dead = (retired and character.dead) or self.system.is_known_dead(character, self)
+            known = {"retired": retired, "dead": dead, "durations": durations}
+            return sheet | {field: value for field, value in known.items() if value}
         own = self.system.sheet_view(character, self.world, self)
         shared = {
             "retired": character.retired,
@@ -96,10 +99,8 @@ class WorldView(NamedTuple):
 
     def _durations(self, character: AnyCharacter) -> dict[str, int]:
         """The rounds that each condition has left after this one, for those that have an end."""
-        encounter = self.world.encounter
-        this_round = encounter.round if encounter else 0
         return {
-            name: max(0, held.last_round - this_round)
+            name: max(0, held.last_round - self.world.round_of(character.id))
             for name, held in character.conditions.items()
             if held.last_round is not None and not self.hides(held.secret)
         }

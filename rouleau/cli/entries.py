@@ -68,6 +68,7 @@ def _entry_cell(say: Formatter, entry: Json) -> Cell:
         for name, dice in now["dice"].items()
     )
     asides += [say(_DICE, dice=", ".join(rolled)), say(_NOTE, text=now["command"].get("note"))]
+    lines += (styled(warning, "yellow") for warning in now["result"].get("warnings", ()))
     return joined([*lines, *(styled(aside, "dim") for aside in asides)], "\n")
 
 

@@ -26,6 +26,7 @@ NOTHING: Final = "—"
 _LOCALES: Final = {"fr": "fr", "en": "en_GB"}
 _SPACE_BY_PUNCTUATION = re.compile("(?<=«) | (?=[:;!?»%])")
 _CHARACTER_FIELDS: Final = frozenset({"character", "attacker", "target", "turn"})
+_OWN_NAMES: Final = frozenset({"counters", "items", "profile", "descriptions"})
 _MORE_LABELS: Final = {
     "attacker": Text(fr="Attaquant", en="Attacker"),
     "language": Text(fr="Langue", en="Language"),
@@ -98,9 +99,11 @@ class Formatter:
         if known := self.known_label(path, within):
             return known
         head, _, rest = path.partition(".")
-        if head == "conditions":
+        if head in ("conditions", "durations"):
             return f"{self.label(head)} › {self.condition(rest)}"
-        if head == "counters":
+        if head == "items" and rest.endswith(".quantity"):
+            rest = rest.removesuffix(".quantity")
+        if head in _OWN_NAMES:
             return f"{self.label(head)} › {rest}"
         if head in ("changes", "rules"):
             return self.path(rest, within)
@@ -143,10 +146,10 @@ class Formatter:
         return self.word(value)
 
     def _item(self, key: str, item: Any, field: str) -> str:
-        if field == "conditions":
+        if field in ("conditions", "durations"):
             name = self.condition(key)
         else:
-            name = key if field == "counters" else self.known_label(key) or self.name(key)
+            name = key if field in _OWN_NAMES else self.known_label(key) or self.name(key)
         if item is True or (field == "conditions" and item == 1):
             return name
         if isinstance(item, dict):

@@ -4,11 +4,12 @@ from importlib import import_module
 
 from domain.history.entries import HISTORY_TYPES
 from domain.rules import rule_system
-from tests.support.picks import sometimes
+from tests.support.picks import rename, sometimes
 
 SYSTEMS = ["qin", "tianmu", "indecises"]
 POLICIES = ["stop", "cascade", "recompute", "keep", "keep"]
 _ALIASES = ["Mendiant", "Moine"]
+_ITEMS = ["Corde", "pilule", "Jade"]
 _NOT_AMENDABLE = {"type", "id", "hidden", "secret", "blind"}
 
 
@@ -24,24 +25,28 @@ def moves_of(system):
     def create(rng, state):
         name = rng.choice(["Éloïse", "梅", "Garde", cast[0]["name"]])
         model = {field: value for field, value in rng.choice(cast).items() if field != "id"}
+        pool = rng.choice([one.name for one in rule_system(system).gauges if not one.is_budget])
+        model |= sometimes(rng, 0.3, current={pool: rng.randint(0, 3)})
         disguise = sometimes(rng, 0.3, kind="npc", known_as=rng.choice(_ALIASES))
-        return model | {"name": name} | sometimes(rng, 0.2, count=2) | disguise
+        return model | _details(rng) | {"name": name} | sometimes(rng, 0.2, count=2) | disguise
 
     def update(rng, state):
         if rng.random() < 0.7:
-            return rules_of(system).MOVES["character.update"](rng, state)
+            own = rules_of(system).MOVES["character.update"](rng, state)
+            return own | _details(rng, removes=True)
         names = [{"known_as": alias} for alias in (*_ALIASES, None)] + [{"name": "Wu"}]
         change = rng.choice(names) | sometimes(rng, 0.4, hidden=True)
         return {"type": "character.update", "character": rng.choice(_in_play(state)[-2:])} | change
 
+    def rename_on_sheet(rng, state):
+        sheets = [one for one in state["characters"].values() if not one["retired"]]
+        if rng.random() < 0.3 and any(one["items"] or one["profile"] for one in sheets):
+            return rename(rng, sheets, ["items", "profile", "descriptions"])
+        return rules_of(system).MOVES["sheet.rename"](rng, state)
+
     ordered = {"initiative.set": _set_initiative} if rule_system(system).has_order else {}
-    return (
-        _SHARED
-        | ordered
-        | {"character.create": create}
-        | rules_of(system).MOVES
-        | {"character.update": update}
-    )
+    edits = {"character.update": update, "sheet.rename": rename_on_sheet}
+    return _SHARED | ordered | {"character.create": create} | rules_of(system).MOVES | edits
 
 
 def with_waivers(rng, system, command):
@@ -168,13 +173,55 @@ def _note(rng, state):
     return {"type": "note", "text": "Il pleut.", **to}
 
 
+def _details(rng, removes=False):
+    """Some of the fields that a sheet has in every system."""
+
+    def value(*choices):
+        return rng.choice([*choices, *([None] if removes else [])])
+
+    return (
+        sometimes(rng, 0.2, profile={rng.choice(["Don", "Patrie"]): value("Tigre", "Zhao")})
+        | sometimes(rng, 0.2, items={rng.choice(_ITEMS): value(2, {"note": "usée"})})
+        | sometimes(rng, 0.1, descriptions={rng.choice(_ITEMS): value("Un souvenir")})
+        | sometimes(rng, 0.2, gm_notes=value("Espion"))
+        | sometimes(rng, 0.15, absent=rng.random() < 0.5)
+    )
+
+
+def _award(rng, state):
+    item = {rng.choice(_ITEMS): rng.choice([1, 3, {"quantity": 2, "note": "du temple"}])}
+    goods = rng.choice([{"items": item}, {"items": item, "counters": {"XP": rng.randint(0, 5)}}])
+    return {"type": "award", "targets": _some(rng, _in_play(state)), **goods}
+
+
+def _pay(rng, state):
+    sheets, ids = state["characters"], _in_play(state)
+    maps = [(id_, field) for id_ in ids if id_ in sheets for field in ("counters", "items")]
+    held = [(id_, field, name) for id_, field in maps for name in sheets[id_][field]]
+    id_, field, name = rng.choice(held or [(ids[0], "items", "rien")])
+    reason = sometimes(rng, 0.3, reason="Une dette")
+    return {"type": "pay", "character": id_, field: {name: rng.randint(1, 2)}, **reason}
+
+
+def _give(rng, state):
+    return _pay(rng, state) | {"type": "give", "target": rng.choice(_in_play(state))}
+
+
+def _start_session(rng, state):
+    number = sometimes(rng, 0.15, number=rng.randint(1, 60))
+    return {"type": "session.start", "title": "La suite", **number}
+
+
 def _plain(type_, **fields):
     return lambda rng, state: {"type": type_, **fields}
 
 
 _SHARED = {
     "character.retire": _retire,
-    "session.start": _plain("session.start", title="La suite"),
+    "session.start": _start_session,
+    "award": _award,
+    "pay": _pay,
+    "give": _give,
     "session.end": _plain("session.end"),
     "time.pass": _pass_time,
     "roll": _roll,

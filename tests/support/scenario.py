@@ -13,6 +13,7 @@ from functools import partial
 from itertools import chain
 from random import Random
 
+import msgspec
 import pytest
 
 from domain.campaign import CAMPAIGN, CampaignCreated
@@ -25,6 +26,7 @@ from domain.errors import Problem
 from domain.rules import rule_system
 from domain.visibility.decisions import redacted_view
 from domain.visibility.disclosures import Disclosures
+from domain.visibility.viewer import GM
 from domain.world import World
 
 
@@ -93,10 +95,11 @@ class Scenario:
         """As the GM reads it."""
         found = self._find(name)
         shared = ("id", "name", "kind", "asks_defence", "counters", "retired", "dead")
+        shared += ("profile", "items", "descriptions", "gm_notes", "absent")
         return _as_json(
             {field: getattr(found, field) for field in shared}
             | {"conditions": {name: held.level for name, held in found.conditions.items()}}
-            | self.system.sheet_view(found, self.world, _Gm())
+            | self.system.sheet_view(found, self.world, GM)
         )
 
     @property
@@ -173,16 +176,6 @@ class Decision:
         return _as_json(redacted_view(self._parsed, self._decided, Disclosures()))
 
 
-class _Gm:
-    """The viewer from whom nothing is hidden."""
-
-    def hides(self, visibility):
-        return False
-
-    def sees(self, character):
-        return True
-
-
 def _lines(events):
     return [
         f"{stream.removeprefix(CHARACTER).rstrip('/')}({event!r})\n" for stream, event in events
@@ -190,4 +183,4 @@ def _lines(events):
 
 
 def _as_json(value):
-    return json.loads(json.dumps(value))
+    return json.loads(msgspec.json.encode(value))

@@ -45,6 +45,7 @@ from domain.rules.indecises.wounds import (
     require_health,
     set_wake_malus,
 )
+from domain.visibility.markers import Visibility
 
 RESIST_MALUS = 20
 EASING = 10
@@ -102,11 +103,12 @@ class ComaTookHold(ComaEvent, frozen=True):
 
 
 @stored_as("indecises.Died")
-class Died(IndecisesEvent, frozen=True):
+class Died(IndecisesEvent, frozen=True, omit_defaults=True):
     seen = Seen.ON_PC
+    secret: Visibility = None
 
     def apply(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, dead=True)
+        return replace(sheet, dead=True, death_secret=self.secret)
 
 
 def set_knock_out_malus(actor: IndecisesActor, malus: int) -> None:
@@ -285,7 +287,7 @@ class Wake(VitalityTest):
         fatal_roll, told = mortal and thrown == 1, context.verdict.get("died")
         died = (fatal_roll and not judgement.success) if told is None else told
         if died:
-            actor.emit(Died())
+            actor.emit(Died(context.secret))
             context.tell(_DIES(who=actor, face="01" if fatal_roll else None))
         elif judgement.success:
             _come_round(actor, WAKING_STEPS)

@@ -52,6 +52,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     destiny: int = 0
     wounds: int = 0
     dead: bool = False
+    death_secret: Visibility = None
     coma: Coma | None = None
     knock_out_malus: int = 0
     maimed: bool = False

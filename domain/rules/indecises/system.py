@@ -97,6 +97,9 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     ) -> Json:
         return view(character, viewer)
 
+    def is_known_dead(self, character: Character[Sheet], viewer: Viewer) -> bool:
+        return character.sheet.dead and not viewer.hides(character.sheet.death_secret)
+
     def damage(self, actor: IndecisesActor, amount: int) -> int:
         return wounds.hurt(actor, amount)
 

@@ -15,7 +15,10 @@ class Item(TypedDict):
 
 @extensible
 class Sheet(TypedDict):
-    """The rule system adds keys of its own. Of an NPC, the table sees only the required ones."""
+    """The rule system adds keys of its own.
+
+    Of an NPC, the table sees the required ones, and `retired`, `dead` and `durations` when set.
+    """
 
     id: str
     name: str

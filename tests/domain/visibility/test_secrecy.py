@@ -37,7 +37,7 @@ class SecretiveGm:
     def __init__(self, system, rng):
         self.game, self.rng, self.moves = Game(system), rng, moves_of(system)
         cast = rules_of(system).CAST
-        self.game.play_all(cast)
+        self.game.play_all([self._with_notes(one) for one in cast])
         ghost = {"name": f"Ombre {WORD}", "id": f"{WORD}-ombre", "hidden": True}
         self.game.play(cast[-1] | ghost)
         self.game.play(cast[-1] | {"name": f"Prince {WORD}", "id": "masque", "known_as": "Masque"})
@@ -76,7 +76,7 @@ class SecretiveGm:
             self._try(command)
 
     def _planted(self, command):
-        said = {"text", "title", "affliction"} & command.keys()
+        said = {"text", "title", "affliction", "reason"} & command.keys()
         if command["type"] in ("encounter.start", "character.update"):
             said.add("name")
         if command["type"] == "condition.apply" and self.rng.random() < 0.5:
@@ -85,7 +85,15 @@ class SecretiveGm:
 
     def _try(self, command):
         with suppress(Problem):
-            self.game.play(command)
+            self.game.play(self._with_notes(command))
+
+    def _with_notes(self, command):
+        """The GM's notes are secret even in an open entry."""
+        if "gm_notes" in command.get("changes", ()):
+            return command | {"changes": command["changes"] | {"gm_notes": WORD}}
+        if command["type"] not in ("character.create", "character.update"):
+            return command
+        return command | {"gm_notes": f"{WORD} {self.rng.randint(1, 9)}"}
 
 
 def with_a_near_miss(rng, command):
@@ -117,7 +125,10 @@ def what_a_player_can_read(http, game):
         "/characters/{character}/explain": [
             f"{id_}/explain?field={field}"
             for id_ in ids
-            for field in [NEAR_MISS, *fields & {"conditions", "afflictions", "name", "counters"}]
+            for field in [
+                NEAR_MISS,
+                *fields & {"conditions", "afflictions", "name", "counters", "gm_notes"},
+            ]
         ],
         "/explain": [f"?field={field}" for field in (NEAR_MISS, "fear", "tokens")],
         "/stats": [""],
