@@ -38,6 +38,8 @@ class Gauge(NamedTuple, Generic[S]):
     is_health: bool = False
     is_budget: bool = False
     """Refilled each round, so not worth a chart."""
+    steps: Sequence[Word] = ()
+    """A word for each of its values from 0, if it has them."""
 
 
 class CampaignGauge(NamedTuple, Generic[C]):
@@ -74,6 +76,8 @@ class RuleSystem(ABC, Generic[S, C, E]):
     campaign_gauges: ClassVar[Sequence[CampaignGauge[Any]]] = ()
     labels: ClassVar[Mapping[str, Text]] = {}
     """What people call its command fields, sheet fields, dice and house rules."""
+    other_names: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """For a field of the sheet or a gauge, what else a roster's header may call it."""
     words: ClassVar[Sequence[type[Word]]] = ()
     """The fixed words that its sheets and results hold."""
     modifier_dice: ClassVar[Sequence[str]] = ()

@@ -88,7 +88,7 @@ def document(routes: Iterable[APIRoute]) -> Json:
             ]
     components, codes = described["components"], error_codes()
     problem = TypeAdapter(server.Problem).json_schema(ref_template=REF_TEMPLATE)
-    del problem["$defs"]
+    components["schemas"] = problem.pop("$defs") | components["schemas"]
     problem["properties"]["code"]["enum"] = [code for some in codes.values() for code in some]
     bodies = {model.__name__: schema_of_model(model) for model in _BODIES}
     bodies["NewCampaign"]["properties"]["system"] = {"type": "string", "enum": list(PACKAGES)}

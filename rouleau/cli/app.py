@@ -29,6 +29,7 @@ _COMMANDS: Final = {
     "campaigns": _Command("Start", "rouleau.cli.campaigns:campaigns_command"),
     "settings": _Command("Start", "rouleau.cli.campaigns:settings_command"),
     "systems": _Command("Start", "rouleau.cli.systems:systems_command"),
+    "roster": _Command("Start", "rouleau.cli.rosters:roster_command"),
     "do": _Command("Play", "rouleau.cli.playing:do_command"),
     "roll": _Command("Play", "rouleau.cli.playing:roll_command", takes_minus_sign=True),
     "play": _Command("Play", "rouleau.cli.scripts:play_command"),

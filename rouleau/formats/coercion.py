@@ -39,7 +39,7 @@ class Expected:
         changes: Expected | None = None,
         null_removes: bool = False,
     ) -> None:
-        self._options = [option for one in annotations for option in _options(one)]
+        self._options = [option for one in annotations for option in union_members(one)]
         self._changes, self.null_removes = changes, null_removes
 
     def at(self, key: str) -> Expected:
@@ -130,15 +130,15 @@ def _scalar(written: str, expected: Expected) -> str | int | float | bool | None
     return _BOOLEANS.get(word, word)
 
 
-def _options(annotation: Any) -> Iterator[Any]:
+def union_members(annotation: Any) -> Iterator[Any]:
     """Each member of a union, and the marks on them."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        yield from _options(arguments[0])
+        yield from union_members(arguments[0])
         yield from (one for one in arguments[1:] if isinstance(one, Mark))
     elif origin in (Union, UnionType):
         for argument in arguments:
-            yield from _options(argument)
+            yield from union_members(argument)
     elif origin is Literal:
         yield from map(type, arguments)
     else:

@@ -55,6 +55,12 @@ def size_limited(scope: Scope, receive: Receive) -> Receive:
     return limited
 
 
+async def large_body(request: Request, limit: int) -> bytes:
+    """A body with a higher limit than most, so check who is sending first."""
+    request.scope[_LIMIT] = limit
+    return await request.body()
+
+
 @asynccontextmanager
 async def uploaded(request: Request) -> AsyncIterator[BinaryIO]:
     """The body as a temporary file, so that no transaction waits on a slow sender.

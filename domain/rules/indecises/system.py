@@ -60,6 +60,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
             ceiling=lambda actor: Health.COMA.wounds,
             change=wounds.correct_health,
             is_health=True,
+            steps=list(Health)[::-1],
         ),
         Gauge[Sheet](
             "destiny",
@@ -79,6 +80,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     )
     references = {"skills": [("weapons", "skill")]}
     labels = LABELS
+    other_names = {"health": ("État physique", "Physical state"), "destiny": ("Points de Destin",)}
     words = (Characteristic, Health, Condition, Zone, Difficulty, CheckOutcome, Purpose)
 
     def write_sheet(

@@ -36,6 +36,7 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     check_terms = QinCheckTerms
     house_rules = QinHouseRules
     labels = LABELS
+    other_names = {"breath": ("Souffle vital",)}
     words = (Basis, Grade, CheckOutcome, Wound)
     references = {"talents": [("weapons", "talent")]}
     own_commands = (

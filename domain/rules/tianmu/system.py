@@ -82,6 +82,10 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     )
     conditions = Condition
     labels = LABELS
+    other_names = {
+        "hp": ("Points de vie", "Hit points"),
+        "hp_max": ("Points de vie max", "Max hit points"),
+    }
     words = (CheckOutcome, Duality, Phase, WeaponKind, Poison, Condition)
     modifier_dice = MODIFIER_DICE
     references = {

@@ -7,6 +7,7 @@ from typing_extensions import TypeAliasType, TypedDict
 
 from rouleau.api.responses.common import Object
 from rouleau.api.responses.entries import Plan
+from rouleau.api.responses.rosters import BadCell
 
 JsonSchema = Annotated[Object, Field(description="A JSON Schema.")]
 OpenApi = TypeAliasType("OpenApi", Annotated[Object, Field(description="An OpenAPI document.")])
@@ -57,5 +58,10 @@ class Problem(TypedDict, total=False):
     id: Annotated[str, Field(description="With `already_created`: what the first request made.")]
     line: Annotated[int, Field(description="Where in the archive.")]
     cause: Annotated[str, Field(description="What is wrong with the archive.")]
+    row: Annotated[int, Field(description="Where in the roster, from 1.")]
+    column: Annotated[str, Field(description="Its letter in the roster.")]
+    header: Annotated[str, Field(description="What that cell of the roster comes under.")]
+    worksheet: Annotated[str, Field(description="Where the roster has several.")]
+    faults: Annotated[list[BadCell], Field(description="The roster's first 20 bad cells.")]
     retry_after: Annotated[int, Field(description="Seconds.")]
     allowed: Annotated[list[str], Field(description="The methods that this address takes.")]

@@ -2,11 +2,20 @@
 
 from fastapi.routing import APIRoute
 
-from rouleau.api.routes import archives, campaigns, entries, members, review, server, sheets
+from rouleau.api.routes import (
+    archives,
+    campaigns,
+    entries,
+    members,
+    review,
+    rosters,
+    server,
+    sheets,
+)
 
 ROUTES = [
     route
-    for module in (entries, sheets, review, campaigns, members, archives, server)
+    for module in (entries, sheets, rosters, review, campaigns, members, archives, server)
     for route in module.router.routes
     if isinstance(route, APIRoute)
 ]

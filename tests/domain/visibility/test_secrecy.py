@@ -138,6 +138,7 @@ def what_a_player_can_read(http, game):
         "/archive": [""],
         "/verification": [""],
         "/members": [""],
+        "/roster": [""],
     }
     for route, endings in reads.items():
         for ending in endings:
@@ -186,6 +187,8 @@ def what_a_player_can_browse(browser, game, pcs):
         "/menu": ["", f"?character={pcs[0]}"],
         "/review": ["", f"?character={NEAR_MISS}"],
         "/recap": ["?format=html"],
+        "/roster": [""],
+        "/roster/file": ["?format=csv"],
         **{route: [""] for route in ("/settings", "/member", "/fork", "/archive")},
     }
     for route, endings in pages.items():

@@ -15,7 +15,7 @@ COMMANDS = program().list_commands(None)
 @pytest.mark.parametrize("page", ["tutorial.md", "scripts.md", "command-line.md"])
 def test_the_examples_run_as_shown(shell, page):
     text = (ROOT / "docs" / page).read_text("utf-8")
-    for content, name in re.findall(r"^```yaml\n(# (\S+)\n.*?)^```", text, re.S | re.M):
+    for content, name in re.findall(r"^```(?:yaml|csv)\n(# (\S+)\n.*?)^```", text, re.S | re.M):
         Path(name).write_text(content, "utf-8")
     sessions = "".join(re.findall(r"^```console\n(.*?)^```", text, re.S | re.M))
     examples = sessions.split("$ rouleau ")[1:]

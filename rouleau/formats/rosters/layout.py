@@ -1,0 +1,151 @@
+"""Finds the tables of characters in a worksheet: their headers, and which way they run."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Final, NamedTuple
+
+from domain.language.names import name_key
+from rouleau.formats.rosters.headers import NAME, Headers, Path
+from rouleau.formats.rosters.scalars import whole_number
+from rouleau.formats.spreadsheets.worksheet import Line, Worksheet
+
+_SEARCHED: Final = 100
+"""How many rows, and cells of each, may come before the header of the names."""
+_MOST_CANDIDATES: Final = 20
+_MOST_HEADERS: Final = 5_000
+
+
+class Column(NamedTuple):
+    """`path` is None where the header names no field."""
+
+    header: str
+    path: Path | None
+
+
+@dataclass
+class Table:
+    """A line is a row, or a column if the table `is_turned`. `lines` are those under the header."""
+
+    worksheet: Worksheet
+    is_turned: bool
+    header_line: int
+    name_at: int
+    columns: dict[int, Column]
+    lines: dict[int, Line] = field(default_factory=dict)
+
+
+class Corner(NamedTuple):
+    """Where the header of the names may be. The greatest is the likeliest."""
+
+    score: int
+    name_rank: int
+    is_upright: bool
+    line: int
+    at: int
+
+
+def find_corner(worksheet: Worksheet, headers: Headers, in_play: Container[str]) -> Corner | None:
+    """The header of the names has the most known headers beside it, or known names beyond it."""
+    candidates = (
+        (rank, row, column)
+        for row, cells in islice(worksheet.rows.items(), _SEARCHED)
+        for column, text in islice(cells.items(), _SEARCHED)
+        if (rank := headers.name_rank(text))
+    )
+    corners = []
+    for rank, row, column in islice(candidates, _MOST_CANDIDATES):
+        across = worksheet.rows[row]
+        down = {index: cells[column] for index, cells in worksheet.rows.items() if column in cells}
+        under = worksheet.rows.get(row + 1, {})
+        # The headers may take two rows.
+        upright = [*across.values(), *(under.values() if column not in under else ())]
+        score = _score(upright, list(down.values()), headers, in_play)
+        corners.append(Corner(score, rank, True, row, column))
+        score = _score(list(down.values()), list(across.values()), headers, in_play)
+        corners.append(Corner(score, rank, False, column, row))
+    # Of two that are as likely, the first.
+    return max(corners, key=lambda corner: corner[:3], default=None)
+
+
+def _score(beside: list[str], beyond: list[str], headers: Headers, in_play: Container[str]) -> int:
+    known = {headers.path(text) for text in beside[: 5 * _SEARCHED]} - {None, NAME}
+    return 1 + len(known) + any(name_key(text[:200]) in in_play for text in beyond[:_SEARCHED])
+
+
+def find_tables(worksheet: Worksheet, corner: Corner, headers: Headers) -> Iterator[Table]:
+    """A header that comes again lower down starts another table."""
+    grid = worksheet if corner.is_upright else worksheet.transposed()
+
+    def table_at(index: int) -> Table:
+        last, columns = _read_header(grid, index, corner.at, headers)
+        return Table(worksheet, not corner.is_upright, last, corner.at, columns)
+
+    starts = [
+        index
+        for index, line in grid.rows.items()
+        if index == corner.line or _is_header(line, corner.at, headers, grid.rows[corner.line])
+    ]
+    table = table_at(starts[0])
+    for index, line in grid.rows.items():
+        if index > table.header_line and index in starts[1:_SEARCHED]:
+            yield table
+            table = table_at(index)
+        elif index > table.header_line and line != grid.rows[corner.line]:
+            table.lines[index] = line
+    yield table
+
+
+def _is_header(line: Line, name_at: int, headers: Headers, first: Line) -> bool:
+    if not headers.name_rank(line.get(name_at, "")):
+        return False
+    others = [text for at, text in islice(line.items(), _SEARCHED) if at != name_at]
+    return line == first or (any(map(headers.path, others)) and not _has_number(line))
+
+
+def _has_number(line: Line) -> bool:
+    return any(whole_number(text) is not None for text in line.values())
+
+
+def _read_header(
+    grid: Worksheet, index: int, name_at: int, headers: Headers
+) -> tuple[int, dict[int, Column]]:
+    """The header's last line, and its columns. A line above them may group them into maps."""
+    own, upper, under = grid.rows[index], grid.rows.get(index - 1, {}), grid.rows.get(index + 1, {})
+    if _completes(under, own, name_at, headers):
+        upper, own, index = own, own | under, index + 1
+
+    columns: dict[int, Column] = {}
+    group, group_end = "", -1
+    for at in sorted(own.keys() | upper.keys())[:_MOST_HEADERS]:
+        if at in upper:
+            group, group_end = upper[at], _end_of_group(grid, index - 1, at)
+        if at not in own:
+            continue
+        header = " ".join(own[at].split())
+        path = NAME if at == name_at else headers.path(header)
+        if grid.merged is None and (path or at - 1 not in own) and at not in upper:
+            group_end = -1
+        if at <= group_end and not path and at != name_at:
+            path = headers.within(group, header)
+        columns[at] = Column(header, path if at == name_at or path != NAME else None)
+    return index, columns
+
+
+def _completes(under: Line, own: Line, name_at: int, headers: Headers) -> bool:
+    """Whether a line with no name is the lower half of the header."""
+    if not under or name_at in under or _has_number(under):
+        return False
+    return any(
+        headers.path(text) or (at + 1 not in own and headers.within(own.get(at, ""), text))
+        for at, text in islice(under.items(), _SEARCHED)
+    )
+
+
+def _end_of_group(grid: Worksheet, line: int, at: int) -> int:
+    """A text file keeps no merged cells: there, a group runs up to the next known header."""
+    if grid.merged is None:
+        return at + _MOST_HEADERS
+    return next((span.right for span in grid.merged if (span.top, span.left) == (line, at)), at)

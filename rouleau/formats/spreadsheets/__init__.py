@@ -1,0 +1,1 @@
+"""Spreadsheet files as grids of text. Nothing here knows what a character is."""

@@ -1,0 +1,86 @@
+"""A worksheet: a sparse grid of text, and the limits on its size."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+from domain.errors import Invalid, TooLarge
+from domain.language.text import Text
+
+LARGEST_FILE: Final = 5 * 2**20
+MOST_CELLS: Final = 2_000_000
+MOST_TEXT: Final = 32 * 2**20
+
+_ESCAPED_FORMULA = re.compile(r"'+[=+\-@]")
+_TOO_LARGE = Text(
+    fr="Ce fichier dépasse la limite de {size} Mio.",
+    en="This file is over the limit of {size} MiB.",
+)
+
+Cell = str | int
+"""What is written to a cell."""
+Line = dict[int, str]
+"""The cells of a row or of a column that hold something, by index from 0."""
+
+
+class BadRoster(Invalid):
+    code = "bad_roster"
+
+
+class Span(NamedTuple):
+    """Merged cells, from the first row and column to the last."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass
+class Worksheet:
+    """`lengths` counts the cells of each row of a text file, empty ones included.
+
+    `merged` is None where the format does not tell.
+    """
+
+    name: str = ""
+    rows: dict[int, Line] = field(default_factory=dict)
+    lengths: dict[int, int] = field(default_factory=dict)
+    merged: list[Span] | None = None
+    hidden: bool = False
+
+    def add_row(self, index: int, cells: list[str]) -> None:
+        texts = ((column, cell.strip()) for column, cell in enumerate(cells) if cell)
+        if row := {column: unescape_formula(text) for column, text in texts if text}:
+            self.rows[index] = row
+
+    def transposed(self) -> Worksheet:
+        columns: dict[int, Line] = {}
+        for index, row in self.rows.items():
+            for column, text in row.items():
+                columns.setdefault(column, {})[index] = text
+        merged = self.merged and [Span(s.left, s.top, s.right, s.bottom) for s in self.merged]
+        return Worksheet(self.name, dict(sorted(columns.items())), merged=merged)
+
+
+def column_letters(index: int) -> str:
+    """A, B, … Z, AA, as a spreadsheet heads its columns."""
+    before, last = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def escape_formula(text: str, *, cells_are_typed: bool) -> str:
+    """Puts an apostrophe before what a spreadsheet would run, or what would lose one when read."""
+    would_run = not cells_are_typed and text.startswith(("=", "+", "-", "@"))
+    return f"'{text}" if would_run or _ESCAPED_FORMULA.match(text) else text
+
+
+def unescape_formula(text: str) -> str:
+    return text[1:] if _ESCAPED_FORMULA.match(text) else text
+
+
+def require_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise TooLarge(_TOO_LARGE(size=LARGEST_FILE // 2**20))
