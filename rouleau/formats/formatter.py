@@ -64,6 +64,13 @@ class Formatter:
     def __call__(self, text: Text, /, **values: object) -> str:
         return self.spaced(text.say(self.language, **values))
 
+    def inline(self, fr: str, en: str, /, **values: object) -> str:
+        """A template's own sentence. A value that is undefined there counts as none."""
+        from jinja2 import is_undefined
+
+        given = {name: None if is_undefined(one) else one for name, one in values.items()}
+        return self(Text(fr=fr, en=en), **given)
+
     def spaced(self, text: str) -> str:
         """The text with no-break spaces beside French punctuation, if they were asked for."""
         return _SPACE_BY_PUNCTUATION.sub("\u00a0", text) if self._no_break_spaces else text

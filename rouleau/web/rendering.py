@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
-from jinja2 import Environment, FileSystemLoader, TemplateNotFound, Undefined
+from jinja2 import Environment, FileSystemLoader, TemplateNotFound
 
-from domain.language.text import Text
 from rouleau.formats.formatter import Formatter, capital
+from rouleau.formats.sheet_texts import descriptions_of
 from rouleau.formats.time_zones import local_time, zone_names
 from rouleau.systems import SYSTEMS_FOLDER
 from rouleau.web import assets
@@ -39,12 +39,7 @@ def theme_of(system: str) -> Theme:
 
 def render(template: str, formatter: Formatter, /, **values: object) -> str:
     """A template gets the formatter as `say`, and `t(fr, en, **slots)` for its own sentences."""
-
-    def worded(fr: str, en: str, /, **slots: object) -> str:
-        given = {name: None if isinstance(one, Undefined) else one for name, one in slots.items()}
-        return formatter(Text(fr=fr, en=en), **given)
-
-    return _templates.get_template(template).render(say=formatter, t=worded, **values)
+    return _templates.get_template(template).render(say=formatter, t=formatter.inline, **values)
 
 
 def _query(values: Mapping[str, object]) -> str:
@@ -62,6 +57,7 @@ _templates.globals |= {
     "game_styles": assets.game_styles,
     "query": _query,
     "ident": _ident,
+    "descriptions_of": descriptions_of,
     "local_time": local_time,
     "zone_names": zone_names,
 }

@@ -1,18 +1,20 @@
 """The state of the game, now or at a past entry."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Path, Query, Request, Response
+from fastapi.responses import HTMLResponse
 from pydantic import Field
 
 from domain.engine.fields import Prose
 from rouleau.api.dependencies import AnyMember
-from rouleau.api.openapi import member_refusals
+from rouleau.api.openapi import media_types, member_refusals
 from rouleau.api.parameters import Count, Ordinal, PageSize, QueryModel, Switch, page_link
 from rouleau.api.responses.sheets import Explanation, Sheet, State
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.principal import Principal
 from rouleau.application.queries import explaining, reading
+from rouleau.printing import printed_sheet
 
 router = api_router("Sheets")
 # `path`, because a name may hold a slash.
@@ -25,6 +27,10 @@ class StateQuery(QueryModel):
     corrected: Switch = Field(
         False, description="With `at`: that place as history stands today, corrections and all."
     )
+
+
+class SheetQuery(StateQuery):
+    format: Literal["json", "html"] = Field("json", description="`html` is a page to print.")
 
 
 class ExplainQuery(QueryModel):
@@ -60,12 +66,18 @@ def explain_field(
     return _explanation(caller.authenticate(), request, character, query)
 
 
-@router.get(_CHARACTER, response_model=Sheet, responses=member_refusals())
+@router.get(
+    _CHARACTER, response_model=Sheet, responses=media_types("text/html") | member_refusals()
+)
 def get_sheet(
-    caller: AnyMember, character: CharacterName, query: Annotated[StateQuery, Query()]
+    caller: AnyMember, character: CharacterName, query: Annotated[SheetQuery, Query()]
 ) -> Response:
     """Read one character's sheet."""
-    return json_response(reading.sheet(caller.authenticate(), character, query.at, query.corrected))
+    wanted = (caller.authenticate(), character, query.at, query.corrected)
+    if query.format == "html":
+        page = printed_sheet(*wanted)
+        return HTMLResponse(page.html, headers=page.headers)
+    return json_response(reading.sheet(*wanted))
 
 
 def _explanation(

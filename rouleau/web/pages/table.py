@@ -6,12 +6,13 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from fastapi.sse import format_sse_event
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from domain.history.filters import EntryFilter
 from rouleau.application.commands import members
 from rouleau.application.queries import explaining, reading, timeline
 from rouleau.application.queries.reading import dig
+from rouleau.printing import printed_sheet
 from rouleau.server.streaming import event_stream
 from rouleau.web import access
 from rouleau.web.access import MEMBER_PATH
@@ -83,6 +84,13 @@ def sheet(visitor: Member) -> Response:
     character = visitor.text("character") or ""
     found = reading.sheet(visitor.principal, character, then.at, then.corrected)
     return visitor.render("dialogs/sheet.html", board=then, character=found)
+
+
+@router.get("/print")
+def print_sheet(visitor: Member) -> Response:
+    character, at = visitor.text("character") or "", visitor.number("at")
+    page = printed_sheet(visitor.principal, character, at, bool(at) and wants_corrected(visitor))
+    return HTMLResponse(page.html, headers=page.headers)
 
 
 @router.get("/why")

@@ -121,7 +121,7 @@ def what_a_player_can_read(http, game):
         "/entries": ["?limit=1000", "?type=hidden", "?status=undone", f"?character={NEAR_MISS}"],
         "/entries/{seq}": range(1, last + 1, 9),
         "/state": [f"?at={seq}&corrected={seq % 2}" for seq in range(last, 0, -3)],
-        "/characters/{character}": [*ids, NEAR_MISS],
+        "/characters/{character}": [*ids, NEAR_MISS, *(f"{id_}?format=html" for id_ in ids)],
         "/characters/{character}/explain": [
             f"{id_}/explain?field={field}"
             for id_ in ids
@@ -178,6 +178,7 @@ def what_a_player_can_browse(browser, game, pcs):
         "/history": [*(f"?at={at}&before={at}" for at in moments), f"?q={NEAR_MISS}"],
         "/entry": [f"?seq={seq}" for seq in range(1, last + 1, 9)],
         "/sheet": [f"?character={id_}" for id_ in (*ids, NEAR_MISS)],
+        "/print": [f"?character={id_}" for id_ in (*ids, NEAR_MISS)],
         "/why": [
             f"?character={id_}&field={field}&at={at}"
             for id_ in pcs
