@@ -44,6 +44,10 @@ class Forbidden(Problem):
     code = "forbidden"
 
 
+class Unknowable(Forbidden):
+    """A player's preview or odds would have to read an NPC's sheet."""
+
+
 class NotFound(Problem):
     code = "not_found"
 

@@ -29,6 +29,7 @@ from domain.errors import (
     LimitReached,
     NoActionLeft,
     Refused,
+    Unknowable,
     UnknownName,
     Waivable,
 )
@@ -46,6 +47,10 @@ T = TypeVar("T")
 _ABSENT = Text(
     fr="Le personnage « {id} » n'existe pas à ce moment de la partie.",
     en="The character “{id}” does not exist at that point in the game.",
+)
+_UNKNOWABLE = Text(
+    fr="Cela dépend de la fiche {who:de}, que seul le MJ voit.",
+    en="That depends on {who}'s sheet, which only the GM sees.",
 )
 _RETIRED = Text(fr="{who} a quitté le jeu.", en="{who} has left play.")
 _NO_ENCOUNTER = Text(fr="Aucune rencontre n'est en cours.", en="No encounter is running.")
@@ -98,6 +103,8 @@ class DecisionContext(Generic[S, C, E]):
         """Whether a value of that visibility is hidden from the command's sender."""
         self.characters_seen: Callable[[], Iterable[Character[S]]] = world.characters.values
         """The characters as the command's sender knows them."""
+        self.has_stand_ins = False
+        """Whether this is the table's world, where no NPC has their real sheet."""
 
         self.events: list[tuple[str, DomainEvent]] = []
         self.lines: list[Phrase] = []
@@ -323,6 +330,8 @@ class Actor(Generic[S]):
 
     def find(self, what: Text, name: str, among: Iterable[str]) -> str:
         """Like `spelling`, or a refusal that suggests the nearest names."""
+        if self.context.has_stand_ins and not self.is_pc:
+            raise Unknowable(_UNKNOWABLE(who=self))
         among = list(among)
         return self.spelling(name, among) or find(what, name, among, self, self.visibility)
 

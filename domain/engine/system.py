@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, cast
 
 from domain.campaign import C
 from domain.character import Blow, Character, S
@@ -85,6 +85,9 @@ class RuleSystem(ABC, Generic[S, C, E]):
     references: ClassVar[Mapping[str, Sequence[tuple[str, str]]]] = {}
     """For a map of the sheet, where its keys are named: `{"skills": [("weapons", "skill")]}`."""
 
+    plain_blow: ClassVar[dict[str, int | str | bool | None]] = {}
+    """The traits that a player's previews give to a blow whose attack is hidden."""
+
     @property
     @abstractmethod
     def commands(self) -> Mapping[str, type[Request]]:
@@ -129,6 +132,17 @@ class RuleSystem(ABC, Generic[S, C, E]):
     def encounter_view(self, encounter: Encounter[E]) -> Json:
         """Its own keys of a running encounter, which players see too."""
         return {}
+
+    # What a player's previews and odds are worked out from
+
+    @property
+    def stand_in(self) -> S:
+        """The sheet that they take every NPC to have: that of someone unhurt and able to act."""
+        return cast("S", self.initial_state.sheet)
+
+    def known_sheet(self, character: Character[S], viewer: Viewer) -> S:
+        """A PC's sheet, less what `sheet_view` keeps from this viewer."""
+        return character.sheet
 
     # Harm
 

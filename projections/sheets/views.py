@@ -9,8 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.campaign import HOURS_A_DAY
-from domain.character import AnyCharacter
+from domain.character import AnyCharacter, Blow
 from domain.encounter import AnyEncounter
+from domain.engine.aggregate import without
 from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.visibility.disclosures import Disclosures, OpenContest
@@ -107,7 +108,7 @@ class WorldView(NamedTuple):
 
     def game(self) -> Json:
         """The state, less the lists that hold seqs."""
-        campaign, encounters = self.world.campaign, list(map(self._encounter, self.encounters))
+        campaign, encounters = self.world.campaign, list(map(self.encounter, self.encounters))
         return {
             "session": campaign.session,
             "clock": {"day": campaign.day, "hour": campaign.hours % HOURS_A_DAY},
@@ -123,7 +124,7 @@ class WorldView(NamedTuple):
         waiting = {"calls": list(self._calls()), "pending": list(self._blows())}
         return {"seq": seq} | self.game() | waiting | {"contests": seen}
 
-    def _encounter(self, encounter: AnyEncounter) -> Json:
+    def encounter(self, encounter: AnyEncounter) -> Json:
         turn = self.system.turn(self.world, encounter)
         order = list(filter(self.sees, encounter.order))
         return {
@@ -141,23 +142,30 @@ class WorldView(NamedTuple):
 
     def _calls(self) -> Iterator[Json]:
         for character in self.characters:
-            call = character.call
-            if call is None or (call.hidden and self.hides(call.entry)):
-                continue
-            terms = dict(call.terms)
-            if self.disclosures and character.kind == "npc":
-                terms = {}
-            elif call.secret and self.hides(call.entry):
-                terms.pop("difficulty", None)
-            flags = {"secret": call.secret, "blind": call.blind}
-            yield {"entry": call.entry, "character": character.id} | terms | flags
+            call, terms = character.call, self.terms_called(character)
+            if call and terms is not None:
+                flags = {"secret": call.secret, "blind": call.blind}
+                yield {"entry": call.entry, "character": character.id} | terms | flags
+
+    def terms_called(self, character: AnyCharacter) -> Json | None:
+        """Those of the call that waits for them, or None if this reader knows of no call."""
+        call = character.call
+        if call is None or (call.hidden and self.hides(call.entry)):
+            return None
+        if self.disclosures and character.kind == "npc":
+            return {}
+        secret = call.secret and self.hides(call.entry)
+        return without(call.terms, "difficulty") if secret else call.terms
+
+    def sees_attack(self, blow: Blow) -> bool:
+        known = blow.attacker in self.world.characters and self.sees(blow.attacker)
+        return known and not (blow.hidden and self.hides(blow.entry))
 
     def _blows(self) -> Iterator[Json]:
-        visible = {one.id: one for one in self.characters}
-        for character in visible.values():
+        for character in self.characters:
             if blow := character.blow:
                 item: Json = {"entry": blow.entry, "character": character.id}
-                if blow.attacker in visible and not (blow.hidden and self.hides(blow.entry)):
+                if self.sees_attack(blow):
                     item |= {"attacker": blow.attacker, "total": blow.total}
                 yield item
 

@@ -28,6 +28,7 @@ _ACCEPTED = Text(
     fr="Aperçu : cette commande serait acceptée. Rien n'est enregistré.",
     en="Preview: this command would be accepted. Nothing is recorded.",
 )
+_REVEALS = Text(fr="La table découvrirait {who}.", en="It would show {who} to the table.")
 _PREVIEW = Text(fr="Aperçu : rien n'est enregistré.", en="Preview: nothing is recorded.")
 _CONFLICTS = Text(fr="En conflit : {entries}.", en="In conflict: {entries}.")
 _IF_KEPT = Text(
@@ -96,8 +97,11 @@ class _Sender:
             self._offer_former_verdict(plan)
 
     def preview(self) -> None:
-        plan = previews.preview(self.principal, self.command)["result"]
+        answer = previews.preview(self.principal, self.command)
+        plan = answer["result"]
         show(styled(self.say(_PREVIEW if plan else _ACCEPTED), "yellow"))
+        if met := [self.names[id_] for id_ in answer["reveals"]]:
+            show(styled(self.say(_REVEALS, who=met), "bold yellow"))
         if plan and self._unsettled(plan):
             self._offer_policies(plan)
         elif plan:

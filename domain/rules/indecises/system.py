@@ -11,7 +11,7 @@ from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.time import TimeSpan
-from domain.rules.indecises import combat, dice, locations, melee, pools, senses, wounds
+from domain.rules.indecises import combat, dice, locations, melee, pools, secrets, senses, wounds
 from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
 from domain.rules.indecises.checks import IndecisesCheck, IndecisesCheckTerms
 from domain.rules.indecises.destiny import Purpose, SpendDestiny
@@ -36,6 +36,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     name = "indecises"
     title = Text(fr="Les Règles Indécises", en="Les Règles Indécises")
     initial_state = InitialState(Sheet(), CampaignState(), Nothing())
+    plain_blow = {"zone": Zone.OTHER.value}
     sheet_fields = IndecisesSheetFields
     check_terms = IndecisesCheckTerms
     house_rules = IndecisesHouseRules
@@ -101,6 +102,9 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
 
     def is_known_dead(self, character: Character[Sheet], viewer: Viewer) -> bool:
         return character.sheet.dead and not viewer.hides(character.sheet.death_secret)
+
+    def known_sheet(self, character: Character[Sheet], viewer: Viewer) -> Sheet:
+        return secrets.known_sheet(character, viewer)
 
     def damage(self, actor: IndecisesActor, amount: int) -> int:
         return wounds.hurt(actor, amount)

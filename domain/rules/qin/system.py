@@ -11,7 +11,7 @@ from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.time import TimeSpan
-from domain.rules.qin import actions, chi, combat, recovery, wounds
+from domain.rules.qin import actions, chi, combat, recovery, secrets, wounds
 from domain.rules.qin.afflictions import Afflict, Diagnose, Remedy, Resist
 from domain.rules.qin.checks import OpposedCheck, QinCheck, QinCheckTerms
 from domain.rules.qin.dice import PlainDie, YinYang
@@ -32,6 +32,7 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     name = "qin"
     title = Text(fr="Qin", en="Qin")
     initial_state = InitialState(Sheet(), Nothing(), Nothing())
+    stand_in = secrets.STAND_IN
     sheet_fields = QinSheetFields
     check_terms = QinCheckTerms
     house_rules = QinHouseRules
@@ -102,6 +103,9 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
         self, character: Character[Sheet], world: World[Sheet, Nothing, Nothing], viewer: Viewer
     ) -> Json:
         return view(character.sheet, world.campaign, viewer.hides)
+
+    def known_sheet(self, character: Character[Sheet], viewer: Viewer) -> Sheet:
+        return secrets.known_sheet(character.sheet, viewer)
 
     def damage(self, actor: QinActor, amount: int) -> int:
         return wounds.hurt(actor, amount)

@@ -21,6 +21,7 @@ from domain.rules.tianmu import (
     parries,
     phases,
     powers,
+    secrets,
     spends,
     tag_teams,
     weapons,
@@ -53,6 +54,8 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     name = "tianmu"
     title = Text(fr="Tianmu", en="Tianmu")
     initial_state = InitialState(Sheet(), CampaignState(), EncounterState())
+    stand_in = secrets.STAND_IN
+    plain_blow = {"melee": True}
     sheet_fields = TianmuSheetFields
     check_terms = TianmuCheckTerms
     house_rules = TianmuHouseRules
@@ -137,6 +140,9 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
 
     def encounter_view(self, encounter: Encounter[EncounterState]) -> Json:
         return {"phase": encounter.rules.phase, "tokens": encounter.rules.tokens}
+
+    def known_sheet(self, character: Character[Sheet], viewer: Viewer) -> Sheet:
+        return secrets.known_sheet(character, viewer)
 
     def damage(self, actor: TianmuActor, amount: int) -> int:
         return wounds.hurt(actor, amount)

@@ -100,6 +100,10 @@ class Entries(TypedDict):
 class Preview(TypedDict):
     seq: LastSeq
     result: Plan | None
+    reveals: Annotated[
+        list[str],
+        Field(description="The ids of the hidden characters that it would show to the table."),
+    ]
 
 
 class _Chances(TypedDict):

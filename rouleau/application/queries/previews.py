@@ -1,8 +1,11 @@
-"""What a form needs to know before its command is sent. Nothing is recorded, and no die drawn."""
+"""What a form needs to know before its command is sent. Nothing is recorded, and no die drawn.
+
+So nothing stops a player from asking again and again, and theirs are decided on the table's world.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -12,12 +15,13 @@ from domain.dice.rolls import Die
 from domain.dice.source import DiceSource, NeedsDie
 from domain.engine.aggregate import without
 from domain.engine.commands import Command, require_own
-from domain.engine.context import DecisionContext
+from domain.engine.context import AnyContext, DecisionContext
 from domain.engine.decide import decide
+from domain.engine.events import DomainEvent
 from domain.engine.expected_dice import expected_dice
 from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
 from domain.engine.system import AnySystem
-from domain.errors import Forbidden
+from domain.errors import Forbidden, Unknowable
 from domain.history import wording
 from domain.history.entries import Position
 from domain.history.intents import existing
@@ -25,8 +29,11 @@ from domain.history.snapshot import Snapshot
 from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics import characters
+from domain.visibility.disclosures import DisclosureEvent
 from domain.visibility.markers import DIFFICULTY
+from projections.sheets.table_world import table_world
 from rouleau.application.authorisation import context_for, read_request
+from rouleau.application.commands.drafts import met_in
 from rouleau.application.commands.handler import accept, draft
 from rouleau.application.commands.revising import Reviser, changes_the_past
 from rouleau.application.principal import Principal
@@ -43,29 +50,58 @@ _SECRET_ODDS = Text(
 def preview(principal: Principal, raw: object) -> Json:
     """Records nothing and draws nothing. `result` is the plan of a change to the past."""
     with principal.reading(consistent=True) as uow:
-        parsed, plan = accept(uow, raw), None
+        parsed, known, plan = accept(uow, raw), _decided_on(uow), None
+        if not principal.is_gm:
+            parsed = read_request(principal, known, raw)
+        disclosed: Sequence[DomainEvent]
         if changes_the_past(parsed.request):
-            plan = Reviser(uow, parsed, fair_dice=None).view()
-        else:
+            reviser = Reviser(uow, parsed, fair_dice=None)
+            plan, disclosed = reviser.view(), reviser.disclosed
+        elif isinstance(parsed.request, Command):
+            context = _context_for(principal, known, parsed.request)
             # Every refusal comes before the first die, so reaching one means yes.
-            with suppress(NeedsDie):
-                draft(uow, parsed, fair_dice=None)
-        return {"seq": uow.present.seq, "result": plan}
+            with suppress(NeedsDie, Unknowable):
+                if not _acts_for_a_stand_in(context, parsed.request):
+                    decide(context, parsed.request)
+            disclosed = met_in(parsed, context, known.disclosures)
+        else:
+            disclosed = [event for _, event in draft(uow, parsed, fair_dice=None).events]
+        return {"seq": known.seq, "result": plan, "reveals": _revealed(known, disclosed)}
+
+
+def _revealed(present: Snapshot, events: Sequence[DomainEvent]) -> list[str]:
+    """The hidden characters whom these events show to the table."""
+    before = present.disclosures
+    after = before.after(one for one in events if isinstance(one, DisclosureEvent))
+    hidden = filter(before.hides_character, present.world.characters.values())
+    return [one.id for one in hidden if not after.hides_character(one)]
+
+
+def _context_for(principal: Principal, known: Snapshot, command: Command) -> AnyContext:
+    context = context_for(principal, known, command)
+    context.has_stand_ins = not principal.is_gm
+    return context
+
+
+def _acts_for_a_stand_in(context: AnyContext, command: Command) -> bool:
+    """A player may be given an NPC to play, and still does not see that sheet."""
+    actor = context.world.characters.get(getattr(command, "character", None) or "")
+    return context.has_stand_ins and actor is not None and actor.kind == "npc"
 
 
 def odds(principal: Principal, raw: object) -> Json:
     """The exact odds of a check or an attack, before any defence, and with each single spend."""
     with principal.reading() as uow:
-        present = uow.present
+        present = _decided_on(uow)
         command = read_request(principal, present, raw).request
         if not isinstance(command, Command):
             raise not_a_check(command.type)
 
-        new_context = partial(context_for, principal, present)
+        new_context = partial(_context_for, principal, present)
+        if _acts_for_a_stand_in(new_context(command), command):
+            raise Forbidden(_SECRET_ODDS())
         plain, context = weigh(command, new_context)
-        actor = present.world.characters.get(getattr(command, "character", ""))
-        secret = present.disclosures.hides(context.withheld.get(DIFFICULTY))
-        if not principal.is_gm and (secret or (actor and actor.kind == "npc")):
+        if context.sender_misses(context.withheld.get(DIFFICULTY)):
             raise Forbidden(_SECRET_ODDS())
 
         options = []
@@ -104,7 +140,7 @@ def sheet_after(principal: Principal, commands: list[Json]) -> tuple[Json, dict[
         for raw in commands:
             command = read_request(principal, then, raw).request
             assert isinstance(command, Command)
-            outcome, context, _ = decide(context_for(principal, then, command), command)
+            outcome, context, _ = decide(_context_for(principal, then, command), command)
             then = then._replace(seq=context.seq, world=context.world)
         id_ = outcome.command.get("character") or outcome.result["characters"][0]
         view = principal.view(then)
@@ -115,7 +151,7 @@ def sheet_after(principal: Principal, commands: list[Json]) -> tuple[Json, dict[
 def state_for(principal: Principal, before: int | None, instead_of: int | None) -> Json:
     """The state that a command meets, slipped in `before` an entry or put `instead_of` one."""
     with principal.reading(consistent=True) as uow:
-        then = _decided_on(uow, before, instead_of)
+        then = _decided_on(uow, before, instead_of) if principal.is_gm else uow.present
         return principal.view(then).state(then.seq, (), principal.member.id)
 
 
@@ -129,14 +165,18 @@ def dice_needed(
         if not isinstance(command, Command):
             return {}
         command = command.model_copy(update={"dice": {}})
-        new_context = partial(context_for, principal, then, command)
-        return expected_dice(command, new_context, principal.view(then), faces)
+        new_context = partial(_context_for, principal, then, command)
+        return expected_dice(command, new_context, faces)
 
 
-def _decided_on(uow: UnitOfWork, before: int | None, instead_of: int | None = None) -> Snapshot:
-    """The present or, for a GM, that place in the past as history stands today."""
+def _decided_on(
+    uow: UnitOfWork, before: int | None = None, instead_of: int | None = None
+) -> Snapshot:
+    """For a GM, the present or that place in the past. For anyone else, the table's world."""
     present, seq = uow.present, instead_of or before
-    if not (seq and uow.principal.is_gm):
+    if not uow.principal.is_gm:
+        return present._replace(world=table_world(uow.principal.view(present)))
+    if not seq:
         return present
     [entry] = existing(uow.log, [seq])
     position = entry.entry.position if instead_of else Position.of(present.seq + 1, seq)
