@@ -14,7 +14,8 @@ STAND_IN = Sheet(Profile(hp_max=10))
 
 def known_sheet(character: Character[Sheet], viewer: Viewer) -> Sheet:
     sheet, grappled = character.sheet, character.conditions.get(Condition.GRAPPLED)
-    holds = {} if grappled and viewer.hides(grappled.secret) else sheet.holds
+    unseen = grappled and not grappled.open_level and viewer.hides(grappled.secret)
+    holds = {} if unseen else sheet.holds
     return replace(
         sheet,
         coatings={

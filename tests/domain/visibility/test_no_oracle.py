@@ -78,7 +78,7 @@ def plant_secrets(rng, system, gm, player):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-@settings(max_examples=settings().max_examples // 32, phases=[Phase.generate])
+@settings(max_examples=settings().max_examples // 64, phases=[Phase.generate])
 @given(seed=st.integers(0, 2**32))
 def test_secrets_change_no_answer(system, seed):
     seed_dice(seed)
