@@ -17,7 +17,7 @@ from domain.history.entries import RedactedViews, Revised
 from domain.json import Json
 from domain.language.text import Text
 from domain.visibility.disclosures import Disclosures, HiddenCharacters
-from domain.visibility.markers import GM_ONLY, TRUE_NAME, Mark
+from domain.visibility.markers import GM_ONLY, NPC_SHEET, TRUE_NAME, Mark
 from domain.visibility.redaction import fields_marked, marks_of, redact
 from domain.world import AnyWorld
 
@@ -63,7 +63,8 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
     hidden = HiddenCharacters(context.world, disclosures)
     withheld: set[Any] = {mark for mark, by in context.withheld.items() if disclosures.hides(by)}
     if _knows_another_name(parsed, decided, disclosures):
-        withheld.add(TRUE_NAME)
+        # What an edit changed is listed under NPC_SHEET, and may quote the name.
+        withheld |= {TRUE_NAME, NPC_SHEET}
     command = _open_part(parsed, outcome.command, context.world)
     if "without" in command:
         # A die that this roll would not have had anyway may once have come from a secret.
