@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any, Final
 
 from domain.engine.fields import Malformed
@@ -30,6 +31,8 @@ _WHOLE: Final = [
         r"(?P<digits>[0-9]{1,3}([.,][0-9]{3}){2,4})",
     )
 ]
+_FULL_WIDTH: Final = str.maketrans("０１２３４５６７８９＋－", "0123456789+-")
+_SCIENTIFIC = re.compile(r"[-+]?[0-9]([.,][0-9]+)?[eE]\+[0-9]{1,2}")
 _THOUSANDS_OR_DECIMALS = re.compile(_SIGN + r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}-[^\W\d]{3,5}\.?|([0-9]+/){2}[0-9]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
@@ -63,6 +66,11 @@ def whole_number(text: str) -> int | None:
     """`3`, `+3`, `3.0`, `3,00` or `1 200`. `1,200` is none, since it may be two things."""
     if len(text) > 40 or is_ambiguous(text):
         return None
+    # Full-width digits, which a Chinese or Japanese keyboard types, become plain ones.
+    text = text.translate(_FULL_WIDTH)
+    if _SCIENTIFIC.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        return int(value) if value == int(value) else None
     for pattern in _WHOLE:
         if found := pattern.fullmatch(text):
             number = int(re.sub("[^0-9]", "", found["digits"]))

@@ -89,6 +89,9 @@ SAVED_AS = {
     "a character a column": lambda rows: delimited(under_a_title(turned(rows)), ";"),
     "3.0": lambda rows: delimited(with_decimals(rows, ".0")),
     "3,00": lambda rows: delimited(with_decimals(rows, ",00"), ";"),
+    "3.00E+00": lambda rows: delimited(
+        [f"{int(cell):.2E}" if cell.isdigit() else cell for cell in row] for row in rows
+    ),
     "padded cells": lambda rows: delimited([f" {cell}\u00a0" for cell in row] for row in rows),
     "dashes": lambda rows: delimited([cell or "—" for cell in row] for row in rows),
     "xlsx": lambda rows: xlsx(Lieux=[["Nom", "Région"], ["Xianyang", "Qin"]], Groupe=rows),
