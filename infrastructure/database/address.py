@@ -36,6 +36,17 @@ def parse_address(address: str) -> URL:
     return _file(url.database or "")
 
 
+def without_password(url: URL) -> str:
+    """The file's path, or a URL that PostgreSQL's own programs take."""
+    if url.get_backend_name() == "sqlite":
+        return str(url.database)
+    kept = {name: value for name, value in url.query.items() if "password" not in name}
+    bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database, kept)
+    # libpq reads a plus as itself, not as a space.
+    start, mark, query = bare.render_as_string().partition("?")
+    return start + mark + query.replace("+", "%20")
+
+
 def _file(path: str) -> URL:
     if path in ("", ":memory:"):
         raise Invalid(_BAD_URL())

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from domain.history.snapshot import Snapshot
+from infrastructure.database.address import parse_address, without_password
 from infrastructure.database.engine import Database
 from infrastructure.database.migrate import migrate
 from infrastructure.eventstore.cache import SnapshotCache
@@ -35,6 +36,11 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def location(address: str) -> str:
+    """A database's whole path, or its URL, fit to be shown."""
+    return without_password(parse_address(address))
 
 
 def now() -> str:

@@ -13,8 +13,9 @@ from domain.errors import Problem, Unavailable
 from domain.language.text import Text
 from rouleau.application.commands import campaigns
 from rouleau.application.principal import Principal, host_principal
-from rouleau.application.store import Store
+from rouleau.application.store import Store, location
 from rouleau.cli.options import database_url
+from rouleau.cli.streams import as_typed, escaped
 
 _CANNOT_USE = Text(
     fr="Impossible d'utiliser la base de données[ {file}] : {cause}",
@@ -39,6 +40,10 @@ def database_errors_as_refusals(db: str | None) -> Iterator[None]:
         refusal = Unavailable(_CANNOT_USE(file=file, cause=str(error.orig).partition("\n")[0]))
         refusal.address(fault.language if isinstance(fault, Unavailable) else "en")
         raise refusal from None
+
+
+def where_campaigns_are(db: str | None) -> str:
+    return f"Campaigns are kept in {escaped(as_typed(location(database_url(db))))}"
 
 
 @contextmanager

@@ -48,6 +48,7 @@ _COMMANDS: Final = {
     "invite": _Command("Host", "rouleau.cli.members:invite_command"),
     "members": _Command("Host", "rouleau.cli.members:members_command"),
     "revoke": _Command("Host", "rouleau.cli.members:revoke_command"),
+    "backup": _Command("Keep", "rouleau.cli.backups:backup_command"),
     "export": _Command("Keep", "rouleau.cli.archives:export_command"),
     "import": _Command("Keep", "rouleau.cli.archives:import_command"),
     "verify": _Command("Keep", "rouleau.cli.archives:verify_command"),

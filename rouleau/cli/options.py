@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
+import os
 from typing import Annotated, Any, Final
 
 import typer
 
 from rouleau import settings
 from rouleau.cli.streams import as_path
+from rouleau.links import parse_public_url
 
 PORT: Final = 8000
 LOCAL_URL: Final = f"http://127.0.0.1:{PORT}"
+_PUBLIC_URL: Final = "ROULEAU_PUBLIC_URL"
 
 
 def _inherited(context: typer.Context, given: str | None) -> str | None:
     """`--db` may also stand before the command's name."""
     return given or (context.parent.params["db"] if context.parent else None)
+
+
+def _server_url(given: str) -> str:
+    """The variable is held to the server's rule. The flag takes any text, as it always has."""
+    if given != os.environ.get(_PUBLIC_URL):
+        return given
+    try:
+        return parse_public_url(given.strip() or LOCAL_URL)
+    except ValueError:
+        raise typer.BadParameter("give an address with no path: https://example.org.") from None
 
 
 Database = Annotated[
@@ -56,7 +69,14 @@ Choices = Annotated[
     ),
 ]
 ServerUrl = Annotated[
-    str, typer.Option("--url", metavar="URL", help="Where the server is reached, for the link.")
+    str,
+    typer.Option(
+        "--url",
+        metavar="URL",
+        envvar=_PUBLIC_URL,
+        callback=_server_url,
+        help="Where the server is reached, for the link.",
+    ),
 ]
 
 

@@ -23,7 +23,7 @@ def run(words: list[str]) -> int:
     except OSError as error:
         _drop_unwritten_output()
         # Whoever closed the pipe has read all that they wanted.
-        if not isinstance(error, BrokenPipeError):
+        if not streams.is_closed_pipe(error):
             streams.warn(": ".join(filter(None, [error.filename, error.strerror or str(error)])))
         return 1
     if status == INTERRUPTED:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import io
 import json
 import os
@@ -27,6 +28,12 @@ def escaped(text: str) -> str:
 def warn(message: str) -> None:
     sys.stdout.flush()
     print(escaped(message), file=sys.stderr)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows says “invalid argument”, as it does for a bad file name, which it then gives."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def as_json(value: Any, indent: int | None = None) -> str:

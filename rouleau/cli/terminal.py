@@ -63,16 +63,19 @@ def grid(
     return Grid(titles + [[styled(cell) for cell in row] for row in rows], numbers, indent)
 
 
+def in_colour() -> bool:
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return wanted and sys.stdout.isatty()
+
+
 def show(*blocks: Block) -> None:
     """Prints each block. A pipe gets no colour, and lines that are never wrapped."""
-    on_screen = sys.stdout.isatty()
-    in_colour = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    width = shutil.get_terminal_size().columns if on_screen else _PIPE_WIDTH
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
     tables = (block if isinstance(block, Grid) else grid([[block]]) for block in blocks)
     lines = [
         (" " * table.indent + line).rstrip(" ")
         for table in tables
-        for line in _lines(table, width - table.indent, in_colour)
+        for line in _lines(table, width - table.indent, in_colour())
     ]
     if lines:
         typer.echo("\n".join(lines), sys.stdout)

@@ -6,7 +6,6 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from pathlib import Path
 
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
@@ -17,6 +16,7 @@ from rouleau.api import app as api
 from rouleau.application.store import Store
 from rouleau.server.context import AppContext
 from rouleau.server.cors import ApiCors
+from rouleau.server.counters import Counters
 from rouleau.server.middleware import RequestMiddleware
 from rouleau.server.problems import answer_exception
 from rouleau.server.settings import Settings
@@ -24,10 +24,12 @@ from rouleau.server.signals import on_stop_signal
 
 
 def create_app(
-    store: Store, settings: Settings | None = None, counters: Path | None = None
+    store: Store,
+    settings: Settings | None = None,
+    counters: Counters | None = None,
+    listens_everywhere: bool = False,
 ) -> FastAPI:
-    """`counters` is the folder in which several workers share their metrics and rate limits."""
-    context = AppContext(store, settings or Settings.read(), counters)
+    context = AppContext(store, settings or Settings.read(), counters, listens_everywhere)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

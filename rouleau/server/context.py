@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import hmac
-from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
 from domain.errors import Forbidden, Unauthorized
 from domain.language.text import Text
 from rouleau.application.store import Store
+from rouleau.links import is_loopback
+from rouleau.network import http_url, network_addresses
+from rouleau.server.counters import Counters
 from rouleau.server.feed import Feed
 from rouleau.server.metrics import Metrics
 from rouleau.server.origins import is_cross_site, is_local
@@ -39,8 +41,11 @@ _CROSS_SITE = Text(
 
 
 class AppContext:
-    def __init__(self, store: Store, settings: Settings, counters: Path | None = None) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, counters: Counters | None, listens_everywhere: bool
+    ) -> None:
         self.store, self.settings = store, settings
+        self.listens_everywhere = listens_everywhere
         self.metrics = Metrics(counters)
         self.limiter = RateLimiter(float(settings.rate_limit), counters)
         self.feed = Feed(store, self.metrics)
@@ -66,6 +71,17 @@ class AppContext:
             raise Forbidden(_LOCAL_ONLY())
         elif is_cross_site(request) and request.headers.get("origin") not in self._named_origins:
             raise Forbidden(_CROSS_SITE())
+
+    def base_url(self, request: HTTPConnection, origin: str | None = None) -> str:
+        """Where a link must lead, to open on another device. `origin` is a web page's own."""
+        if self.settings.public_url:
+            return self.settings.public_url
+        used = origin or str(request.base_url)
+        if self.listens_everywhere and is_loopback(used) and is_local(request):
+            # Asked each time, since a laptop changes networks.
+            for address in network_addresses():
+                return http_url(address, request.scope["server"][1])
+        return used
 
     def close(self) -> None:
         """Closes the store too: a worker process has no later chance to."""

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import math
-import mmap
 import struct
 import time
 import zlib
 from collections.abc import Callable
-from pathlib import Path
 
 from domain.errors import RateLimited
 from domain.language.text import Text
 from rouleau.application.principal import Principal
+from rouleau.server.counters import RATES_SIZE, Counters
 
 BURST_SECONDS = 10
-_SLOTS = 16_384
 _SLOT = struct.Struct("Qd")
 """A hash of the token's holder, and the time at which their allowance will be full again."""
-_SIZE = _SLOTS * _SLOT.size
+_SLOTS = RATES_SIZE // _SLOT.size
 
 _TOO_FAST = Text(
     fr="Trop de commandes à la fois : réessayez dans {wait} {wait|seconde|secondes}.",
@@ -27,17 +25,20 @@ _TOO_FAST = Text(
 
 
 class RateLimiter:
-    """The generic cell rate algorithm, on a fixed table that workers map together.
+    """The generic cell rate algorithm, on a fixed table that workers share.
 
     It takes no lock, since a killed worker could keep one. Where two commands race, or two
     tokens share a slot, it errs on the side of letting them through.
     """
 
     def __init__(
-        self, rate: float, counters: Path | None = None, clock: Callable[[], float] = time.monotonic
+        self,
+        rate: float,
+        counters: Counters | None = None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._rate, self._clock = rate, clock
-        self._table = _mapped(counters / "rates") if counters else mmap.mmap(-1, _SIZE)
+        self._table = (counters or Counters()).rates
 
     def charge(self, principal: Principal) -> None:
         """Counts one command against the principal's token, or refuses it."""
@@ -53,12 +54,3 @@ class RateLimiter:
             wait = math.ceil(early)
             raise principal.addressed(RateLimited(_TOO_FAST(wait=wait), retry_after=wait))
         _SLOT.pack_into(self._table, offset, owner, now + owed + cost)
-
-
-def _mapped(path: Path) -> mmap.mmap:
-    with path.open("a+b") as file:
-        if file.tell() < _SIZE:
-            # Written out, since touching a hole in a mapped file is fatal on a full disk.
-            file.write(bytes(_SIZE))
-            file.flush()
-        return mmap.mmap(file.fileno(), _SIZE)

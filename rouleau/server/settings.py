@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.errors import Invalid
 from domain.language.text import Text
+from rouleau.links import parse_public_url
 from rouleau.settings import wrong_setting
 
 _A_TOKEN_FILE = Text(
@@ -24,6 +25,10 @@ _EXPECTED = {
     "cors_origins": Text(
         fr="des origines comme https://exemple.fr, séparées par des virgules, ou *",
         en="origins such as https://example.org, with commas between them, or *",
+    ),
+    "public_url": Text(
+        fr="une adresse sans chemin, comme https://exemple.fr",
+        en="an address with no path, such as https://example.org",
     ),
     "log_level": Text(fr="debug, info, warning ou error", en="debug, info, warning or error"),
     "host_token_file": _A_TOKEN_FILE,
@@ -56,6 +61,7 @@ class Settings(BaseSettings):
     admin_token_file: str | None = None
     rate_limit: Decimal = Field(default=Decimal(50), ge=0, max_digits=12, decimal_places=3)
     cors_origins: Annotated[tuple[_Origin, ...], NoDecode, BeforeValidator(_split_origins)] = ()
+    public_url: Annotated[str | None, BeforeValidator(parse_public_url)] = None
     trusted_proxies: str = "127.0.0.1,::1"
     log_level: _LogLevel | None = None
 

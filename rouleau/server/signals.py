@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from uvicorn.server import HANDLED_SIGNALS
+
 
 @contextmanager
 def on_stop_signal(action: Callable[[], object], *, chain: bool = False) -> Iterator[None]:
-    """Runs `action` on SIGINT and SIGTERM. With `chain`, the previous handler runs too."""
+    """Runs `action` on Ctrl-C, SIGTERM and Ctrl-Break. With `chain`, so does the last handler."""
 
     def handle(number: int, frame: FrameType | None) -> None:
         action()
@@ -19,7 +21,7 @@ def on_stop_signal(action: Callable[[], object], *, chain: bool = False) -> Iter
             handler(number, frame)
 
     in_main = threading.current_thread() is threading.main_thread()
-    numbers: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM) if in_main else ()
+    numbers: tuple[int, ...] = HANDLED_SIGNALS if in_main else ()
     previous = {number: signal.getsignal(number) for number in numbers}
     for number in numbers:
         signal.signal(number, handle)

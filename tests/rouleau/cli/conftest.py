@@ -12,6 +12,7 @@ def shell(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("ROULEAU_DATABASE_URL", str(tmp_path / "rouleau.db"))
     for setting in ("ROULEAU_HOST_TOKEN", "FORCE_COLOR", "TTY_COMPATIBLE", "NO_COLOR"):
         monkeypatch.delenv(setting, raising=False)
+    monkeypatch.delenv("ROULEAU_PUBLIC_URL", raising=False)
     return Shell(capsys)
 
 

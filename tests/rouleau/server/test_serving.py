@@ -3,16 +3,19 @@
 import json
 import logging
 import os
+import shutil
 import signal
 import socket
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from domain.errors import Problem
 from rouleau.server.logs import JsonLines
 from rouleau.server.serve import serve
+from rouleau.server.workers import _config
 from tests.rouleau.api.client import NOTE, MemberClient, expect, refused
-from tests.support.server import PATIENCE, Server, wait_for
+from tests.support.server import PATIENCE, Server, settings_from, wait_for
 
 
 @pytest.fixture
@@ -102,3 +105,51 @@ def test_a_worker_that_cannot_start_stops_the_server(path):
         Server(str(path), workers=2, prelude=prelude),
     ):
         pass
+
+
+def test_metrics_outlast_a_cleaned_temporary_folder_and_a_dead_worker(path):
+    def ask(times):
+        for _ in range(times):
+            with server.client() as http:
+                http.get("/v1/systems")
+
+    def counted():
+        families = text_string_to_metric_families(server.http.get("/metrics").text)
+        samples = [sample for family in families for sample in family.samples]
+        return {
+            (sample.name, sample.labels.get("le")): sample.value
+            for sample in samples
+            if sample.labels.get("route") == "/v1/systems"
+        }
+
+    with Server(str(path), workers=2) as server:
+        ask(10)
+        for left in server.folder.iterdir():
+            if left.is_dir():
+                shutil.rmtree(left)
+        lines = map(json.loads, server.log.rpartition("\n")[0].splitlines())
+        os.kill(next(one["pid"] for one in lines if one["message"] == "request"), signal.SIGKILL)
+        wait_for(lambda: "a worker died" in server.log)
+        ask(10)
+
+        found = counted()
+        assert found["rouleau_requests_total", None] == 20
+        assert found["rouleau_request_seconds_count", None] == 20
+        assert found["rouleau_request_seconds_bucket", "30.0"] == 20
+        assert found["rouleau_request_seconds_sum", None] > 0
+
+
+def test_windows_is_served_by_one_worker_and_told_so(path):
+    prelude = "import rouleau.server.serve as s; s.sys = type('sys', (), {'platform': 'win32'})"
+    with Server(str(path), workers=2, prelude=prelude) as server:
+        MemberClient.new(server)
+
+        lines = [json.loads(line) for line in server.log.splitlines()]
+        assert lines[0]["message"] == "Windows runs one worker only"
+        assert {line["pid"] for line in lines} == {server.process.pid}
+
+
+def test_an_idle_connection_is_kept_for_longer_than_caddy_keeps_it():
+    config = _config(lambda: None, settings_from({}), 1)
+
+    assert config.timeout_keep_alive > 120
