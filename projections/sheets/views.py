@@ -189,16 +189,16 @@ def changes(before: WorldView, after: WorldView) -> list[Json]:
         old, new = sheets_then.get(id_), sheets_now.get(id_)
         if old is None or new is None:
             old, new = ({"name": sheet["name"]} if sheet else {} for sheet in (old, new))
-        found += ({"character": id_} | change for change in _differences(old, new))
-    return found + [{"character": None} | change for change in _differences(was, now)]
+        found += ({"character": id_} | change for change in differences(old, new))
+    return found + [{"character": None} | change for change in differences(was, now)]
 
 
-def _differences(old: Any, new: Any, path: str = "") -> Iterator[Json]:
+def differences(old: Any, new: Any, path: str = "") -> Iterator[Json]:
     if old == new:
         return
     if all(side is None or isinstance(side, dict) for side in (old, new)):
         old, new = old or {}, new or {}
         for key in old | new:
-            yield from _differences(old.get(key), new.get(key), f"{path}.{key}" if path else key)
+            yield from differences(old.get(key), new.get(key), f"{path}.{key}" if path else key)
     else:
         yield {"field": path, "before": old, "after": new}

@@ -7,9 +7,10 @@ from fastapi.responses import HTMLResponse
 from pydantic import Field
 
 from domain.engine.fields import Prose
-from rouleau.api.dependencies import AnyMember
+from rouleau.api.dependencies import AnyMember, Gm
 from rouleau.api.openapi import media_types, member_refusals
 from rouleau.api.parameters import Count, Ordinal, PageSize, QueryModel, Switch, page_link
+from rouleau.api.responses.secrets import Secrets
 from rouleau.api.responses.sheets import Explanation, Sheet, State
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.principal import Principal
@@ -45,6 +46,12 @@ class ExplainQuery(QueryModel):
 def get_state(caller: AnyMember, query: Annotated[StateQuery, Query()]) -> Response:
     """Read every sheet, the clock, the encounter and what is waiting."""
     return json_response(reading.state(caller.authenticate(), query.at, query.corrected))
+
+
+@router.get(f"{CAMPAIGN}/secrets", response_model=Secrets, responses=member_refusals())
+def get_secrets(caller: Gm, query: Annotated[StateQuery, Query()]) -> Response:
+    """List what the state hides from the table, each with the entry whose reveal would show it."""
+    return json_response(reading.secrets(caller.authenticate(), query.at, query.corrected))
 
 
 @router.get(f"{CAMPAIGN}/explain", response_model=Explanation, responses=member_refusals())

@@ -19,6 +19,7 @@ from domain.language.names import match, unknown
 from domain.world import AnyWorld
 from projections.audit_log.views import as_it_counts, can_see, entry_view
 from projections.field_history.explanations import dig
+from projections.sheets.secrets import kept_from
 from projections.sheets.views import WorldView
 from rouleau.application.principal import Principal
 from rouleau.application.unit_of_work import UnitOfWork
@@ -76,6 +77,14 @@ def state(principal: Principal, at: int | None = None, corrected: bool = False) 
     with principal.reading(consistent=corrected) as uow:
         then = snapshot_at(uow, at, corrected)
         return principal.view(then).state(then.seq, then.disclosures.contests, principal.member.id)
+
+
+def secrets(principal: Principal, at: int | None = None, corrected: bool = False) -> Json:
+    """What the table cannot see of the GM's state."""
+    principal.require_gm()
+    with principal.reading(consistent=corrected) as uow:
+        then = snapshot_at(uow, at, corrected)
+        return {"seq": then.seq} | kept_from(WorldView(uow.system, then.world, then.disclosures))
 
 
 def sheet(

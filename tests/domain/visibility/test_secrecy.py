@@ -138,6 +138,7 @@ def what_a_player_can_read(http, game):
         "/archive": [""],
         "/verification": [""],
         "/members": [""],
+        "/secrets": [""],
         "/roster": [""],
     }
     for route, endings in reads.items():

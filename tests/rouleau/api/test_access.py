@@ -37,7 +37,7 @@ def test_only_three_routes_are_open_to_all(gm):
 def test_the_gms_routes_are_the_gms(gm, role):
     token = gm.invite(role).token
     for method, path, _ in operations():
-        if re.search("members|forks", path) or method == "DELETE":
+        if re.search("members|forks|secrets", path) or method == "DELETE":
             refused(403, "forbidden", _ask(gm, method, path, token))
 
 
