@@ -106,6 +106,18 @@ class AlreadyCreated(Refused):
     code = "already_created"
 
 
+class ExternalIdTaken(Refused):
+    code = "external_id_taken"
+
+
+class Frozen(Refused):
+    code = "frozen"
+
+
+class OverQuota(Refused):
+    code = "over_quota"
+
+
 class TooFarBack(Refused):
     code = "too_far_back"
 

@@ -41,5 +41,12 @@ def bound_token_key(connection: Connection, campaign: str, key_hash: str) -> Tok
     return TokenKey._make(row) if row else None
 
 
+def campaign_with_key(connection: Connection, key_hash: str) -> str | None:
+    """The id of the campaign that a request with this key made."""
+    wanted = select(token_keys.c.campaign).where(token_keys.c.key_hash == key_hash)
+    campaign: str | None = connection.scalar(wanted)
+    return campaign
+
+
 def bind_token_key(connection: Connection, key: TokenKey) -> None:
     connection.execute(insert(token_keys), key._asdict())

@@ -131,6 +131,11 @@ def member_by_id(connection: Connection, campaign: str, id_: str) -> Member | No
     return member_from(row) if row else None
 
 
+def members_by_external_id(connection: Connection, campaign: str, external_id: str) -> list[Member]:
+    wanted = _MEMBERS.where(members.c.external_id == external_id)
+    return [member_from(row) for row in connection.execute(wanted, {"campaign": campaign})]
+
+
 def all_members(connection: Connection, campaign: str) -> list[Member]:
     in_order = _MEMBERS.order_by(members.c.created_at, members.c.id)
     return [member_from(row) for row in connection.execute(in_order, {"campaign": campaign})]

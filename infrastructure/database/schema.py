@@ -1,10 +1,21 @@
-"""The schema. Every key starts with the campaign's id, so that a cluster can shard on it."""
+"""The schema. Every key but the feed's starts with the campaign's id, so a cluster can shard."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from sqlalchemy import Boolean, Column, Index, Integer, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    false,
+)
 
 metadata = MetaData()
 
@@ -43,6 +54,16 @@ campaigns = Table(
     _required("dice_secret"),
     Column("positions", Text, nullable=False, server_default="{}"),
     Column("timezone", Text),
+    Column("external_id", Text),
+    Column("origin", Text),
+    Column("frozen", Boolean, nullable=False, server_default=false()),
+    Column("quota_mb", Double),
+    Column("size", BigInteger, nullable=False, server_default="0"),
+    Column("last_activity", Text, nullable=False, server_default=""),
+    Index("campaigns_by_age", "created_at", "id"),
+    # A sharded table can have no unique index without its key, so a named lock keeps it unique.
+    Index("campaigns_by_external_id", "external_id"),
+    Index("campaigns_by_origin", "origin"),
 )
 members = Table(
     "members",
@@ -75,7 +96,27 @@ token_keys = Table(
     _required("request_hash"),
     _required("member"),
     _required("created_at"),
+    Index("token_keys_by_hash", "key_hash"),
 )
+
+# The feed across campaigns. It has no column named `campaign`, since it is not to be sharded.
+feed = Table(
+    "feed",
+    metadata,
+    _key("position", BigInteger),
+    _required("tag"),
+    _required("campaign_id"),
+    _required("created_at"),
+    _required("first_seq", Integer),
+    _required("last_seq", Integer),
+    Index("feed_by_campaign", "campaign_id"),
+)
+# How far the relay has put each campaign in the feed, and the erasures that it has yet to put.
+feed_heads = Table(
+    "feed_heads", metadata, _key("campaign"), _key("created_at"), _required("seq", Integer)
+)
+erasures = Table("erasures", metadata, _key("campaign"), _key("created_at"))
+FEED = (feed, feed_heads, erasures)
 
 # Projections. The audit log: how each entry stands, and the streams that it touches or names.
 log = Table(

@@ -66,6 +66,7 @@ class EventMapper(Mapper[str]):
 class EntryRecorder(ApplicationRecorder):
     def __init__(self, db: CampaignConnection) -> None:
         self.db = db
+        self.inserted_bytes = 0
 
     def insert_events(
         self, stored_events: Sequence[persistence.StoredEvent], **kwargs: Any
@@ -80,6 +81,7 @@ class EntryRecorder(ApplicationRecorder):
         """For an entry that is already sealed, as in an archive."""
         self.db.add(events, {column.name: one for column, one in zip(RECORD, record, strict=True)})
         self.db.last = record.seq
+        self.inserted_bytes += len(record.table.encode()) + len(record.sealed.encode())
 
     def last_version(self, stream: str) -> int:
         found = self.db.rows(_LAST_ON_STREAM, stream=stream)

@@ -65,12 +65,14 @@ class Access(HTTPBearer):
     async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
         require_single(request, "On-Behalf-Of", "Authorization")
         bearer = await super().__call__(request)
+        acting_for = request.headers.get("on-behalf-of")
         request.state.caller = caller = Caller(
             context=app_context(request),
             access=self,
             campaign=request.path_params["campaign"],
             token=bearer.credentials if bearer else "",
-            on_behalf_of=request.headers.get("on-behalf-of"),
+            # Starlette reads a header as Latin-1, and an external id is sent in UTF-8.
+            on_behalf_of=acting_for and acting_for.encode("latin-1").decode(errors="replace"),
         )
         check_query(request)
         return caller

@@ -19,15 +19,18 @@ from domain.rules import PACKAGES
 from rouleau.api.dependencies import MEMBER_TOKEN
 from rouleau.api.responses import server
 from rouleau.api.system_schemas import descendants, ref, system_schemas
+from rouleau.application.commands.admin import AdminChanges
 from rouleau.application.commands.archives import Fork
+from rouleau.application.commands.batches import Batch
 from rouleau.application.commands.campaigns import CampaignChanges, NewCampaign
 from rouleau.application.commands.members import MemberChanges, NewMember
 from rouleau.application.json_schemas import schema_of_model
 from rouleau.server.problems import MEDIA_TYPE
 from rouleau.statuses import status_of
 
-_BODIES = (NewCampaign, CampaignChanges, NewMember, MemberChanges, Fork)
+_BODIES = (NewCampaign, CampaignChanges, NewMember, MemberChanges, Fork, Batch, AdminChanges)
 Responses = dict[int | str, dict[str, Any]]
+_ON_BEHALF_OF = "The member that a GM acts as: their id, or `external:` and their external id."
 _ABOUT = (
     "Campaign state for tabletop role-playing games. A command becomes one entry in its "
     "campaign's log, and any entry can be undone. Later releases may add fields to any answer."
@@ -84,7 +87,7 @@ def document(routes: Iterable[APIRoute]) -> Json:
             operation["parameters"] = [
                 text_parameter("campaign", "path", "The campaign's id."),
                 *operation.get("parameters", ()),
-                text_parameter("On-Behalf-Of", "header", "The id of a member that a GM acts as."),
+                text_parameter("On-Behalf-Of", "header", _ON_BEHALF_OF),
             ]
     components, codes = described["components"], error_codes()
     problem = TypeAdapter(server.Problem).json_schema(ref_template=REF_TEMPLATE)
@@ -92,6 +95,13 @@ def document(routes: Iterable[APIRoute]) -> Json:
     problem["properties"]["code"]["enum"] = [code for some in codes.values() for code in some]
     bodies = {model.__name__: schema_of_model(model) for model in _BODIES}
     bodies["NewCampaign"]["properties"]["system"] = {"type": "string", "enum": list(PACKAGES)}
+    bodies["Batch"]["properties"]["commands"]["items"] = {
+        "type": "object",
+        "description": "A `Command`. It may have a `label`, and labels in place of seqs.",
+        "properties": {"type": {"type": "string"}, "label": {"type": "string"}},
+        "required": ["type"],
+        "additionalProperties": True,
+    }
     components["schemas"] |= {"Problem": problem} | bodies | system_schemas()
     components["responses"] = {str(status): _refusal(status, codes[status]) for status in codes}
     return described

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from infrastructure.members import (
     mark_token_used,
     member_by_id,
     member_by_token,
+    members_by_external_id,
 )
 from projections.sheets.views import WorldView
 from rouleau.application.store import Store
@@ -31,12 +33,19 @@ from rouleau.formats.time_zones import zone_named
 
 __all__ = ["CampaignRow", "Member", "fingerprint"]
 
+HOST = "host"
+"""The id under which the command line and the admin token act."""
 GM_NAME = Text(fr="MJ", en="GM")
 NO_MEMBER = Text(fr="Cette campagne n'a pas de membre « {id} ».", en="There is no member “{id}”.")
 _BAD_TOKEN = Text(
     fr="Ce jeton n'ouvre pas cette campagne : il manque, il est erroné ou il a été révoqué.",
     en="No valid token for this campaign: it is missing, wrong or revoked.",
 )
+_SEVERAL_MEMBERS = Text(
+    fr="Plusieurs membres répondent à « {id} » : donnez l'identifiant de l'un d'eux.",
+    en="Several members answer to “{id}”: give the id of one of them.",
+)
+_EXTERNAL = "external:"
 _GM_ONLY = Text(fr="Seul le MJ peut faire cela.", en="Only the GM may do that.")
 _ID = re.compile("[0-9a-f]{16}")
 
@@ -91,7 +100,7 @@ class Principal:
         Work that needs no projection says so, and is not held up while they are rebuilt.
         """
         while True:
-            with self._addressing(), self.store.database.read(consistent=consistent) as connection:
+            with self.addressing(), self.store.database.read(consistent=consistent) as connection:
                 uow = UnitOfWork(self, connection, lock=False)
                 if not (projected and uow.is_behind):
                     yield uow
@@ -112,7 +121,7 @@ class Principal:
 
     @contextmanager
     def _transaction(self) -> Iterator[UnitOfWork]:
-        with self._addressing(), self.store.database.write() as connection:
+        with self.addressing(), self.store.database.write() as connection:
             uow = UnitOfWork(self, connection, lock=True)
             yield uow
             uow.finish()
@@ -120,7 +129,7 @@ class Principal:
             self.store.committed(self.campaign.id, uow.present)
 
     @contextmanager
-    def _addressing(self) -> Iterator[None]:
+    def addressing(self) -> Iterator[None]:
         try:
             yield
         except Problem as problem:
@@ -134,7 +143,7 @@ def is_id(text: str) -> bool:
 
 def host_principal(store: Store, campaign: CampaignRow) -> Principal:
     """For whoever holds the database itself, and so needs no token."""
-    return Principal(store, campaign, Member("host", GM_NAME.say(campaign.language), "gm"), "host")
+    return Principal(store, campaign, Member(HOST, GM_NAME.say(campaign.language), "gm"), HOST)
 
 
 def authenticate(
@@ -152,9 +161,21 @@ def authenticate(
     principal = Principal(store, row, holder, holder.id)
     if on_behalf_of is None or on_behalf_of == holder.id:
         return principal
+    named = _members_named(store, campaign, on_behalf_of)
+    if holder in named and not principal.is_gm:
+        return principal
     principal.require_gm()
+    if len(named) != 1:
+        refusal = _SEVERAL_MEMBERS if named else NO_MEMBER
+        raise principal.addressed(Forbidden(refusal(id=printable(on_behalf_of))))
+    return Principal(store, row, named[0], holder.id)
+
+
+def _members_named(store: Store, campaign: str, name: str) -> list[Member]:
+    """By id, or by `external:` and an external id, which members have always been free to share."""
     with store.database.read() as connection:
-        member = is_id(on_behalf_of) and member_by_id(connection, campaign, on_behalf_of)
-        if not member:
-            raise principal.addressed(Forbidden(NO_MEMBER(id=printable(on_behalf_of))))
-        return Principal(store, row, member, holder.id)
+        if name.startswith(_EXTERNAL):
+            external_id = unicodedata.normalize("NFC", name.removeprefix(_EXTERNAL)).strip()
+            return members_by_external_id(connection, campaign, external_id)
+        member = is_id(name) and member_by_id(connection, campaign, name)
+        return [member] if member else []

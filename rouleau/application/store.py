@@ -11,12 +11,14 @@ from infrastructure.database.address import parse_address, without_password
 from infrastructure.database.engine import Database
 from infrastructure.database.migrate import migrate
 from infrastructure.eventstore.cache import SnapshotCache
+from rouleau.application.quotas import Quotas
 
 
 class Store:
     """An open database. Threads may share one, and any number of processes may have their own."""
 
     def __init__(self, address: str) -> None:
+        self.quotas = Quotas.read()
         self.database = Database(address)
         self.cache = SnapshotCache()
         self.listeners: list[Callable[[str, int], None]] = []

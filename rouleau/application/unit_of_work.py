@@ -51,6 +51,7 @@ class UnitOfWork:
         self.db = CampaignConnection(connection, campaign.id, campaign.last_seq)
         self.log = AuditLog(self.db, self.positions)
         self.snapshots = SnapshotStore(self.db, self.positions, self.system.initial_state)
+        self._last_activity = campaign.last_activity
         self._runner: ProjectionRunner | None = None
         self.changed = False
 
@@ -87,6 +88,12 @@ class UnitOfWork:
 
     # Saving
 
+    @property
+    def size(self) -> int:
+        """The bytes of the campaign's records, those of this transaction included."""
+        added = self.application.recorder.inserted_bytes if self.changed else 0
+        return self.campaign.size + added
+
     def save(
         self,
         entry: Entry,
@@ -98,6 +105,7 @@ class UnitOfWork:
         application, present = self.application, self.present
         numbered = application.numbered(present.world, events)
         application.save(*numbered, entry=entry, previous=present.hash, uncovers=uncovers)
+        self._last_activity = entry.at
         return self._project(*application.recorder.inserted, world)
 
     def restore(self, record: Record) -> CurrentEntry:
@@ -110,7 +118,14 @@ class UnitOfWork:
         if self.changed:
             self.projections.update_rollups()
             positions = msgspec.json.encode(self.positions, order="deterministic").decode()
-            move_head(self.db, self.present.hash, self.dice_secret, positions)
+            move_head(
+                self.db,
+                hash=self.present.hash,
+                secret=self.dice_secret,
+                positions=positions,
+                size=self.size,
+                last_activity=self._last_activity,
+            )
         self.db.flush()
 
     def rollback(self) -> None:

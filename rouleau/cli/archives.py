@@ -15,7 +15,7 @@ from rouleau.application.commands import archives
 from rouleau.application.queries import verifying
 from rouleau.cli import paths
 from rouleau.cli.access import open_campaign, open_store
-from rouleau.cli.campaigns import announce
+from rouleau.cli.campaigns import ExternalId, announce
 from rouleau.cli.options import (
     LOCAL_URL,
     AsJson,
@@ -74,6 +74,7 @@ def _counted(chunks: Iterable[bytes], lines: int, progress: Progress | None) -> 
 def import_command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A GM's archive; - reads a pipe.")],
     name: NewName = None,
+    external_id: ExternalId = None,
     url: ServerUrl = LOCAL_URL,
     json: AsJson = False,
     db: Database = None,
@@ -81,7 +82,9 @@ def import_command(
     """Verify an archive, and make a new campaign of it."""
     with paths.reading(file) as archive, open_store(db) as store:
         with progress_bar(file) as progress:
-            created = archives.import_archive(store, archive, progress, name=name, limit=None)
+            created = archives.import_archive(
+                store, archive, progress, name=name, external_id=external_id, limit=None
+            )
         announce(store, created, url, json, _INVITE_AGAIN)
 
 
@@ -91,6 +94,7 @@ def fork_command(
         int | None, typer.Option(metavar="SEQ", help="Its last entry. Default: the latest.")
     ] = None,
     name: NewName = None,
+    external_id: ExternalId = None,
     url: ServerUrl = LOCAL_URL,
     json: AsJson = False,
     db: Database = None,
@@ -98,7 +102,7 @@ def fork_command(
     """Start a new campaign from some point of this one."""
     with open_campaign(db, campaign) as principal:
         with progress_bar(principal.campaign.name):
-            created = archives.fork(principal, given(at=at, name=name))
+            created = archives.fork(principal, given(at=at, name=name, external_id=external_id))
         announce(principal.store, created, url, json, _INVITE_AGAIN)
 
 

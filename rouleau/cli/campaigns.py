@@ -42,6 +42,9 @@ _SETTINGS = Text(
     en="“{name}” (id {id}), time zone {zone}.",
 )
 
+ExternalId = Annotated[
+    str | None, typer.Option(metavar="ID", help="Your own service's id for the new campaign.")
+]
 Zone = Annotated[
     str | None,
     typer.Option("--timezone", metavar="ZONE", help="Of its dates, such as Europe/Paris."),
@@ -57,6 +60,7 @@ def new_command(
         typer.Option("--rule", metavar="RULE=VALUE", help="A house rule. May be repeated."),
     ] = None,
     timezone: Zone = None,
+    external_id: ExternalId = None,
     url: ServerUrl = LOCAL_URL,
     json: AsJson = False,
     db: Database = None,
@@ -64,8 +68,9 @@ def new_command(
     """Create a campaign."""
     house_rules = parse_assignments(rules or [], Expected([rule_system(system).house_rules]))
     wanted = {"name": name, "system": system, "language": language, "house_rules": house_rules}
+    wanted |= given(timezone=timezone, external_id=external_id)
     with open_store(db) as store:
-        announce(store, campaigns.create(store, wanted | given(timezone=timezone)), url, json)
+        announce(store, campaigns.create(store, wanted), url, json)
 
 
 def announce(store: Store, created: Json, url: str, json: bool, advice: Text | None = None) -> None:

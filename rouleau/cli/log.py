@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import typer
 
-from domain.engine.fields import Model, Natural, Prose, Seq, Word, whole
+from domain.engine.fields import Label, Model, Natural, Prose, Seq, Word, whole
 from domain.engine.validation import validate
 from domain.history.entries import CREATION
 from domain.history.filters import EntryFilter
@@ -20,6 +20,7 @@ from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import entries_block, formatter_for, pages
+from rouleau.cli.members import member_named
 from rouleau.cli.options import AsJson, Campaign, Database, Session, given
 from rouleau.cli.streams import as_json
 from rouleau.cli.terminal import show, styled
@@ -51,6 +52,7 @@ class _Wanted(Model):
     encounter: Seq | None = None
     status: _Status | None = None
     q: Prose | None = None
+    by: Label | None = None
 
 
 def log_command(
@@ -58,6 +60,9 @@ def log_command(
     character: Annotated[str | None, typer.Option(metavar="NAME", help="Only theirs.")] = None,
     type_: Annotated[
         str | None, typer.Option("--type", metavar="TYPE", help="Only this command.")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="MEMBER", help="Only what they sent: a name or an id.")
     ] = None,
     session: Session = None,
     encounter: Annotated[
@@ -86,11 +91,13 @@ def log_command(
     """Show the latest entries, or those that match."""
     with open_campaign(db, campaign) as principal:
         flags = given(after=after, before=before, character=character, session=session)
-        flags |= given(encounter=encounter, status=status, q=search, limit=limit)
+        flags |= given(encounter=encounter, status=status, q=search, by=by, limit=limit)
         wanted = EntryFilter(**validate(_Wanted, flags).model_dump(mode="json"))
         if type_ is not None:
             types = [CREATION, *principal.system.commands]
             wanted = wanted._replace(type=find(_A_COMMAND, type_, types))
+        if wanted.by is not None:
+            wanted = wanted._replace(by=_author(principal, wanted.by))
         if everything:
             print_log(
                 principal, pages(principal, wanted._replace(descending=order is Order.DESC)), json
@@ -99,6 +106,13 @@ def log_command(
         found, following = reading.entries(principal, wanted._replace(descending=after is None))
         found.sort(key=lambda entry: entry["seq"], reverse=order is Order.DESC)
         print_log(principal, [found], json, following)
+
+
+def _author(principal: Principal, name: str) -> str:
+    """A removed member, like this command line's own `host`, has only an id left."""
+    if reading.entries(principal, EntryFilter(by=name, limit=1)).entries:
+        return name
+    return str(member_named(principal, name)["id"])
 
 
 def print_log(

@@ -12,6 +12,7 @@ from domain.language.names import name_key, unknown
 from domain.language.text import Text
 from rouleau.application.commands import members
 from rouleau.application.commands.members import RoleName
+from rouleau.application.principal import Principal
 from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
@@ -92,12 +93,13 @@ def revoke_command(
 ) -> None:
     """Remove a member. Their link and token stop working."""
     with open_campaign(db, campaign) as principal:
-        found = _find(members.listing(principal), member)
+        found = member_named(principal, member)
         members.revoke(principal, found["id"])
     show(_REVOKED.say(principal.language, name=found["name"]))
 
 
-def _find(known: list[Json], name_or_id: str) -> Json:
+def member_named(principal: Principal, name_or_id: str) -> Json:
+    known = members.listing(principal)
     found = [one for one in known if one["id"] == name_or_id.strip()]
     found = found or [one for one in known if name_key(one["name"]) == name_key(name_or_id)]
     if not found:

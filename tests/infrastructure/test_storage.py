@@ -11,7 +11,7 @@ from sqlalchemy import delete, exc, func, select
 from domain.character import Character
 from domain.errors import Problem, Unauthorized, Unavailable
 from infrastructure.database import migrate as schema
-from infrastructure.database.schema import PROJECTIONS, events, metadata, snapshots
+from infrastructure.database.schema import PROJECTIONS, erasures, events, metadata, snapshots
 from rouleau.application.commands import campaigns, playing, rebuilding
 from rouleau.application.store import Store
 from tests.domain.rules.qin.cast import hurt, new_game
@@ -126,7 +126,7 @@ def test_sql_cannot_change_an_event(store):
     assert game.entries() == log
 
 
-def test_erasing_a_campaign_leaves_no_row_of_it_and_spares_the_others(store):
+def test_erasing_a_campaign_leaves_only_its_id_and_spares_the_others(store):
     kept = new_game(store=store)
     rows = {table: count(store, table) for table in metadata.tables.values()}
     erased = new_game(store=store, name="Adieu")
@@ -134,7 +134,7 @@ def test_erasing_a_campaign_leaves_no_row_of_it_and_spares_the_others(store):
 
     campaigns.erase(erased.principal, "adieu")
 
-    assert {table: count(store, table) for table in rows} == rows
+    assert {table: count(store, table) for table in rows} == rows | {erasures: 1}
     assert kept.sheet("mei")["chi"] == 24
     with pytest.raises(Unauthorized):
         Participant(store, erased.id, erased.token)

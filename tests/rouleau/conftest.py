@@ -17,7 +17,8 @@ def servers(tmp_path_factory, request):
                 url = f"sqlite:///{tmp_path_factory.mktemp('api') / 'rouleau.db'}"
             else:
                 url = request.getfixturevalue("postgres").new_database()
-            running[kind] = Server(url, workers=2, host_token="the-host's-own-secret").__enter__()
+            tokens = {"host_token": "the-host's-own-secret", "admin_token": "the-admin's-secret"}
+            running[kind] = Server(url, workers=2, **tokens).__enter__()
         return running[kind]
 
     yield server_on

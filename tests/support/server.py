@@ -51,7 +51,7 @@ class Server:
 
     def __init__(self, database, workers=1, prelude="", **settings):
         self.database, self.workers, self.prelude = database, workers, prelude
-        self.host_token = settings.get("host_token")
+        self.host_token, self.admin_token = settings.get("host_token"), settings.get("admin_token")
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("ROULEAU_")}
         own = {f"ROULEAU_{k.upper()}": str(v) for k, v in ({"rate_limit": 0} | settings).items()}
         self.environment = inherited | own

@@ -20,7 +20,7 @@ class Identity(TypedDict):
     characters: list[str]
 
 
-class Campaign(TypedDict):
+class CampaignSummary(TypedDict):
     id: str
     name: str
     system: str
@@ -28,6 +28,11 @@ class Campaign(TypedDict):
     timezone: Annotated[str | None, Field(description="Of the dates that people read.")]
     created_at: datetime
     seq: LastSeq
+
+
+class Campaign(CampaignSummary):
+    frozen: Annotated[bool, Field(description="Whether the host has stopped its play.")]
+    external_id: NotRequired[Annotated[str | None, Field(description="Only for a GM.")]]
     house_rules: Object
     you: Identity
 

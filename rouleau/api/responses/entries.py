@@ -97,6 +97,10 @@ class Entries(TypedDict):
     next: PageLink
 
 
+class PlayedBatch(TypedDict):
+    entries: list[Entry]
+
+
 class Preview(TypedDict):
     seq: LastSeq
     result: Plan | None

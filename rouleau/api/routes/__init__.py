@@ -3,7 +3,9 @@
 from fastapi.routing import APIRoute
 
 from rouleau.api.routes import (
+    admin,
     archives,
+    batches,
     campaigns,
     entries,
     members,
@@ -13,9 +15,7 @@ from rouleau.api.routes import (
     sheets,
 )
 
+_MODULES = (entries, batches, sheets, rosters, review, campaigns, members, archives, admin, server)
 ROUTES = [
-    route
-    for module in (entries, sheets, rosters, review, campaigns, members, archives, server)
-    for route in module.router.routes
-    if isinstance(route, APIRoute)
+    route for module in _MODULES for route in module.router.routes if isinstance(route, APIRoute)
 ]

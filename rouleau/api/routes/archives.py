@@ -5,7 +5,15 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from rouleau.api.dependencies import AnyMember, HostContext, LimitedGm, LimitedMember, RawBody
+from rouleau.api.dependencies import (
+    AnyMember,
+    HostContext,
+    HostName,
+    LimitedGm,
+    LimitedMember,
+    RawBody,
+)
+from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
 from rouleau.api.openapi import host_refusals, json_body, media_types, member_refusals, request_body
 from rouleau.api.parameters import QueryModel
 from rouleau.api.responses.campaigns import CreatedCampaign, Verification
@@ -49,16 +57,28 @@ def export_campaign(caller: AnyMember, query: Annotated[ExportQuery, Query()]) -
     "/v1/imports",
     status_code=201,
     response_model=CreatedCampaign,
-    responses=host_refusals(413),
-    openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"}),
+    responses=host_refusals(409, 413),
+    openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"})
+    | TOKEN_KEY,
 )
 async def import_campaign(
-    context: HostContext, request: Request, query: Annotated[ImportQuery, Query()]
+    context: HostContext,
+    host: HostName,
+    request: Request,
+    query: Annotated[ImportQuery, Query()],
+    key: IdempotencyKey,
 ) -> Response:
     """Make a campaign from a GM's archive: JSON Lines, or gzip of it, under any Content-Type."""
     async with uploaded(request) as file:
         return created(
-            await run_in_threadpool(archives.import_archive, context.store, file, name=query.name)
+            await run_in_threadpool(
+                archives.import_archive,
+                context.store,
+                file,
+                **query.model_dump(),
+                key=key,
+                sender=host,
+            )
         )
 
 
@@ -66,12 +86,12 @@ async def import_campaign(
     f"{CAMPAIGN}/forks",
     status_code=201,
     response_model=CreatedCampaign,
-    responses=member_refusals(413, 429),
-    openapi_extra=json_body("Fork"),
+    responses=member_refusals(409, 413, 429),
+    openapi_extra=json_body("Fork") | TOKEN_KEY,
 )
-def fork_campaign(caller: LimitedGm, body: RawBody) -> Response:
+def fork_campaign(caller: LimitedGm, body: RawBody, key: IdempotencyKey) -> Response:
     """Make a new campaign from this one, up to an entry. Members do not follow. For a GM only."""
-    return created(archives.fork(caller.authenticate(), parse_json(body)))
+    return created(archives.fork(caller.authenticate(), parse_json(body), key))
 
 
 @router.get(f"{CAMPAIGN}/verification", response_model=Verification, responses=member_refusals(429))

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from domain.engine.fields import Prose
 from domain.json import Json
-from rouleau.api.dependencies import AnyMember, Gm, HostContext, RawBody
+from rouleau.api.dependencies import AnyMember, Gm, HostContext, HostName, RawBody
+from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
 from rouleau.api.openapi import host_refusals, json_body, member_refusals
 from rouleau.api.parameters import QueryModel
 from rouleau.api.responses.campaigns import Campaign, CreatedCampaign
@@ -30,12 +31,14 @@ def created(campaign: Json) -> Response:
     "/v1/campaigns",
     status_code=201,
     response_model=CreatedCampaign,
-    responses=host_refusals(413),
-    openapi_extra=json_body("NewCampaign"),
+    responses=host_refusals(409, 413),
+    openapi_extra=json_body("NewCampaign") | TOKEN_KEY,
 )
-def create_campaign(context: HostContext, body: RawBody) -> Response:
+def create_campaign(
+    context: HostContext, host: HostName, body: RawBody, key: IdempotencyKey
+) -> Response:
     """Create a campaign. Its GM's token is shown only this once."""
-    return created(campaigns.create(context.store, parse_json(body)))
+    return created(campaigns.create(context.store, parse_json(body), key, host))
 
 
 @router.get(CAMPAIGN, response_model=Campaign, responses=member_refusals())

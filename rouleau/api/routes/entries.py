@@ -4,10 +4,8 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Annotated, Literal
 
-import msgspec
 from fastapi import Header, Path, Query, Request, Response
 from fastapi.routing import APIRoute
-from fastapi.sse import format_sse_event
 from pydantic import BeforeValidator, Field
 from starlette.concurrency import run_in_threadpool
 
@@ -16,8 +14,8 @@ from domain.errors import UnknownName
 from domain.history.entries import Status
 from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
-from domain.json import Json
 from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody, limited_member
+from rouleau.api.events import HEARTBEAT, LAST_EVENT, OPEN, data_event
 from rouleau.api.idempotency import idempotency_key, key_parameter
 from rouleau.api.openapi import json_body, media_types, member_refusals
 from rouleau.api.parameters import (
@@ -41,7 +39,6 @@ from rouleau.server.feed import Feed
 from rouleau.server.streaming import EVENTS, event_stream
 
 router = api_router("Play")
-_LAST_EVENT = "Last-Event-ID"
 
 
 class CommandQuery(QueryModel):
@@ -62,6 +59,7 @@ class EntriesQuery(QueryModel):
         description="The seq that opened it, or its name: the latest, if several share one.",
     )
     status: Status | None = None
+    by: Label | None = Field(None, description="A member's id, as in an entry's `by`.")
     q: Prose | None = Field(
         None, description="Words that must all be in its text, note or author, or be its number."
     )
@@ -77,7 +75,7 @@ _KEY_PARAMETER = key_parameter(
 LastEventId = Annotated[
     Count | None,
     BeforeValidator(lambda written: written or None),
-    Header(alias=_LAST_EVENT, description="The last seq received."),
+    Header(alias=LAST_EVENT, description="The last seq received."),
 ]
 
 
@@ -174,11 +172,11 @@ def stream_entries(
 ) -> Response:
     """Follow the log as server-sent events: `id` is the seq, and `data` the entry."""
     principal = caller.authenticate()
-    require_single(request, _LAST_EVENT)
+    require_single(request, LAST_EVENT)
     last = principal.campaign.last_seq
     after = next(seq for seq in (last_event, query.after, last) if seq is not None)
     if after > last:
-        field = "after" if last_event is None else _LAST_EVENT
+        field = "after" if last_event is None else LAST_EVENT
         raise UnknownName(no_entry(after, last), field=field)
     return event_stream(_events(caller.context.feed, principal, caller.token, after))
 
@@ -186,19 +184,13 @@ def stream_entries(
 async def _events(
     feed: Feed, principal: Principal, token: str, after: int
 ) -> AsyncGenerator[bytes, None]:
-    yield format_sse_event(comment="open")
+    yield OPEN
     async with aclosing(feed.follow(principal, token)) as updates:
         async for update in updates:
             if update.is_heartbeat:
-                yield format_sse_event(comment="heartbeat")
+                yield HEARTBEAT
                 continue
             reader = update.principal.member
             while after < update.seq and (page := await feed.page(update, after)):
-                yield b"".join(_event(entry_view(entry, reader)) for entry in page)
+                yield b"".join(data_event(entry.seq, entry_view(entry, reader)) for entry in page)
                 after = page[-1].seq
-
-
-def _event(entry: Json) -> bytes:
-    # FastAPI would put the id last, and a client that acts on each `data` line needs it first.
-    data = format_sse_event(data_str=msgspec.json.encode(entry).decode())
-    return b"id: %d\n%s" % (entry["seq"], data)

@@ -24,9 +24,10 @@ from infrastructure.archives.entry_validation import EntryValidator
 from infrastructure.archives.spool import Spool, spool
 from infrastructure.archives.state_validation import FORGED_EVENT_ERRORS, StateValidator
 from infrastructure.database.connection import PAGE
-from rouleau.application.commands.campaigns import CampaignChanges, describe, new_principal
-from rouleau.application.commands.creation import create_from_records
+from rouleau.application.commands.campaigns import CampaignChanges, describe_created, new_principal
+from rouleau.application.commands.creation import Created, create_from_records, look_ahead
 from rouleau.application.commands.rebuilding import Progress
+from rouleau.application.commands.token_keys import KeyedRequest
 from rouleau.application.principal import Principal
 from rouleau.application.queries.records import header_for, records_for, stored_records
 from rouleau.application.queries.verifying import audit
@@ -48,6 +49,7 @@ _Advance = Callable[[int], None]
 
 class Naming(Model):
     name: Label | None = None
+    external_id: Label | None = None
 
 
 class Fork(Naming):
@@ -74,9 +76,14 @@ def filename(principal: Principal) -> str:
     return f"{slug(principal.campaign.name)}{'' if principal.is_gm else '-table'}.jsonl"
 
 
-def fork(principal: Principal, raw: object) -> Json:
+def fork(principal: Principal, raw: object, key: str | None = None) -> Json:
     """Gives the new campaign's settings and `gm_token`. Members do not follow."""
     principal.require_gm()
+    with principal.addressing():
+        return describe_created(*_fork(principal, raw, key))
+
+
+def _fork(principal: Principal, raw: object, key: str | None) -> Created:
     with principal.reading(projected=False) as uow:
         wanted, source = validate(Fork, raw), uow.campaign
         at = wanted.at or source.last_seq
@@ -84,13 +91,25 @@ def fork(principal: Principal, raw: object) -> Json:
             raise UnknownName(no_entry(at, source.last_seq), field="at")
     suffix = _FORK_OF.say(source.language, at=at)
     name = wanted.name or f"{source.name[: LONGEST_NAME - len(suffix) - 1]} {suffix}"
-    new = new_principal(principal.store, name, source.system, source.language, source.timezone)
+    new = new_principal(
+        principal.store,
+        name,
+        source.system,
+        source.language,
+        timezone=source.timezone,
+        external_id=wanted.external_id,
+        origin=source.origin or source.id,
+        quota_mb=source.quota_mb,
+    )
+    keyed = KeyedRequest(f"fork {source.id} {principal.holder}", key, raw) if key else None
+    if first := look_ahead(new, keyed):
+        return first
+    principal.store.quotas.require_writable(source, source.size)
     with spool() as records:
         # Read first, or each fork would wait for a second connection while holding one.
         for record in stored_records(principal, at):
             records[record.seq] = msgspec.msgpack.encode(record)
-        token = create_from_records(new, map(_records.decode, records))
-    return describe(new) | {"gm_token": token}
+        return create_from_records(new, map(_records.decode, records), keyed=keyed)
 
 
 def import_archive(
@@ -99,6 +118,9 @@ def import_archive(
     progress: Progress | None = None,
     *,
     name: str | None = None,
+    external_id: str | None = None,
+    key: str | None = None,
+    sender: str = "",
     limit: int | None = LARGEST_ARCHIVE,
 ) -> Json:
     """Gives the new campaign's settings and `gm_token`, or raises and leaves nothing behind."""
@@ -111,18 +133,25 @@ def import_archive(
             progress(done // 2, header.last_seq)
 
     try:
-        principal = _principal_for(store, header, name)
+        principal = _principal_for(store, header, name, external_id)
+        # The last hash stands for the whole archive.
+        asked = [principal.campaign.name, principal.campaign.external_id, header.last_hash]
+        keyed = KeyedRequest(sender, key, asked) if key else None
+        if first := look_ahead(principal, keyed):
+            return describe_created(*first)
         with spool() as records:
             # The database is not locked until the whole file has come, and is found sound.
             _verify_onto(records, reader, EntryValidator(principal.system), advance)
-            token = _create(principal, records, header.last_seq, advance)
+            created = _create(principal, records, header.last_seq, advance, keyed)
     except Problem as problem:
         problem.address(header.language)
         raise
-    return describe(principal) | {"gm_token": token}
+    return describe_created(*created)
 
 
-def _principal_for(store: Store, header: Header, name: str | None) -> Principal:
+def _principal_for(
+    store: Store, header: Header, name: str | None, external_id: str | None
+) -> Principal:
     if header.view != "gm":
         raise BadArchive(_TABLE_VIEW(), cause="table_view")
     if header.system not in PACKAGES:
@@ -130,7 +159,12 @@ def _principal_for(store: Store, header: Header, name: str | None) -> Principal:
     settings = {"name": header.name if name is None else name, "timezone": header.timezone}
     tidy = validate(CampaignChanges, settings)
     return new_principal(
-        store, tidy.name or header.name, header.system, header.language, tidy.timezone
+        store,
+        tidy.name or header.name,
+        header.system,
+        header.language,
+        timezone=tidy.timezone,
+        external_id=validate(Naming, {"external_id": external_id}).external_id,
     )
 
 
@@ -148,7 +182,9 @@ def _verify_onto(
         audit(Auditor(memos), reader.header, reader, check_and_spool)
 
 
-def _create(principal: Principal, records: Spool, last: int, advance: _Advance) -> str:
+def _create(
+    principal: Principal, records: Spool, last: int, advance: _Advance, keyed: KeyedRequest | None
+) -> Created:
     def stored() -> Iterator[Record]:
         for record in map(_records.decode, records):
             yield record
@@ -156,7 +192,7 @@ def _create(principal: Principal, records: Spool, last: int, advance: _Advance) 
 
     validator = StateValidator(principal.system)
     try:
-        return create_from_records(principal, stored(), validator)
+        return create_from_records(principal, stored(), validator, keyed)
     except (Fault, *FORGED_EVENT_ERRORS) as error:
         fault = error if isinstance(error, Fault) else Fault(Cause.SENSELESS, "events")
         raise fault.at(min(validator.last.seq + 1, last)) from error

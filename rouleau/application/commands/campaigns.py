@@ -14,6 +14,7 @@ from domain.language.text import Language, Text
 from domain.rules import rule_system
 from infrastructure.campaigns import CampaignRow, all_campaigns, erase_campaign, update_campaign
 from infrastructure.members import Member, new_id
+from rouleau.application.commands.token_keys import KeyedRequest
 from rouleau.application.principal import GM_NAME, Principal
 from rouleau.application.store import Store, now
 from rouleau.formats.time_zones import ZoneName, local_time, zone_named
@@ -48,6 +49,7 @@ class NewCampaign(Model):
     language: LanguageName = LanguageName.FR
     house_rules: Named[Any] = {}
     timezone: ZoneName | None = None
+    external_id: Label | None = None
 
 
 class CampaignChanges(Model):
@@ -57,8 +59,8 @@ class CampaignChanges(Model):
     timezone: ZoneName | None = None
 
 
-def create(store: Store, raw: object) -> Json:
-    """Gives the campaign's settings and `gm_token`, which is shown only this once."""
+def create(store: Store, raw: object, key: str | None = None, sender: str = "") -> Json:
+    """Gives the campaign's settings and `gm_token`. One `sender`'s `key` makes one campaign."""
     # The write side is slow to import, and reading a sheet has no use for it.
     from rouleau.application.commands.creation import create_campaign
 
@@ -66,26 +68,23 @@ def create(store: Store, raw: object) -> Json:
         wanted = validate(NewCampaign, raw)
         system = rule_system(wanted.system)
         house_rules = validate(system.house_rules, wanted.house_rules).model_dump(mode="json")
+        settings = wanted.model_dump(include={"timezone", "external_id"})
+        command = wanted.model_dump(mode="json", exclude_unset=True, exclude=set(settings))
+        command["system"] = system.name
+        principal = new_principal(store, wanted.name, system.name, wanted.language.code, **settings)
+        keyed = KeyedRequest(sender, key, raw) if key else None
+        return describe_created(*create_campaign(principal, command, house_rules, keyed=keyed))
     except Problem as problem:
         asked = raw.get("language") if isinstance(raw, dict) else None
         problem.address((LanguageName.named(str(asked)[:20]) or LanguageName.FR).code)
         raise
-    command = wanted.model_dump(mode="json", exclude_unset=True, exclude={"timezone"})
-    command["system"] = system.name
-    principal = new_principal(
-        store, wanted.name, system.name, wanted.language.code, wanted.timezone
-    )
-    token = create_campaign(principal, command, house_rules)
-    return describe(principal) | {"gm_token": token}
 
 
 def new_principal(
-    store: Store, name: str, system: str, language: Language, timezone: str | None = None
+    store: Store, name: str, system: str, language: Language, **settings: Any
 ) -> Principal:
-    """The GM of a campaign that is yet to be stored."""
-    campaign = CampaignRow(
-        new_id(), name, system, language, now(), 0, NO_HASH, "", timezone=timezone
-    )
+    """The GM of a campaign that is yet to be stored. `settings` are other fields of its row."""
+    campaign = CampaignRow(new_id(), name, system, language, now(), 0, NO_HASH, "", **settings)
     gm = Member(new_id(), GM_NAME.say(language), "gm")
     return Principal(store, campaign, gm, gm.id)
 
@@ -102,7 +101,15 @@ def describe(principal: Principal) -> Json:
         visible = {character.id for character in principal.view(uow.present).characters}
         own = [id_ for id_ in principal.own_characters(world) if id_ in visible]
         you = {"id": member.id, "name": member.name, "role": member.role, "characters": own}
-        return summary(uow.campaign) | {"house_rules": world.campaign.house_rules, "you": you}
+        hosting: Json = {"frozen": uow.campaign.frozen}
+        if principal.is_gm:
+            hosting["external_id"] = uow.campaign.external_id
+        rules = {"house_rules": world.campaign.house_rules}
+        return summary(uow.campaign) | hosting | rules | {"you": you}
+
+
+def describe_created(principal: Principal, token: str) -> Json:
+    return describe(principal) | {"gm_token": token}
 
 
 def change(principal: Principal, raw: object) -> Json:
@@ -142,6 +149,6 @@ def erase(principal: Principal, confirm: str | None) -> None:
     with principal.writing(projected=False) as uow:
         if name_key(confirm or "") != name_key(uow.campaign.name):
             raise Invalid(_CONFIRM(name=uow.campaign.name), field="confirm")
-        erase_campaign(uow.connection, uow.campaign.id)
+        erase_campaign(uow.connection, uow.campaign)
     principal.store.cache.forget(principal.campaign.id)
     principal.store.database.purge()

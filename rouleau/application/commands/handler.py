@@ -12,7 +12,7 @@ from domain.engine.commands import Command
 from domain.engine.decide import decide
 from domain.engine.parsing import Parsed
 from domain.errors import Stale
-from domain.history.commands import Contest, Reveal
+from domain.history.commands import Contest, Rekey, Reveal
 from domain.history.entries import FORMAT, CurrentEntry, Entry, Proof, RedactedViews, with_events
 from domain.history.intents import require_plain
 from domain.json import Json
@@ -21,7 +21,7 @@ from rouleau.application.authorisation import context_for, read_request
 from rouleau.application.commands import history
 from rouleau.application.commands.drafts import Draft, draft_decision
 from rouleau.application.commands.revising import Reviser, changes_the_past
-from rouleau.application.principal import Principal
+from rouleau.application.principal import HOST, Principal
 from rouleau.application.store import now
 from rouleau.application.unit_of_work import UnitOfWork
 
@@ -35,6 +35,9 @@ def accept(uow: UnitOfWork, raw: object) -> Parsed:
     """Everything that can be checked before deciding."""
     parsed = read_request(uow.principal, uow.present, raw)
     request, last = parsed.request, uow.present.seq
+    # After a backup is restored, the host must rekey even the campaigns that are stopped.
+    if not (isinstance(request, Rekey) and uow.principal.holder == HOST):
+        uow.principal.store.quotas.require_writable(uow.campaign, uow.size)
     if request.if_seq not in (None, last):
         raise Stale(_STALE(last=last, expected=request.if_seq), seq=last)
     if not isinstance(request, Command):

@@ -13,7 +13,7 @@ NEW = {"name": "Test", "system": "qin"}
 
 
 def _ask(gm, method, path, token):
-    names = {"campaign": gm.id, "member": gm.member, "seq": 1, "character": "mei"}
+    names = {"campaign": gm.id, "id": gm.id, "member": gm.member, "seq": 1, "character": "mei"}
     headers = bearer(token) if token else {}
     return gm.server.http.request(method, path.format(**names), json={}, headers=headers)
 
@@ -37,7 +37,8 @@ def test_only_three_routes_are_open_to_all(gm):
 def test_the_gms_routes_are_the_gms(gm, role):
     token = gm.invite(role).token
     for method, path, _ in operations():
-        if re.search("members|forks|secrets", path) or method == "DELETE":
+        for_gm = re.search("members|forks|secrets|batches", path) or method == "DELETE"
+        if for_gm and "{campaign}" in path:
             refused(403, "forbidden", _ask(gm, method, path, token))
 
 
@@ -63,7 +64,7 @@ def test_a_gm_acts_and_sees_as_a_member(gm):
 
 def test_no_token_reaches_the_log(gm):
     server, player = gm.server, gm.invite()
-    tokens = (gm.token, player.token, server.host_token)
+    tokens = (gm.token, player.token, server.host_token, server.admin_token)
     for token in tokens:
         for path in (f"/{token}", f"/v1/campaigns/{token}", f"{gm.path}/state?token={token}"):
             server.http.get(path, headers=bearer(token) | {"Referer": f"http://x/{token}"})

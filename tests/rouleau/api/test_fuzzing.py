@@ -35,6 +35,9 @@ def _fuzz(document, gm, method, path, examples):
     cast, seen = list(gm.get("/state")["characters"]), set()
     token = gm.token if "{campaign}" in path else gm.server.host_token
     real = {"character": cast[0], "member": gm.invite().member, "seq": 2}
+    if path.startswith("/v1/admin"):
+        # A campaign of its own, since it may end frozen or erased.
+        token, real["id"] = gm.server.admin_token, MemberClient.new(gm.server).id
     schemathesis.checks.load_all_checks()
     checks = schemathesis.checks.CHECKS.get_by_names(CHECKS)
 
@@ -43,6 +46,9 @@ def _fuzz(document, gm, method, path, examples):
         case.path_parameters |= ids | ({"campaign": gm.id} if "{campaign}" in path else {})
         if put_right:
             case.headers.pop("On-Behalf-Of", None)
+            if path.endswith("feed"):
+                case.headers.pop("Last-Event-ID", None)
+                case.query.pop("after", None)
             for field in ("choices", "without", "if_seq") if isinstance(case.body, dict) else ():
                 # They name entries and dice, which random values all but never do.
                 case.body.pop(field, None)
