@@ -7,7 +7,7 @@ from typing import Any, get_args
 from pydantic import create_model
 
 from domain.engine.commands import Request
-from domain.engine.fields import changes_to, optional_fields
+from domain.engine.fields import changes_to, optional_fields, unrequired_fields
 from domain.engine.system import AnySystem
 from domain.history.commands import HISTORY_COMMANDS
 from domain.mechanics.belongings import Award, Give, Pay
@@ -27,9 +27,11 @@ from domain.mechanics.encounters import (
 from domain.mechanics.initiative import SetInitiative
 from domain.mechanics.notes import Note
 from domain.mechanics.pools import Adjust, Damage, Heal
+from domain.mechanics.prepared_encounters import DiscardEncounter, PrepareEncounter
 from domain.mechanics.renaming import RenameOnSheet
 from domain.mechanics.retirement import RetireCharacter
 from domain.mechanics.story import EndSession, RollFormula, SetHouseRules, StartSession
+from domain.mechanics.templates import RemoveTemplate, SaveTemplate
 from domain.mechanics.time import PassTime
 
 
@@ -44,8 +46,10 @@ def commands_of(system: AnySystem) -> dict[str, type[Request]]:
         return create_model(name, __base__=(*mixins, command), __doc__=command.__doc__, **fields)
 
     editable = optional_fields(Identity) | optional_fields(system.sheet_fields)
+    # A template may give what a sheet requires.
+    sheet = unrequired_fields(system.sheet_fields)
     commands: list[type[Request]] = [
-        fitted(CreateCharacter, system.sheet_fields, current=(current_values(system), {})),
+        fitted(CreateCharacter, **sheet, current=(current_values(system), {})),
         fitted(UpdateCharacter, **editable),
         RenameOnSheet,
         RetireCharacter,
@@ -62,6 +66,10 @@ def commands_of(system: AnySystem) -> dict[str, type[Request]]:
         Give,
         ApplyCondition,
         RemoveCondition,
+        fitted(SaveTemplate, **sheet),
+        RemoveTemplate,
+        PrepareEncounter,
+        DiscardEncounter,
         StartEncounter,
         JoinEncounter,
         LeaveEncounter,

@@ -143,7 +143,7 @@ AnyCharacter = Character[Any]
 
 
 @stored_as("CharacterCreated")
-class CharacterCreated(DomainEvent, frozen=True):
+class CharacterCreated(DomainEvent, frozen=True, omit_defaults=True):
     seen = Seen.ON_PC
     entry: int
     name: str
@@ -151,6 +151,7 @@ class CharacterCreated(DomainEvent, frozen=True):
     asks_defence: bool
     counters: dict[str, int]
     hidden: bool
+    band: str | None = None
 
 
 @stored_as("CharacterUpdated")
@@ -398,6 +399,7 @@ def mutate_character(
             sheet=initial.sheet,
             hidden=event.hidden,
             counters=event.counters,
+            band=event.band,
         )
     return event.mutate(character) if character else None
 

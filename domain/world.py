@@ -13,12 +13,15 @@ from domain.character import CHARACTER, Character, S, project_character
 from domain.encounter import ENCOUNTER, E, Encounter, project_encounter
 from domain.engine.aggregate import Aggregate, InitialState, Projector
 from domain.engine.events import AggregateEvent, DomainEvent, StoredEvent
+from domain.preparation import PREPARATION, Preparation, project_preparation
 from domain.visibility.viewer import Hides
 
 
 def projector_of(stream: str) -> Projector[Any]:
     if stream.startswith(CHARACTER):
         return project_character
+    if stream == PREPARATION:
+        return project_preparation
     return project_campaign if stream == CAMPAIGN else project_encounter
 
 
@@ -32,6 +35,7 @@ class World(Struct, Generic[S, C, E]):
     campaign: Campaign[C]
     characters: dict[str, Character[S]] = {}
     encounters: dict[int, Encounter[E]] = {}
+    preparation: Preparation | None = None
 
     @classmethod
     def empty(cls, initial: InitialState) -> AnyWorld:
@@ -49,6 +53,10 @@ class World(Struct, Generic[S, C, E]):
     def encounter(self) -> Encounter[E] | None:
         """The oldest running encounter."""
         return next(iter(self.encounters.values()), None)
+
+    @property
+    def prepared(self) -> Preparation:
+        return self.preparation or Preparation()
 
     def encounter_of(self, character: str) -> Encounter[E] | None:
         """A character is in one at most."""
@@ -78,11 +86,14 @@ class World(Struct, Generic[S, C, E]):
             CAMPAIGN: self.campaign,
             **{CHARACTER + id_: one for id_, one in self.characters.items()},
             **{f"{ENCOUNTER}{opened}": one for opened, one in self.encounters.items()},
+            **({PREPARATION: self.preparation} if self.preparation else {}),
         }
 
     def get(self, stream: str) -> Any:
         if stream.startswith(CHARACTER):
             return self.characters.get(stream.removeprefix(CHARACTER))
+        if stream == PREPARATION:
+            return self.preparation
         return self.campaign if stream == CAMPAIGN else self.encounters.get(_opened(stream))
 
     def put(self, stream: str, aggregate: Any) -> None:
@@ -91,6 +102,8 @@ class World(Struct, Generic[S, C, E]):
             self.campaign = aggregate
         elif stream.startswith(CHARACTER):
             _put(self.characters, stream.removeprefix(CHARACTER), aggregate)
+        elif stream == PREPARATION:
+            self.preparation = aggregate
         else:
             _put(self.encounters, _opened(stream), aggregate)
 
@@ -108,7 +121,8 @@ class World(Struct, Generic[S, C, E]):
             self.apply(stored.stream, stored.decode())
 
     def copy(self) -> World[S, C, E]:
-        return World(self.initial, self.campaign, dict(self.characters), dict(self.encounters))
+        characters, encounters = dict(self.characters), dict(self.encounters)
+        return World(self.initial, self.campaign, characters, encounters, self.preparation)
 
     def same_as(self, other: World[S, C, E]) -> bool:
         """Equal, the order of maps included: the first weapon on a sheet is the one in hand."""

@@ -111,6 +111,8 @@ class DecisionContext(Generic[S, C, E]):
         self.withheld: dict[Sensitive, int] = {GM_NOTES: GM_ONLY}
         self.dice_owners: dict[str, str] = {}
         """By die name, the character that the name gives away, as an initiative die's does."""
+        self.also_named: list[str] = []
+        """Characters whom the command stands for without naming them, as a prepared one does."""
         self.stored: Json = {}
         self.restated: Json = {}
         """Fields of the command as they read in this world. A later replay starts afresh."""

@@ -213,6 +213,16 @@ def optional_fields(model: type[BaseModel]) -> dict[str, Any]:
     }
 
 
+def unrequired_fields(model: type[BaseModel]) -> dict[str, Any]:
+    """A model's fields, none required and with no check across them: the rest comes later."""
+    return {
+        name: (field.rebuild_annotation() | None, Field(None, description=field.description))
+        if field.is_required()
+        else (field.annotation, field)
+        for name, field in model.model_fields.items()
+    }
+
+
 @cache
 def changes_to(model: type[BaseModel]) -> type[Model]:
     """The model of a partial update to that model."""

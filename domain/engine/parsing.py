@@ -29,6 +29,9 @@ class Parsed(NamedTuple):
     named: tuple[str, ...]
     """Their ids, in the order first named."""
 
+    def also_naming(self, ids: Iterable[str]) -> Parsed:
+        return self._replace(named=tuple(dict.fromkeys((*self.named, *ids))))
+
 
 def command_class(system: AnySystem, raw: object) -> type[Request]:
     type_ = raw.get("type") if isinstance(raw, dict) else None

@@ -93,5 +93,6 @@ def replay(
         threats = (event for _, event in context.events if isinstance(event, BlowThreatened))
         waits = any(threat.blow.entry == entry.seq for threat in threats)
         if entry.may_wait or not waits or "defence" in added:
+            parsed = parsed.also_naming(context.also_named)
             return Replayed(parsed, decided, entry.asked | context.stored, dice)
         added["defence"] = "passive"

@@ -3,64 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import count, zip_longest
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
+from pydantic import Field
 
 from domain.character import CHARACTER, CharacterCreated
 from domain.engine.commands import Command, Result
 from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import (
-    LONGEST_NAME,
     MOST_CHARACTERS,
     EachKeyOnce,
-    Label,
-    Malformed,
     Model,
     Natural,
+    Positive,
     Word,
     whole,
 )
 from domain.engine.system import AnySystem
-from domain.errors import Invalid, Refused
-from domain.language.names import name_key, slug
+from domain.errors import Invalid
 from domain.language.text import Text
-from domain.mechanics.characters import Identity, Kind, require_free, split_fields, write_details
+from domain.mechanics.batches import Id, name_batch
+from domain.mechanics.characters import Identity, Kind, split_fields, write_details
 from domain.mechanics.disguises import change_appearance, tell_disguises
 from domain.mechanics.sheet_limits import require_room
 from domain.mechanics.sheet_warnings import warnings_about
+from domain.mechanics.templates import SheetSource
 from domain.visibility.markers import NPC_SHEET, CharacterId
 
 _CREATED = Text(fr="{who} {count|entre|entrent} en jeu.", en="{who} {count|enters|enter} play.")
-_ID_TAKEN = Text(fr="L'identifiant « {id} » est déjà pris.", en="The id “{id}” is already taken.")
-_BAD_ID = Text(
-    fr="un identifiant s'écrit en minuscules, chiffres et tirets, comme « {id} »",
-    en="an id is made of small letters, digits and hyphens, like “{id}”",
-)
-_TOO_MANY = Text(
-    fr="Une campagne compte au plus {most} personnages.",
-    en="A campaign holds at most {most} characters.",
-)
-_TOO_LONG_NUMBERED = Text(
-    fr="Avec son numéro, ce nom dépasserait {most} caractères : raccourcissez-le.",
-    en="With its number, this name would be over {most} characters: shorten it.",
-)
 _OVER_CEILING = Text(
     fr="{pool} : {value} dépasse le maximum de cette fiche, qui est de {most}.",
     en="{pool}: {value} is over this sheet's maximum, which is {most}.",
 )
-
-
-def _usable_id(id_: str) -> str:
-    # An id stands in paths and in the names of dice, where "/" and "." have a meaning.
-    if len(id_) > LONGEST_NAME - 8 or any(part != slug(part) for part in _parts(id_)):
-        raise Malformed(_BAD_ID(id=slug(id_)))
-    return id_
-
-
-def _parts(id_: str) -> list[str]:
-    return name_key(id_).replace("_", "-").split("-")
 
 
 class Created(Result, frozen=True, omit_defaults=True):
@@ -68,67 +42,44 @@ class Created(Result, frozen=True, omit_defaults=True):
     warnings: Annotated[list[str], NPC_SHEET] = []
 
 
-class CreateCharacter(Identity, Command):
+class CreateCharacter(SheetSource, Command):
     """Brings a character, or `count` identical ones, into play, at full health or `current`."""
 
     caption = Text(fr="Créer un personnage", en="Create a character")
-    open_fields = ("name", "id", "kind", "count")
+    open_fields = ("name", "id", "kind", "count", "first")
 
     type: Literal["character.create"]
-    id: Annotated[Label, AfterValidator(_usable_id)] | None = None
+    id: Id | None = None
     count: Annotated[int, whole(1, MOST_CHARACTERS)] | None = None
+    first: Positive | None = Field(
+        None, description="With `count`, the first number. It carries on where a name is taken."
+    )
     current: dict[Any, int] = {}
     """Each system types it with its own pools: see `current_values`."""
 
     @property
     def creates_npc(self) -> bool:
-        return self.kind is Kind.NPC
+        return self.kind is Kind.NPC or (self.copies and "kind" not in self.model_fields_set)
 
     def decide(self, context: AnyContext) -> Created:
-        names = self._numbered(self.name, " ")
-        aliases = self._numbered(self.known_as, " ") if self.known_as else []
-        for field, numbered in (("name", names), ("known_as", aliases)):
-            if numbered and len(numbered[-1]) > LONGEST_NAME:
-                raise Invalid(_TOO_LONG_NUMBERED(most=LONGEST_NAME), field=field)
-        if len(context.world.characters) + len(names) > MOST_CHARACTERS:
-            raise Refused(_TOO_MANY(most=MOST_CHARACTERS))
-        require_free(context, names + aliases)
-        stem = self._stem(context)
-        context.store(id=stem)
-
-        ids = self._numbered(stem, "-")
-        who, fields = split_fields(context.system, self.recorded())
-        for id_, name, alias in zip_longest(ids, names, aliases):
-            one = who.model_copy(update={"name": name, "known_as": alias})
-            actor = enter_play(context, id_, one, fields)
-            set_current(actor, self.current)
-        created = [context.character(id_) for id_ in ids]
-        context.tell(_CREATED(who=created, count=len(ids)))
+        sheet = self.sheet_with(context, self.recorded())
+        who, fields = split_fields(context.system, ({"kind": "npc"} if self.copies else {}) | sheet)
+        batch = name_batch(context, who, self.count, self.id, self.first)
+        context.store(**batch.recorded)
+        created = []
+        for id_, one in batch.members.items():
+            created.append(enter_play(context, id_, one, fields, batch.band))
+            set_current(created[-1], self.current)
+        context.tell(_CREATED(who=created, count=len(created)))
         tell_disguises(created)
-        return Created(ids, warnings_about(created[0]))
-
-    def _numbered(self, stem: str, separator: str) -> list[str]:
-        if self.count is None:
-            return [stem]
-        return [f"{stem}{separator}{number}" for number in range(1, self.count + 1)]
-
-    def _stem(self, context: AnyContext) -> str:
-        taken = {name_key(id_) for id_ in context.world.characters}
-
-        def is_free(stem: str) -> bool:
-            return taken.isdisjoint(map(name_key, self._numbered(stem, "-")))
-
-        stem = self.id or slug(self.known_as or self.name)
-        if is_free(stem):
-            return stem
-        if self.id:
-            raise Refused(_ID_TAKEN(id=self.id))
-        return next(filter(is_free, (f"{stem}-{number}" for number in count(2))))
+        return Created(list(batch.members), warnings_about(created[0]))
 
 
-def enter_play(context: AnyContext, id_: str, who: Identity, fields: Model) -> AnyActor:
+def enter_play(
+    context: AnyContext, id_: str, who: Identity, fields: Model, band: str | None
+) -> AnyActor:
     """Makes one character, whose id and name are free. It tells nothing."""
-    traits = (who.kind.stored, who.is_asked_to_defend, who.counters, context.hidden)
+    traits = (who.kind.stored, who.is_asked_to_defend, who.counters, context.hidden, band)
     context.emit(CHARACTER + id_, CharacterCreated(context.seq, who.name, *traits))
     actor = context.character(id_)
     change_appearance(actor, who.known_as)

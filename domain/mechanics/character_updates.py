@@ -12,10 +12,9 @@ from domain.engine.commands import Result
 from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import Ref
 from domain.errors import Forbidden
-from domain.json import Json
 from domain.language.names import name_key
 from domain.language.text import Secret, Text
-from domain.mechanics.characters import require_free, split_fields, write_details, written
+from domain.mechanics.characters import merged, require_free, split_fields, write_details, written
 from domain.mechanics.disguises import change_appearance, tell_names
 from domain.mechanics.former_rules import defence_ignores_kind
 from domain.mechanics.renaming import with_new_names
@@ -73,7 +72,7 @@ class UpdateCharacter(SheetEdit):
             before["asks_defence"] = was.asks_defence
         changes = with_new_names(actor, before, sent)
         context.restated = {name: value for name, value in changes.items() if value != sent[name]}
-        who, fields = split_fields(system, _merge(before, changes))
+        who, fields = split_fields(system, merged(before, changes))
         for old, new in ((was.name, who.name), (was.known_as, who.known_as)):
             if new and name_key(new) != name_key(old or ""):
                 require_free(context, [new], but=actor.id)
@@ -108,17 +107,3 @@ def _tell(actor: AnyActor, was: AnyCharacter, found: list[Difference]) -> None:
     tell_names(actor, was)
     if said or len(said) == len(found):
         context.tell(_UPDATED(who=actor, changes=said))
-
-
-def _merge(current: Json, changes: Json) -> Json:
-    merged, spellings = dict(current), {name_key(key): key for key in current}
-    for name, change in changes.items():
-        key = spellings.get(name_key(name), name)
-        if change is None:
-            merged.pop(key, None)
-        elif isinstance(change, dict):
-            held = merged.get(key)
-            merged[key] = _merge(held if isinstance(held, dict) else {}, change)
-        else:
-            merged[key] = change
-    return merged

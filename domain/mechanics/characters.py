@@ -88,6 +88,21 @@ def written(system: AnySystem, character: AnyCharacter) -> Json:
     return fields | system.given(character.sheet)
 
 
+def merged(current: Json, changes: Json) -> Json:
+    """Maps merge key by key, however a key is spelt, and None removes one."""
+    sheet, spellings = dict(current), {name_key(key): key for key in current}
+    for name, change in changes.items():
+        key = spellings.get(name_key(name), name)
+        if change is None:
+            sheet.pop(key, None)
+        elif isinstance(change, dict):
+            held = sheet.get(key)
+            sheet[key] = merged(held if isinstance(held, dict) else {}, change)
+        else:
+            sheet[key] = change
+    return sheet
+
+
 def split_fields(system: AnySystem, values: Json) -> tuple[Identity, Model]:
     """Validates a sheet's fields: the shared ones, and the system's. Others are ignored."""
 

@@ -177,7 +177,11 @@ def require_room(fighters: Collection[str], newcomers: list[AnyActor]) -> None:
             raise Refused(
                 _ALREADY_IN(who=actor, which=Secret(encounter.name, encounter.visibility))
             )
-    if len(fighters) + len(newcomers) > MOST_IN_ENCOUNTER:
+    require_size(len(fighters) + len(newcomers))
+
+
+def require_size(fighters: int) -> None:
+    if fighters > MOST_IN_ENCOUNTER:
         raise Refused(_CROWDED(most=MOST_IN_ENCOUNTER))
 
 

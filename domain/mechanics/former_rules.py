@@ -28,3 +28,8 @@ def any_encounter_will_do(context: AnyContext) -> bool:
 def hidden_renames_show(context: AnyContext) -> bool:
     """The table saw a new name or kind on the sheet at once, though its entry was hidden."""
     return context.rules_version < 2
+
+
+def batches_are_no_bands(context: AnyContext) -> bool:
+    """Characters made with `count` were always numbered from 1, and had no `band`."""
+    return context.rules_version < 2

@@ -5,30 +5,30 @@ from __future__ import annotations
 from typing import Literal
 
 from domain.character import CharacterRetired
-from domain.engine.commands import Command, Result
+from domain.engine.commands import Result
 from domain.engine.context import AnyContext
-from domain.engine.fields import Flag, Ref
+from domain.engine.fields import Flag
 from domain.language.text import Text
-from domain.mechanics.encounters import leave
+from domain.mechanics.encounters import OnCharacters, leave
 
-_RETIRED = Text(fr="{who} quitte le jeu.", en="{who} leaves play.")
-_DIED = Text(fr="{who} meurt.", en="{who} dies.")
+_RETIRED = Text(fr="{who} {count|quitte|quittent} le jeu.", en="{who} {count|leaves|leave} play.")
+_DIED = Text(fr="{who} {count|meurt|meurent}.", en="{who} {count|dies|die}.")
 
 
-class RetireCharacter(Command):
-    """Takes a character out of play. They stay in history."""
+class RetireCharacter(OnCharacters):
+    """Takes characters out of play. They stay in history."""
 
     caption = Text(fr="Retirer du jeu", en="Retire")
     open_fields = ("dead",)
 
     type: Literal["character.retire"]
-    character: Ref
     dead: Flag = False
 
     def decide(self, context: AnyContext) -> Result:
-        actor = context.character(self.character)
-        leave(actor)
-        actor.emit(CharacterRetired(self.dead, context.secret))
-        context.tell((_DIED if self.dead else _RETIRED)(who=actor))
+        actors = [context.character(id_) for id_ in self.ids]
+        for actor in actors:
+            leave(actor)
+            actor.emit(CharacterRetired(self.dead, context.secret))
+        context.tell((_DIED if self.dead else _RETIRED)(who=actors, count=len(actors)))
         context.system.characters_changed(context)
         return Result()

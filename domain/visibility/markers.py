@@ -33,6 +33,7 @@ TOTAL: Final = Sensitive("a check's total")
 CONDITION: Final = Sensitive("a condition that a hidden entry gave")
 ENCOUNTER_NAME: Final = Sensitive("a hidden encounter, or that there is one")
 TRUE_NAME: Final = Sensitive("the name of someone whom the table knows by another")
+PREPARED: Final = Sensitive("what the GM has prepared")
 NPC_SHEET: Final = Sensitive("a number on an NPC's sheet")
 GM_NOTES: Final = Sensitive("what a GM wrote for GMs alone, which is always withheld")
 

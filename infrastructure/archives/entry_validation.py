@@ -31,6 +31,7 @@ from domain.history.faults import Cause, Fault, require
 from domain.history.records import Record
 from domain.json import Json
 from domain.language.names import printable
+from domain.preparation import PREPARATION
 from domain.visibility.disclosures import (
     DISCLOSURE_EVENTS,
     ContestClosed,
@@ -41,7 +42,9 @@ from infrastructure.archives.agreement import views_in
 
 _DEEPEST = 100
 _AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
-_STREAM = re.compile(rf"{CAMPAIGN}|{CHARACTER}[^/.]{{1,200}}|{ENCOUNTER}[1-9][0-9]{{0,9}}")
+_STREAM = re.compile(
+    rf"{CAMPAIGN}|{PREPARATION}|{CHARACTER}[^/.]{{1,200}}|{ENCOUNTER}[1-9][0-9]{{0,9}}"
+)
 _RATIO = re.compile(r"([0-9]{1,4300})(?:/([1-9][0-9]{0,4299}))?")
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 _CHANGING = frozenset({"undo", "redo", "amend", "ruling"})

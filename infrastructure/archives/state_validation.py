@@ -14,6 +14,8 @@ from domain.history.entries import Entry
 from domain.history.faults import Cause, Fault, require
 from domain.history.snapshot import Snapshot
 from domain.language.names import printable
+from domain.mechanics.prepared_encounters import EncounterTerms
+from domain.preparation import Preparation
 from domain.world import AnyWorld
 from projections.sheets.views import WorldView
 
@@ -64,12 +66,21 @@ class StateValidator:
         for encounter in world.encounters.values():
             self.system.turn(world, encounter)
             self.system.encounter_view(encounter)
+        self._check_preparation(was.prepared, world.prepared)
         types = {one.revised.asked["type"] for one in entry.revisions if one.revised}
         writes_sheets = not _WRITE_SHEETS.isdisjoint({entry.type, *types})
         for id_ in touched:
             self._check_character(world.characters[id_], world)
-            if writes_sheets:
+            if writes_sheets or id_ not in was.characters:
                 self._check_fields(world.characters[id_], played_on=entry.changes_the_past)
+
+    def _check_preparation(self, was: Preparation, now: Preparation) -> None:
+        """Only its shape: a template's sheet is validated whenever it is used."""
+        for name, terms in now.encounters.items():
+            if terms is not was.encounters.get(name):
+                fields = {*EncounterTerms.model_fields} - {"name"}
+                require(terms.keys() == fields, Cause.SENSELESS, "prepared")
+                validate(EncounterTerms, terms)
 
     def _check_fields(self, character: AnyCharacter, played_on: bool) -> None:
         """Later play may have taken a pool past what can be written on a sheet."""

@@ -21,6 +21,7 @@ from domain.engine.aggregate import Aggregate, InitialState
 from domain.errors import Unavailable
 from domain.history.snapshot import Snapshot
 from domain.language.text import Text
+from domain.preparation import PREPARATION, Preparation
 from domain.visibility.disclosures import Disclosures
 from domain.world import AnyWorld, World
 from infrastructure.database.connection import CampaignConnection, pages
@@ -33,6 +34,7 @@ NEEDS_REBUILD = Text(
     en="This campaign's projections are missing: run “rouleau rebuild”.",
 )
 
+_PREPARATIONS = msgspec.json.Decoder(Preparation)
 _THOSE_STATES = (
     aggregate_states.c.campaign == bindparam("campaign"),
     aggregate_states.c.digest.in_(bindparam("digests", expanding=True)),
@@ -165,6 +167,8 @@ class SnapshotStore(TrackedView, SnapshotView):
         sheet, campaign, encounter = map(type, self._initial)
         if stream.startswith(CHARACTER):
             return _decoder(Character, sheet)
+        if stream == PREPARATION:
+            return _PREPARATIONS
         return (
             _decoder(Campaign, campaign) if stream == CAMPAIGN else _decoder(Encounter, encounter)
         )

@@ -9,6 +9,7 @@ from domain.engine.decide import Outcome
 from domain.history.entries import CurrentEntry
 from domain.history.records import heading, placeholder
 from domain.json import Json
+from domain.preparation import PREPARATION_TYPES
 from domain.visibility.decisions import event_view
 from domain.visibility.stored_views import counted_part, table_view
 from domain.visibility.viewer import Reader
@@ -65,6 +66,8 @@ def as_it_counts(view: Json) -> Json:
 
 
 def can_be_revealed(current: CurrentEntry) -> bool:
+    if current.entry.type in PREPARATION_TYPES:
+        return False
     secret = current.entry.views.uncovered or current.latest.views.uncovered
     return not current.standing.revealed and (current.is_hidden or bool(secret))
 

@@ -11,6 +11,7 @@ from domain.history.entries import CurrentEntry
 from domain.json import Json
 from domain.language.labels import label_of
 from domain.language.text import Language, Text
+from domain.preparation import PREPARATION_TYPES
 from domain.visibility.viewer import Reader
 from projections.audit_log.views import as_it_counts, can_see, entry_view
 from projections.sheets.views import WorldView
@@ -27,6 +28,7 @@ _KINDS = {
     "round.start": "round",
     "encounter.end": "round",
     "time.pass": "time",
+    **dict.fromkeys(PREPARATION_TYPES, "aside"),
     **dict.fromkeys(("session.start", "session.end", "turn.end", "initiative.set"), "aside"),
 }
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")

@@ -92,6 +92,7 @@ class WorldView(NamedTuple):
             "items": msgspec.to_builtins(character.items),
             "descriptions": dict(character.descriptions),
             "absent": character.absent,
+            "band": character.band,
             "durations": durations,
         }
         if not self.disclosures:
@@ -117,7 +118,13 @@ class WorldView(NamedTuple):
             "encounter": encounters[0] if encounters else None,
             "encounters": encounters,
             "characters": {one.id: self.sheet(one) for one in self.characters},
-        }
+        } | self._preparation()
+
+    def _preparation(self) -> Json:
+        if self.disclosures:
+            return {}
+        prepared = self.world.prepared
+        return {"templates": dict(prepared.templates), "prepared": dict(prepared.encounters)}
 
     def state(self, seq: int, contests: Iterable[OpenContest], member: str) -> Json:
         seen = [self._contest(one) for one in contests if self._sees(one, member)]

@@ -39,6 +39,8 @@ _SHOWN_APART: Final = {
     "house_rules",
     "encounter",
     "encounters",
+    "templates",
+    "prepared",
     "characters",
     *_WAITING,
 }
@@ -104,6 +106,10 @@ def _state(say: Formatter, pools: Pools, state: Json) -> Iterator[Block]:
         yield grid([[styled(say.label("retired"), "dim"), ", ".join(retired)]])
     if not state["characters"]:
         yield say(_NOBODY)
+    for field, title in (("templates", "templates"), ("prepared", "state.prepared")):
+        if named := state.get(field):
+            rows = [[styled(name, "bold"), _summary(say, one)] for name, one in named.items()]
+            yield from ("", heading(say.label(title)), grid(rows, indent=2))
     yield from ("", heading(say.label("house_rules")), house_rules_block(say, state["house_rules"]))
 
 
@@ -113,6 +119,16 @@ def _encounter(say: Formatter, encounter: Json) -> list[list[Cell]]:
         ranks = (f"{say.name(id_)} ({say.value(total)})" for id_, total in totals.items())
         fields |= {"characters": None, "order": ", ".join(ranks)}
     return _details(say, fields)
+
+
+def _summary(say: Formatter, fields: Json) -> str:
+    """A template or a prepared encounter, a field a line."""
+    foes = (f"{foe['template']} ×{foe.get('count', 1)}" for foe in fields.get("foes", ()))
+    return "\n".join(
+        _waiting(say, {field: ", ".join(foes) if field == "foes" else value})
+        for field, value in fields.items()
+        if not is_blank(value)
+    )
 
 
 def house_rules_block(say: Formatter, rules: Json) -> Block:

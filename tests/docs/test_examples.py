@@ -56,7 +56,9 @@ def test_the_shared_commands_are_all_shown():
     qin = rule_system("qin")
     shared = {type_ for type_, command in qin.commands.items() if command not in qin.own_commands}
 
-    assert shared - HISTORY_TYPES - play_page("commands.md", "qin") == set()
+    shown = play_page("commands.md", "qin") | play_page("encounters.md", "indecises")
+
+    assert shared - HISTORY_TYPES - shown == set()
 
 
 def test_the_history_commands_are_all_shown():

@@ -11,6 +11,7 @@ POLICIES = ["stop", "cascade", "recompute", "keep", "keep"]
 _ALIASES = ["Mendiant", "Moine"]
 _ITEMS = ["Corde", "pilule", "Jade"]
 _NOT_AMENDABLE = {"type", "id", "hidden", "secret", "blind"}
+_OWN = {"id", "count", "kind", "current"}
 
 
 def rules_of(system):
@@ -27,8 +28,16 @@ def moves_of(system):
         model = {field: value for field, value in rng.choice(cast).items() if field != "id"}
         pool = rng.choice([one.name for one in rule_system(system).gauges if not one.is_budget])
         model |= sometimes(rng, 0.3, current={pool: rng.randint(0, 3)})
+        if rng.random() < 0.3:
+            model = {"type": "character.create", **_sheet_source(rng, state)}
         disguise = sometimes(rng, 0.3, kind="npc", known_as=rng.choice(_ALIASES))
         return model | _details(rng) | {"name": name} | sometimes(rng, 0.2, count=2) | disguise
+
+    def save_template(rng, state):
+        sheet = {field: value for field, value in rng.choice(cast).items() if field not in _OWN}
+        sheet = sheet if rng.random() < 0.7 else _sheet_source(rng, state)
+        disguise = sometimes(rng, 0.2, known_as=rng.choice(_ALIASES))
+        return sheet | disguise | {"type": "template.save", "name": rng.choice(["Sbire", "Garde"])}
 
     def update(rng, state):
         if rng.random() < 0.7:
@@ -46,7 +55,13 @@ def moves_of(system):
 
     ordered = {"initiative.set": _set_initiative} if rule_system(system).has_order else {}
     edits = {"character.update": update, "sheet.rename": rename_on_sheet}
-    return _SHARED | ordered | {"character.create": create} | rules_of(system).MOVES | edits
+    return (
+        _SHARED
+        | ordered
+        | {"character.create": create, "template.save": save_template}
+        | rules_of(system).MOVES
+        | edits
+    )
 
 
 def with_waivers(rng, system, command):
@@ -135,7 +150,31 @@ def _encounter_terms(rng, state):
 
 
 def _start_encounter(rng, state):
+    if state["prepared"] and rng.random() < 0.5:
+        beside = {"parallel": True} if state["encounters"] else {}
+        return {"type": "encounter.start", "prepared": _a_key(rng, state["prepared"]), **beside}
     return {"type": "encounter.start", **_encounter_terms(rng, state)}
+
+
+def _prepare(rng, state):
+    foe = {"template": _a_key(rng, state["templates"]), **sometimes(rng, 0.6, count=2)}
+    foes = [foe | sometimes(rng, 0.2, surprised=True)] if state["templates"] else []
+    terms = _encounter_terms(rng, state) | {"name": rng.choice(["La grange", "Le pont"])}
+    return {"type": "encounter.prepare", **terms, "foes": foes}
+
+
+def _a_key(rng, named):
+    return rng.choice([*named] or ["Rien"])
+
+
+def _sheet_source(rng, state):
+    if state["templates"] and rng.random() < 0.6:
+        return {"template": _a_key(rng, state["templates"])}
+    return {"like": rng.choice(_in_play(state))}
+
+
+def _forget(type_, key):
+    return lambda rng, state: {"type": type_, "name": _a_key(rng, state[key])}
 
 
 def _join(rng, state):
@@ -156,11 +195,9 @@ def _on_encounter(type_):
 
 def _retire(rng, state):
     # The latest to arrive, so that the cast, which the other moves are made for, mostly stays.
-    return {
-        "type": "character.retire",
-        "character": _in_play(state)[-1],
-        "dead": rng.random() < 0.5,
-    }
+    ids = _in_play(state)
+    who = {"character": ids[-1]} if rng.random() < 0.8 else {"characters": ids[-2:]}
+    return {"type": "character.retire", **who, "dead": rng.random() < 0.5}
 
 
 def _cancel_call(rng, state):
@@ -229,6 +266,9 @@ _SHARED = {
     "damage": _on_targets("damage", 6),
     "heal": _on_targets("heal", 12),
     "condition.remove": _remove_condition,
+    "template.remove": _forget("template.remove", "templates"),
+    "encounter.prepare": _prepare,
+    "encounter.discard": _forget("encounter.discard", "prepared"),
     "encounter.start": _start_encounter,
     "encounter.join": _join,
     "encounter.leave": _leave,

@@ -37,18 +37,22 @@ _KEEPS = Text(
 
 
 @stored_as("indecises.HeroChanged")
-class HeroChanged(CampaignRulesEvent[CampaignState], frozen=True):
+class HeroChanged(CampaignRulesEvent[CampaignState], frozen=True, omit_defaults=True):
     """A run of heroic actions begins or, with no hero, ends."""
 
     hero: CharacterId | None
+    elsewhere: tuple[CharacterId, ...] = ()
 
     def apply(self, rules: CampaignState) -> CampaignState:
-        return CampaignState(self.hero)
+        return CampaignState(self.hero, self.elsewhere)
 
 
 def set_hero(context: IndecisesContext, hero: str | None) -> None:
-    if context.campaign.rules.hero != hero:
-        context.emit_on_campaign(HeroChanged(hero))
+    """What happens in one encounter ends no heroic run in another."""
+    was, here = context.campaign.rules.heroes, context.encounter
+    elsewhere = tuple(id_ for id_ in was if context.world.encounter_of(id_) not in (None, here))
+    if {*was} != {*elsewhere, hero} - {None}:
+        context.emit_on_campaign(HeroChanged(hero, elsewhere))
 
 
 def require_another(hero: IndecisesActor, saved: IndecisesActor) -> None:
@@ -82,7 +86,7 @@ class Action(Command):
 
     def _act_heroically(self, hero: IndecisesActor, saved: IndecisesActor) -> None:
         require_another(hero, saved)
-        if hero.context.campaign.rules.hero == hero.id:
+        if hero.id in hero.context.campaign.rules.heroes:
             hero.context.tell(_STILL_HEROIC(who=hero, saved=saved))
             pay_points(hero, self.points)
         else:

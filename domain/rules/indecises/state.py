@@ -79,6 +79,12 @@ class CampaignState(Struct, frozen=True):
     """The campaign's part: who made the last action, if it was heroic."""
 
     hero: str | None = None
+    elsewhere: tuple[str, ...] = ()
+    """The same, for each of the other running encounters."""
+
+    @property
+    def heroes(self) -> tuple[str, ...]:
+        return (self.hero, *self.elsewhere) if self.hero else self.elsewhere
 
 
 IndecisesContext = DecisionContext[Sheet, CampaignState, Nothing]

@@ -27,6 +27,7 @@ class Sheet(TypedDict):
     retired: NotRequired[bool]
     dead: NotRequired[bool]
     asks_defence: NotRequired[bool]
+    band: NotRequired[Annotated[str | None, Field(description="The name shared with `count`.")]]
     counters: NotRequired[dict[str, int]]
     profile: NotRequired[dict[str, str]]
     items: NotRequired[dict[str, Item]]
@@ -51,6 +52,23 @@ class Encounter(TypedDict):
     order: list[str]
     initiative: Annotated[dict[str, int], Field(description="By id, this round's total.")]
     turn: NotRequired[str | None]
+
+
+class Foe(TypedDict):
+    template: str
+    count: NotRequired[int]
+    surprised: NotRequired[bool]
+
+
+class PreparedEncounter(TypedDict):
+    """The fields that `encounter.start` takes from it."""
+
+    characters: list[str]
+    foes: list[Foe]
+    ambush: bool
+    surprised: list[str]
+    together: bool
+    parallel: bool
 
 
 class Clock(TypedDict):
@@ -92,6 +110,12 @@ class State(TypedDict):
     characters: dict[str, Sheet]
     encounter: Annotated[Encounter | None, Field(description="The first of `encounters`.")]
     encounters: Annotated[list[Encounter], Field(description="Those running, oldest first.")]
+    templates: NotRequired[
+        Annotated[dict[str, Object], Field(description="For GMs. By name, a sheet's fields.")]
+    ]
+    prepared: NotRequired[
+        Annotated[dict[str, PreparedEncounter], Field(description="For GMs. By name.")]
+    ]
     calls: list[CalledCheck]
     pending: list[PendingBlow]
     contests: list[Contest]

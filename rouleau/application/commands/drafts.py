@@ -49,6 +49,7 @@ def npcs_met(disclosures: Disclosures, world: AnyWorld, named: Iterable[str]) ->
 
 def draft_decision(parsed: Parsed, decided: Decided, disclosures: Disclosures) -> Draft:
     context = decided.context
+    parsed = parsed.also_naming(context.also_named)
     met = npcs_met(disclosures, context.world, () if context.hidden else parsed.named)
     call = None if parsed.request.hidden else context.answers_call
     return Draft(

@@ -13,6 +13,7 @@ from domain.history.intents import existing
 from domain.history.records import uncovering
 from domain.json import Json
 from domain.language.text import Phrase, Text
+from domain.preparation import PREPARATION_TYPES
 from domain.visibility.decisions import event_view
 from domain.visibility.disclosures import ContestOpened, EntriesRevealed, Rekeyed
 from projections.audit_log.views import can_be_revealed, can_see
@@ -27,6 +28,10 @@ _UNSEEN = Text(
 _NOTHING_HIDDEN = Text(
     fr="L'entrée {seq} ne cache rien qui puisse être révélé.",
     en="Entry {seq} hides nothing that can be revealed.",
+)
+_PREPARATION = Text(
+    fr="L'entrée {seq} fait partie de la préparation du MJ, qui ne se révèle pas.",
+    en="Entry {seq} is part of the GM's preparation, which is never revealed.",
 )
 _HIDDEN_REVEAL = Text(fr="Une révélation ne peut pas être cachée.", en="A reveal cannot be hidden.")
 
@@ -62,6 +67,8 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     if reveal.hidden:
         raise Invalid(_HIDDEN_REVEAL(), field="hidden")
     [target] = existing(uow.log, [reveal.entry])
+    if target.entry.type in PREPARATION_TYPES:
+        raise Refused(_PREPARATION(seq=target.seq))
     uncovered = hidden_together(uow, target)
     if not uncovered:
         raise Refused(_NOTHING_HIDDEN(seq=target.seq))

@@ -39,16 +39,15 @@
 - {type: destiny.spend, character: mirabelle, for: aptitude, aptitude: Pressentiment}
 - {type: note, text: "Mirabelle a soudain très soif. Elle en conclut qu'il faut aller au Bulot Songeur, où boivent les sauniers."}
 - {type: time.pass, hours: 5}
-- type: character.create
+- type: template.save
   name: Saunier
-  kind: npc
-  count: 3
   characteristics: {mind: 0, finesse: 0, power: 2, vitality: 0}
   weapons: {râteau à sel: {wounds: 1, characteristic: power}}
+- {type: encounter.prepare, name: Rixe au Bulot Songeur, characters: [garance, barnabe, mirabelle], foes: [{template: Saunier, count: 3}]}
 - {type: check.call, character: garance, characteristic: mind, skill: Baratin, difficulty: hard, secret: true, note: Se faire passer pour une acheteuse de bronze.}
 - {type: check, character: garance, answer: true, dice: {d100: 41}}
 - {type: note, text: "« Un battant ? Quel battant de quarante livres ? » répond le plus grand des sauniers. Il y a un silence, puis un tabouret traverse la salle."}
-- {type: encounter.start, name: Rixe au Bulot Songeur, characters: [garance, barnabe, mirabelle, saunier-1, saunier-2, saunier-3], dice: {garance.initiative: 8, saunier-1.initiative: 9, saunier-2.initiative: 7, saunier-3.initiative: 6, barnabe.initiative: 4, mirabelle.initiative: 2}}
+- {type: encounter.start, prepared: Rixe au Bulot Songeur, dice: {garance.initiative: 8, saunier-1.initiative: 9, saunier-2.initiative: 7, saunier-3.initiative: 6, barnabe.initiative: 4, mirabelle.initiative: 2}}
 - {type: engage, target: barnabe, attackers: [saunier-1, saunier-2, saunier-3]}
 - {type: attack, character: garance, target: saunier-1, location: la main qui tient le râteau, dice: {d100: 34}}
 - {type: act, character: garance, text: Elle saute sur le comptoir sans renverser un verre.}

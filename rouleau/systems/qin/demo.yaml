@@ -123,21 +123,22 @@
   techniques: {Le héron pêche: 4}
   weapons: {lance: {damage: 4, talent: Qiangshu}}
   armour: 2
-- type: character.create
+- type: template.save
   name: Brigand
-  kind: npc
-  count: 3
   aspects: {metal: 2, water: 2, fire: 2, wood: 2, earth: 2}
   talents: {Daoshu: 1}
   weapons: {coutelas: {damage: 2, talent: Daoshu}}
   boxes: [3, 2, 2, 1, 1]
+- type: encounter.prepare
+  name: Les roseaux
+  characters: [mei, peng, yan, lao, hu]
+  foes: [{template: Brigand, count: 3}]
 - {type: check.call, characters: [mei, yan], aspect: wood, talent: Perception, difficulty: 9, secret: true}
 - {type: check, character: mei, answer: true, dice: {yin: 4, yang: 2}}
 - {type: check, character: yan, answer: true, dice: {yin: 9, yang: 3}}
 - {type: note, text: "Pas un héron dans les roseaux. Xiao Yan crie juste avant que la première lame n'en sorte."}
 - type: encounter.start
-  name: Les roseaux
-  characters: [mei, peng, yan, lao, hu, brigand-1, brigand-2, brigand-3]
+  prepared: Les roseaux
   dice: {yan.yin: 1, yan.yang: 9, hu.yin: 8, hu.yang: 1, brigand-1.yin: 0, brigand-1.yang: 7,
          peng.yin: 2, peng.yang: 8, brigand-2.yin: 6, brigand-2.yang: 1, mei.yin: 4, mei.yang: 7,
          lao.yin: 3, lao.yang: 5, brigand-3.yin: 5, brigand-3.yang: 4}

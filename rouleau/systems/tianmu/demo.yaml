@@ -68,8 +68,9 @@
 - {type: check, character: akira, answer: true}
 - {type: check, character: bo, answer: true, dice: {roll: [1, 3]}}
 - {type: note, text: "Oncle Bo s'assied sur le pont pour souffler. Dans le torrent, deux des pierres moussues ouvrent les yeux."}
-- {type: character.create, name: Kappa, kind: npc, count: 2, hp_max: 12, armour: 1, attack_bonus: 2, weapons: {griffes: {damage: 1d4+2}}}
-- {type: encounter.start, name: Le pont des concombres, characters: [akira, yuna, bo, suzu, kappa-1, kappa-2], ambush: true}
+- {type: template.save, name: Kappa, hp_max: 12, armour: 1, attack_bonus: 2, weapons: {griffes: {damage: 1d4+2}}}
+- {type: encounter.prepare, name: Le pont des concombres, characters: [akira, yuna, bo, suzu], foes: [{template: Kappa, count: 2}], ambush: true}
+- {type: encounter.start, prepared: Le pont des concombres}
 - {type: grapple, character: kappa-1, target: bo, dice: {d20: 9}}
 - {type: attack, character: kappa-2, target: akira, surprise: true, dice: {d20: 12, damage: 1}}
 - {type: defend, character: akira, dice: {roll: [3, 4]}}

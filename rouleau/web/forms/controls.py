@@ -230,6 +230,22 @@ class Rows(Control):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Listed(Rows):
+    """A list of models, one row each. The row's key is the field `key_field`."""
+
+    key_field: str
+
+    def read(self, data: Data, path: str) -> Any:
+        rows = super().read(data, path) or {}
+        return [{self.key_field: key} | (rest or {}) for key, rest in rows.items()] or None
+
+    def write(self, value: Any, path: str) -> Pairs:
+        for index, item in enumerate(value):
+            yield f"{path}.{index}.key", item[self.key_field]
+            yield from self.value.write(item, f"{path}.{index}.value")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Group(Control):
     """The fields of a model. Those left at their default are left out."""
 

@@ -36,7 +36,7 @@ FORM_REFUSALS = (Invalid, Refused, Forbidden)
 _CHOICE = re.compile("choices:([0-9]{1,9})")
 _ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")
 _SETTLED_AT_OPENING = ("character", "decline", "entry", *_ONLY_BY_LINK)
-_HIDING = ("id", "hidden", "secret", "blind")
+_HIDING = ("id", "hidden", "secret", "blind", "first", "numbering")
 _ABOUT_WHAT = Text(
     fr="Ce formulaire s'ouvre depuis une entrée du journal ou une fiche.",
     en="This form opens from an entry of the log, or from a sheet.",
@@ -188,7 +188,18 @@ class CommandForm:
             return controls_of(self.system.house_rules)
         if self.type == "character.update" and "character" in self.fixed:
             sheet = controls_of(commands["character.create"])
-            closed = ("id", "count", "current", "note", "hidden", "force", *WAIVERS)
+            closed = (
+                "id",
+                "count",
+                "first",
+                "current",
+                "template",
+                "like",
+                "note",
+                "hidden",
+                "force",
+                *WAIVERS,
+            )
             return sheet.without(*closed, *(() if is_gm else GM_FIELDS))
         if self.amends and self.entry:
             return controls_of(commands[self.entry["type"]]).without(*_HIDING, "answer")

@@ -31,6 +31,15 @@ _UNTOUCHED = Text(fr="Changez un champ ou un dé.", en="Change a field or a die.
 _AS_IT_IS = Text(fr="Tel quel", en="As it is")
 _LATER = ("number", "keyed", "tick", "for_each", "paragraph", "group")
 _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
+_FILLED_IN = ("first", "numbering")
+"""Fields that the rules work out and record."""
+_PREPARED = {
+    "template": "templates",
+    "template.remove.name": "templates",
+    "prepared": "prepared",
+    "encounter.discard.name": "prepared",
+}
+"""For a field, the key of the state whose names it picks from."""
 
 
 class Sections(NamedTuple):
@@ -50,11 +59,13 @@ class Layout:
         self.form, self.data, self.visitor = form, form.data, form.visitor
         self.theme, self.formatter = form.visitor.theme, form.visitor.formatter
         self.type = form.entry["type"] if form.amends and form.entry else form.type
-        self.writes_sheet = self.type in ("character.create", "character.update")
+        self.writes_sheet = self.type in ("character.create", "character.update", "template.save")
 
     def sections(self, group: Group, path: str) -> Sections:
         sections = Sections([], [], [])
         for control in sorted(group.controls, key=self._rank):
+            if not path and control.name in _FILLED_IN:
+                continue
             if not path and control.name in self.form.fixed:
                 sections.settled.append(control)
             elif self._is_seldom(control, path):
@@ -75,6 +86,10 @@ class Layout:
             return not filled(self.form.was, within(path, name))
         if name in ("encounter", "parallel"):
             return len(self.form.state["encounters"]) < (2 if name == "encounter" else 1)
+        if name in ("template", "foes", "prepared"):
+            return not self.form.state.get("prepared" if name == "prepared" else "templates")
+        if name in ("like", "surprised", "together"):
+            return self.type != "encounter.prepare"
         is_a_reason = name == "note" and self.form.is_history and not path
         is_warned_of = name == "hidden" and self.form.rules_on_a_secret
         if is_a_reason or is_warned_of or f"{self.type}.{name}" in self.theme.usual:
@@ -85,7 +100,14 @@ class Layout:
     def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
         """A sort key: actor, target, required fields, a check's terms, then the rest by kind."""
         system = self.form.system
-        listed = ["name", "kind", "count", *system.sheet_fields.model_fields, "counters"]
+        listed = [
+            "template",
+            "name",
+            "kind",
+            "count",
+            *system.sheet_fields.model_fields,
+            "counters",
+        ]
         listed = listed if self.writes_sheet else list(system.check_terms.model_fields)
         is_listed = control.name in listed and control.name != "modifier"
         kind = self.kind_of(control)
@@ -175,6 +197,8 @@ class Layout:
             unnamed = self.formatter.label("encounter")
             running = (one["name"] or unnamed for one in self.form.state["encounters"])
             return _plain((*running, *self._chosen(control, path)))
+        if listed := _PREPARED.get(f"{self.type}.{name}") or _PREPARED.get(control.name):
+            return _plain((*self.form.state.get(listed, ()), *self._chosen(control, path)))
         if control.name == "without":
             dice = (*self.modifier_dice, *self._chosen(control, path))
             return {die: self.formatter.die(die) for die in sorted(dice)}
@@ -203,6 +227,8 @@ class Layout:
     def is_free(self, control: Control) -> bool:
         """Whether a name that is not on offer may be typed."""
         new = f"{self.type}.{control.name}" in self.theme.new_names or self.theme.is_generic
+        if control.name in (*_PREPARED, "encounter"):
+            return False
         if self.type in ("adjust", "condition.remove", "sheet.rename"):
             return False
         return self.writes_sheet or new or control.name == "condition"

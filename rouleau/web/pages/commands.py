@@ -13,6 +13,7 @@ from domain.engine.commands import Command
 from domain.errors import Invalid, KeyReused, Problem, Stale
 from domain.json import Json
 from domain.language.text import Text
+from domain.preparation import PREPARATION_TYPES
 from rouleau.application.commands import playing
 from rouleau.statuses import status_of
 from rouleau.web.access import MEMBER_PATH
@@ -73,11 +74,11 @@ def _menu_items(
             continue
         named = (controls.get(name) for name in ("character", "characters", "target", "targets"))
         whom = next((one.name for one in named if isinstance(one, Character | Characters)), None)
-        if character and not whom:
+        if character and (not whom or type_ in PREPARATION_TYPES):
             continue
         if not issubclass(command, Command):
             title = _OF_THE_PAST
-        elif type_.startswith(("encounter.", "round.", "turn.", "initiative.")):
+        elif type_.startswith(("encounter.", "round.", "turn.", "initiative.", "template.")):
             title = _OF_THE_SCENE
         elif not whom and type_.startswith(("session.", "time.", "note", "house_rules.")):
             title = _OF_THE_STORY

@@ -11,7 +11,7 @@ from domain.character import (
     CounterChanged,
 )
 from domain.encounter import EncounterLeft
-from domain.mechanics import character_creation
+from domain.mechanics import batches
 from domain.rules.qin.actions import ActionsSet
 from domain.rules.qin.sheet import SheetWritten
 from domain.rules.qin.state import Derived, Profile
@@ -55,9 +55,15 @@ def test_a_count_makes_a_numbered_band(scenario):
     sheet = SheetWritten(Profile(PLAIN["aspects"]), Derived(8, (7, 5, 4, 2, 1), 6, 4))
 
     decision = scenario.when(PLAIN, name="Garde", kind="pnj", count=3).then(
-        character("garde-1")(CharacterCreated(5, "Garde 1", "npc", False, {}, hidden=False), sheet),
-        character("garde-2")(CharacterCreated(5, "Garde 2", "npc", False, {}, hidden=False), sheet),
-        character("garde-3")(CharacterCreated(5, "Garde 3", "npc", False, {}, hidden=False), sheet),
+        character("garde-1")(
+            CharacterCreated(5, "Garde 1", "npc", False, {}, False, "Garde"), sheet
+        ),
+        character("garde-2")(
+            CharacterCreated(5, "Garde 2", "npc", False, {}, False, "Garde"), sheet
+        ),
+        character("garde-3")(
+            CharacterCreated(5, "Garde 3", "npc", False, {}, False, "Garde"), sheet
+        ),
     )
 
     assert decision.result["characters"] == ["garde-1", "garde-2", "garde-3"]
@@ -103,7 +109,7 @@ def test_an_update_cannot_leave_a_sheet_incomplete_or_change_its_id(scenario, ch
 
 
 def test_a_campaign_holds_only_so_many_characters(scenario, monkeypatch):
-    monkeypatch.setattr(character_creation, "MOST_CHARACTERS", 5)
+    monkeypatch.setattr(batches, "MOST_CHARACTERS", 5)
 
     scenario.when(PLAIN, name="Garde", count=3).then_refused("refused", "5")
     assert len(scenario.when(PLAIN, name="Garde", count=2).result["characters"]) == 2
