@@ -23,7 +23,7 @@ from rouleau.formats.rosters.reading import Listed, ReadColumn, Roster, read_ros
 from rouleau.formats.rosters.shapes import maximum_of, roster_fields, roster_pools
 
 _SAID = Text(fr="{said}", en="{said}")
-_MISSING = Text(fr="{name} n'a pas de {field}.", en="{name} has no {field}.")
+_MISSING = Text(fr="il manque à {name} : {field}.", en="{name} has no {field}.")
 _OUT_OF_BOUNDS = Text(
     fr="{name} ne peut pas avoir {wanted} en {pool} : la limite est {limit}.",
     en="{name} cannot have {wanted} {pool}: the limit is {limit}.",

@@ -115,7 +115,7 @@ def _name_and_number(entry: str) -> tuple[str, str] | None:
     name, details = _split_brackets(entry)
     if name and details and whole_number(details) is not None:
         return _name(name), details
-    name, amount = _split_amount(entry)
+    name, amount = _split_amount(entry, may_lead=False)
     return (name, amount) if amount else None
 
 
@@ -201,11 +201,12 @@ def _unlabelled(
     return (field.name, name) if field and field in free and len(name.split()) < 3 else None
 
 
-def _split_amount(text: str) -> tuple[str, str]:
+def _split_amount(text: str, may_lead: bool = True) -> tuple[str, str]:
     """A name, and the number or the dice beside it, if any."""
     if len(text) < 8 * LONGEST_NAME and unquoted(text) is None:
         text = re.sub(r"\s\s+", " ", text) if text[:1] != '"' else text
-        if found := _NAME_THEN_AMOUNT.fullmatch(text) or _AMOUNT_THEN_NAME.fullmatch(text):
+        leading = _AMOUNT_THEN_NAME.fullmatch(text) if may_lead else None
+        if found := _NAME_THEN_AMOUNT.fullmatch(text) or leading:
             return _name(found["name"].strip()), found["amount"]
     return _name(text), ""
 

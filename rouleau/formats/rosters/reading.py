@@ -39,6 +39,7 @@ from rouleau.formats.spreadsheets.worksheet import (
 
 _SURE_SCORE: Final = 3
 _TOTALS: Final = frozenset({"total", "totaux", "totals", "somme", "sum", "moyenne", "average"})
+_REMARK = re.compile(r"^[^\w\"«“]|:|[.!]$|(\s\S+){6}")
 _OUT_OF = re.compile(r"([^/]{1,20}?)\s*(?:/|\bsur\b|\bof\b)\s*([^/]{1,20})")
 
 _NO_HEADER = Text(
@@ -96,6 +97,10 @@ class Listed:
 
     def place_of(self, field: str) -> Place:
         """The cell that a field came from, such as `weapons.Jian.damage`, or else the name's."""
+        for path, place in self.places.items():
+            # A map that is refused as a whole lacks one of its keys.
+            if path[:-1] == (field,) and path[-1] not in self.values.get(field, ()):
+                return place
         inside = (path for path in self.places if f"{field}.".startswith(f"{'.'.join(path)}."))
         return self.places[max(inside, key=len, default=NAME)]
 
@@ -207,7 +212,8 @@ class _Reader:
         for index, line in table.lines.items():
             name, text = line.get(table.name_at, ""), next(iter(line.values()))
             is_past = last_full is not None and index > last_full
-            in_footer = is_past and (in_footer or index - 1 not in table.lines)
+            is_apart = index - 1 not in table.lines or _REMARK.search(text[:200]) is not None
+            in_footer = is_past and (in_footer or is_apart)
             place = self._place(table, index, table.name_at)
             if len(line) == 1 and (kind := _kind_named(text)):
                 self._kind = kind

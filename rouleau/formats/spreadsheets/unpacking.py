@@ -10,12 +10,12 @@ import io
 import re
 import zipfile
 from collections import Counter
-from typing import Final
+from typing import Final, NamedTuple
 from xml.parsers import expat
 
 from domain.errors import TooLarge
 from domain.language.text import Text
-from rouleau.formats.spreadsheets.worksheet import MOST_CELLS, MOST_TEXT
+from rouleau.formats.spreadsheets.worksheet import MOST_CELLS, MOST_TEXT, Span
 
 _ALWAYS_UNPACKED: Final = 4 * 2**20
 _MOST_UNPACKED: Final = 64 * 2**20
@@ -39,12 +39,17 @@ _TOO_WIDE = Text(
 )
 
 
-def measured(data: bytes) -> io.BytesIO:
-    """The workbook packed again from the parts that were measured, so that no size can lie.
+class Measured(NamedTuple):
+    """`file` is packed again from the parts that were measured, so that no size in it can lie."""
 
-    Raises `TooLarge`, or whatever a damaged zip or XML file raises.
-    """
-    repacked, size = io.BytesIO(), _Size()
+    file: io.BytesIO
+    merged: dict[str, list[Span]]
+    """By worksheet, for an ods file: calamine gives only those of an xlsx file."""
+
+
+def measured(data: bytes) -> Measured:
+    """Raises `TooLarge`, or whatever a damaged zip or XML file raises."""
+    repacked, survey = io.BytesIO(), _Survey()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(repacked, "w") as target:
         allowed = min(max(_GREATEST_RATIO * len(data), _ALWAYS_UNPACKED), _MOST_UNPACKED)
         parts = {part.filename: part for part in source.infolist()}
@@ -54,11 +59,11 @@ def measured(data: bytes) -> io.BytesIO:
             if name == "mimetype":
                 target.writestr(name, _read(source, part))
             elif name.lower().endswith((".xml", ".rels")) and (xml := _read(source, part)):
-                size.add(xml)
+                survey.add(xml)
                 target.writestr(name, _XLSX_ERROR.sub(b' t="str"', xml).replace(_ODS_ERROR, b""))
-    size.add_shared_strings()
+    survey.add_shared_strings()
     repacked.seek(0)
-    return repacked
+    return Measured(repacked, survey.merged)
 
 
 def _read(source: zipfile.ZipFile, part: zipfile.ZipInfo) -> bytes:
@@ -69,34 +74,35 @@ def _read(source: zipfile.ZipFile, part: zipfile.ZipInfo) -> bytes:
         return file.read(part.file_size)
 
 
-class _Size:
+class _Survey:
     """Counts the cells and the text that the XML parts of an xlsx or an ods file stand for."""
 
     def __init__(self) -> None:
+        self.merged: dict[str, list[Span]] = {}
         self._cells = self._text = 0
-        self._string_lengths: list[int] = []
-        self._string_uses = Counter[str]()
-        self._start_worksheet()
+        self._string_lengths: dict[int, int] = {}
+        self._string_uses = Counter[int]()
+        self._start_worksheet("")
 
     def add(self, xml: bytes) -> None:
-        self._start_worksheet()
-        self._copies, self._inside, self._is_shared = 1, "", False
+        self._start_worksheet("")
+        self._copies, self._strings, self._is_shared = 1, 0, False
+        self._read: list[str] = []
         parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler, parser.CharacterDataHandler = self._element, self._characters
-        parser.EntityDeclHandler = _refuse_entity
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler, parser.EntityDeclHandler = self._characters, _refuse_entity
         parser.Parse(xml, True)
 
     def add_shared_strings(self) -> None:
-        for index, uses in self._string_uses.items():
-            if 0 <= int(index) < len(self._string_lengths):
-                self._add_text(uses * self._string_lengths[int(index)])
+        lengths = self._string_lengths
+        self._add_text(sum(uses * lengths.get(at, 0) for at, uses in self._string_uses.items()))
 
-    def _start_worksheet(self) -> None:
+    def _start_worksheet(self, name: str) -> None:
         self._row = self._column = self._height = self._width = 0
-        self._rows_repeated = 1
+        self._name, self._rows_repeated = name, 1
 
-    def _element(self, tag: str, attributes: dict[str, str]) -> None:
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
         match tag.rpartition(":")[2]:
             # xlsx
             case "row":
@@ -105,40 +111,57 @@ class _Size:
                 self._column += 1
                 if reference := _REFERENCE.fullmatch(attributes.get("r", "")):
                     self._row, self._column = int(reference[2]), _column_number(reference[1])
-                self._inside, self._is_shared = "", attributes.get("t") == "s"
-            case "v" | "is" as name:
-                self._inside = name
+                self._is_shared = attributes.get("t") == "s"
+            case "v" | "is":
+                self._read.clear()
                 self._reach()
-            case "f":
-                self._inside = ""
             case "sst":
                 self._add_cells(int(attributes.get("uniqueCount", 0)))
             case "si":
-                self._inside = "si"
-                self._string_lengths.append(0)
+                self._read.clear()
             # ods
             case "table":
-                self._start_worksheet()
+                self._start_worksheet(attributes.get("table:name", ""))
             case "table-row":
                 self._rows_repeated = _count(attributes, "table:number-rows-repeated")
                 self._row, self._column = self._row + self._rows_repeated, 0
             case "table-cell" | "covered-table-cell":
-                repeated = _count(attributes, "table:number-columns-repeated")
-                self._column += repeated
-                self._copies = repeated * self._rows_repeated
-                if any(name.startswith("office:") or "formula" in name for name in attributes):
-                    self._reach()
-                    self._add_text(self._copies * sum(map(len, attributes.values())))
+                self._start_ods_cell(attributes)
             case "s":
                 self._add_text(self._copies * _count(attributes, "text:c"))
 
+    def _start_ods_cell(self, attributes: dict[str, str]) -> None:
+        rows, columns, repeated = (
+            _count(attributes, f"table:number-{what}")
+            for what in ("rows-spanned", "columns-spanned", "columns-repeated")
+        )
+        if rows > 1 or columns > 1:
+            top, left = self._row - 1, self._column
+            span = Span(top, left, top + rows - 1, left + columns - 1)
+            self.merged.setdefault(self._name, []).append(span)
+        self._column += repeated
+        self._copies = repeated * self._rows_repeated
+        if any(name.startswith("office:") or "formula" in name for name in attributes):
+            self._reach()
+            self._add_text(self._copies * len(attributes.get("office:string-value", "")))
+            self._add_text(self._copies * len(attributes.get("table:formula", "")))
+
     def _characters(self, text: str) -> None:
-        if self._inside == "si":
-            self._string_lengths[-1] += len(text)
-        elif self._inside == "v" and self._is_shared and text.strip():
-            self._string_uses[text] += 1
-        elif self._copies > 1:
-            self._add_text(self._copies * len(text.strip()))
+        self._read.append(text)
+        if self._copies > 1:
+            self._add_text(self._copies * len(text))
+
+    def _end(self, tag: str) -> None:
+        match tag.rpartition(":")[2]:
+            case "v" if self._is_shared:
+                self._string_uses[int("".join(self._read).strip() or 0)] += 1
+            case "si":
+                known = self._string_lengths.get(self._strings, 0)
+                self._string_lengths[self._strings] = max(known, sum(map(len, self._read)))
+                self._strings += 1
+                self._read.clear()
+            case "table-cell" | "covered-table-cell":
+                self._copies = 1
 
     def _reach(self) -> None:
         """Stretches the worksheet's rectangle to the current cell."""

@@ -51,14 +51,15 @@ def read_workbook(data: bytes) -> list[Worksheet]:
         raise BadRoster(_OLD_OR_LOCKED())
     worksheets = []
     try:
-        workbook = CalamineWorkbook.from_filelike(measured(data))
+        file, merged = measured(data)
+        workbook = CalamineWorkbook.from_filelike(file)
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
             sheet = workbook.get_sheet_by_name(about.name)
             worksheet = Worksheet(about.name, hidden=about.visible != SheetVisibleEnum.Visible)
-            if (merged := sheet.merged_cell_ranges) is not None:
-                worksheet.merged = [Span(*first, *last) for first, last in merged]
+            spans = [Span(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
+            worksheet.merged = spans or merged.get(about.name, [])
             for index, row in enumerate(sheet.to_python(skip_empty_area=False)):
                 worksheet.add_row(index, [_as_text(cell) for cell in row])
             worksheets.append(worksheet)

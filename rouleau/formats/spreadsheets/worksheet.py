@@ -13,7 +13,11 @@ LARGEST_FILE: Final = 5 * 2**20
 MOST_CELLS: Final = 2_000_000
 MOST_TEXT: Final = 32 * 2**20
 
-_ESCAPED_FORMULA = re.compile(r"'+[=+\-@]")
+# Opened with another separator than its own, a CSV file also starts a cell after any of these.
+_CELL_START: Final = r"(?:\A|(?<=[,;\t\n]))"
+_SIGN: Final = r"(?=['\"]*+[=+\-@])"
+_FORMULA = re.compile(_CELL_START + _SIGN)
+_ESCAPED_FORMULA = re.compile(f"{_CELL_START}'{_SIGN}")
 _TOO_LARGE = Text(
     fr="Ce fichier dépasse la limite de {size} Mio.",
     en="This file is over the limit of {size} MiB.",
@@ -73,12 +77,11 @@ def column_letters(index: int) -> str:
 
 def escape_formula(text: str, *, cells_are_typed: bool) -> str:
     """Puts an apostrophe before what a spreadsheet would run, or what would lose one when read."""
-    would_run = not cells_are_typed and text.startswith(("=", "+", "-", "@"))
-    return f"'{text}" if would_run or _ESCAPED_FORMULA.match(text) else text
+    return _ESCAPED_FORMULA.sub("''", text) if cells_are_typed else _FORMULA.sub("'", text)
 
 
 def unescape_formula(text: str) -> str:
-    return text[1:] if _ESCAPED_FORMULA.match(text) else text
+    return _ESCAPED_FORMULA.sub("", text) if "'" in text else text
 
 
 def require_size(size: int) -> None:

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.rouleau.rosters.kit import RosterGame, sample
+from tests.rouleau.rosters.kit import ASPECTS, RosterGame, sample
 
 SPY = "Nom;Type;Caché;PV;Notes du MJ\nZorglub;PNJ;oui;9/12;Zorglub ment"
 
@@ -70,3 +70,23 @@ def test_the_gm_is_told_which_npcs_the_table_will_see():
         "The file gives no Maximum HP: Oni comes in at the maximum.",
         "The table will see the name of Oni. To keep an NPC secret, put yes in a Hidden column.",
     ]
+
+
+def test_a_name_that_dangles_is_pointed_out():
+    file = f"Nom;{ASPECTS};Talents;Armes\nMei;2;3;2;3;3;Jianshu 2;Jian 3 (Jianchu)"
+
+    [warning] = RosterGame("qin").bring(file, preview=True)["warnings"]
+
+    assert "Jianchu" in warning
+    assert "Jianshu" in warning
+
+
+def test_the_table_knows_an_npc_only_by_their_other_name():
+    game = RosterGame("tianmu")
+
+    game.bring("Nom;Type;PV;known_as\nZorglub;PNJ;9;Le colporteur")
+    game.bring("Nom;PV;Esquive\nZorglub;4;13")
+
+    player = game.player()
+    assert player.sheet("le-colporteur")["name"] == "Le colporteur"
+    assert "zorglub" not in json.dumps([player.state(), player.entries()]).lower()

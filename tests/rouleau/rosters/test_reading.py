@@ -11,6 +11,7 @@ from tests.rouleau.rosters.kit import (
     RosterGame,
     delimited,
     ods,
+    rewritten,
     rows_of,
     sample,
     sheets_from,
@@ -85,6 +86,7 @@ SAVED_AS = {
     "title rows": lambda rows: delimited(under_a_title(rows)),
     "empty rows": lambda rows: delimited(one for row in rows for one in (row, [""] * len(row))),
     "a footnote": lambda rows: delimited([*rows, [], ["Mis à jour à la séance 47"]]),
+    "a remark": lambda rows: delimited([*rows, ["* Mis à jour à la séance 47"]]),
     "the header again": lambda rows: delimited([*rows[:2], rows[0], *rows[2:]]),
     "a character a column": lambda rows: delimited(under_a_title(turned(rows)), ";"),
     "3.0": lambda rows: delimited(with_decimals(rows, ".0")),
@@ -96,6 +98,12 @@ SAVED_AS = {
     "dashes": lambda rows: delimited([cell or "—" for cell in row] for row in rows),
     "xlsx": lambda rows: xlsx(Lieux=[["Nom", "Région"], ["Xianyang", "Qin"]], Groupe=rows),
     "xlsx, turned": lambda rows: xlsx(["A1:D1"], Groupe=under_a_title(turned(rows))),
+    "xlsx, with a footer to print": lambda rows: rewritten(
+        xlsx(Groupe=rows),
+        "xl/worksheets/sheet1.xml",
+        b"</worksheet>",
+        b"<headerFooter><oddFooter>Page 1</oddFooter></headerFooter></worksheet>",
+    ),
     "ods": ods,
 }
 
@@ -247,6 +255,16 @@ def test_merged_cells_above_the_headers_group_them(name_above):
     al = sheets_from(file, "indecises")["al"]
 
     holds(al, skills={"Escrime": 2, "Danse": 1}, counters={"XP": 30}, characteristics={"mind": 3})
+
+
+def test_merged_cells_group_headers_in_an_ods_file_too():
+    file = ods([["", "Compétences", "", ""], ["Nom", "Escrime", "Danse", "XP"], ["Al", 2, 1, 30]])
+    cell = 'office:value-type="string"><text:p>Compétences'.encode()
+
+    merged = rewritten(file, "content.xml", cell, b'table:number-columns-spanned="2" ' + cell)
+
+    al = sheets_from(merged, "indecises")["al"]
+    assert (al["skills"], al["counters"]) == ({"Escrime": 2, "Danse": 1}, {"XP": 30})
 
 
 def test_subtitles_totals_and_prefilled_rows_are_no_characters():

@@ -72,6 +72,12 @@ def test_a_bad_file(file, start):
     assert (refusal.code, refusal.detail[: len(start)]) == ("bad_roster", start)
 
 
+def test_an_empty_cell_that_is_needed():
+    refusal = RosterGame("qin", "en").refuses(f"Nom;{ASPECTS}\nMei;2;3;;3;3")
+
+    assert refusal.detail.startswith("Row 2, column D (Feu): ")
+
+
 def test_every_bad_cell_is_listed():
     refusal = RosterGame("indecises").refuses("Nom;Esprit;Finesse\nAl;a;1\nBo;1;b")
 

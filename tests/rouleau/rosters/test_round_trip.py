@@ -18,7 +18,7 @@ from tests.support.game import demo_game
 from tests.support.moves import SYSTEMS
 
 FORMATS = ["csv", "xlsx"]
-AWKWARD = ["=1+1", "'=A1", "-", "+33", "@x", "Nom", "PNJ", "Total", "007", 'a "b", (c; 2', "Or 2"]
+AWKWARD = ["=1+1", "'=A1", "-", "+33", "@x,=1;'-2", "Nom", "PNJ", "Total", "007", 'a "b", (c; 2', "Or 2"]
 
 
 def as_written(game):
@@ -71,6 +71,7 @@ def test_awkward_text(format):
             descriptions={text: f"{text}\r\n: )"},
             gm_notes=f"{text}\n" * (index % 3) or text,
             absent=index == 2,
+            known_as={1: "=L'inconnu"}.get(index),
             asks_defence=None if index else True,
         )
 
@@ -79,13 +80,13 @@ def test_awkward_text(format):
 
 def test_a_formula_stays_text():
     game = RosterGame("indecises")
-    game.play(type="character.create", name="=1+1", profile={"@don": "-2+3"}, counters={"Or": -2})
+    game.play(type="character.create", name="=1+1", profile={"@don": "-2,=3"}, counters={"Or": -2})
 
     text = game.export("csv").decode()
     with zipfile.ZipFile(io.BytesIO(game.export("xlsx"))) as workbook:
         assert b"<f>" not in workbook.read("xl/worksheets/sheet1.xml")
         assert b"<t>=1+1</t>" in workbook.read("xl/sharedStrings.xml")
-    assert [one for one in ('"\'=1+1"', '"\'@don"', '"\'-2+3"', ";-2;") if one not in text] == []
+    assert [one for one in ('"\'=1+1"', '"\'@don"', '"\'-2,'=3"', ";-2;") if one not in text] == []
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
