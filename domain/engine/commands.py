@@ -56,6 +56,9 @@ class Spend(NamedTuple):
     fields: Json
 
 
+InStory = Literal["always", "if_judged", "never"]
+
+
 class Request(Model):
     """Anything that becomes an entry in the log: a game command, or a history command."""
 
@@ -112,6 +115,8 @@ class Command(Request):
     """Its own fields that players still see when the GM acts for, or on, an NPC."""
     verdict_fields: ClassVar[tuple[str, ...]] = ()
     """The fields of its result that a change to the past may not alter without a conflict."""
+    in_story: ClassVar[InStory] = "never"
+    """Whether the story recap keeps it: `if_judged` is for a success or failure outside a fight."""
 
     waive: Flag = Field(
         False,

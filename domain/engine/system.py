@@ -204,6 +204,10 @@ class RuleSystem(ABC, Generic[S, C, E]):
     def can_act(self, character: Character[S]) -> bool:
         return True
 
+    def is_down(self, character: Character[S]) -> bool:
+        """Whether they are out of the fight. The table is told when anyone falls."""
+        return not self.can_act(character)
+
     def has_acted(self, actor: Actor[S]) -> bool:
         """Whether they have spent any of this round's actions, so that their turn is under way."""
         return False

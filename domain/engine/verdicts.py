@@ -40,6 +40,7 @@ class JudgedCommand(Command):
     """A command whose roll succeeds or fails. One with more verdicts extends `Verdict` too."""
 
     verdict_fields: ClassVar[tuple[str, ...]] = ("outcome", "success")
+    in_story = "if_judged"
 
     verdict: Success | Verdict | None = Field(None, description=IMPOSED_VERDICT)
     without: Annotated[list[DiceName], Field(max_length=50), AfterValidator(distinct)] = Field(

@@ -95,6 +95,7 @@ class Award(GoodsFields, Targeted):
     """Adds counters and items to each target, making those that are new."""
 
     caption = Text(fr="Récompenser", en="Award")
+    in_story = "always"
 
     type: Literal["award"]
 
@@ -110,6 +111,7 @@ class Pay(GoodsFields, Command):
     """Takes counters and items off a character's sheet. An item at 0 leaves it."""
 
     caption = Text(fr="Dépenser", en="Pay")
+    in_story = "always"
     for_players = True
 
     type: Literal["pay"]
@@ -126,6 +128,7 @@ class Give(GoodsFields, Command):
     """Moves counters and items from one character to another. An item keeps its note."""
 
     caption = Text(fr="Donner", en="Give")
+    in_story = "always"
     for_players = True
 
     type: Literal["give"]

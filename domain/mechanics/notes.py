@@ -20,6 +20,7 @@ class Note(Command):
     """Writes a line of story in the log. With `to`, it is a whisper."""
 
     caption = Text(fr="Noter", en="Write a note")
+    in_story = "always"
     for_players = True
     open_fields = ("to",)
 

@@ -95,6 +95,7 @@ class RollFormula(JudgedCommand):
     caption = Text(fr="Lancer des dés", en="Roll dice")
     for_players = True
     open_fields = ("formula",)
+    in_story = "never"
 
     type: Literal["roll"]
     formula: Prose

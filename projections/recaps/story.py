@@ -60,35 +60,44 @@ class Passage(NamedTuple):
 
 def passages(view: WorldView, entries: Iterable[CurrentEntry], reader: Reader) -> Iterator[Passage]:
     """`entries` come in the order of play. What is hidden from the reader leaves no trace."""
-    language = view.world.campaign.language
-    names = {one.id: one.name for one in view.characters}
+    names = names_in(view)
     for current in entries:
-        if not (current.is_effective and can_see(current, reader)):
-            continue
-        entry = as_it_counts(entry_view(current, reader))
-        remarks = [
-            _AMENDED if entry["status"] == "amended" else None,
-            _SLIPPED if entry.get("before") else None,
-            _VISIBILITY.get(entry["visibility"]),
-        ]
-        yield Passage(
-            seq=entry["seq"],
-            at=entry["at"],
-            session=entry["session"],
-            author=tidy(entry["by"]["name"]),
-            type=entry["type"],
-            kind=_KINDS.get(entry["type"], "deed"),
-            character=tidy(names.get(entry["command"].get("character"), "")),
-            text=tidy(entry["text"]),
-            note=tidy(entry["command"].get("note") or ""),
-            dice=[
-                (_die_name(view.system, name, language), [die["face"] for die in rolled])
-                for name, rolled in entry["dice"].items()
-                if "/" not in name
-            ],
-            result=entry["result"],
-            remarks=[remark.say(language) for remark in remarks if remark],
-        )
+        if current.is_effective and can_see(current, reader):
+            yield passage_of(view, names, current, reader)
+
+
+def names_in(view: WorldView) -> dict[str, str]:
+    return {one.id: one.name for one in view.characters}
+
+
+def passage_of(
+    view: WorldView, names: dict[str, str], current: CurrentEntry, reader: Reader
+) -> Passage:
+    language = view.world.campaign.language
+    entry = as_it_counts(entry_view(current, reader))
+    remarks = [
+        _AMENDED if entry["status"] == "amended" else None,
+        _SLIPPED if entry.get("before") else None,
+        _VISIBILITY.get(entry["visibility"]),
+    ]
+    return Passage(
+        seq=entry["seq"],
+        at=entry["at"],
+        session=entry["session"],
+        author=tidy(entry["by"]["name"]),
+        type=entry["type"],
+        kind=_KINDS.get(entry["type"], "deed"),
+        character=tidy(names.get(entry["command"].get("character"), "")),
+        text=tidy(entry["text"]),
+        note=tidy(entry["command"].get("note") or ""),
+        dice=[
+            (_die_name(view.system, name, language), [die["face"] for die in rolled])
+            for name, rolled in entry["dice"].items()
+            if "/" not in name
+        ],
+        result=entry["result"],
+        remarks=[remark.say(language) for remark in remarks if remark],
+    )
 
 
 def tidy(text: str) -> str:

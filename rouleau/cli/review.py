@@ -98,6 +98,9 @@ def recap_command(
             "--format", metavar="FORMAT", help="md, html or csv. Default: as the file ends, or md."
         ),
     ] = None,
+    style: Annotated[
+        str, typer.Option("--style", metavar="STYLE", help="full, or story: only what matters.")
+    ] = "full",
     session: Session = None,
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
@@ -110,7 +113,7 @@ def recap_command(
     ending = PurePath(output).suffix.lower().removeprefix(".")
     with open_campaign(db, campaign, as_table=table) as principal:
         format_ = format_ or (ending if ending in recaps.MEDIA_TYPES else "md")
-        chunks = recaps.recap(principal, format_, session)
+        chunks = recaps.recap(principal, format_, session, style)
         if output == paths.STANDARD:
             texts = codecs.iterdecode(chunks, "utf-8")
             sys.stdout.buffer.writelines(escaped(text).encode() for text in texts)

@@ -28,8 +28,8 @@ def attack(character, target, **fields):
     return {"type": "attack", "character": character, "target": target, "dice": HIT} | fields
 
 
-def told(member, format="md", session=None):
-    return b"".join(recaps.recap(member.principal, format, session)).decode()
+def told(member, format="md", session=None, style="full"):
+    return b"".join(recaps.recap(member.principal, format, session, style)).decode()
 
 
 def play_at_random(game, rng, until):

@@ -144,6 +144,9 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     def known_sheet(self, character: Character[Sheet], viewer: Viewer) -> Sheet:
         return secrets.known_sheet(character, viewer)
 
+    def is_down(self, character: Character[Sheet]) -> bool:
+        return not character.sheet.hp
+
     def damage(self, actor: TianmuActor, amount: int) -> int:
         return wounds.hurt(actor, amount)
 

@@ -28,6 +28,10 @@ class SeriesQuery(SessionQuery):
 
 class RecapQuery(SessionQuery):
     format: Literal["md", "html", "csv"] = "md"
+    style: Literal["full", "story"] = Field(
+        "full",
+        description="`story` keeps notes, checks, fights in brief, awards and deaths.",
+    )
 
 
 @router.get(f"{CAMPAIGN}/sessions", response_model=Sessions, responses=member_refusals())
@@ -55,7 +59,7 @@ def get_series(caller: AnyMember, query: Annotated[SeriesQuery, Query()]) -> Res
 )
 def get_recap(caller: AnyMember, query: Annotated[RecapQuery, Query()]) -> Response:
     """Tell the effective history."""
-    wanted = (caller.authenticate(), query.format, query.session)
+    wanted = (caller.authenticate(), query.format, query.session, query.style)
     file = download(
         recaps.recap(*wanted), recaps.MEDIA_TYPES[query.format], recaps.filename(*wanted)
     )

@@ -47,11 +47,12 @@ def recap(visitor: Member) -> Response:
         visitor.number("session"),
         visitor.text("format") or "md",
     )
-    chunks = recaps.recap(principal, format_, session)
-    name = recaps.filename(principal, format_, session)
+    style = visitor.text("style") or "full"
+    chunks = recaps.recap(principal, format_, session, style)
+    name = recaps.filename(principal, format_, session, style)
     response = download(chunks, recaps.MEDIA_TYPES[format_], name)
     response.headers["Content-Security-Policy"] = recaps.CONTENT_SECURITY_POLICY
-    if format_ == "html" and session:
+    if format_ == "html" and (session or style == "story"):
         del response.headers["Content-Disposition"]
     return response
 
