@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 import typer
 
+from domain.errors import Invalid
 from domain.json import Json
 from domain.language.text import Text
+from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.application.queries.pools import Pool, Pools, pools_at
 from rouleau.cli.access import open_campaign
 from rouleau.cli.options import AsJson, Campaign, Database
-from rouleau.cli.streams import print_json
+from rouleau.cli.streams import escaped, print_json
 from rouleau.cli.terminal import DOT, Block, Cell, bar, grid, heading, joined, show, styled
 from rouleau.formats.formatter import Formatter, is_blank
+from rouleau.formats.sheet_texts import descriptions_of
 
 _AT_ENTRY = Text(fr="à l'entrée {seq}", en="at entry {seq}")
 _CORRECTED = Text(fr="à l'entrée {seq}, après corrections", en="at entry {seq}, as corrected since")
@@ -27,6 +31,16 @@ _NOBODY = Text(
     fr="Aucun personnage pour l'instant : créez-en un avec « character.create ».",
     en="No character yet: make one with “character.create”.",
 )
+_WHOSE_PAGE = Text(
+    fr="Une page à imprimer est celle d'un personnage : donnez son nom.",
+    en="A page to print is one character's: give their name.",
+)
+_TIMED = Text(
+    fr="{condition} (encore {left} {left|tour|tours})",
+    en="{condition} ({left} more {left|round|rounds})",
+)
+_ENDING = Text(fr="{condition} (dernier tour)", en="{condition} (last round)")
+_TEXTS: Final = {"profile", "descriptions", "gm_notes"}
 _WAITING: Final = {
     "calls": Text(fr="Test demandé", en="Check called"),
     "pending": Text(fr="Coup en suspens", en="Waiting blow"),
@@ -61,16 +75,23 @@ def sheet_command(
             "--corrected", help="With --at: as history stands today, corrections and all."
         ),
     ] = False,
+    format_: Annotated[
+        Literal["text", "json", "html"],
+        typer.Option("--format", help="With a character, html is a page to print."),
+    ] = "text",
     json: AsJson = False,
     db: Database = None,
 ) -> None:
     """Show a character's sheet, or the whole state."""
     corrected = corrected and at is not None
     with open_campaign(db, campaign) as principal:
+        if format_ == "html":
+            _write_page(principal, character, at, corrected)
+            return
         state = reading.state(principal, at, corrected)
         seq = state["seq"]
         data = state if character is None else reading.sheet(principal, character, seq, corrected)
-        if json:
+        if json or format_ == "json":
             print_json(data)
             return
         pools, system = pools_at(principal, seq, corrected), principal.system
@@ -80,7 +101,19 @@ def sheet_command(
         when = say(_CORRECTED if corrected else _AT_ENTRY, seq=seq)
         show(heading(principal.campaign.name, say(system.title), when), *_state(say, pools, state))
     else:
-        show(*_sheet(say, pools, state, data))
+        show(*_sheet(say, pools, state, data), *_texts(say, data))
+
+
+def _write_page(
+    principal: Principal, character: str | None, at: int | None, corrected: bool
+) -> None:
+    if character is None:
+        raise Invalid(_WHOSE_PAGE())
+    # Jinja is slow to import.
+    from rouleau.printing import printed_sheet
+
+    page = printed_sheet(principal, character, at, corrected)
+    sys.stdout.buffer.write(escaped(page.html).encode())
 
 
 def _state(say: Formatter, pools: Pools, state: Json) -> Iterator[Block]:
@@ -148,7 +181,7 @@ def _waiting(say: Formatter, item: Json) -> str:
 def _sheet(say: Formatter, pools: Pools, state: Json, sheet: Json) -> Iterator[Block]:
     yield heading(sheet["name"], say.word(sheet["kind"]), sheet["id"])
     in_encounter = any(sheet["id"] in one["characters"] for one in state["encounters"])
-    shown = set(_IDENTITY)
+    shown = {*_IDENTITY, *_TEXTS, "durations"}
     rows: list[list[Cell]] = []
     for pool in pools[sheet["id"]].values():
         shown |= {pool.name, f"{pool.name}_max"}
@@ -157,6 +190,9 @@ def _sheet(say: Formatter, pools: Pools, state: Json, sheet: Json) -> Iterator[B
             rows.append([styled(pool.label, "dim"), level])
 
     rest = {field: value for field, value in sheet.items() if field not in shown}
+    rest = {field: _without_notes(value) for field, value in rest.items()}
+    rest["items"] = ", ".join(_item(name, item) for name, item in sheet["items"].items())
+    rest["conditions"] = ", ".join(_condition(say, sheet, name) for name in sheet["conditions"])
     # Shown only when it differs from the default for the character's kind.
     asks = rest.pop("asks_defence")
     if asks != (sheet["kind"] == "pc"):
@@ -169,6 +205,40 @@ def _sheet(say: Formatter, pools: Pools, state: Json, sheet: Json) -> Iterator[B
     ]
     yield grid(rows, indent=2)
     yield grid([[joined(line)] for line in (figures, flags) if line], indent=2)
+
+
+def _texts(say: Formatter, sheet: Json) -> Iterator[Block]:
+    """What is too long for the whole state, and is shown with one character."""
+    notes = [(name, item["note"]) for name, item in sheet["items"].items() if item["note"]]
+    for field, pairs in (
+        ("profile", sheet["profile"].items()),
+        ("descriptions", [*notes, *descriptions_of(sheet)]),
+    ):
+        if pairs:
+            rows = ([styled(name, "dim"), text] for name, text in pairs)
+            yield from ("", heading(say.label(field)), grid(rows, indent=2))
+    if sheet["gm_notes"]:
+        yield from ("", heading(say.label("gm_notes")), grid([[sheet["gm_notes"]]], indent=2))
+
+
+def _without_notes(value: object) -> object:
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: one | {"note": None} if isinstance(one, dict) else one for name, one in value.items()
+    }
+
+
+def _item(name: str, item: Json) -> str:
+    return name if item["quantity"] == 1 else f"{name} ×{item['quantity']}"
+
+
+def _condition(say: Formatter, sheet: Json, name: str) -> str:
+    said, left = (
+        say.value({name: sheet["conditions"][name]}, "conditions"),
+        sheet["durations"].get(name),
+    )
+    return said if left is None else say(_TIMED if left else _ENDING, condition=said, left=left)
 
 
 def _level(pool: Pool, colour: str) -> Cell:

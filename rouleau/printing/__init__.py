@@ -21,7 +21,7 @@ from rouleau.formats.sheet_texts import descriptions_of
 from rouleau.systems import SYSTEMS_FOLDER
 
 _FOLDER: Final = Path(__file__).with_name("templates")
-_SIZES: Final = {"roomy": 2_600, "snug": 5_500, "dense": 10_000}
+_SIZES: Final = {"roomy": 2_200, "snug": 3_500, "dense": 5_300}
 """The classes of type size, each with the most characters that it fits on a page."""
 _A_LINE: Final = 40
 

@@ -28,6 +28,12 @@ _NO_NUMBER = Text(
     en="A number is needed here, and “{text}” is not one.",
 )
 _BLANK = Text(fr="Le champ « {field} » est vide.", en="The field “{field}” is blank.")
+_NO_CHARACTER = Text(
+    fr="Vous n'avez pas de personnage en jeu : demandez au MJ de vous en confier un. D'ici là, "
+    "vous pouvez suivre la partie, lancer des dés et écrire des notes.",
+    en="You have no character in play: ask the GM to give you one. Until then, you can follow "
+    "the game, roll dice and write notes.",
+)
 _NOT_SIGNED_IN = Text(
     fr="Ce navigateur n'a pas, ou n'a plus, sa place à cette table. Ouvrez le lien que le MJ "
     "vous a donné, ou demandez-lui-en un nouveau.",
@@ -117,6 +123,14 @@ class MemberVisitor(Visitor):
     def own_characters(self) -> list[str]:
         characters: list[str] = campaigns.describe(self.principal)["you"]["characters"]
         return characters
+
+    @property
+    def why_idle(self) -> Text | None:
+        """What to tell a player who has no character in play."""
+        if self.principal.member.role != "player":
+            return None
+        sheets = (self.state["characters"].get(id_) for id_ in self.own_characters)
+        return None if any(one and not one.get("retired") for one in sheets) else _NO_CHARACTER
 
     def plays(self, character: str) -> bool:
         return self.principal.is_gm or (

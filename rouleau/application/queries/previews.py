@@ -133,7 +133,13 @@ def written(principal: Principal, character: str, before: int | None = None) -> 
         return fields if principal.is_gm else without(fields, "gm_notes")
 
 
-def sheet_after(principal: Principal, commands: list[Json]) -> tuple[Json, dict[str, Pool]]:
+class SheetPreview(NamedTuple):
+    sheet: Json
+    pools: dict[str, Pool]
+    warnings: list[str]
+
+
+def sheet_after(principal: Principal, commands: list[Json]) -> SheetPreview:
     """The sheet, and its gauges, as the commands that create or edit it would leave it."""
     before = commands[0].get("before")
     with principal.reading(consistent=bool(before)) as uow:
@@ -146,7 +152,8 @@ def sheet_after(principal: Principal, commands: list[Json]) -> tuple[Json, dict[
         id_ = outcome.command.get("character") or outcome.result["characters"][0]
         view = principal.view(then)
         pools = pools_in(principal, view, context)
-        return view.sheet(context.world.characters[id_]), pools.get(id_, {})
+        warnings = outcome.result.get("warnings", [])
+        return SheetPreview(view.sheet(context.world.characters[id_]), pools.get(id_, {}), warnings)
 
 
 def state_for(principal: Principal, before: int | None, instead_of: int | None) -> Json:

@@ -8,6 +8,12 @@
   aptitudes: {Panache: 2}
   weapons: {rapière: {wounds: 1, characteristic: finesse, skill: Escrime}}
   counters: {écus: 7}
+  items: {chapeau à plume: {note: La plume est plus récente que le chapeau.}, gourde: 1}
+  profile:
+    Métier: Maîtresse d'armes sans élèves.
+    Histoire: Débarquée à Port-Peut-Être pour une nuit, il y a six ans. Elle repart demain.
+  descriptions: {Panache: Ce qui est fait avec assez d'allure est presque réussi.}
+  gm_notes: Elle doit trente écus à la Veuve Étiage.
 - type: character.create
   name: Barnabé
   characteristics: {mind: 0, finesse: 1, power: 3, vitality: 3}
@@ -16,6 +22,7 @@
   aptitudes: {Voix de bourdon: 1}
   weapons: {maillet: {wounds: 2, characteristic: power, skill: Bagarre}}
   counters: {écus: 2}
+  profile: {Métier: Sonneur de marée., Faiblesse: Un peu dur d'oreille.}
 - type: character.create
   name: Mirabelle
   characteristics: {mind: 3, finesse: 1, power: 0, vitality: 1}
@@ -24,7 +31,9 @@
   destiny: 6
   aptitudes: {Pressentiment: 1}
   weapons: {fronde: {wounds: 1, characteristic: finesse, skill: Lancer}}
-  counters: {écus: 11, cataplasmes: 3}
+  counters: {écus: 11}
+  items: {cataplasme: {quantity: 4, note: Varech et moutarde.}}
+  profile: {Métier: Herboriste., Faiblesse: Rancunière.}
 
 - {type: session.start, title: Le battant envolé}
 - type: note
@@ -74,13 +83,13 @@
   text: >-
     Les sauniers avouent. Ils ont porté le battant jusqu'au vieux phare, de l'autre côté de la
     baie, pour le compte d'un homme à canne qui parlait de « terrains avec vue sur l'absence de mer ».
-- {type: adjust, character: garance, field: counters.écus, by: -4, note: Trois tabourets et une soupe.}
+- {type: pay, character: garance, counters: {écus: 4}, reason: trois tabourets et une soupe}
 - {type: character.retire, character: saunier-1}
 - {type: character.retire, character: saunier-2}
 - {type: character.retire, character: saunier-3}
 - {type: check, character: mirabelle, characteristic: mind, skill: Herboristerie, difficulty: easy, dice: {d100: 44}}
 - {type: heal, target: barnabe, amount: 1, note: Un cataplasme de varech.}
-- {type: adjust, character: mirabelle, field: counters.cataplasmes, by: -1}
+- {type: pay, character: mirabelle, items: {cataplasme: 1}}
 - {type: time.pass, nights: 1, rest: full}
 - {type: session.end}
 
@@ -136,20 +145,22 @@
 - {type: character.retire, character: tourteau}
 - {type: check, character: mirabelle, characteristic: mind, skill: Herboristerie, dice: {d100: 36}, note: Elle dicte la recette entre ses dents.}
 - {type: heal, target: mirabelle, amount: 2}
-- {type: adjust, character: mirabelle, field: counters.cataplasmes, by: -1}
+- {type: pay, character: mirabelle, items: {cataplasme: 1}}
 - {type: check, character: garance, characteristic: mind, note: "Elle fouille le phare ; de toute façon, le battant sert de presse-papiers."}
 - type: note
   text: >-
     Sous le battant, deux cents actes de vente signés Fulbert Sansonnet, notaire. Tous deviennent
     définitifs si la baie reste à sec trois jours de suite. Le troisième jour, c'est demain.
+- {type: award, target: garance, items: {battant: {note: Quarante livres de bronze.}}}
+- {type: give, character: garance, target: barnabe, items: {battant: 1}, reason: c'est lourd}
 - {type: adjust, character: barnabe, field: destiny, by: 1, note: Pour la pince ouverte à mains nues.}
 - {type: character.update, character: garance, skills: {Acrobatie: 3}}
 - {type: time.pass, nights: 1, rest: light}
 - {type: session.end}
 
 - {type: session.start, title: Cent douze marches}
-- {type: heal, target: mirabelle, amount: 2, note: "Le dernier cataplasme, et une douzaine d'huîtres."}
-- {type: adjust, character: mirabelle, field: counters.cataplasmes, by: -1}
+- {type: heal, target: mirabelle, amount: 2, note: "Encore un cataplasme, et une douzaine d'huîtres."}
+- {type: pay, character: mirabelle, items: {cataplasme: 1}}
 - {type: check, character: barnabe, characteristic: vitality, note: Deux lieues de vase avec quarante livres de bronze sur l'épaule.}
 - {type: time.pass, hours: 5}
 - type: character.create

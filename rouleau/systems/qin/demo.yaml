@@ -6,7 +6,17 @@
   talents: {Médecine: 2, Herboristerie: 2, Méditation: 1, Bangshu: 1, Perception: 1}
   taos: {Esprit clair: 2}
   weapons: {bâton: {damage: 2, talent: Bangshu}}
-  counters: {sapèques: 40, pilules: 3}
+  counters: {sapèques: 40}
+  items:
+    pilule: {quantity: 3, note: Ginseng et corne de cerf. À prendre avant de tomber.}
+    aiguilles d'argent: {note: Les neuf de son maître.}
+  profile:
+    Patrie: Zhao
+    Don: Elle lit un pouls à travers une manche.
+    Faiblesse: Ne sait pas refuser un malade, fût-il armé.
+    Histoire: Chassée de la cour de Handan pour avoir dit au ministre de quoi il souffrait, elle soigne depuis sur les routes.
+  descriptions: {Esprit clair: "Trois respirations, et le vacarme se tait."}
+  gm_notes: Le ministre est guéri, et la fait chercher pour la remercier. Elle croit qu'on la traque.
 - type: character.create
   name: Peng Shi Wan
   id: peng
@@ -17,6 +27,9 @@
   weapons: {marteau: {damage: 3, talent: Chuishu}}
   armour: 1
   counters: {sapèques: 15}
+  items: {pinces de forge: 1}
+  profile: {Patrie: Han, Don: Il entend la faille dans le métal., Faiblesse: Incapable de vendre une mauvaise lame.}
+  descriptions: {Fendre l'enclume: "Un seul coup, de haut en bas. Il l'a fait une fois, et rembourse encore l'enclume."}
 - type: character.create
   name: Xiao Yan
   id: yan
@@ -26,6 +39,7 @@
   techniques: {Morsure de l'hirondelle: 3}
   weapons: {couteau: {damage: 2, talent: Daoshu}}
   counters: {sapèques: 8}
+  profile: {Patrie: Cela dépend de qui demande., Faiblesse: Les bourses mal nouées.}
 - type: character.create
   name: Lao Gui
   id: lao
@@ -34,6 +48,8 @@
   spells: {Talisman de papier: 4, Voile de brume: 8, Colère du fleuve: 20}
   weapons: {épée de pêcher: {damage: 1, talent: Exorcisme}}
   counters: {sapèques: 2}
+  items: {papier jaune: 12}
+  profile: {Patrie: Chu, Don: Les morts le trouvent sympathique., Faiblesse: Le vin de riz des offrandes.}
 
 # Première séance : la forge.
 - {type: session.start, title: Le fer tombé du ciel}
@@ -57,8 +73,8 @@
   opponent: {character: Dame Yu, aspect: wood, talent: Commerce}
   dice: {yin: 1, yang: 8, opponent.yin: 6, opponent.yang: 3}
   note: Xiao Yan, à qui personne n'a rien demandé, négocie le prix.
-- {type: adjust, character: peng, field: counters.sapèques, by: 120}
-- {type: adjust, character: yan, field: counters.sapèques, by: 12, note: Sa commission.}
+- {type: award, target: peng, counters: {sapèques: 132}, reason: le prix de l'épée}
+- {type: give, character: peng, target: yan, counters: {sapèques: 12}, reason: sa commission}
 - {type: check, character: peng, aspect: metal, talent: Forge, difficulty: facile, auto: true, note: Allumer la forge.}
 - {type: check, character: mei, aspect: wood, talent: Perception, note: Que cache le visage de la veuve ?}
 - {type: task.start, character: peng, task: épée, aspect: metal, talent: Forge, difficulty: 9, goal: 30, hours: 3}
@@ -87,7 +103,7 @@
 - {type: resist, character: peng, affliction: fiel de crapaud, dice: {yin: 4, yang: 6}}
 - {type: diagnose, character: mei, target: peng, affliction: fiel de crapaud, inner_force: 2, dice: {yin: 1, yang: 7}}
 - {type: remedy, target: peng, affliction: fiel de crapaud, bonus: 2, note: Une pilule de réglisse et de haricot mungo.}
-- {type: adjust, character: mei, field: counters.pilules, by: -1}
+- {type: pay, character: mei, items: {pilule: 1}}
 - {type: resist, character: peng, affliction: fiel de crapaud, dice: {yin: 5, yang: 2}}
 - {type: first_aid, character: mei, target: peng, dice: {yin: 8, yang: 6}}
 - {type: check, character: yan, aspect: water, talent: Discrétion, difficulty: difficile, taos: {Ombre: 1}, dice: {yin: 2, yang: 6}, note: Filer l'intendant à travers le marché.}
@@ -102,8 +118,9 @@
 - {type: check, character: yan, aspect: water, talent: Larcin, difficulty: moyen, note: Une brioche à l'étal du voisin.}
 - {type: time.pass, hours: 3}
 - {type: task.work, character: peng, task: épée, inner_force: 3, dice: {yin: 7, yang: 1}}
-- {type: character.update, character: peng, weapons: {Larme du ciel: {damage: 5, talent: Jianshu}}}
+- {type: character.update, character: peng, weapons: {Larme du ciel: {damage: 5, talent: Jianshu, note: Forgée dans un fer tombé du ciel. Elle est promise à un mort.}}}
 - {type: note, text: "Trempée dans l'eau du gué, la lame en ressort couverte de rosée. Peng Shi Wan la nomme Larme du ciel."}
+- {type: award, targets: [mei, peng, yan, lao], counters: {XP: 3}, reason: l'épée est forgée}
 - {type: session.end}
 
 # Deuxième séance : l'embuscade.
@@ -193,7 +210,7 @@
 - {type: character.retire, character: brigand-3, dead: true}
 - {type: acupuncture, character: mei, target: lao, dice: {yin: 8, yang: 2}}
 - {type: check, character: yan, aspect: water, talent: Larcin, difficulty: facile, auto: true, note: La bourse de l'intendant change encore de mains.}
-- {type: adjust, character: yan, field: counters.sapèques, by: 60}
+- {type: award, target: yan, counters: {sapèques: 60}}
 - {type: meditate, character: peng}
 - {type: time.pass, nights: 1, rest: full, sleep: {yan: 4}, note: Xiao Yan veille sur le prisonnier.}
 - {type: session.end}

@@ -9,8 +9,11 @@
     katana: {damage: 5, field: Corps, specialisation: Arme martiale}
     wakizashi: {damage: 1d4, field: Corps, specialisation: Arme martiale}
   bugi:
-    Croissant de lune: {school: Sabre, surcharge: 2, field: Corps, specialisation: Arme martiale, damage: 2d6}
+    Croissant de lune: {school: Sabre, surcharge: 2, field: Corps, specialisation: Arme martiale, damage: 2d6, note: La lame sort et rentre avant que le reflet ait bougé.}
   counters: {ryō: 3}
+  profile:
+    Clan: Aucun, depuis l'hiver.
+    Histoire: Son seigneur est mort de vieillesse, ce qui ne laisse personne à venger. Il cherche une cause, et accepte le thé en attendant.
 - type: character.create
   name: Yuna
   hp_max: 14
@@ -25,7 +28,9 @@
     Rosée: {field: Esprit, specialisation: Magie, heal: 1d6, rank: 1, reaction: true}
     Voile de brume: {surcharge: 1, field: Esprit, specialisation: Magie, condition: invisible}
   familiar: Cannelle
-  counters: {talismans: 4}
+  items: {talisman: {quantity: 4, note: "Calligraphiés par sa grand-mère, fautes comprises."}}
+  profile: {Histoire: Une renarde l'a suivie au retour du temple. Nul ne sait laquelle a adopté l'autre.}
+  gm_notes: Cannelle est la sœur cadette de la gardienne des lanternes.
 - type: character.create
   name: Oncle Bo
   id: bo
@@ -36,7 +41,10 @@
   specialisations: {Bagarre: 2, Thé: 3, Cuisine: 2, Médecine: 2}
   weapons:
     louche de fonte: {damage: 4, field: Corps, specialisation: Bagarre}
-  counters: {ryō: 18, potions: 3}
+  counters: {ryō: 18}
+  items: {potion: 3, briquet: 1, couvercle de marmite: {note: Lui sert de bouclier.}}
+  profile: {Métier: Tenancier de la maison de thé., Faiblesse: Les escaliers.}
+  descriptions: {Thé: Il reconnaît la source à la première gorgée.}
 - type: character.create
   name: Suzu
   hp_max: 16
@@ -48,6 +56,8 @@
     kama: {damage: 3, field: Corps, specialisation: Jutsu}
     kunai: {damage: 3, kind: thrown, field: Corps, specialisation: Jutsu}
   counters: {ryō: 7}
+  items: {gants d'archer: 1}
+  current: {hp: 15}
 
 # Première séance : le pont.
 - {type: session.start, title: Un goût de cendre}
@@ -62,7 +72,7 @@
 - {type: note, text: "Yuna se souvient d'une comptine : tant que brûle une lanterne, l'oni du mont dort sous la pierre. Mais personne n'a vu la gardienne depuis l'automne."}
 - {type: check, character: suzu, field: Esprit, specialisation: Artisanat, difficulty: 8, dice: {roll: [6, 2], duality: 6}, note: Elle fait bouillir des pavots.}
 - {type: coat, character: suzu, weapon: arc, poison: soporific, level: 4}
-- {type: adjust, character: bo, field: counters.ryō, by: -4, note: "De l'huile de camélia, pour neuf lanternes."}
+- {type: pay, character: bo, counters: {ryō: 4}, reason: "de l'huile de camélia, pour neuf lanternes"}
 - {type: time.pass, hours: 6}
 - {type: check.call, characters: [akira, bo], field: Corps, difficulty: 8, group: true, note: Les mille marches.}
 - {type: check, character: akira, answer: true}
@@ -130,10 +140,10 @@
 - {type: turn.end}
 - {type: escape, character: bo, field: Corps, dice: {roll: [5, 3], duality: 1}}
 - {type: potion, character: bo, target: akira, heal: 1d6, rank: 2, dice: {heal: 2}, note: "Du thé blanc de dix ans d'âge, versé sur une statue."}
-- {type: adjust, character: bo, field: counters.potions, by: -1}
+- {type: pay, character: bo, items: {potion: 1}}
 - {type: familiar, character: yuna, action: help, to: evasion}
 - {type: purify, character: yuna, target: hotaru, level: 1}
-- {type: adjust, character: yuna, field: counters.talismans, by: -1}
+- {type: pay, character: yuna, items: {talisman: 1}}
 - {type: turn.end}
 - {type: attack, character: hotaru, target: yuna, dice: {d20: 7, familiar: 3}}
 - {type: fear.spend, for: inflict, target: suzu, condition: vulnerable, note: La lanterne lui encombre les deux mains.}
@@ -152,6 +162,8 @@
 - {type: sheet.rename, character: akira, field: weapons, old: katana, new: Luciole, note: "Une lame bénie mérite un nom."}
 - {type: undo, entries: [conseil], on_conflict: keep, note: "Oncle Bo soufflait encore dans l'escalier : il n'a pas pu aider Akira, et reprend son Espoir. Le coup a été raconté, il porte quand même."}
 - {type: character.retire, character: hotaru}
+- {type: give, character: bo, target: suzu, items: {potion: 1}, reason: au cas où}
+- {type: award, targets: [akira, yuna, bo, suzu], counters: {XP: 2}, reason: la gardienne repose en paix}
 - {type: session.end}
 
 # Troisième séance : la source.

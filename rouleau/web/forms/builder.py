@@ -67,6 +67,8 @@ def _with_known_keys(control: c.Control, others: dict[str, c.Control]) -> c.Cont
     acts = "character" in others and "name" not in others
     if acts and isinstance(control, c.Rows) and isinstance(control.value, c.Number):
         return c.Keyed(name=control.name, key=c.Control(), value=control.value)
+    if acts and control.name == "items":
+        return c.Keyed(name=control.name, key=c.Control(), value=c.Quantity(least=0))
     return control
 
 

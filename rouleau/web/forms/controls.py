@@ -71,6 +71,13 @@ class Number(Amount):
     most: int | None = None
 
 
+class Quantity(Number):
+    """An item, of which only the quantity is asked."""
+
+    def write(self, value: Any, path: str) -> Pairs:
+        yield path, str(value.get("quantity", 1) if isinstance(value, dict) else value)
+
+
 class Tick(Control):
     """A checkbox. A blank is sent with it, to tell one left empty from one never shown."""
 
@@ -198,7 +205,7 @@ class Rows(Control):
         for row in self.rows(data, path):
             key, value = data[f"{row}.key"], self.value.read(data, f"{row}.value")
             if value is None and key.strip() and self._may_be_bare(data, row):
-                value = {}
+                value = "" if isinstance(self.value, Paragraph) else {}
             if key.strip() or value is not None:
                 # Spaces count for nothing in a name: the second of two is refused, and not lost.
                 while key in found:
@@ -207,7 +214,7 @@ class Rows(Control):
         return found or None
 
     def _may_be_bare(self, data: Data, row: str) -> bool:
-        return isinstance(self.value, Group) and f"{row}.removed" not in data
+        return isinstance(self.value, Group | Paragraph) and f"{row}.removed" not in data
 
     def rows(self, data: Data, path: str) -> list[str]:
         row = re.compile(rf"({re.escape(path)}\.[0-9]{{1,6}})\.key")

@@ -14,7 +14,7 @@ from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
 from domain.dice.rolls import Die
-from domain.engine.commands import WAIVERS, Command
+from domain.engine.commands import WAIVERS, Command, Request
 from domain.engine.parsing import command_class
 from domain.errors import Forbidden, Invalid, Refused
 from domain.history.commands import HISTORY_COMMANDS, Decision
@@ -23,6 +23,7 @@ from domain.language.text import Text
 from domain.mechanics.character_updates import GM_FIELDS
 from rouleau.application.queries import previews, reading
 from rouleau.application.queries.reading import as_it_counts
+from rouleau.web.forms import session_award
 from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Choice, Data, Group, filled
 from rouleau.web.forms.dice import DiceBoxes, dice_fields, own_dice
@@ -43,6 +44,11 @@ _ABOUT_WHAT = Text(
 )
 
 
+def acts_for_a_character(command: type[Request]) -> bool:
+    """Whether a player needs one to send it. Anybody may roll dice."""
+    return "character" in command.model_fields and "formula" not in command.model_fields
+
+
 class CommandForm:
     """`data` holds its fields. They are changed in place, and drawn again from there."""
 
@@ -55,6 +61,8 @@ class CommandForm:
             self.data["_fixed"] = " ".join(one for one in _SETTLED_AT_OPENING if one in self.data)
             if type_ == "redo":
                 self.data.setdefault("dependents", "on")
+            if self.award_controls:
+                session_award.tick_those_present(self.data, visitor.state)
             if self.rules_on_a_secret:
                 self.data.setdefault("hidden", "on")
         self.data.setdefault("_key", secrets.token_urlsafe(12))
@@ -62,6 +70,8 @@ class CommandForm:
         for field in ("entry", "character" if type_ == "character.update" else ""):
             if field in self.command_class.model_fields and not visitor.text(field):
                 raise Invalid(_ABOUT_WHAT())
+        if self.is_new and acts_for_a_character(self.command_class) and visitor.why_idle:
+            raise Forbidden(visitor.why_idle())
         if not self.edited_controls:
             # Its fields are no longer drawn. Should they come back, they are filled in afresh.
             self.data.pop("_was", None)
@@ -165,6 +175,11 @@ class CommandForm:
         unasked = {"id", *_ONLY_BY_LINK}.difference(self.fixed)
         return group.without(*unasked)
 
+    @property
+    def award_controls(self) -> Group | None:
+        offers = self.type == "session.end" and not self.before and self.visitor.principal.is_gm
+        return session_award.award_controls(self.system) if offers else None
+
     def _with_possible_decisions(self, group: Group, entry: Json) -> Group:
         possible = {Decision.STANDS}
         if self._is_play(entry) and entry["status"] != "undone":
@@ -256,7 +271,9 @@ class CommandForm:
     # The command
 
     def commands(self) -> list[Json]:
-        """What to play, all or nothing. Only a sheet's form, in the present, makes several."""
+        """What to play, all or nothing. A sheet's form, or a session's end, may make several."""
+        if self.award_controls:
+            return [*session_award.awards(self.system, self.data), self.command()]
         if self.type != "character.update" or not self.edited_controls or self.before:
             return [self.command()]
         own = self.own_controls.read(self.data, "") or {}

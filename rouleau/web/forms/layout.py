@@ -30,6 +30,8 @@ Options = dict[str, str]
 _UNTOUCHED = Text(fr="Changez un champ ou un dé.", en="Change a field or a die.")
 _AS_IT_IS = Text(fr="Tel quel", en="As it is")
 _LATER = ("number", "keyed", "tick", "for_each", "paragraph", "group")
+_SHARED_FIELDS = ("counters", "items", "current", "profile", "descriptions", "gm_notes", "absent")
+_GOODS = ("counters", "items")
 _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
 _FILLED_IN = ("first", "numbering")
 """Fields that the rules work out and record."""
@@ -115,6 +117,8 @@ class Layout:
         place = listed.index(control.name) if is_listed else len(listed) + later
         if self.writes_sheet:
             return False, False, False, place
+        if control.name in _GOODS:
+            place = 0
         return (
             control.name not in ("character", "characters"),
             control.name not in ("target", "targets"),
@@ -165,6 +169,8 @@ class Layout:
             for sheet in state["characters"].values()
             if not sheet.get("retired") or sheet["id"] in chosen
         ]
+        if not self.visitor.principal.is_gm:
+            everyone = [one for one in everyone if not one.get("dead") or one["id"] in chosen]
         if path == "character" and not self.visitor.principal.is_gm:
             everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own_characters]
         fighting = {id_ for one in state["encounters"] for id_ in one["characters"]}
@@ -173,7 +179,9 @@ class Layout:
         actor = self._sheet(path, "character")
         if actor and control.name != "character":
             others = [sheet for sheet in everyone if sheet is not actor]
-            if control.name in self.theme.peers:
+            if self.type == "give":
+                everyone = sorted(others, key=lambda sheet: sheet["kind"] != "pc")
+            elif control.name in self.theme.peers:
                 everyone = [sheet for sheet in others if sheet["kind"] == actor["kind"]]
             elif self.type in ("attack", *self.theme.hostile):
                 everyone = sorted(others, key=lambda sheet: sheet["kind"] == actor["kind"])
@@ -224,6 +232,25 @@ class Layout:
                 return found | _plain(own for own in chosen if own not in found)
         return _plain(chosen) if isinstance(control, Keyed) else None
 
+    def holdings(self, control: Control, path: str) -> Options:
+        """What the character can pay or give of one kind, and how much they hold."""
+        sheet = self._sheet(path, "character") or {}
+        held = {
+            name: f"{name} ({one['quantity'] if isinstance(one, dict) else one})"
+            for name, one in sheet.get(control.name, {}).items()
+        }
+        return held | _plain(name for name in self._chosen(control, path) if name not in held)
+
+    def usual_keys(self, control: Control) -> list[str]:
+        """Names to suggest for a new row: those that PCs have there, or what can be described."""
+        if control.name == "descriptions":
+            maps = set(renamable_maps(self.form.system)) - {"descriptions", "profile"}
+            rows = (name for name in self.data if name.endswith(".key"))
+            return [self.data[row] for row in rows if maps.intersection(row.split(".")[-3:-2])]
+        pcs = (one for one in self.form.state["characters"].values() if one["kind"] == "pc")
+        shared = control.name in (*_GOODS, "profile")
+        return sorted({name for one in pcs for name in one.get(control.name, ())}) if shared else []
+
     def is_free(self, control: Control) -> bool:
         """Whether a name that is not on offer may be typed."""
         new = f"{self.type}.{control.name}" in self.theme.new_names or self.theme.is_generic
@@ -266,7 +293,7 @@ class Layout:
     def _pools(self, path: str) -> Options:
         system, sheet = self.form.system, self._sheet(path, "character")
         gauges = system.gauges if sheet else system.campaign_gauges
-        counters = {f"counters.{name}": name for name in sheet["counters"]} if sheet else {}
+        counters = {f"counters.{name}": name for name in sheet[*_SHARED_FIELDS]} if sheet else {}
         return {gauge.name: self.formatter(gauge.label) for gauge in gauges} | counters
 
     def _sheets(self, path: str, field: str) -> list[Json]:

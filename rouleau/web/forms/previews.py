@@ -9,7 +9,6 @@ from domain.dice.rolls import Die
 from domain.errors import Bookkeeping, Forbidden, Invalid, LimitReached, Problem, Refused
 from domain.json import Json
 from rouleau.application.queries import previews
-from rouleau.application.queries.pools import Pool
 from rouleau.web.forms.form import FORM_REFUSALS, CommandForm
 from rouleau.web.forms.plans import PlanPreview
 
@@ -22,7 +21,7 @@ class FormPreview:
     why_no_odds: str | None = None
     dice: dict[str, list[Die]] = field(default_factory=dict)
     """The dice to offer boxes for, by name."""
-    sheet: tuple[Json, dict[str, Pool]] | None = None
+    sheet: previews.SheetPreview | None = None
     plan: PlanPreview | None = None
 
 
@@ -39,7 +38,8 @@ def preview_form(form: CommandForm) -> FormPreview:
         elif form.is_sheet:
             preview.sheet = previews.sheet_after(principal, commands)
         else:
-            previews.preview(principal, *commands)
+            for command in commands:
+                previews.preview(principal, command)
     except FORM_REFUSALS as problem:
         preview.problem = problem
         preview.may_force = principal.is_gm and isinstance(problem, Bookkeeping | LimitReached)

@@ -19,7 +19,7 @@ from rouleau.statuses import status_of
 from rouleau.web.access import MEMBER_PATH
 from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Character, Characters, filled
-from rouleau.web.forms.form import FORM_REFUSALS, CommandForm
+from rouleau.web.forms.form import FORM_REFUSALS, CommandForm, acts_for_a_character
 from rouleau.web.forms.layout import Layout
 from rouleau.web.forms.plans import fingerprint
 from rouleau.web.forms.previews import preview_form
@@ -71,6 +71,8 @@ def _menu_items(
         about_an_entry = controls.get("entry") or (before and not issubclass(command, Command))
         needs_a_sheet = type_ == "character.update" and not character
         if about_an_entry or needs_a_sheet or not visitor.may_send(type_):
+            continue
+        if visitor.why_idle and acts_for_a_character(command):
             continue
         named = (controls.get(name) for name in ("character", "characters", "target", "targets"))
         whom = next((one.name for one in named if isinstance(one, Character | Characters)), None)

@@ -228,3 +228,11 @@ def test_head_gives_the_headers_alone(gm):
         answer = gm.request("HEAD", path)
         assert (answer.status_code, answer.content) == (200, b"")
     assert gm.get()["seq"] == 2
+
+
+def test_a_sheet_comes_as_a_page_that_loads_nothing(gm):
+    gm.play({"type": "character.update", "character": "Mei", "profile": {"<i>": "<script>"}})
+    answer = gm.request("GET", "/characters/mei", params={"format": "html"})
+    assert answer.headers["content-type"] == "text/html; charset=utf-8"
+    assert answer.headers["content-security-policy"].startswith("default-src 'none'")
+    assert "<b>&lt;i&gt;</b> &lt;script&gt;" in answer.text
