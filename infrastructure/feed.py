@@ -16,6 +16,7 @@ from sqlalchemy import (
     Connection,
     Integer,
     LargeBinary,
+    ScalarResult,
     Text,
     and_,
     bindparam,
@@ -116,20 +117,19 @@ def spans_from(connection: Connection, position: int) -> Iterator[Span]:
         position = rows[-1].position + 1
 
 
-def stored_sizes(connection: Connection, campaign: str, first: int, last: int) -> dict[int, int]:
-    """By seq, the bytes that reading each of those entries would load."""
+def stored_sizes(connection: Connection, campaign: str, first: int, last: int) -> ScalarResult[int]:
+    """The bytes that reading each of those entries would load, in order.
+
+    SQLite loads an entry to measure it, so take no more of them than needed, and close the result.
+    """
 
     def size(text: ColumnElement[str]) -> ColumnElement[int]:
         if connection.dialect.name == "sqlite":
             return func.length(cast(text, LargeBinary))
         return func.octet_length(text)
 
-    sizes = dict.fromkeys(range(first, last + 1), 0)
-    for table, weight in (
-        (events, size(events.c.table_part) + size(events.c.sealed_part)),
-        (log, func.coalesce(size(log.c.standing), 0)),
-    ):
-        wanted = table.c.campaign == campaign, table.c.seq.between(first, last)
-        for seq, bytes_ in connection.execute(select(table.c.seq, weight).where(*wanted)):
-            sizes[seq] += bytes_
-    return sizes
+    its_row = log.c.campaign == events.c.campaign, log.c.seq == events.c.seq
+    standing = select(size(log.c.standing)).where(*its_row).scalar_subquery()
+    whole = size(events.c.table_part) + size(events.c.sealed_part) + func.coalesce(standing, 0)
+    wanted = events.c.campaign == campaign, events.c.seq.between(first, last)
+    return connection.scalars(select(whole).where(*wanted).order_by(events.c.seq))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import cache, partial
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -125,16 +126,18 @@ def _ranges(places: list[_Place]) -> dict[CampaignRow, tuple[int, int]]:
 
 
 def _within_size(store: Store, places: list[_Place]) -> list[_Place]:
-    with store.database.read() as connection:
-        sizes = {
-            campaign: stored_sizes(connection, campaign.id, *seqs)
-            for campaign, seqs in _ranges(places).items()
-        }
-    size = 0
-    for count, (_, seq, campaign) in enumerate(places, 1):
-        size += sizes[campaign][seq] if campaign else 0
-        if size >= LARGEST_PAGE:
-            return places[:count]
+    size, ranges = 0, _ranges(places)
+    with store.database.read() as connection, ExitStack() as results:
+
+        @cache
+        def sizes_of(campaign: CampaignRow) -> Iterator[int]:
+            sizes = stored_sizes(connection, campaign.id, *ranges[campaign])
+            return results.enter_context(sizes)
+
+        for count, place in enumerate(places, 1):
+            size += next(sizes_of(place.campaign), 0) if place.campaign else 0
+            if size >= LARGEST_PAGE:
+                return places[:count]
     return places
 
 
