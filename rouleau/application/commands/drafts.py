@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from domain.campaign import CAMPAIGN
 from domain.dice.source import Faces
+from domain.engine.context import AnyContext
 from domain.engine.decide import Decided, Outcome
 from domain.engine.events import DomainEvent
 from domain.engine.parsing import Parsed
@@ -47,10 +48,15 @@ def npcs_met(disclosures: Disclosures, world: AnyWorld, named: Iterable[str]) ->
     return disclosures.meeting(world.characters[id_] for id_ in named)
 
 
+def met_in(parsed: Parsed, context: AnyContext, disclosures: Disclosures) -> list[NpcDisclosed]:
+    named = () if context.hidden else parsed.also_naming(context.also_named).named
+    return npcs_met(disclosures, context.world, named)
+
+
 def draft_decision(parsed: Parsed, decided: Decided, disclosures: Disclosures) -> Draft:
     context = decided.context
     parsed = parsed.also_naming(context.also_named)
-    met = npcs_met(disclosures, context.world, () if context.hidden else parsed.named)
+    met = met_in(parsed, context, disclosures)
     call = None if parsed.request.hidden else context.answers_call
     return Draft(
         decided.outcome,

@@ -33,7 +33,7 @@ from domain.visibility.disclosures import DisclosureEvent
 from domain.visibility.markers import DIFFICULTY
 from projections.sheets.table_world import table_world
 from rouleau.application.authorisation import context_for, read_request
-from rouleau.application.commands.drafts import npcs_met
+from rouleau.application.commands.drafts import met_in
 from rouleau.application.commands.handler import accept, draft
 from rouleau.application.commands.revising import Reviser, changes_the_past
 from rouleau.application.principal import Principal
@@ -63,8 +63,7 @@ def preview(principal: Principal, raw: object) -> Json:
             with suppress(NeedsDie, Unknowable):
                 if not _acts_for_a_stand_in(context, parsed.request):
                     decide(context, parsed.request)
-            named = () if context.hidden else parsed.named
-            disclosed = npcs_met(known.disclosures, context.world, named)
+            disclosed = met_in(parsed, context, known.disclosures)
         else:
             disclosed = [event for _, event in draft(uow, parsed, fair_dice=None).events]
         return {"seq": known.seq, "result": plan, "reveals": _revealed(known, disclosed)}

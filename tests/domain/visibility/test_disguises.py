@@ -92,6 +92,16 @@ def test_a_band_is_numbered_under_both_names(game):
     assert "assassin" not in all_that_is_read(game.player(), "moine-2")
 
 
+def test_a_template_keeps_its_disguise_for_those_made_from_it(game):
+    game.play(NPC, type="template.save", name="Assassin", known_as="Moine")
+    game.play(type="character.create", template="Assassin", count=2)
+    game.play(type="character.create", like="moine-1", count=1)
+    game.play(type="encounter.prepare", name="Guet", foes=[{"template": "Assassin", "count": 2}])
+    game.play(type="encounter.start", prepared="Guet", together=True)
+    assert game.player().sheet("moine-5")["name"] == "Moine 5"
+    assert "assassin" not in all_that_is_read(game.player(), "moine-5")
+
+
 def test_it_is_an_npcs_and_nobody_elses_name(game):
     assert isinstance(game.refusal(PRINCE, kind="pc"), Invalid)
     assert "s'appelle déjà Mei" in game.refusal(PRINCE, known_as="mei").detail

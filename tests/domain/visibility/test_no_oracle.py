@@ -142,14 +142,16 @@ def test_a_preview_says_whom_it_would_reveal(game):
     ghost = {"name": "Ombre", "kind": "npc", "aspects": aspects(2, 2, 2, 2, 2), "hidden": True}
     created = game.play(ghost, type="character.create")["seq"]
     blow = game.play(damage("mei", 1))["seq"]
+    game.play(type="encounter.prepare", name="Guet", characters=["ombre", "mei"])
     showing = [
+        {"type": "encounter.start", "prepared": "Guet"},
         damage("ombre", 1),
         damage("ombre", 1) | {"before": blow},
         {"type": "attack", "character": "ombre", "target": "mei"},
         {"type": "amend", "entry": blow, "changes": {"target": "ombre"}},
         {"type": "reveal", "entry": created},
     ]
-    assert [game.preview(command)["reveals"] for command in showing] == [["ombre"]] * 5
+    assert [game.preview(command)["reveals"] for command in showing] == [["ombre"]] * 6
     assert game.preview(damage("ombre", 1), hidden=True)["reveals"] == []
     assert game.preview(type="note", text="Va.", to=["ombre"])["reveals"] == []
     game.play(damage("ombre", 1))

@@ -85,7 +85,15 @@ class SecretiveGm:
 
     def _try(self, command):
         with suppress(Problem):
-            self.game.play(self._with_notes(command))
+            if not self._gives_a_name_away(command):
+                self.game.play(self._with_notes(command))
+
+    def _gives_a_name_away(self, command):
+        """By starting what was prepared with a hidden NPC, or by copying a secret name."""
+        shown = self.game.preview(command)["reveals"]
+        copied = (command | command.get("changes", {})).get("like")
+        names = (self.game.sheet(id_)["name"] for id_ in filter(None, [*shown, copied]))
+        return any(map(MARKER.search, names))
 
     def _with_notes(self, command):
         """The GM's notes are secret even in an open entry."""
@@ -191,7 +199,7 @@ def what_a_player_can_browse(browser, game, pcs):
         "/recap": ["?format=html", "?format=html&style=story"],
         "/roster": [""],
         "/roster/file": ["?format=csv"],
-        **{route: [""] for route in ("/settings", "/member", "/fork", "/archive")},
+        **{route: [""] for route in ("/settings", "/campaign", "/member", "/fork", "/archive")},
     }
     for route, endings in pages.items():
         for ending in endings:

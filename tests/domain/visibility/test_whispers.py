@@ -3,8 +3,10 @@
 import pytest
 
 from domain.errors import Forbidden, Refused
+from rouleau.application.commands import archives
 from rouleau.application.queries import feed, recaps
-from tests.support.game import Game
+from tests.infrastructure.archives.kit import exported, imported
+from tests.support.game import Game, Participant
 
 SAID = "Tu reconnais ce sceau."
 
@@ -89,6 +91,19 @@ def test_undoing_it_tells_nobody_else(game):
     undo = game.play(type="undo")
     assert game.ana.entry(seq)["status"] == "undone"
     assert game.bo.entry(seq)["type"] == game.bo.entry(undo["seq"])["type"] == "hidden"
+
+
+def test_a_fork_and_the_gms_archive_keep_it_and_a_players_archive_does_not(game):
+    whisper(game)
+    forked = archives.fork(game.principal, {})
+    copies = (
+        Participant(game.store, forked["id"], forked["gm_token"]),
+        imported(game.store, exported(game)),
+    )
+    for copy in copies:
+        assert routes_that_tell(Game.player(copy, "ana")) == EVERYWHERE
+        assert routes_that_tell(Game.player(copy, "bo")) == set()
+    assert b"sceau" not in exported(game.ana)
 
 
 def test_it_does_not_pass_to_a_namesake(game):
