@@ -14,7 +14,7 @@ from domain.errors import Gone, Invalid, Refused, Waivable
 from domain.language.names import name_key, nearest
 from domain.language.text import Phrase, Secret, Text
 from domain.mechanics.characters import GivenItem, written
-from domain.mechanics.sheet_limits import require_few_keys, require_room
+from domain.mechanics.sheet_limits import require_few_keys, require_sheet_fits
 from domain.visibility.markers import GM_ONLY, NPC_SHEET
 
 _AWARDED = Text(
@@ -166,7 +166,7 @@ def _add(actor: AnyActor, goods: Goods) -> None:
         _require_at_most(actor, name, held.quantity + item.quantity)
         if item.quantity or held.quantity:
             actor.emit(ItemChanged(spell(name), item.quantity, item.note))
-    require_room(actor, before)
+    require_sheet_fits(actor, before)
 
 
 def _require_at_most(actor: AnyActor, name: str, total: int) -> None:

@@ -25,7 +25,7 @@ from domain.language.text import Text
 from domain.mechanics.batches import Id, name_batch
 from domain.mechanics.characters import Identity, Kind, split_fields, write_details
 from domain.mechanics.disguises import change_appearance, tell_disguises
-from domain.mechanics.sheet_limits import require_room
+from domain.mechanics.sheet_limits import require_sheet_fits
 from domain.mechanics.sheet_warnings import warnings_about
 from domain.mechanics.templates import SheetSource
 from domain.visibility.markers import NPC_SHEET, CharacterId
@@ -85,7 +85,7 @@ def enter_play(
     change_appearance(actor, who.known_as)
     context.system.write_sheet(actor, fields, created=True)
     write_details(actor, who)
-    require_room(actor)
+    require_sheet_fits(actor)
     return actor
 
 

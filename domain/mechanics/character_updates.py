@@ -27,7 +27,7 @@ from domain.mechanics.sheet_changes import (
     worded,
 )
 from domain.mechanics.sheet_edits import SheetEdit
-from domain.mechanics.sheet_limits import require_room
+from domain.mechanics.sheet_limits import require_sheet_fits
 from domain.mechanics.sheet_warnings import warnings_about
 from domain.visibility.markers import GM_ONLY, NPC_SHEET
 
@@ -86,7 +86,7 @@ class UpdateCharacter(SheetEdit):
             system.write_sheet(actor, fields, created=False)
         if who.kind != was.kind or who.absent != was.absent:
             system.characters_changed(context)
-        require_room(actor, before)
+        require_sheet_fits(actor, before)
 
         found = list(differences(read_before, as_read(context, actor.state), changes))
         _tell(actor, was, found)

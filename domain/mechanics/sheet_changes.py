@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from domain.character import AnyCharacter
 from domain.engine.context import AnyContext
+from domain.engine.fields import Word
 from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.language.labels import NO, YES, label_of
@@ -124,7 +125,7 @@ def _label(system: AnySystem, field: str) -> object:
 
 
 def _word(system: AnySystem, stored: str) -> object:
-    groups = (Kind, *system.words, *filter(None, [system.conditions]))
+    groups: list[type[Word]] = [Kind, *system.words, *filter(None, [system.conditions])]
     return next((word for group in groups for word in group if word.value == stored), stored)
 
 

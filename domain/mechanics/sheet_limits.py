@@ -52,7 +52,7 @@ def require_within_limits(context: AnyContext, sheet: Json, before: Json | None 
         raise Invalid(_CREATES_TOO_MUCH(most=LARGEST_CREATION >> 20))
 
 
-def require_room(actor: AnyActor, before: Json | None = None) -> None:
+def require_sheet_fits(actor: AnyActor, before: Json | None = None) -> None:
     """The same, for a character whose sheet the command has just written."""
     context = actor.context
     if not context.is_replay:

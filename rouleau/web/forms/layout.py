@@ -108,7 +108,7 @@ class Layout:
             "kind",
             "count",
             *system.sheet_fields.model_fields,
-            "counters",
+            *_SHARED_FIELDS,
         ]
         listed = listed if self.writes_sheet else list(system.check_terms.model_fields)
         is_listed = control.name in listed and control.name != "modifier"
@@ -293,7 +293,7 @@ class Layout:
     def _pools(self, path: str) -> Options:
         system, sheet = self.form.system, self._sheet(path, "character")
         gauges = system.gauges if sheet else system.campaign_gauges
-        counters = {f"counters.{name}": name for name in sheet[*_SHARED_FIELDS]} if sheet else {}
+        counters = {f"counters.{name}": name for name in sheet["counters"]} if sheet else {}
         return {gauge.name: self.formatter(gauge.label) for gauge in gauges} | counters
 
     def _sheets(self, path: str, field: str) -> list[Json]:

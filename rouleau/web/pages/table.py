@@ -109,6 +109,8 @@ def why(visitor: Member) -> Response:
     value = explained["value"]
     if at:
         character, path = explained["character"], tuple(explained["field"].split(".", 1))
+        if path[0] == "items" and path[-1].endswith(".quantity"):
+            path = ("items", *path[-1].rsplit(".", 1))
         state = reading.state(principal, at, corrected)
         value = dig(state["characters"].get(character, {}) if character else state, path)
     return visitor.render("dialogs/why.html", explained=explained, value=value, at=at)
