@@ -110,14 +110,6 @@ class ExternalIdTaken(Refused):
     code = "external_id_taken"
 
 
-class Frozen(Refused):
-    code = "frozen"
-
-
-class OverQuota(Refused):
-    code = "over_quota"
-
-
 class TooFarBack(Refused):
     code = "too_far_back"
 
@@ -158,6 +150,16 @@ class BadArchive(Invalid):
 
 class KeyReused(Invalid):
     code = "idempotency_key_reused"
+
+
+class Frozen(Problem):
+    """Like `OverQuota`, it is no `Refused`: the command is not at fault, and no other would do."""
+
+    code = "frozen"
+
+
+class OverQuota(Problem):
+    code = "over_quota"
 
 
 class RateLimited(Problem):

@@ -25,6 +25,8 @@ _STATUSES: dict[type, int] = {
     errors.NotFound: 404,
     WrongMethod: 405,
     errors.Refused: 409,
+    errors.Frozen: 409,
+    errors.OverQuota: 409,
     errors.TooLarge: 413,
     errors.Invalid: 422,
     errors.RateLimited: 429,

@@ -8,7 +8,7 @@ from starlette.datastructures import MultiDict
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from domain.errors import Invalid, MissingField, Unauthorized
+from domain.errors import Frozen, Invalid, MissingField, OverQuota, Unauthorized
 from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Language, Text
@@ -123,6 +123,16 @@ class MemberVisitor(Visitor):
     def own_characters(self) -> list[str]:
         characters: list[str] = campaigns.describe(self.principal)["you"]["characters"]
         return characters
+
+    @property
+    def why_stopped(self) -> str | None:
+        """What to tell the table while the host lets nothing be played."""
+        campaign = self.principal.campaign
+        try:
+            self.context.store.quotas.require_writable(campaign, campaign.size)
+        except (Frozen, OverQuota) as stop:
+            return self.formatter.spaced(stop.phrase.say(campaign.language))
+        return None
 
     @property
     def why_idle(self) -> Text | None:

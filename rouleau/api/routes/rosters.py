@@ -32,7 +32,7 @@ class ExportRosterQuery(QueryModel):
 @router.post(
     f"{CAMPAIGN}/roster",
     response_model=RosterImport,
-    responses=member_refusals(413, 429),
+    responses=member_refusals(409, 413, 429),
     openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"}),
 )
 async def import_roster(

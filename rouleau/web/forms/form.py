@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, urlencode
 from domain.dice.rolls import Die
 from domain.engine.commands import WAIVERS, Command, Request
 from domain.engine.parsing import command_class
-from domain.errors import Forbidden, Invalid, Refused
+from domain.errors import Forbidden, Frozen, Invalid, OverQuota, Refused
 from domain.history.commands import HISTORY_COMMANDS, Decision
 from domain.json import Json
 from domain.language.text import Text
@@ -32,7 +32,7 @@ from rouleau.web.forms.sheet_edits import sheet_edits
 from rouleau.web.visitors import MemberVisitor
 
 CHANGES = "changes"
-FORM_REFUSALS = (Invalid, Refused, Forbidden)
+FORM_REFUSALS = (Invalid, Refused, Forbidden, Frozen, OverQuota)
 """The refusals that are shown inside the form. Any other replaces it with a message."""
 _CHOICE = re.compile("choices:([0-9]{1,9})")
 _ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")

@@ -90,6 +90,18 @@ def test_a_bad_change_names_its_field(gm, changes):
     assert [refused(422, "invalid", answer)["field"]] == list(changes)
 
 
+@pytest.mark.parametrize(
+    ("stop", "code"), [({"frozen": True}, "frozen"), ({"quota_mb": 0}, "over_quota")]
+)
+def test_each_route_that_writes_gives_a_stopped_campaigns_code(gm, stop, code):
+    expect(200, AdminClient(gm.server).change(gm, **stop))
+    for path, body in (("/entries", NOTE), ("/batches", {"commands": [NOTE]}), ("/forks", {})):
+        refused(409, code, gm.request("POST", path, body))
+    roster = b"name,metal,water,fire,wood,earth\nPeng,3,3,3,3,2\n"
+    refused(409, code, gm.request("POST", "/roster", content=roster))
+    assert gm.get()["seq"] == 2
+
+
 def test_an_external_id_is_one_campaigns_however_it_is_made(any_gm, admin):
     archive = any_gm.request("GET", "/archive").content
     ways = [

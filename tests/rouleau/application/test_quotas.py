@@ -126,8 +126,12 @@ def test_the_web_app_says_why(tmp_path, stop, code, french, english):
         with TestClient(create_app(store), "http://localhost") as client:
             browser = Reader(client, game)
             forms = {path: Html(browser.get(path).text) for path in ("/form/note", "/fork")}
+            assert french not in browser.page().words
             admin.change(game.principal, stop)
-            assert french in browser.post("/form/note", forms["/form/note"], text="Pluie").text
+            assert french in browser.page().words
+            sent = browser.post("/do/note", forms["/form/note"], text="Pluie")
+            assert (sent.status_code, french in sent.text) == (409, True)
+            assert ["text", "Pluie"] in Html(sent.text).sent
             assert french in browser.post("/fork", forms["/fork"]).text
             assert [one.last_seq for one in campaigns.listing(store)] == [1]
 
