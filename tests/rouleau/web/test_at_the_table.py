@@ -70,8 +70,6 @@ def test_on_a_phone_a_blow_folds_the_log_and_its_defence_shows_its_dice(system, 
     place = defend.bounding_box()
     assert place["y"] + place["height"] <= player.locator(".drawer").bounding_box()["y"]
     defend.click()
-    player.wait_for_timeout(500)
-    player.screenshot(path=f"/tmp/web_defend_{system}.png")
     expect(_boxes(player).first).to_be_visible()
     for box in _boxes(player).all():
         expect(box).to_be_in_viewport(ratio=1)
@@ -103,8 +101,7 @@ def test_each_of_a_partners_throws_has_its_own_label(new_game, visit):
 
     labels = entry(visit(game), seq).locator(".throw small").all_inner_texts()
 
-    assert "Partner · Damage" in labels
-    assert len(set(labels)) == len(labels)
+    assert labels[:3] == ["Roll (partner)", "Damage", "Damage (partner)"]
 
 
 def test_a_blind_call_reveals_its_answers(new_game, visit):

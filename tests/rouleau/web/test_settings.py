@@ -134,7 +134,7 @@ def test_an_invitation_whose_answer_was_lost_is_sent_again(new_game, visit):
     gm = _settings(visit, game)
     button(gm, "Invite someone").click()
     field(gm, "Name").fill("Lou")
-    gm.route("**/member", lambda route: (route.fetch(), route.abort()), times=1)
+    gm.route("**/member?*", lambda route: (route.fetch(), route.abort()), times=1)
     button(gm, "Make their link").click()
     expect(gm.get_by_role("alert")).to_contain_text("Try again")
 
