@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field
 
-from domain.engine.commands import Command, DiceName
+from domain.engine.commands import Command, DiceName, InStory
 from domain.engine.context import AnyContext
 from domain.engine.fields import Model, Word, distinct
 from domain.errors import BadDice
@@ -40,7 +40,7 @@ class JudgedCommand(Command):
     """A command whose roll succeeds or fails. One with more verdicts extends `Verdict` too."""
 
     verdict_fields: ClassVar[tuple[str, ...]] = ("outcome", "success")
-    in_story = "if_judged"
+    in_story: ClassVar[InStory] = "if_judged"
 
     verdict: Success | Verdict | None = Field(None, description=IMPOSED_VERDICT)
     without: Annotated[list[DiceName], Field(max_length=50), AfterValidator(distinct)] = Field(
