@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from domain.character import AnyCharacter
 from domain.errors import Invalid, MissingField, Problem, Refused, TooLarge
 from domain.json import Json
-from domain.language.names import match, name_key, slug
+from domain.language.names import name_key, slug
 from domain.language.quotes import say_with_labels
 from domain.language.text import Phrase, Text
 from domain.mechanics.characters import written
@@ -264,8 +263,9 @@ class _Importer:
 def _changes(values: Json, sheet: Json) -> Json:
     """What differs from the sheet. Maps merge, so a key that the roster lacks is no change."""
     changes: Json = {}
+    by_key = {name_key(name): value for name, value in sheet.items()}
     for name, value in values.items():
-        held: Any = sheet.get(match(name, sheet) or name)
+        held = by_key.get(name_key(name))
         if isinstance(value, dict) and isinstance(held, dict):
             if inner := _changes(value, held):
                 changes[name] = inner

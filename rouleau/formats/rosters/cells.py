@@ -30,6 +30,7 @@ Reference = Callable[[str], str | None]
 
 NOTE, QUANTITY = "note", "quantity"
 _MOST_ENTRIES: Final = 1_000
+_LONGEST_CELL: Final = 2**19
 _QUOTATION: Final = r'(?<![^\s(,;:=])(?:"(?:[^"\\]|\\.)*+(?:"|\\?\Z)|«[^»]*+»?|“[^”]*+”?)'
 # A comma between digits is part of a number: 1,200 is refused, and never read as 1.
 _TOKEN = re.compile(rf"{_QUOTATION}|[();:\n]|(?<![0-9]),|,(?![0-9]+(?:\s*[,;)\n]|\s*\Z))", re.S)
@@ -63,11 +64,16 @@ _NO_SUCH_DETAIL = Text(
     fr="« {text} » n'est pas compris : faites-le précéder de son nom, parmi {known}.",
     en="“{text}” is not understood: put its name before it, one of {known}.",
 )
+_TOO_LONG = Text(
+    fr="il y a plus de {most} caractères.", en="there are more than {most} characters."
+)
 _TOO_MANY = Text(fr="il y a plus de {most} éléments.", en="there are more than {most} entries.")
 
 
 def read_cell(text: str, shape: Shape, reference: Reference = lambda _: None) -> Any:
     """The value of a field, or of one key of a map. Raises `Malformed`."""
+    if len(text) > _LONGEST_CELL:
+        raise Malformed(_TOO_LONG(most=_LONGEST_CELL))
     if shape.values:
         return _read_map(text, shape, shape.values, reference)
     if shape.fields:

@@ -10,12 +10,11 @@ from typing import Final, NamedTuple
 from domain.language.names import name_key
 from rouleau.formats.rosters.headers import NAME, Headers, Path
 from rouleau.formats.rosters.scalars import whole_number
-from rouleau.formats.spreadsheets.worksheet import Line, Worksheet
+from rouleau.formats.spreadsheets.worksheet import MOST_CELLS, Line, Worksheet
 
 _SEARCHED: Final = 100
 """How many rows, and cells of each, may come before the header of the names."""
 _MOST_CANDIDATES: Final = 20
-_MOST_HEADERS: Final = 5_000
 
 
 class Column(NamedTuple):
@@ -88,9 +87,9 @@ def find_tables(worksheet: Worksheet, corner: Corner, headers: Headers) -> Itera
         for index, line in grid.rows.items()
         if index == corner.line or _is_header(line, corner.at, headers, grid.rows[corner.line])
     ]
-    table = table_at(starts[0])
+    table, later = table_at(starts[0]), set(starts[1:_SEARCHED])
     for index, line in grid.rows.items():
-        if index > table.header_line and index in starts[1:_SEARCHED]:
+        if index > table.header_line and index in later:
             yield table
             table = table_at(index)
         elif index > table.header_line and line != grid.rows[corner.line]:
@@ -119,7 +118,7 @@ def _read_header(
 
     columns: dict[int, Column] = {}
     group, group_end = "", -1
-    for at in sorted(own.keys() | upper.keys())[:_MOST_HEADERS]:
+    for at in sorted(own.keys() | upper.keys()):
         if at in upper:
             group, group_end = upper[at], _end_of_group(grid, index - 1, at)
         if at not in own:
@@ -147,5 +146,5 @@ def _completes(under: Line, own: Line, name_at: int, headers: Headers) -> bool:
 def _end_of_group(grid: Worksheet, line: int, at: int) -> int:
     """A text file keeps no merged cells: there, a group runs up to the next known header."""
     if grid.merged is None:
-        return at + _MOST_HEADERS
-    return next((span.right for span in grid.merged if (span.top, span.left) == (line, at)), at)
+        return MOST_CELLS
+    return grid.merged.get((line, at), (line, at))[1]

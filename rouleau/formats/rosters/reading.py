@@ -38,6 +38,8 @@ from rouleau.formats.spreadsheets.worksheet import (
 )
 
 _SURE_SCORE: Final = 3
+_MOST_EMPTY_PLACES: Final = 100
+_MOST_WARNINGS: Final = 20
 _TOTALS: Final = frozenset({"total", "totaux", "totals", "somme", "sum", "moyenne", "average"})
 _REMARK = re.compile(r"^[^\w\"«“]|:|[.!]$|(\s\S+){6}")
 _OUT_OF = re.compile(r"([^/]{1,20}?)\s*(?:/|\bsur\b|\bof\b)\s*([^/]{1,20})")
@@ -89,6 +91,8 @@ class Listed:
     places: dict[Path, Place]
     default_kind: str | None = None
     """From the worksheet's name or from a subtitle, for a character who is new."""
+    spellings: dict[Path, str] = field(default_factory=dict)
+    """How each key was first written, by its path with no case or accents."""
 
     @property
     def name(self) -> str:
@@ -153,6 +157,7 @@ def read_roster(
         else:
             reader.roster.warnings.append(_WORKSHEET_LEFT(name=one.name))
     reader.faults.raise_any()
+    del reader.roster.warnings[_MOST_WARNINGS:]
     return reader.roster
 
 
@@ -187,6 +192,8 @@ class _Reader:
         columns = {at: self._settled(table, at, cells[at]) for at in sorted(cells)}
         self.roster.columns += columns.values()
 
+        # A refusal may point to one of these where it is empty.
+        known = [at for at, one in table.columns.items() if one.path][:_MOST_EMPTY_PLACES]
         seen: dict[str, Place] = {}
         for index, kind in found:
             line, place = table.lines[index], self._place(table, index, table.name_at)
@@ -201,7 +208,7 @@ class _Reader:
                 place = self._place(table, index, at)
                 with self.faults.at(place):
                     self._read_cell(listed, columns[at].path, line[at], place)
-            for at in table.columns:
+            for at in known:
                 listed.places.setdefault(columns[at].path, self._place(table, index, at))
 
     def _character_lines(self, table: Table) -> Iterator[tuple[int, str | None]]:
@@ -306,7 +313,7 @@ class _Reader:
 
 def _put(listed: Listed, path: Path, value: Any, place: Place) -> None:
     holder = listed.values.setdefault(path[0], {}) if len(path) > 1 else listed.values
-    key = match(path[-1], holder) or path[-1]
+    key = listed.spellings.setdefault((*path[:-1], name_key(path[-1])), path[-1])
     path = (*path[:-1], key)
     if key not in holder:
         holder[key], listed.places[path] = value, place

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Final
 
-from domain.errors import BadArchive
+from domain.errors import BadArchive, TooLarge
 from domain.language.text import Language, Text
 from rouleau.formats.encoding import read_lines
 from rouleau.formats.spreadsheets.worksheet import (
@@ -44,7 +44,7 @@ def read_delimited(data: bytes, rate: Callable[[Worksheet], int]) -> Worksheet:
 
     def sense(separator: str) -> int:
         sample = Worksheet()
-        with suppress(csv.Error):
+        with suppress(csv.Error, TooLarge):
             for index, cells in enumerate(islice(_rows(text[:_SAMPLE], separator), 1000)):
                 sample.add_row(index, cells)
         return rate(sample)
@@ -73,7 +73,7 @@ def _split(text: str, separator: str) -> Worksheet:
     for index, cells in enumerate(_rows(text + _END, separator)):
         if cells == [_END]:
             break
-        if any(cells):
+        if "".join(cells).strip():
             worksheet.add_row(index, cells)
             worksheet.lengths[index] = len(cells)
     else:

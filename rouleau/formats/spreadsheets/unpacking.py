@@ -15,7 +15,7 @@ from xml.parsers import expat
 
 from domain.errors import TooLarge
 from domain.language.text import Text
-from rouleau.formats.spreadsheets.worksheet import MOST_CELLS, MOST_TEXT, Span
+from rouleau.formats.spreadsheets.worksheet import MOST_CELLS, MOST_TEXT, Merged
 
 _ALWAYS_UNPACKED: Final = 4 * 2**20
 _MOST_UNPACKED: Final = 64 * 2**20
@@ -43,7 +43,7 @@ class Measured(NamedTuple):
     """`file` is packed again from the parts that were measured, so that no size in it can lie."""
 
     file: io.BytesIO
-    merged: dict[str, list[Span]]
+    merged: dict[str, Merged]
     """By worksheet, for an ods file: calamine gives only those of an xlsx file."""
 
 
@@ -78,7 +78,7 @@ class _Survey:
     """Counts the cells and the text that the XML parts of an xlsx or an ods file stand for."""
 
     def __init__(self) -> None:
-        self.merged: dict[str, list[Span]] = {}
+        self.merged: dict[str, Merged] = {}
         self._cells = self._text = 0
         self._string_lengths: dict[int, int] = {}
         self._string_uses = Counter[int]()
@@ -137,8 +137,7 @@ class _Survey:
         )
         if rows > 1 or columns > 1:
             top, left = self._row - 1, self._column
-            span = Span(top, left, top + rows - 1, left + columns - 1)
-            self.merged.setdefault(self._name, []).append(span)
+            self.merged.setdefault(self._name, {})[top, left] = top + rows - 1, left + columns - 1
         self._column += repeated
         self._copies = repeated * self._rows_repeated
         if any(name.startswith("office:") or "formula" in name for name in attributes):

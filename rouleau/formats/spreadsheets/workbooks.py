@@ -13,7 +13,7 @@ from xml.parsers.expat import ExpatError
 from domain.errors import TooLarge
 from domain.language.text import Text
 from rouleau.formats.spreadsheets.unpacking import measured
-from rouleau.formats.spreadsheets.worksheet import BadRoster, Cell, Span, Worksheet, escape_formula
+from rouleau.formats.spreadsheets.worksheet import BadRoster, Cell, Worksheet, escape_formula
 
 _ZIP_MAGIC: Final = b"PK\x03\x04"
 _COMPOUND_FILE_MAGIC: Final = b"\xd0\xcf\x11\xe0"
@@ -58,8 +58,7 @@ def read_workbook(data: bytes) -> list[Worksheet]:
                 continue
             sheet = workbook.get_sheet_by_name(about.name)
             worksheet = Worksheet(about.name, hidden=about.visible != SheetVisibleEnum.Visible)
-            spans = [Span(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
-            worksheet.merged = spans or merged.get(about.name, [])
+            worksheet.merged = dict(sheet.merged_cell_ranges or ()) or merged.get(about.name, {})
             for index, row in enumerate(sheet.to_python(skip_empty_area=False)):
                 worksheet.add_row(index, [_as_text(cell) for cell in row])
             worksheets.append(worksheet)

@@ -96,6 +96,8 @@ TOO_LARGE = {
     "over the limit of 5 MiB": lambda: b"Nom\n" + b" " * 5 * 2**20,
     "limit of 5 MiB": lambda: gzip.compress(b"Nom\n" + b" " * 6 * 2**20),
     "at most 2000 characters": lambda: "Nom\n" + "".join(f"P{n}\n" for n in range(2001)),
+    "at most 10000 filled rows": lambda: "Nom\n" + "a\n" * 2**16,
+    "10000 filled rows or columns": lambda: "Nom" + ",a" * 2**16,
     "unpacks to far more": lambda: rewritten(SMALL, SHEET, b"<row", b" " * 2**22 + b"<row"),
     "unpacks to far": lambda: ods([["Nom"]], repeated(1000, 1000, "x" * 1000)),
     "unpacks to": lambda: ods([["Nom"]], repeated(1, 1, '<text:s text:c="2000000000"/>')),

@@ -18,7 +18,19 @@ from tests.support.game import demo_game
 from tests.support.moves import SYSTEMS
 
 FORMATS = ["csv", "xlsx"]
-AWKWARD = ["=1+1", "'=A1", "-", "+33", "@x,=1;'-2", "Nom", "PNJ", "Total", "007", 'a "b", (c; 2', "Or 2"]
+AWKWARD = [
+    "=1+1",
+    "'=A1",
+    "-",
+    "+33",
+    "@x,=1;'-2",
+    "Nom",
+    "PNJ",
+    "Total",
+    "007",
+    'a "b", (c; 2',
+    "Or 2",
+]
 
 
 def as_written(game):
@@ -86,7 +98,8 @@ def test_a_formula_stays_text():
     with zipfile.ZipFile(io.BytesIO(game.export("xlsx"))) as workbook:
         assert b"<f>" not in workbook.read("xl/worksheets/sheet1.xml")
         assert b"<t>=1+1</t>" in workbook.read("xl/sharedStrings.xml")
-    assert [one for one in ('"\'=1+1"', '"\'@don"', '"\'-2,'=3"', ";-2;") if one not in text] == []
+    escaped = ['"\'=1+1"', '"\'@don"', "\"'-2,'=3\"", ";-2;"]
+    assert [one for one in escaped if one not in text] == []
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
