@@ -105,6 +105,10 @@ async def _admin_context(
     return context
 
 
+async def _base_url(request: Request) -> str:
+    return app_context(request).base_url(request)
+
+
 async def _body(request: Request) -> bytes:
     return await request.body()
 
@@ -119,5 +123,7 @@ HostContext = Annotated[AppContext, Depends(_host_context)]
 HostName = Annotated[str, Depends(_host_name)]
 """Which of the two tokens it was. The host's may be shared, so each has keys of its own."""
 AdminContext = Annotated[AppContext, Depends(_admin_context)]
+BaseUrl = Annotated[str, Depends(_base_url)]
+"""What the link of a new token starts with."""
 RawBody = Annotated[bytes, Depends(_body)]
 """Parse it once the sender is known. The application validates it, by the campaign's rules."""

@@ -12,7 +12,7 @@ from domain.language.text import Text
 from domain.rules import PACKAGES, rule_system
 from rouleau.application.commands import campaigns
 from rouleau.application.store import Store
-from rouleau.cli.access import open_campaign, open_store
+from rouleau.cli.access import open_campaign, open_store, where_campaigns_are
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
 from rouleau.cli.sheets import house_rules_block
 from rouleau.cli.streams import print_json
@@ -20,7 +20,7 @@ from rouleau.cli.terminal import Cell, grid, show, show_whole, styled
 from rouleau.formats.assignments import parse_assignments
 from rouleau.formats.coercion import Expected
 from rouleau.formats.formatter import Formatter
-from rouleau.links import join_link
+from rouleau.links import with_link
 
 _READY = Text(
     fr="La campagne « {name} » est prête ({system}, identifiant {id}).",
@@ -75,6 +75,7 @@ def new_command(
 
 def announce(store: Store, created: Json, url: str, json: bool, advice: Text | None = None) -> None:
     """Prints the house rules and the GM's link of a campaign just created, imported or forked."""
+    created = with_link(created, url)
     if json:
         print_json(created)
         return
@@ -86,7 +87,7 @@ def announce(store: Store, created: Json, url: str, json: bool, advice: Text | N
     if advice:
         show(advice.say(language, id=created["id"]))
     show(_GM_LINK.say(language))
-    show_whole(join_link(url, created["id"], created["gm_token"]))
+    show_whole(created["link"])
 
 
 def _warn_of_namesake(store: Store, campaign: Json) -> None:
@@ -122,7 +123,8 @@ def campaigns_command(json: AsJson = False, db: Database = None) -> None:
         found = campaigns.listing(store)
     if json:
         print_json([campaigns.summary(one) for one in found])
-    elif found:
+        return
+    if found:
         rows: list[list[Cell]] = [
             [
                 styled(one.name, "bold"),
@@ -137,6 +139,7 @@ def campaigns_command(json: AsJson = False, db: Database = None) -> None:
         show(grid(rows, ["Name", "System", "Language", "Entries", "Id", "Created"], numbers=[3]))
     else:
         show("No campaign yet. Try “rouleau demo”, or “rouleau new NAME --system SYSTEM”.")
+    show_whole(where_campaigns_are(db))
 
 
 def erase_command(

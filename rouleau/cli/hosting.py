@@ -84,8 +84,11 @@ def _for_phones(base: str, url: str, host: str) -> list[str]:
         return ["This machine is on no network: join the Wi-Fi, so that phones can reach it."]
     lines = [qr_code(base), "Phones on the same network can open that address."]
     port = urlsplit(url).port or 80
-    if host == _EVERYWHERE and (others := network_addresses()[1:]):
-        lines.append(f"If not, try {' or '.join(http_url(other, port) for other in others)}.")
+    if host == _EVERYWHERE:
+        if others := network_addresses()[1:]:
+            lines.append(f"If not, try {' or '.join(http_url(one, port) for one in others)}.")
+        # A browser is signed in at one address only.
+        lines.append(f"On this machine, go on using {http_url(_LOOPBACK, port)}.")
     return [*lines, "Each player needs their own link: invite them from the campaign's Settings."]
 
 

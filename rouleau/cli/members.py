@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Annotated, Final
+from urllib.parse import urlsplit
 
 import typer
 
@@ -16,15 +18,27 @@ from rouleau.application.principal import Principal
 from rouleau.cli.access import open_campaign
 from rouleau.cli.entries import formatter_for
 from rouleau.cli.options import LOCAL_URL, AsJson, Campaign, Database, ServerUrl, given
+from rouleau.cli.qr_codes import qr_code
 from rouleau.cli.streams import print_json
 from rouleau.cli.terminal import grid, show, show_whole
-from rouleau.links import join_link
+from rouleau.links import is_loopback, with_link
+from rouleau.network import http_url, network_addresses
 
 _LINK = Text(
     fr="Lien pour {name} ({role}[ : {characters}]). Il ne sera plus affiché :",
     en="The link for {name} ({role}[: {characters}]). It is shown only this once:",
 )
 _TOKEN = Text(fr="Jeton pour l'API : {token}", en="Token for the API: {token}")
+_THIS_MACHINE_ONLY = Text(
+    fr="Ce lien ne s'ouvre que sur cet ordinateur. Pour un téléphone, lancez « rouleau serve "
+    "--lan », et ajoutez --lan à l'invitation.",
+    en="This link opens on this computer only. For a phone, run “rouleau serve --lan”, and add "
+    "--lan to the invitation.",
+)
+_NO_NETWORK = Text(
+    fr="Cet ordinateur n'est sur aucun réseau : rejoignez d'abord le Wi-Fi.",
+    en="This computer is on no network: join the Wi-Fi first.",
+)
 _REVOKED = Text(
     fr="Le lien et le jeton {name:de} ne fonctionnent plus.",
     en="{name}'s link and token no longer work.",
@@ -56,20 +70,39 @@ def invite_command(
         str | None, typer.Option(metavar="ID", help="Their id elsewhere, for a chat bot.")
     ] = None,
     url: ServerUrl = LOCAL_URL,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Link to this machine's address on the home network.")
+    ] = False,
     json: AsJson = False,
     db: Database = None,
 ) -> None:
-    """Add a member, and print their link and token."""
+    """Add a member, and print their link, its QR code and their token."""
     wanted = given(name=name, role=role, characters=characters, external_id=external_id)
     with open_campaign(db, campaign) as principal:
+        url = _on_network(url) if lan and is_loopback(url) else url
         member, say = members.invite(principal, wanted), formatter_for(principal)
+    member = with_link(member, url, principal.campaign.id)
     if json:
         print_json(member)
         return
     played = [say.name(id_) for id_ in member["characters"]]
     show(say(_LINK, name=member["name"], role=RoleName(member["role"]), characters=played))
-    show_whole(join_link(url, principal.campaign.id, member["token"]))
+    show_whole(member["link"])
     show_whole(say(_TOKEN, token=member["token"]))
+    if sys.stdout.isatty() or not is_loopback(url):
+        typer.echo(qr_code(member["link"]), sys.stdout)
+        if is_loopback(url):
+            show(say(_THIS_MACHINE_ONLY))
+
+
+def _on_network(local_url: str) -> str:
+    try:
+        port = urlsplit(local_url).port or 80
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--url") from None
+    for address in network_addresses():
+        return http_url(address, port)
+    raise Invalid(_NO_NETWORK())
 
 
 def members_command(campaign: Campaign, json: AsJson = False, db: Database = None) -> None:

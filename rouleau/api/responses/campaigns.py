@@ -11,6 +11,7 @@ from domain.visibility.disclosures import Role
 from rouleau.api.responses.common import LastSeq, Object
 
 Token = Annotated[str, Field(description="Shown only this once.")]
+Link = Annotated[str, Field(description="Signs a browser in with that token.")]
 
 
 class Identity(TypedDict):
@@ -39,16 +40,19 @@ class Campaign(CampaignSummary):
 
 class CreatedCampaign(Campaign):
     gm_token: Token
+    link: Link
 
 
 class Member(Identity):
     external_id: str | None
     token: NotRequired[Annotated[str, Field(description="Only in answer to `new_token`.")]]
+    link: NotRequired[Link]
 
 
 class InvitedMember(Identity):
     external_id: str | None
     token: Token
+    link: Link
 
 
 class Members(TypedDict):

@@ -8,7 +8,7 @@ from fastapi import Header, Path, Query, Request, Response
 from pydantic import Field
 
 from domain.engine.fields import Label, Prose
-from rouleau.api.dependencies import AdminContext, RawBody
+from rouleau.api.dependencies import AdminContext, BaseUrl, RawBody
 from rouleau.api.events import HEARTBEAT, LAST_EVENT, OPEN, data_event
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
 from rouleau.api.openapi import json_body, refusals
@@ -19,6 +19,7 @@ from rouleau.api.routing import api_router, json_response, no_content
 from rouleau.application.commands import admin, campaigns, members
 from rouleau.application.queries import admin_feed
 from rouleau.formats.json_reader import parse_json
+from rouleau.links import with_link
 from rouleau.server.admin_feed import follow_feed
 from rouleau.server.streaming import EVENTS, event_stream
 
@@ -93,11 +94,13 @@ def admin_erase_campaign(
     openapi_extra=json_body("NewMember") | TOKEN_KEY,
 )
 def admin_invite_member(
-    context: AdminContext, id_: CampaignId, body: RawBody, key: IdempotencyKey
+    context: AdminContext, id_: CampaignId, body: RawBody, key: IdempotencyKey, base: BaseUrl
 ) -> Response:
     """Add a member, as a GM would. With the role `gm`, it is the way back from a lost token."""
     principal = admin.principal_in(context.store, id_)
-    return json_response(members.invite(principal, parse_json(body), key), 201)
+    return json_response(
+        with_link(members.invite(principal, parse_json(body), key), base, id_), 201
+    )
 
 
 @router.get(

@@ -7,6 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from rouleau.api.dependencies import (
     AnyMember,
+    BaseUrl,
     HostContext,
     HostName,
     LimitedGm,
@@ -67,19 +68,14 @@ async def import_campaign(
     request: Request,
     query: Annotated[ImportQuery, Query()],
     key: IdempotencyKey,
+    base: BaseUrl,
 ) -> Response:
     """Make a campaign from a GM's archive: JSON Lines, or gzip of it, under any Content-Type."""
     async with uploaded(request) as file:
-        return created(
-            await run_in_threadpool(
-                archives.import_archive,
-                context.store,
-                file,
-                **query.model_dump(),
-                key=key,
-                sender=host,
-            )
+        imported = await run_in_threadpool(
+            archives.import_archive, context.store, file, **query.model_dump(), key=key, sender=host
         )
+    return created(imported, base)
 
 
 @router.post(
@@ -89,9 +85,9 @@ async def import_campaign(
     responses=member_refusals(409, 413, 429),
     openapi_extra=json_body("Fork") | TOKEN_KEY,
 )
-def fork_campaign(caller: LimitedGm, body: RawBody, key: IdempotencyKey) -> Response:
+def fork_campaign(caller: LimitedGm, body: RawBody, key: IdempotencyKey, base: BaseUrl) -> Response:
     """Make a new campaign from this one, up to an entry. Members do not follow. For a GM only."""
-    return created(archives.fork(caller.authenticate(), parse_json(body), key))
+    return created(archives.fork(caller.authenticate(), parse_json(body), key), base)
 
 
 @router.get(f"{CAMPAIGN}/verification", response_model=Verification, responses=member_refusals(429))

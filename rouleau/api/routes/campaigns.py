@@ -7,7 +7,7 @@ from pydantic import Field
 
 from domain.engine.fields import Prose
 from domain.json import Json
-from rouleau.api.dependencies import AnyMember, Gm, HostContext, HostName, RawBody
+from rouleau.api.dependencies import AnyMember, BaseUrl, Gm, HostContext, HostName, RawBody
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
 from rouleau.api.openapi import host_refusals, json_body, member_refusals
 from rouleau.api.parameters import QueryModel
@@ -15,6 +15,7 @@ from rouleau.api.responses.campaigns import Campaign, CreatedCampaign
 from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import campaigns
 from rouleau.formats.json_reader import parse_json
+from rouleau.links import with_link
 
 router = api_router("Campaigns")
 
@@ -23,8 +24,8 @@ class EraseQuery(QueryModel):
     confirm: Prose | None = Field(None, description="The campaign's name. It is required.")
 
 
-def created(campaign: Json) -> Response:
-    return json_response(campaign, 201, CAMPAIGN.format(campaign=campaign["id"]))
+def created(campaign: Json, base: str) -> Response:
+    return json_response(with_link(campaign, base), 201, CAMPAIGN.format(campaign=campaign["id"]))
 
 
 @router.post(
@@ -35,10 +36,10 @@ def created(campaign: Json) -> Response:
     openapi_extra=json_body("NewCampaign") | TOKEN_KEY,
 )
 def create_campaign(
-    context: HostContext, host: HostName, body: RawBody, key: IdempotencyKey
+    context: HostContext, host: HostName, body: RawBody, key: IdempotencyKey, base: BaseUrl
 ) -> Response:
     """Create a campaign. Its GM's token is shown only this once."""
-    return created(campaigns.create(context.store, parse_json(body), key, host))
+    return created(campaigns.create(context.store, parse_json(body), key, host), base)
 
 
 @router.get(CAMPAIGN, response_model=Campaign, responses=member_refusals())

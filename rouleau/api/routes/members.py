@@ -4,13 +4,14 @@ from typing import Annotated
 
 from fastapi import Path, Response
 
-from rouleau.api.dependencies import Gm, RawBody
+from rouleau.api.dependencies import BaseUrl, Gm, RawBody
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
 from rouleau.api.openapi import json_body, member_refusals
 from rouleau.api.responses.campaigns import InvitedMember, Member, Members
 from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import members
 from rouleau.formats.json_reader import parse_json
+from rouleau.links import with_link
 
 router = api_router("Members")
 _MEMBERS = f"{CAMPAIGN}/members"
@@ -25,9 +26,10 @@ MemberId = Annotated[str, Path(description="A member's id.")]
     responses=member_refusals(409, 413),
     openapi_extra=json_body("NewMember") | TOKEN_KEY,
 )
-def invite_member(caller: Gm, body: RawBody, key: IdempotencyKey) -> Response:
+def invite_member(caller: Gm, body: RawBody, key: IdempotencyKey, base: BaseUrl) -> Response:
     """Add a member. Their token is shown only this once. For a GM only."""
-    return json_response(members.invite(caller.authenticate(), parse_json(body), key), 201)
+    invited = members.invite(caller.authenticate(), parse_json(body), key)
+    return json_response(with_link(invited, base, caller.campaign), 201)
 
 
 @router.get(_MEMBERS, response_model=Members, responses=member_refusals())
@@ -42,9 +44,10 @@ def list_members(caller: Gm) -> Response:
     responses=member_refusals(409, 413),
     openapi_extra=json_body("MemberChanges"),
 )
-def change_member(caller: Gm, member: MemberId, body: RawBody) -> Response:
+def change_member(caller: Gm, member: MemberId, body: RawBody, base: BaseUrl) -> Response:
     """Change a member, or replace their token. For a GM only."""
-    return json_response(members.change(caller.authenticate(), member, parse_json(body)))
+    changed = members.change(caller.authenticate(), member, parse_json(body))
+    return json_response(with_link(changed, base, caller.campaign))
 
 
 @router.delete(_MEMBER, status_code=204, responses=member_refusals(409))

@@ -13,6 +13,7 @@ from domain.rules import PACKAGES, rule_system
 from rouleau.application.commands import archives, campaigns
 from rouleau.application.principal import authenticate
 from rouleau.server.bodies import uploaded
+from rouleau.server.origins import is_local
 from rouleau.web import access
 from rouleau.web.routing import Anyone, Uploader, done, page_router
 from rouleau.web.visitors import Visitor
@@ -33,6 +34,7 @@ def home(visitor: Anyone) -> Response:
         recent=access.memberships(visitor.request),
         systems={name: rule_system(name) for name in PACKAGES},
         needs_host_token=bool(visitor.context.settings.host_token),
+        is_local=is_local(visitor.request),
     )
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import secrets
 
+import segno
+from markupsafe import Markup
 from starlette.responses import Response
 
 from domain.errors import AlreadyCreated, KeyReused, NotFound, Refused
@@ -13,8 +15,7 @@ from domain.language.text import Text
 from rouleau.application.commands import archives, campaigns, members
 from rouleau.application.principal import NO_MEMBER
 from rouleau.formats.archive import MEDIA_TYPE
-from rouleau.links import join_link
-from rouleau.server.origins import is_local
+from rouleau.links import is_loopback, join_link
 from rouleau.server.streaming import download
 from rouleau.web import access
 from rouleau.web.access import MEMBER_PATH
@@ -116,15 +117,17 @@ def own_link(visitor: Member) -> Response:
 def _link(visitor: MemberVisitor, name: str, token: str, *, own: bool = False) -> Response:
     request = visitor.request
     # Behind a proxy, only the browser knows the address that people use.
-    origin = request.headers.get("origin") or str(request.base_url)
-    link = join_link(origin, visitor.principal.campaign.id, token)
+    base = visitor.context.base_url(request, request.headers.get("origin"))
+    link = join_link(base, visitor.principal.campaign.id, token)
     response = visitor.render(
         "dialogs/link.html",
         leaving=own and visitor.text("leaving"),
         name=name,
         link=link,
         own=own,
-        local=is_local(request),
+        qr_code=Markup(segno.make_qr(link).svg_inline(light="#fff", omitsize=True)),
+        local=is_loopback(link),
+        listens_everywhere=visitor.context.listens_everywhere,
     )
     response.headers["HX-Trigger"] = "moved"
     return response

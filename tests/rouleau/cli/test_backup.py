@@ -106,3 +106,9 @@ def test_on_postgresql_the_printed_command_makes_a_dump_that_restores(shell, pos
     into = f"--dbname={other.replace('+psycopg', '')}"
     subprocess.run([installed("pg_restore"), into, "le jeu.dump"], check=True)
     assert shell.json(f"verify Ford --db {other}")["sound"]
+
+
+def test_the_list_of_campaigns_says_where_they_are(shell, tmp_path):
+    printed = shell("campaigns --db jeu.db")
+
+    assert printed.endswith(f"Campaigns are kept in {tmp_path / 'home' / 'jeu.db'}\n")

@@ -1,24 +1,12 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from rouleau.application.store import Store
 from rouleau.links import join_link
 from tests.rouleau.web.pages import Reader
 from tests.rouleau.web.scenes import CASTS
+from tests.support.browser import open_browser
 from tests.support.game import Game, demo_game
 from tests.support.server import FOURTH_SYSTEM, PATIENCE, Server
-
-_QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="package")
@@ -68,15 +56,8 @@ def reader(site):
 # For a module only: while it runs, Playwright keeps an event loop going in this thread.
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ.get("ROULEAU_TEST_CHROMIUM"), "chromium", "chromium-browser"]
-    program = next(filter(None, map(shutil.which, filter(None, names))), None)
-    if program is None:
-        pytest.skip("THE WEB APP IS UNTESTED: no chromium on PATH, nor ROULEAU_TEST_CHROMIUM")
-    expect.set_options(timeout=PATIENCE * 1000 / 3)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=_QUIET)
+    with open_browser() as chromium:
         yield chromium
-        chromium.close()
 
 
 @pytest.fixture
