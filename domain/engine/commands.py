@@ -99,7 +99,7 @@ class Request(Model):
 class Command(Request):
     """A request for something to happen in the game. Its entry can be undone."""
 
-    always_open: ClassVar = (
+    always_open: ClassVar[tuple[str, ...]] = (
         "type",
         "character",
         "characters",

@@ -144,10 +144,11 @@ class StartEncounter(EncounterTerms, Command):
             was = next((one for one in unused if match(foe.template, [one.template])), None)
             if was:
                 unused.remove(was)
+            stem, first = (was.id, was.first) if was else (None, None)
             # A lone foe is numbered only where their name is taken.
-            is_numbered = was.first if was else is_taken(context, who)
+            is_numbered = first if was else is_taken(context, who)
             count = foe.count or (1 if is_numbered else None)
-            batch = name_batch(context, who, count, was and was.id, was and was.first)
+            batch = name_batch(context, who, count, stem, first)
             for id_, one in batch.members.items():
                 enter_play(context, id_, one, fields, batch.band)
             made.append(list(batch.members))

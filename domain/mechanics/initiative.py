@@ -94,6 +94,16 @@ def hold_turns_under_way(context: AnyContext) -> None:
             actor.emit_on_encounter(TurnHeld(holder))
 
 
+def note_turn_begun(actor: AnyActor) -> None:
+    """For something done in one's turn that `has_acted` cannot tell, such as a free action."""
+    context, encounter = actor.context, actor.encounter
+    if not encounter or encounter.turn_held_by == actor.id or context.system.has_acted(actor):
+        return
+    is_theirs = context.system.turn(context.world, encounter) == actor.id
+    if is_theirs and not former_rules.turns_go_to_the_fastest(context):
+        actor.emit_on_encounter(TurnHeld(actor.id))
+
+
 def _rollers(context: AnyContext, characters: Iterable[str], together: bool) -> dict[str, str]:
     """For each character, whose roll they take: their own, or that of the first of their band."""
     first: dict[str, str] = {}

@@ -139,15 +139,15 @@ def _state(say: Formatter, pools: Pools, state: Json) -> Iterator[Block]:
         yield grid([[styled(say.label("retired"), "dim"), ", ".join(retired)]])
     if not state["characters"]:
         yield say(_NOBODY)
-    for field, title in (("templates", "templates"), ("prepared", "state.prepared")):
+    for field, label in (("templates", "templates"), ("prepared", "state.prepared")):
         if named := state.get(field):
             rows = [[styled(name, "bold"), _summary(say, one)] for name, one in named.items()]
-            yield from ("", heading(say.label(title)), grid(rows, indent=2))
+            yield from ("", heading(say.label(label)), grid(rows, indent=2))
     yield from ("", heading(say.label("house_rules")), house_rules_block(say, state["house_rules"]))
 
 
 def _encounter(say: Formatter, encounter: Json) -> list[list[Cell]]:
-    fields = {"encounter": encounter["name"] or True} | encounter | {"name": None}
+    fields: Json = {"encounter": encounter["name"] or True} | encounter | {"name": None}
     if totals := fields.pop("initiative"):
         ranks = (f"{say.name(id_)} ({say.value(total)})" for id_, total in totals.items())
         fields |= {"characters": None, "order": ", ".join(ranks)}

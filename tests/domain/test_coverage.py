@@ -19,7 +19,12 @@ from domain.engine.verdicts import JudgedCommand
 from domain.rules import PACKAGES, rule_system
 
 SYSTEMS = list(PACKAGES)
-SHARED_AGGREGATES = ("domain.campaign", "domain.character", "domain.encounter")
+SHARED_AGGREGATES = (
+    "domain.campaign",
+    "domain.character",
+    "domain.encounter",
+    "domain.preparation",
+)
 
 
 def is_call_of(node, method):

@@ -11,6 +11,7 @@ from domain.engine.fields import Flag, FreeText, Natural, Ref
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.mechanics.encounters import EndTurn, require_turn
+from domain.mechanics.initiative import note_turn_begun
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.pools import change_points, keep_points, pay_destiny, pay_points
 from domain.rules.indecises.state import CampaignState, IndecisesActor, IndecisesContext
@@ -82,6 +83,7 @@ class Action(Command):
             if actor.in_encounter and not actor.sheet.points_kept:
                 require_turn(actor)
             pay_points(actor, self.points)
+        note_turn_begun(actor)
         set_hero(actor.context, actor.id if self.heroic else None)
 
     def _act_heroically(self, hero: IndecisesActor, saved: IndecisesActor) -> None:

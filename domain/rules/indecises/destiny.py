@@ -10,6 +10,7 @@ from domain.engine.commands import Command, Result
 from domain.engine.fields import Label, Positive, Ref, Word
 from domain.errors import Gone, Invalid, Waivable
 from domain.language.text import Text
+from domain.mechanics.initiative import note_turn_begun
 from domain.rules.indecises.pools import change_points, pay_destiny, use_allowance
 from domain.rules.indecises.state import IndecisesActor, IndecisesContext
 from domain.rules.indecises.wounds import heal, require_able, require_alive, require_health
@@ -119,6 +120,7 @@ def _buy_action_points(actor: IndecisesActor, points: int) -> DestinyResult:
     use_allowance(actor, "action", refusal, points, MOST_POINTS_A_ROUND)
     spent = pay_destiny(actor, points)
     change_points(actor, points)
+    note_turn_begun(actor)
     actor.context.tell(_GAINS(who=actor, points=actor.own(points)))
     return DestinyResult(spent=spent, healed=0)
 

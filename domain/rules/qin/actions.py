@@ -11,6 +11,7 @@ from domain.engine.events import stored_as
 from domain.engine.fields import FreeText, Label, Ref
 from domain.errors import NoActionLeft
 from domain.language.text import Text
+from domain.mechanics.initiative import note_turn_begun
 from domain.rules.qin.state import QinActor, QinContext, QinEvent, Sheet, Weapon
 from domain.rules.qin.talents import talent_of
 from domain.rules.qin.wounds import require_able
@@ -111,6 +112,7 @@ class Wield(Command):
         weapon = find_weapon(actor, self.weapon) if self.weapon else None
         take_action(actor)
         take_in_hand(actor, weapon)
+        note_turn_begun(actor)
         context.tell(
             _WIELDS(who=actor, weapon=actor.own(weapon)) if weapon else _DISARMS(who=actor)
         )

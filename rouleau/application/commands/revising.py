@@ -73,6 +73,11 @@ class Reviser:
         self.disclosures = self.present.disclosures.after(self.disclosed)
         self.policy: Policy = self.request.on_conflict or "stop"
         self.plan = self._plan()
+        if self.plan.slipped and not self.hidden:
+            # Only deciding it tells whom a prepared encounter brings in.
+            also = self.plan.slipped.decided.context.also_named
+            met = npcs_met(self.disclosures, self.plan.slipped.decided.context.world, also)
+            self.disclosed, self.disclosures = self.disclosed + met, self.disclosures.after(met)
         self.plan.hidden |= {target.seq for target in targets if target.is_hidden}
 
     def view(self, disclosures: Disclosures | None = None) -> Json:

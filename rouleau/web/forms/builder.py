@@ -126,7 +126,7 @@ def _plain_control(member: _Type) -> c.Control:
         if isinstance(item, c.Number):
             return c.Numbers(length=length if length == member.limit("min_length") else None)
         if isinstance(item, c.Group):
-            key = item.controls[0].name
-            return c.Listed(key_field=key, value=item.without(key))
+            first = item.controls[0].name
+            return c.Listed(key_field=first, value=item.without(first))
         return c.Characters() if isinstance(item, c.Character) else c.Names()
     return c.Paragraph() if member.is_long_text else c.Control()

@@ -99,6 +99,19 @@ def test_a_turn_under_way_stays_when_someone_faster_joins(scenario):
     assert scenario.given({"type": "turn.end"}).turn == "rat-3"
 
 
+@pytest.mark.parametrize(
+    "begun",
+    [
+        [{"type": "act", "points": 0}],
+        [{"type": "act"}, {"type": "destiny.spend", "for": "action"}],
+    ],
+)
+def test_a_turn_is_under_way_even_with_all_its_points_left(scenario, begun):
+    scenario.given(slow_fight("garance", "ogre")).given(*begun, character="garance")
+
+    assert scenario.given(FAST_RAT).turn == "garance"
+
+
 def test_a_turn_that_has_not_begun_goes_to_someone_faster(scenario):
     assert scenario.given(slow_fight("garance", "ogre"), FAST_RAT).turn == "rat-3"
 

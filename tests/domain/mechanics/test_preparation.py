@@ -218,6 +218,20 @@ def test_starting_shows_its_fighters_but_not_where_they_came_from(game):
     assert player.entry(started)["command"] == {"type": "encounter.start", "name": "Le gué"}
 
 
+@pytest.mark.parametrize("slipped", [False, True])
+def test_a_preview_says_whom_starting_it_would_show(game, slipped):
+    game.play(create(name="Ombre", kind="npc", hidden=True))
+    *_, last = game.play_all(
+        [SMUGGLER, FORD | {"characters": ["ombre"]}, {"type": "note", "text": "Il pleut."}]
+    )
+    dice = {f"{id_}.initiative": 1 for id_ in ("ombre", "saunier-1", "saunier-2")}
+    command = SPRING | {"dice": dice} | ({"before": last} if slipped else {})
+
+    assert game.preview(command)["reveals"] == ["ombre"]
+    game.play(command)
+    assert "ombre" in game.player().state()["characters"]
+
+
 def test_started_hidden_its_foes_wait_for_a_reveal(game):
     *_, started = game.play_all([SMUGGLER, FORD, SPRING | {"hidden": True}])
     player = game.player("garance")

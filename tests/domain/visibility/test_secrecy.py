@@ -11,6 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from domain.errors import Problem
+from domain.preparation import PREPARATION_TYPES
 from rouleau import web
 from rouleau.web.access import MEMBER_PATH
 from tests.rouleau.web.pages import Html, Reader
@@ -41,6 +42,9 @@ class SecretiveGm:
         ghost = {"name": f"Ombre {WORD}", "id": f"{WORD}-ombre", "hidden": True}
         self.game.play(cast[-1] | ghost)
         self.game.play(cast[-1] | {"name": f"Prince {WORD}", "id": "masque", "known_as": "Masque"})
+        self.game.play(type="template.save", name=f"Spectre {WORD}", like=ghost["id"])
+        foes = [{"template": f"Spectre {WORD}", "count": 2}]
+        self.game.play(type="encounter.prepare", name=f"Piège {WORD}", foes=foes)
 
     def play(self):
         command = self.rng.choice(list(self.moves.values()))(self.rng, self.game.state())
@@ -49,6 +53,11 @@ class SecretiveGm:
         if "known_as" in command and command["known_as"] is None:
             # In the open, taking a disguise off would tell the name.
             self._try(command | {"hidden": True})
+        elif command["type"] in PREPARATION_TYPES:
+            self._try(self._prepared(command))
+        elif command["type"] == "character.create" and command.keys() & {"template", "like"}:
+            # A copy under a name of its own tells nothing of its model.
+            self._try(command)
         elif command["type"] == "note" and "to" in command:
             npcs = [id_ for id_ in command["to"] if sheets[id_]["kind"] == "npc"]
             self._try(command | {"to": npcs, "text": WORD} if npcs else command)
@@ -66,6 +75,8 @@ class SecretiveGm:
         target = past.log[command.get("entry", 1) - 1]
         if "known_as" in command | command.get("changes", {}):
             return
+        if command["type"] in PREPARATION_TYPES:
+            command = self._prepared(command)
         if target["visibility"] == "hidden":
             # Amended, a name or a title might stand on a sheet that the table sees.
             command.pop("changes", None)
@@ -74,6 +85,11 @@ class SecretiveGm:
             self._try(command | {"hidden": True})
         elif not MARKER.search(json.dumps(command)):
             self._try(command)
+
+    def _prepared(self, command):
+        """Not sent `hidden`. One with a secret in it bears the marker, and so starts hidden."""
+        is_secret = command["type"] == "encounter.prepare" and MARKER.search(json.dumps(command))
+        return command | {"note": WORD} | ({"name": WORD} if is_secret else {})
 
     def _planted(self, command):
         said = {"text", "title", "affliction", "reason"} & command.keys()
@@ -99,7 +115,7 @@ class SecretiveGm:
         """The GM's notes are secret even in an open entry."""
         if "gm_notes" in command.get("changes", ()):
             return command | {"changes": command["changes"] | {"gm_notes": WORD}}
-        if command["type"] not in ("character.create", "character.update"):
+        if command["type"] not in ("character.create", "character.update", "template.save"):
             return command
         return command | {"gm_notes": f"{WORD} {self.rng.randint(1, 9)}"}
 

@@ -6,6 +6,7 @@ from domain.encounter import (
     OrderSet,
     RoundStarted,
     TurnEnded,
+    TurnHeld,
 )
 from domain.rules.indecises.actions import HeroChanged
 from domain.rules.indecises.pools import (
@@ -203,7 +204,8 @@ def test_destiny_buys_three_action_points_a_round(scenario):
     scenario.given(fight("garance", "ogre"))
 
     scenario.when(spending("action", amount=2)).then(
-        garance(AllowanceUsed("action", 2), DestinySpent(2), ActionPointsChanged(2))
+        garance(AllowanceUsed("action", 2), DestinySpent(2), ActionPointsChanged(2)),
+        encounter(TurnHeld("garance")),
     )
     scenario.when(spending("action", amount=2)).then_refused("limit_reached")
     scenario.when(spending("action")).accepted()
