@@ -188,6 +188,9 @@ def changes(before: WorldView, after: WorldView) -> list[Json]:
     """Field by field. `character` is null for what belongs to the whole table."""
     was, now = before.game(), after.game()
     for game in (was, now):
+        for encounter in game["encounters"]:
+            # The order tells what the totals change.
+            del encounter["initiative"]
         # The first is there already, as `encounter`.
         game["encounters"] = {str(at): one for at, one in enumerate(game["encounters"]) if at}
     sheets_then, sheets_now = was.pop("characters"), now.pop("characters")

@@ -112,6 +112,10 @@ class Formatter:
             rest = rest.removesuffix(".quantity")
         if head in _OWN_NAMES:
             return f"{self.label(head)} › {rest}"
+        if head in ("templates", "prepared", "encounters") and rest:
+            key, _, inner = rest.partition(".")
+            which = str(int(key) + 1) if head == "encounters" and key.isdecimal() else key
+            return " › ".join(filter(None, (self.label(head), which, inner and self.path(inner))))
         if head in ("changes", "rules"):
             return self.path(rest, within)
         if head == "dice":

@@ -136,3 +136,19 @@ def test_a_recap_for_the_table_keeps_the_secrets(ford):
     assert "Treachery" in ford("recap Ford")
     page = Path("Story.HTML").read_text("utf-8")
     assert ("<html" in page, "Mei" in page, "Treachery" in page) == (True, True, False)
+
+
+def test_the_state_shows_each_encounter_and_what_is_prepared(ford):
+    for command in (
+        "template.save name=Garde like=Mei",
+        """encounter.prepare name=Relève 'foes=[{"template": "Garde", "count": 3}]'""",
+        "encounter.start name=Cave characters=Mei dice.mei.yin=1 dice.mei.yang=4",
+        """encounter.start name=Toit parallel=yes 'foes=[{"template": "Garde"}]'""",
+    ):
+        ford(f"do Ford {command}")
+
+    shown = " ".join(ford("sheet Ford").split())
+
+    assert re.search(r"Encounter Cave Round 1 Order Mei \(\d+\).* Encounter Toit Round 1", shown)
+    assert "Templates Garde Aspects" in shown
+    assert "Prepared encounters Relève Foes Garde ×3" in shown
