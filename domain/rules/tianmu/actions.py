@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
-
-from msgspec.structs import replace
+from typing import Literal
 
 from domain.engine.commands import Command, Result
-from domain.engine.events import stored_as
-from domain.engine.fields import FreeText, Positive, Ref, Title, Word
-from domain.errors import Gone, Refused, Waivable
+from domain.engine.fields import FreeText, Positive, Ref
+from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.pools import Damaged
 from domain.rules.tianmu import conditions, wounds
-from domain.rules.tianmu.attempts import HELP_ACTION_BONUS, WaitingAdded, use_up, waiting
-from domain.rules.tianmu.budgets import BudgetEvent, require_turn, take_action
-from domain.rules.tianmu.field_checks import only_with
-from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
+from domain.rules.tianmu.attempts import HELP_ACTION_BONUS
+from domain.rules.tianmu.budgets import take_action
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
+from domain.rules.tianmu.waiting import add_waiting, use_up, waiting
 from domain.rules.tianmu.words import Condition, Waiting
-from domain.visibility.markers import Mark
 
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 _HELPS = Text(
@@ -31,46 +27,10 @@ _ALREADY_HELPED = Text(
     fr="Une aide attend déjà le prochain jet {ally:de}, et celle-ci ne s'y cumule pas.",
     en="Help already waits for {ally}'s next roll, and this does not stack with it.",
 )
-_NO_FAMILIAR = Text(fr="{who} n'a pas de familier.", en="{who} has no familiar.")
-_FAMILIAR = Text(
-    fr="Le familier {who:de}[, {name},] {deed}.", en="{who}'s familiar[, {name},] {deed}."
-)
-_OTHER_TRICK = Text(fr="agit : {action}", en="acts: {action}")
 _STIRS = Text(fr="{who} lutte contre le sommeil.", en="{who} fights off sleep.")
 _WAKES = Text(fr="{who} réveille {sleeper}.", en="{who} wakes {sleeper}.")
 _PURIFIES = Text(fr="{who} purifie {target}.", en="{who} purifies {target}.")
 _PURIFIES_ONESELF = Text(fr="{who} se purifie.", en="{who} purifies themselves.")
-
-
-class Trick(Word):
-    """What a familiar does for free, once a round."""
-
-    RUN = "run", "courir"
-    HIDE = "hide", "se cacher", "hide", "cacher"
-    WATCH = "watch", "surveiller"
-    HELP = "help", "aider", "help", "aide"
-
-
-class Aid(Word):
-    ATTACK = "attack", "attaque"
-    EVASION = "evasion", "esquive"
-
-
-_TRICK_TEXTS: dict[Word, Text] = {
-    Trick.RUN: Text(fr="court", en="runs"),
-    Trick.HIDE: Text(fr="se cache", en="hides"),
-    Trick.WATCH: Text(fr="fait le guet", en="keeps watch"),
-    Aid.ATTACK: Text(fr="l'aidera à sa prochaine attaque", en="will help with their next attack"),
-    Aid.EVASION: Text(
-        fr="l'aidera à esquiver la prochaine attaque", en="will help them evade the next attack"
-    ),
-}
-
-
-@stored_as("tianmu.FamiliarActed")
-class FamiliarActed(BudgetEvent, frozen=True):
-    def use(self, budget: Budget) -> Budget:
-        return replace(budget, familiar_acted=True)
 
 
 class Action(Command):
@@ -91,7 +51,7 @@ def offer_help(actor: TianmuActor, ally: TianmuActor, kind: Waiting) -> None:
     if any(waiting(ally, rival) for rival in rivals):
         actor.context.unless_waived(Waivable(_ALREADY_HELPED(ally=ally)))
         use_up(ally, rivals)
-    ally.emit(WaitingAdded(kind.value, 1))
+    add_waiting(ally, kind)
     bonus = f"+{HELP_ACTION_BONUS}" if by_action else _A_HELP_DIE
     actor.context.tell(_HELPS(who=actor, ally=ally, bonus=bonus))
 
@@ -124,38 +84,6 @@ class Help(Action):
         actor = context.character(self.character)
         take_action(actor)
         offer_help(actor, context.character(self.target), Waiting.HELP_ACTION)
-        return Result()
-
-
-class UseFamiliar(Action):
-    """Has a familiar run, hide, watch or help, free once a round; anything else is an action."""
-
-    caption = Text(fr="Faire agir le familier", en="Use the familiar")
-    open_fields = ("action", "to")
-
-    type: Literal["familiar"]
-    action: Annotated[Title, Mark.KEYWORD]
-    to: Aid = Aid.ATTACK
-
-    def decide(self, context: TianmuContext) -> Result:
-        owner, trick = context.character(self.character), Trick.named(self.action)
-        if trick is not Trick.HELP:
-            only_with(Trick.HELP.value, self, "to")
-        if owner.sheet.profile.familiar is None:
-            raise Gone(_NO_FAMILIAR(who=owner))
-        if trick is None or owner.sheet.budget.familiar_acted:
-            take_action(owner)
-        else:
-            require_turn(owner)
-            if owner.in_encounter:
-                owner.emit(FamiliarActed())
-
-        deed = _TRICK_TEXTS[self.to if trick is Trick.HELP else trick] if trick else _OTHER_TRICK
-        name = owner.own(owner.sheet.profile.familiar)
-        context.tell(_FAMILIAR(who=owner, name=name, deed=deed(action=self.action)))
-        aid = Waiting.FAMILIAR_ATTACK if self.to is Aid.ATTACK else Waiting.FAMILIAR_EVASION
-        if trick is Trick.HELP and not waiting(owner, aid):
-            owner.emit(WaitingAdded(aid.value, 1))
         return Result()
 
 
@@ -198,5 +126,4 @@ class Purify(conditions.SightOptions, Action):
         take_action(actor)
         told = _PURIFIES_ONESELF if target.id == actor.id else _PURIFIES
         context.tell(told(who=actor, target=target))
-        conditions.shift(target, Condition.CORRUPTED, -self.level)
-        return Damaged(wounds.hurt(target, 1 + self.level) if target.sheet.profile.demonic else 0)
+        return Damaged(wounds.purify(target, self.level))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import Field
 
@@ -12,13 +13,15 @@ from domain.character import Blow
 from domain.dice.rolls import DicePool, Judgement, Roll, WeighedRoll
 from domain.engine.fields import Flag, Word
 from domain.engine.verdicts import IMPOSED_VERDICT, Success
+from domain.json import Json
 from domain.language.text import Phrase
 from domain.mechanics.blows import MISSED, AttackResult, BlowCommand, BlowVerdict, Defence, Landing
 from domain.rules.tianmu import conditions, parries, wounds
-from domain.rules.tianmu.attempts import DualityCommand, attempt, trial, use_up, waiting
+from domain.rules.tianmu.attempts import DualityCommand, attempt, trial
 from domain.rules.tianmu.damage import DamageOptions, DamageShare
 from domain.rules.tianmu.dice import D4, ScoreTrial, added
 from domain.rules.tianmu.state import TianmuActor
+from domain.rules.tianmu.waiting import use_up, waiting, waiting_dice
 from domain.rules.tianmu.weapons import remove_coating
 from domain.rules.tianmu.words import Condition, Duality, Poison, Waiting
 
@@ -46,6 +49,27 @@ class AttackRoll(NamedTuple):
     rank: int = 0
     prefix: str = ""
 
+    @property
+    def is_welcome(self) -> bool:
+        return bool(self.heals and not self.harms and not self.gives)
+
+
+class OtherStrike(Struct, frozen=True):
+    """What became of an attack on a target other than the first."""
+
+    outcome: str | None
+    total: int
+    hit: bool | None
+    pending: bool
+    damage: int
+
+
+def strike_verdict(imposed: Json | None) -> Json | None:
+    """The verdict imposed on a strike other than the first. To hit, it has to succeed."""
+    return (
+        {"outcome": Success.SUCCESS.value} | imposed if imposed and imposed.get("hit") else imposed
+    )
+
 
 class TianmuAttackResult(AttackResult, frozen=True):
     duality: Duality | None
@@ -61,39 +85,47 @@ class AttackCommand(conditions.SightOptions, DamageOptions, DualityCommand, Blow
     # Repeated, since pydantic would take the field of the first base that has one.
     verdict: Success | BlowVerdict | None = Field(None, description=IMPOSED_VERDICT)
 
+    def is_violent(self, actor: TianmuActor) -> bool:
+        return True
+
     def range_bonus(self, melee: bool) -> int:
         return ENGAGED_BONUS if self.engaged and not melee else 0
 
     def rolls_of(self, attack: AttackRoll, score: WeighedRoll[int]) -> list[Roll[Any]]:
-        rolls: list[Roll[Any]] = [self._trial(attack, score).roll]
+        rolls: list[Roll[Any]] = [self.trial_of(attack, score).roll]
         rolls.append(self._vulnerable_die(attack, Exploit.DAMAGE))
         rolls += [roll for harm in attack.harms for roll in harm.rolls]
         if attack.heals:
             rolls.append(attack.heals)
         if self.defence is Defence.ACTIVE:
-            rolls += parries.plain_rolls(attack.target, attack.prefix)
+            contact = [self.character] if attack.melee else []
+            rolls += parries.plain_rolls(attack.target, attack.prefix, contact)
         return rolls
 
     def take_aim(self, actor: TianmuActor, attack: AttackRoll) -> Blow:
         """Makes every refusal that concerns the target."""
         self.require_sight(actor, attack.target)
-        if not attack.heals:
+        if not attack.is_welcome:
             conditions.require_not_petrified(attack.target)
-        traits = {"melee": attack.melee, "wounds": bool(attack.harms), "heals": bool(attack.heals)}
+        traits = {"melee": attack.melee, "wounds": bool(attack.harms), "heals": attack.is_welcome}
         return self.aim(attack.target, {**traits, "prefix": attack.prefix})
 
     def deliver(
         self, actor: TianmuActor, attack: AttackRoll, score: WeighedRoll[int], blow: Blow
     ) -> tuple[Judgement, Landing]:
         """Rolls the attack and, if it hits, its damage, then strikes the blow."""
-        context, target = actor.context, attack.target
-        judgement = attempt(actor, attack.told, self._trial(attack, score), target.visibility)
+        beat = self.trial_of(attack, score)
+        judgement = attempt(actor, attack.told, beat, attack.target.visibility)
+        return judgement, self.follow_through(attack, judgement, blow)
+
+    def follow_through(self, attack: AttackRoll, judgement: Judgement, blow: Blow) -> Landing:
+        context, target = attack.target.context, attack.target
         exposed = self._vulnerable_die(attack, Exploit.DAMAGE)
         use_up(target, [Waiting.FAMILIAR_EVASION])
         conditions.shift(target, Condition.VULNERABLE, -1)
         coatings = [remove_coating(wielder, weapon) for wielder, weapon in attack.weapons]
         if not judgement.success:
-            return judgement, MISSED
+            return MISSED
 
         poisons = [(str(Poison(one.poison).condition), one.level) for one in coatings if one]
         traits = blow.traits | _as_traits([*attack.gives, *poisons])
@@ -101,9 +133,9 @@ class AttackCommand(conditions.SightOptions, DamageOptions, DualityCommand, Blow
             traits |= {"heal": context.roll(attack.heals), "rank": attack.rank}
         damage = self.damage_to(target, self.throw_damage(attack.harms, context.roll(exposed)))
         blow = replace(blow, total=judgement.total, damage=damage, traits=traits)
-        return judgement, self.strike(target, blow)
+        return self.strike(target, blow)
 
-    def _trial(self, attack: AttackRoll, score: WeighedRoll[int]) -> ScoreTrial:
+    def trial_of(self, attack: AttackRoll, score: WeighedRoll[int]) -> ScoreTrial:
         target, prefix = attack.target, attack.prefix
         grip = DicePool(prefix + "grappled", 1, D4)
         dodge = DicePool(prefix + "familiar", waiting(target, Waiting.FAMILIAR_EVASION), D4)
@@ -116,8 +148,8 @@ class AttackCommand(conditions.SightOptions, DamageOptions, DualityCommand, Blow
                 self._vulnerable_die(attack, Exploit.ROLL),
             ),
             target.sheet.profile.evasion,
-            certain=target.level(Condition.PARALYSED) > 0,
-            dodge=target.context.modifier_dice(dodge),
+            certain=conditions.held_as(target, Condition.PARALYSED),
+            dodge=waiting_dice(target, Waiting.FAMILIAR_EVASION, dodge),
         )
 
     def _vulnerable_die(self, attack: AttackRoll, use: Exploit) -> DicePool:
@@ -140,5 +172,5 @@ def land(target: TianmuActor, blow: Blow) -> int:
         wounds.cure(target, numbers["heal"], numbers["rank"])
     for name, level in numbers.items():
         if name.startswith(_GIVES):
-            conditions.inflict(target, name.removeprefix(_GIVES), level)
+            damage += wounds.afflict(target, name.removeprefix(_GIVES), level)
     return damage

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from msgspec.structs import replace
 from pydantic import AfterValidator, Field
 
 from domain.dice.rolls import DicePool, Judgement, Roll, Total, WeighedRoll
 from domain.engine.commands import Spend
-from domain.engine.events import stored_as
-from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Label, Model, Number, Ref, distinct
+from domain.engine.context import Actor
+from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Number, Ref, distinct
 from domain.engine.verdicts import JudgedCommand
-from domain.language.names import match, name_key
-from domain.language.text import Phrase, Text
+from domain.language.text import Phrase, Secret, Text
 from domain.mechanics.checks import CheckResult
 from domain.rules.tianmu.budgets import leave_opening
 from domain.rules.tianmu.conditions import condition_die, strength
@@ -30,100 +28,25 @@ from domain.rules.tianmu.dice import (
     added,
 )
 from domain.rules.tianmu.duality import DualityOptions, pay_hope
+from domain.rules.tianmu.former_rules import near_only_when_said
 from domain.rules.tianmu.house_rules import TianmuHouseRules
-from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
+from domain.rules.tianmu.skills import Skill
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
+from domain.rules.tianmu.waiting import use_up, waiting, waiting_dice
 from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Waiting
-from domain.visibility.markers import Visibility
+from domain.visibility.markers import DIFFICULTY, Visibility
 
 HELP_ACTION_BONUS = 2
 _ON_ANY_ROLL = (Waiting.HELP, Waiting.HELP_ACTION, Waiting.HINDER, Waiting.BOOST)
-# Matches « Magie (Feu) » too, but not « Théologie ».
-_ART = re.compile(r"(artisanat|cuisine|the|magie|crafts?|crafting|cooking|tea|magic)\b")
-_ARTICLE_LIKE = "the "
-
-_A_FIELD = Text(fr="Champ", en="Field")
-_A_SPECIALISATION = Text(fr="Spécialisation", en="Specialisation")
 _VERDICT = Text(
     fr="{attempt} : {total}[ contre {difficulty}][, {outcome}].",
     en="{attempt}: {total}[ against {difficulty}][, {outcome}].",
 )
 _CERTAIN = Text(fr="réussite automatique", en="an automatic success")
+_WAS_CERTAIN = Text(fr="C'est une {certain}.", en="It is {certain}.")
 _ADVANTAGE = Text(fr="avantage (+1d4) pour 1 point d'Espoir", en="advantage (+1d4) for 1 Hope")
 
 Near = Annotated[list[Ref], Field(max_length=MOST_IN_ENCOUNTER), AfterValidator(distinct)]
-
-
-@stored_as("tianmu.WaitingAdded")
-class WaitingAdded(TianmuEvent, frozen=True):
-    kind: str
-    count: int
-
-    def apply(self, sheet: Sheet) -> Sheet:
-        count = sheet.waiting.get(self.kind, 0) + self.count
-        return replace(sheet, waiting=sheet.waiting | {self.kind: count})
-
-
-@stored_as("tianmu.WaitingUsed")
-class WaitingUsed(TianmuEvent, frozen=True):
-    kinds: tuple[str, ...]
-
-    def apply(self, sheet: Sheet) -> Sheet:
-        left = {kind: count for kind, count in sheet.waiting.items() if kind not in self.kinds}
-        return replace(sheet, waiting=left)
-
-
-def waiting(actor: TianmuActor, kind: Waiting) -> int:
-    return actor.sheet.waiting.get(kind, 0)
-
-
-def use_up(actor: TianmuActor, kinds: Iterable[Waiting]) -> None:
-    if used := tuple(kind.value for kind in kinds if waiting(actor, kind)):
-        actor.emit(WaitingUsed(used))
-
-
-def level_in(levels: dict[str, int], name: str | None) -> int:
-    """What a weapon or a spell calls for, and the sheet lacks, counts for 0."""
-    return levels.get(match(name, levels) or name, 0) if name else 0
-
-
-class Skill(NamedTuple):
-    field: str | None = None
-    specialisation: str | None = None
-
-    @classmethod
-    def on_sheet(cls, actor: TianmuActor, field: str | None, specialisation: str | None) -> Skill:
-        profile = actor.sheet.profile
-        return cls(
-            field and actor.find(_A_FIELD, field, profile.fields),
-            specialisation
-            and actor.find(_A_SPECIALISATION, specialisation, profile.specialisations),
-        )
-
-    def level(self, actor: TianmuActor) -> int:
-        profile = actor.sheet.profile
-        return level_in(profile.fields, self.field) + level_in(
-            profile.specialisations, self.specialisation
-        )
-
-    @property
-    def is_art(self) -> bool:
-        """Whether its rolls always take the duality die."""
-        name = self.specialisation or ""
-        return bool(_ART.match(name_key(name))) and not name.casefold().startswith(_ARTICLE_LIKE)
-
-    @property
-    def label(self) -> str:
-        return " + ".join(filter(None, self))
-
-
-class SkillOptions(Model):
-    """The fields that name the skill of a roll."""
-
-    field: Label | None = None
-    specialisation: Label | None = None
-
-    def skill_of(self, actor: TianmuActor) -> Skill:
-        return Skill.on_sheet(actor, self.field, self.specialisation)
 
 
 class RollOptions(NamedTuple):
@@ -148,31 +71,36 @@ class PlannedRoll(NamedTuple):
     attacks: bool = False
     follows: bool = False
     """It is the second roll of one action: the first has used up the waiting dice."""
+    contact: Sequence[str] = ()
+    """Those whom it meets hand to hand, and is therefore near."""
+
+    @property
+    def is_art(self) -> bool:
+        return self.skill.is_art(self.actor.context)
 
     @property
     def score(self) -> Total:
         """The dice and bonuses that add up to the roll's total."""
-        actor, (modifier, advantage, near, prefix) = self.actor, self.options
+        actor, (modifier, advantage, _, prefix) = self.actor, self.options
         waits = {kind: waiting(actor, kind) for kind in self._takes}
         helpers, familiar = waits.get(Waiting.HELP, 0), waits.get(Waiting.FAMILIAR_ATTACK, 0)
         hinder, boost = waits.get(Waiting.HINDER, 0), waits.get(Waiting.BOOST, 0)
-        others = [actor.context.character(id_) for id_ in near if id_ != actor.id]
         if self.fights and not actor.is_pc:
             dice, level = DicePool(prefix + "d20", 1, D20), actor.sheet.profile.attack_bonus
         else:
             dice, level = DicePool(prefix + "roll", 2, D6), self.skill.level(actor)
         helped = HELP_ACTION_BONUS * waits.get(Waiting.HELP_ACTION, 0)
-        modifier_dice = actor.context.modifier_dice
+        waited = partial(waiting_dice, actor)
         fright = DicePool(prefix + "fearsome", 1, D4, bonus=1, sign=-1)
         return added(
             level + modifier + self.bonus + self._corruption + helped,
             dice,
-            modifier_dice(DicePool(prefix + "advantage", int(advantage), D4)),
-            modifier_dice(DicePool(prefix + "help", helpers, D4, best=True, bonus=1)),
-            modifier_dice(DicePool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1)),
-            modifier_dice(DicePool(prefix + "boost", boost, D4, bonus=boost)),
-            condition_die(fright, Condition.FEARSOME, *others),
-            modifier_dice(DicePool(prefix + "familiar", familiar, D4)),
+            actor.context.modifier_dice(DicePool(prefix + "advantage", int(advantage), D4)),
+            waited(Waiting.HELP, DicePool(prefix + "help", helpers, D4, best=True, bonus=1)),
+            waited(Waiting.HINDER, DicePool(prefix + "hinder", hinder, D4, bonus=hinder, sign=-1)),
+            waited(Waiting.BOOST, DicePool(prefix + "boost", boost, D4, bonus=boost)),
+            condition_die(fright, Condition.FEARSOME, *self._others_near),
+            waited(Waiting.FAMILIAR_ATTACK, DicePool(prefix + "familiar", familiar, D4)),
         )
 
     def commit(self, hope: int = 0) -> Total:
@@ -181,6 +109,15 @@ class PlannedRoll(NamedTuple):
         pay_hope(self.actor, hope, self.options.advantage)
         use_up(self.actor, self._takes)
         return score
+
+    @property
+    def _others_near(self) -> list[TianmuActor]:
+        actor, context = self.actor, self.actor.context
+        near = [context.character(id_) for id_ in self.options.near]
+        if not near_only_when_said(context):
+            touched = (*self.contact, *actor.sheet.holds)
+            near += [Actor(context, id_) for id_ in touched if id_ in context.world.characters]
+        return [one for one in near if one.id != actor.id]
 
     @property
     def _takes(self) -> tuple[Waiting, ...]:
@@ -200,12 +137,13 @@ def trial(
     context: TianmuContext,
     score: WeighedRoll[int],
     difficulty: int | None,
-    certain: bool = False,
+    certain: Secret | None = None,
     dodge: DicePool = NO_DODGE,
 ) -> ScoreTrial:
-    return ScoreTrial(
-        score, difficulty, TianmuHouseRules.of(context.campaign).ties_succeed, certain, dodge
-    )
+    """`certain` is the condition that makes it succeed whatever the dice, if any."""
+    ties_succeed = TianmuHouseRules.of(context.campaign).ties_succeed
+    cause = certain.visibility if certain else None
+    return ScoreTrial(score, difficulty, ties_succeed, certain is not None, dodge, cause)
 
 
 def attempt(
@@ -214,17 +152,32 @@ def attempt(
     """Rolls a trial and tells how it went, after the words `told`."""
     context = actor.context
     thrown, judgement = context.roll_check(actor, beat, visibility)
+    tell_verdict(context, told, beat, thrown, judgement)
+    return judgement
+
+
+def tell_verdict(
+    context: TianmuContext,
+    told: Phrase,
+    beat: ScoreTrial,
+    thrown: tuple[int, int],
+    judgement: Judgement,
+) -> None:
+    outcome = judgement.outcome and CheckOutcome(judgement.outcome)
+    certain = beat.certain and judgement.success
+    if certain:
+        # A success that falls short of its difficulty would give a hidden cause away.
+        context.withhold(DIFFICULTY, beat.certain_cause)
     context.tell(
         _VERDICT(
             attempt=told,
             total=judgement.total,
             difficulty=context.about_difficulty(beat.to_beat(thrown)),
-            outcome=_CERTAIN
-            if beat.certain and judgement.success
-            else judgement.outcome and CheckOutcome(judgement.outcome),
+            outcome=_CERTAIN if certain and beat.certain_cause is None else outcome,
         )
     )
-    return judgement
+    if certain and beat.certain_cause is not None:
+        context.tell(_WAS_CERTAIN(certain=Secret(_CERTAIN, beat.certain_cause)))
 
 
 class TianmuCheckResult(CheckResult, frozen=True):

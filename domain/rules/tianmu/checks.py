@@ -13,14 +13,14 @@ from domain.rules.tianmu.attempts import (
     DualityCommand,
     Near,
     PlannedRoll,
-    SkillOptions,
     TianmuCheckResult,
     attempt,
     trial,
 )
 from domain.rules.tianmu.budgets import take_action
-from domain.rules.tianmu.conditions import strength
+from domain.rules.tianmu.conditions import held_as, strength
 from domain.rules.tianmu.duality import DualityOptions
+from domain.rules.tianmu.skills import SkillOptions
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
 from domain.visibility.markers import DIFFICULTY
@@ -38,7 +38,7 @@ class TianmuCheckTerms(DualityOptions, SkillOptions):
     difficulty: Annotated[Number | None, DIFFICULTY] = None
     modifier: Number = 0
     near: Near = []
-    physical: Flag = False
+    physical: Flag | None = None
     stealth: Flag = False
     magic_sight: Flag = False
     against: Threat | None = None
@@ -54,17 +54,18 @@ class TianmuCheck(Check, TianmuCheckTerms, DualityCommand):
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         check, actor = self.as_called(context), context.character(self.character)
         planned = check._plan_roll(actor)
-        return [planned.score, *check.duality_rolls(actor, planned.skill.is_art)]
+        return [planned.score, *check.duality_rolls(actor, planned.is_art)]
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         check, actor = self.take_call(context), context.character(self.character)
         planned = check._plan_roll(actor)
         if not self.answer:
             take_action(actor)
-        unseen = check.stealth and actor.level(Condition.INVISIBLE) > 0 and not check.magic_sight
+        sneaks = check.stealth and not check.magic_sight
+        unseen = held_as(actor, Condition.INVISIBLE) if sneaks else None
         beat = trial(context, planned.commit(), check.difficulty, certain=unseen)
         judgement = attempt(actor, _CHECKS(who=actor, skill=actor.own(planned.skill.label)), beat)
-        duality = check.conclude(actor, judgement.success is False, planned.skill.is_art)
+        duality = check.conclude(actor, judgement.success is False, planned.is_art)
         return TianmuCheckResult(*check_fields(judgement), duality)
 
     def _plan_roll(self, actor: TianmuActor) -> PlannedRoll:
@@ -72,4 +73,6 @@ class TianmuCheck(Check, TianmuCheckTerms, DualityCommand):
         if self.stealth:
             around = [actor, *map(actor.context.character, self.near)]
             bonus -= max(strength(one, Condition.LIGHT) for one in around)
-        return PlannedRoll(actor, self.skill_of(actor), self.options, bonus, self.physical)
+        skill = self.skill_of(actor)
+        physical = skill.is_physical(actor.context, self.physical)
+        return PlannedRoll(actor, skill, self.options, bonus, physical)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from msgspec import Struct
 from pydantic import Field
 
 from domain.dice.rolls import DicePool, Roll, Total
@@ -16,14 +15,21 @@ from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.blows import Attack, BlowVerdict
 from domain.mechanics.checks import check_fields
-from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
-from domain.rules.tianmu.attempts import PlannedRoll, Skill
+from domain.rules.tianmu.attack_rolls import (
+    AttackCommand,
+    AttackRoll,
+    OtherStrike,
+    TianmuAttackResult,
+    strike_verdict,
+)
+from domain.rules.tianmu.attempts import PlannedRoll
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.damage import DamageShare
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, added, prefixed
 from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.sheet import amount_roll
+from domain.rules.tianmu.skills import Skill
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import BARE_HANDS, in_hand
 from domain.rules.tianmu.words import WeaponKind
@@ -50,18 +56,10 @@ _ONE_TARGET = Text(
 )
 
 
-class SecondStrike(Struct, frozen=True):
-    outcome: str | None
-    total: int
-    hit: bool | None
-    pending: bool
-    damage: int
-
-
 class TianmuWeaponResult(TianmuAttackResult, frozen=True, omit_defaults=True):
     """With two targets, the check is the first's; `damage` and `pending` cover both."""
 
-    second: SecondStrike | None = None
+    second: OtherStrike | None = None
 
 
 class TianmuAttackVerdict(BlowVerdict):
@@ -97,17 +95,11 @@ class TianmuAttack(Attack, AttackCommand):
     def verdict_to_impose(cls, result: Json) -> Json:
         return _for_each_strike(Attack.verdict_to_impose, result)
 
-    def imposed(self) -> Json:
-        verdict = super().imposed()
-        if (second := verdict.get("second")) and second.get("hit"):
-            verdict["second"] = {"outcome": Success.SUCCESS.value} | second
-        return verdict
-
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         strikes = self._strikes(context)
         for strike in strikes:
             yield from self.rolls_of(strike.attack, strike.score(strike.planned.score))
-        is_art = any(strike.planned.skill.is_art for strike in strikes)
+        is_art = any(strike.planned.is_art for strike in strikes)
         yield from self.duality_rolls(context.character(self.character), is_art)
 
     def decide(self, context: TianmuContext) -> TianmuWeaponResult:
@@ -117,15 +109,15 @@ class TianmuAttack(Attack, AttackCommand):
         scores = [strike.score(strike.planned.commit()) for strike in strikes]
         results = [self.deliver(actor, strikes[0].attack, scores[0], blows[0])]
         if len(strikes) > 1:
-            with context.imposing(context.verdict.get("second")):
+            with context.imposing(strike_verdict(context.verdict.get("second"))):
                 results.append(self.deliver(actor, strikes[1].attack, scores[1], blows[1]))
         failed = not all(judgement.success for judgement, _ in results)
-        duality = self.conclude(actor, failed, any(one.planned.skill.is_art for one in strikes))
+        duality = self.conclude(actor, failed, any(one.planned.is_art for one in strikes))
 
         (judgement, landing), *others = results
         second = None
         for other, landed in others:
-            second = SecondStrike(other.outcome, other.total, *landed)
+            second = OtherStrike(other.outcome, other.total, *landed)
             landing = landing._replace(
                 pending=landing.pending or landed.pending, damage=landing.damage + landed.damage
             )
@@ -150,10 +142,13 @@ class TianmuAttack(Attack, AttackCommand):
             return [self._strike(actor, target, [first, second])]
         if self.second_target is None or self.second_target == self.target:
             raise Refused(_TWO_TARGETS())
-        return [
+        strikes = [
             self._strike(actor, target, [first]),
             self._strike(actor, context.character(self.second_target), [second], SECOND),
         ]
+        # Both are made from one spot.
+        contact = [id_ for strike in strikes for id_ in strike.planned.contact]
+        return [one._replace(planned=one.planned._replace(contact=contact)) for one in strikes]
 
     def _waived_match(self, actor: TianmuActor, second: str) -> str | None:
         """Under `waive`, the first weapon, in hand or not, that makes this attack with `second`."""
@@ -183,6 +178,7 @@ class TianmuAttack(Attack, AttackCommand):
             fights=True,
             attacks=True,
             follows=follows,
+            contact=[target.id] if melee else [],
         )
         surprise = _BY_SURPRISE if self.surprise else None
         told = _ATTACKS(who=actor, target=target, surprise=surprise, weapons=actor.own(names))

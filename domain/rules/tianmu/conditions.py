@@ -15,6 +15,7 @@ from domain.engine.fields import Flag, Model
 from domain.errors import Gone, Waivable
 from domain.language.text import Secret, Text
 from domain.mechanics.conditions import condition_name, end_condition
+from domain.rules.tianmu.former_rules import sleepers_hold_on
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
 from domain.visibility.markers import CharacterId
@@ -81,6 +82,11 @@ def strength(actor: TianmuActor, condition: Condition) -> int:
     return level + 1 if level else 0
 
 
+def held_as(actor: TianmuActor, condition: Condition) -> Secret | None:
+    """The condition with its visibility, if they have it."""
+    return actor.say_condition(condition) if actor.level(condition) else None
+
+
 def condition_die(die: DicePool, condition: Condition, *among: TianmuActor) -> DicePool:
     """A bonus or malus die, if one of these has the condition. It is as secret as its cause."""
     bearers = [one for one in among if one.level(condition)]
@@ -107,7 +113,8 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
         # Players learn of the milder one, and the worse stays secret on top of it.
         actor.give_condition(condition, level, rounds)
         actor.emit(ConditionApplied(str(condition), held.level, held.last_round, held.secret))
-    if condition == Condition.UNCONSCIOUS and actor.sheet.holds:
+    sleeps = condition == Condition.ASLEEP and not sleepers_hold_on(actor.context)
+    if (sleeps or condition == Condition.UNCONSCIOUS) and actor.sheet.holds:
         end(actor, Condition.GRAPPLED)
 
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.dice.formula import FormulaRoll
+from domain.dice.rolls import Roll
 from domain.engine.fields import Flag, Model, Number
-from domain.rules.tianmu.attempts import level_in
 from domain.rules.tianmu.conditions import strength
 from domain.rules.tianmu.sheet import amount_roll
+from domain.rules.tianmu.skills import level_in
 from domain.rules.tianmu.state import TianmuActor, Weapon
 from domain.rules.tianmu.words import Condition, WeaponKind
 
@@ -20,7 +21,7 @@ class DamageShare(NamedTuple):
     """One character's share of the damage, before its dice are thrown."""
 
     dealer: TianmuActor
-    roll: FormulaRoll
+    roll: Roll[int]
     bonus: int = 0
     off_hand: FormulaRoll | None = None
     hurts_spectres: bool = False
@@ -40,7 +41,7 @@ class DamageShare(NamedTuple):
         )
 
     @property
-    def rolls(self) -> list[FormulaRoll]:
+    def rolls(self) -> list[Roll[int]]:
         return [self.roll, self.off_hand] if self.off_hand else [self.roll]
 
     def throw(self) -> int:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from domain.dice.rolls import DicePool, Die, Judgement, NextFace, Roll, Total, Trial, WeighedRoll
 from domain.rules.tianmu.words import CheckOutcome
+from domain.visibility.markers import Visibility
 
 D4, D6, D20 = Die(4), Die(6), Die(20)
 NO_DODGE = DicePool("familiar", 0, D4)
@@ -77,6 +78,30 @@ class Better(Struct, frozen=True):
         return ways
 
 
+class Shared:
+    """A roll that is thrown once, for several targets."""
+
+    def __init__(self, roll: Roll[int]) -> None:
+        self._roll, self.names = roll, roll.names
+        self._total: int | None = None
+
+    def throw(self, next_face: NextFace) -> int:
+        if self._total is None:
+            self._total = self._roll.throw(next_face)
+        return self._total
+
+
+class SharedScore(Shared):
+    """A shared roll whose odds can be worked out."""
+
+    def __init__(self, roll: WeighedRoll[int]) -> None:
+        super().__init__(roll)
+        self._weighed = roll
+
+    def distribution(self) -> Mapping[int, int]:
+        return self._weighed.distribution()
+
+
 def added(bonus: int, *rolls: WeighedRoll[int]) -> Total:
     rolled = (roll for roll in rolls if not isinstance(roll, DicePool) or roll.count)
     return Total((Flat(bonus), *rolled))
@@ -90,6 +115,8 @@ class ScoreTrial(Trial[tuple[int, int]], frozen=True):
     ties_succeed: bool
     certain: bool = False
     dodge: DicePool = NO_DODGE
+    certain_cause: Visibility = None
+    """The visibility of what makes it `certain`."""
 
     @property
     def roll(self) -> Pair:

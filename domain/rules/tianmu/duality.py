@@ -10,6 +10,7 @@ from domain.engine.events import Seen, stored_as
 from domain.engine.fields import Flag, Model
 from domain.errors import Waivable
 from domain.language.text import Text
+from domain.rules.tianmu.former_rules import violence_can_be_calm
 from domain.rules.tianmu.house_rules import TianmuHouseRules
 from domain.rules.tianmu.state import CampaignState, Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.words import Duality
@@ -118,11 +119,12 @@ def pay_hope(actor: TianmuActor, cost: int, advantage: bool = False) -> None:
 
 
 def renew_hope(context: TianmuContext) -> None:
-    """Gives PCs their point of Hope at the start of a game session."""
+    """Gives the PCs who are present their point of Hope at the start of a game session."""
     hopeful = [
         actor
         for actor in context.in_play()
         if actor.sheet.hope < most_hope(actor)
+        and not actor.state.absent
         and (not actor.sheet.profile.magic or actor.sheet.hope <= MAGIC_RENEWS_UP_TO)
     ]
     for actor in hopeful:
@@ -132,8 +134,11 @@ def renew_hope(context: TianmuContext) -> None:
 
 
 def most_fear(context: TianmuContext) -> int:
-    characters = context.world.characters.values()
-    return FEAR_A_PC * sum(one.kind == "pc" and not one.retired for one in characters)
+    return FEAR_A_PC * len(_pcs(context))
+
+
+def _pcs(context: TianmuContext) -> list[TianmuActor]:
+    return [actor for actor in context.in_play() if actor.is_pc]
 
 
 def change_fear(context: TianmuContext, by: int) -> None:
@@ -141,7 +146,9 @@ def change_fear(context: TianmuContext, by: int) -> None:
 
 
 def gain_fear(context: TianmuContext, amount: int) -> None:
-    gained = min(amount, most_fear(context) - context.campaign.rules.fear)
+    """Only the PCs who are present count towards the cap, but no Fear is lost to an absence."""
+    cap = FEAR_A_PC * sum(not pc.state.absent for pc in _pcs(context))
+    gained = min(amount, cap - context.campaign.rules.fear)
     if gained > 0:
         change_fear(context, gained)
         context.tell(_FEAR_GAINED(amount=gained))
@@ -176,13 +183,21 @@ class DualityOptions(Model):
     tense: Flag = False
     group: Flag = False
 
+    def is_violent(self, actor: TianmuActor) -> bool:
+        """Whether such a command is tense wherever it happens."""
+        return False
+
+    def is_tense(self, actor: TianmuActor) -> bool:
+        violent = self.is_violent(actor) and not violence_can_be_calm(actor.context)
+        return self.tense or actor.in_encounter or violent
+
     def duality_rolls(self, actor: TianmuActor, always: bool) -> list[DicePool]:
         """The duality die, if this roll takes it."""
-        matters = always or self.tense or self.important or actor.in_encounter
+        matters = always or self.important or self.is_tense(actor)
         return [DUALITY] if actor.is_pc and matters and not self.group else []
 
     def roll_duality(self, actor: TianmuActor, always: bool) -> Duality | None:
-        context, tense = actor.context, self.tense or actor.in_encounter
+        context, tense = actor.context, self.is_tense(actor)
         if not self.duality_rolls(actor, always):
             return None
         if context.roll(DUALITY) % 2:

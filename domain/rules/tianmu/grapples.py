@@ -18,7 +18,6 @@ from domain.rules.tianmu import conditions
 from domain.rules.tianmu.attempts import (
     DualityCommand,
     PlannedRoll,
-    SkillOptions,
     TianmuCheckResult,
     attempt,
     trial,
@@ -26,6 +25,7 @@ from domain.rules.tianmu.attempts import (
 from domain.rules.tianmu.budgets import BudgetEvent, leave_opening, sit_out, take_action
 from domain.rules.tianmu.dice import CHECK_DICE
 from domain.rules.tianmu.field_checks import not_with
+from domain.rules.tianmu.skills import SkillOptions
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
 from domain.visibility.markers import DIFFICULTY, Visibility
@@ -67,7 +67,7 @@ class _GrappleCommand(SkillOptions, DualityCommand):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         planned = self.plan_roll(context)
-        return [planned.score, *self.duality_rolls(planned.actor, planned.skill.is_art)]
+        return [planned.score, *self.duality_rolls(planned.actor, planned.is_art)]
 
 
 class Grapple(conditions.SightOptions, _GrappleCommand):
@@ -80,7 +80,10 @@ class Grapple(conditions.SightOptions, _GrappleCommand):
     target: Ref
 
     def plan_roll(self, context: TianmuContext) -> PlannedRoll:
-        return super().plan_roll(context)._replace(fights=True)
+        return super().plan_roll(context)._replace(fights=True, contact=[self.target])
+
+    def is_violent(self, actor: TianmuActor) -> bool:
+        return True
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         planned, target = self.plan_roll(context), context.character(self.target)
@@ -90,7 +93,7 @@ class Grapple(conditions.SightOptions, _GrappleCommand):
         self.require_sight(actor, target)
         conditions.require_not_petrified(target)
         take_action(actor)
-        helpless = target.level(Condition.PARALYSED) > 0
+        helpless = conditions.held_as(target, Condition.PARALYSED)
         beat = trial(context, planned.commit(), target.sheet.profile.evasion, certain=helpless)
         judgement = attempt(actor, _GRAPPLES(who=actor, target=target), beat, target.visibility)
         if judgement.success:
@@ -98,7 +101,7 @@ class Grapple(conditions.SightOptions, _GrappleCommand):
             for one, other in ((actor, target), (target, actor)):
                 conditions.apply(one, Condition.GRAPPLED, 1)
                 one.emit(conditions.HoldTaken(other.id, judgement.total))
-        duality = self.conclude(actor, not judgement.success, planned.skill.is_art)
+        duality = self.conclude(actor, not judgement.success, planned.is_art)
         return TianmuCheckResult(*check_fields(judgement), duality)
 
 
@@ -136,7 +139,7 @@ class Escape(_GrappleCommand):
             conditions.part(actor, holder)
         elif judgement.success:
             conditions.end(actor, condition)
-        duality = self.conclude(actor, not judgement.success, planned.skill.is_art)
+        duality = self.conclude(actor, not judgement.success, planned.is_art)
         if judgement.success and actor.is_pc and actor.in_encounter:
             # They carry on with their action, even after a roll with Fear.
             actor.emit(FreeActionEarned())

@@ -10,6 +10,7 @@ _SHEET = {
     "actions_taken": ("Actions faites ce tour", "Actions this round"),
     "activations": ("Activations par tour", "Activations a round"),
     "armour": ("Armure", "Armour"),
+    "attack": ("Attaque", "Attack"),
     "attack_bonus": ("Bonus d'attaque", "Attack bonus"),
     "bugi": ("Bugi", "Bugi"),
     "coatings": ("Armes enduites", "Coated weapons"),
@@ -36,6 +37,7 @@ _SHEET = {
     "specialisations": ("Spécialisations", "Specialisations"),
     "spells": ("Sorts", "Spells"),
     "surcharge": ("Majoration", "Surcharge"),
+    "tag_team_used": ("Tag team déjà lancée", "Tag team used"),
     "tokens": ("Jetons d'action", "Action tokens"),
     "waiting": ("Pour le prochain jet", "For the next roll"),
     "wielding": ("En main", "Wielding"),
@@ -47,6 +49,7 @@ _COMMANDS = {
     "area": ("Effet de zone", "Area effect"),
     "engaged": ("Cible au contact d'un allié", "Target engaged with an ally"),
     "escape.rest": ("Y passer le tour, sans jet", "Give up the round, with no roll"),
+    "familiar.roll": ("Faire un jet", "Roll for it"),
     "familiar.to": ("Aider à", "Help with"),
     "field": ("Champ", "Field"),
     "flanking": ("En tenaille", "Flanking"),
@@ -55,6 +58,7 @@ _COMMANDS = {
     "important": ("Jet important", "Important roll"),
     "magic_sight": ("Vision magique", "Magic sight"),
     "near": ("À proximité de", "Near"),
+    "others": ("Autres cibles", "Other targets"),
     "partner": ("Partenaire", "Partner"),
     "physical": ("Action physique", "Physical action"),
     "poison": ("Poison", "Poison"),
@@ -81,6 +85,10 @@ _HOUSE_RULES = {
     "fear_only_when_tense": ("Peur seulement sous tension", "Fear only when tense"),
     "fear_passes_turn": ("Un jet avec Peur rend la main", "A roll with Fear passes the turn"),
     "fear_per_leftover_token": ("Peur par jeton restant", "Fear for each token left"),
+    "physical_skills": (
+        "Champs et spécialisations physiques",
+        "Physical fields and specialisations",
+    ),
     "ties_succeed": ("Une égalité réussit", "Ties succeed"),
 }
 _WHOSE = {

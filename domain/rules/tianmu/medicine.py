@@ -21,13 +21,13 @@ from domain.rules.tianmu.actions import Action
 from domain.rules.tianmu.attempts import (
     DualityCommand,
     PlannedRoll,
-    Skill,
     TianmuCheckResult,
     attempt,
     trial,
 )
 from domain.rules.tianmu.budgets import require_no_encounter, take_action
 from domain.rules.tianmu.former_rules import refuses_for_npc_numbers
+from domain.rules.tianmu.skills import Skill
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.weapons import keep_only
 

@@ -12,23 +12,17 @@ from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.blows import DEFENCE_DICE, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
-from domain.rules.tianmu.attempts import (
-    PlannedRoll,
-    RollingCommand,
-    RollOptions,
-    Skill,
-    attempt,
-    trial,
-)
+from domain.rules.tianmu.attempts import PlannedRoll, RollingCommand, RollOptions, attempt, trial
 from domain.rules.tianmu.budgets import lack_of_reaction, leave_opening, use_reaction
 from domain.rules.tianmu.conditions import incapacity
 from domain.rules.tianmu.dice import EFFORT_DICE, prefixed
 from domain.rules.tianmu.field_checks import not_with
+from domain.rules.tianmu.skills import Skill
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import BARE_HANDS, in_hand
 from domain.rules.tianmu.words import CheckOutcome, WeaponKind
 
-PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost")
+PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost", "fearsome")
 """Those of a parry that the GM settles within the attack."""
 
 _PARRIES = Text(fr="{who} tente de parer[ ({weapon})]", en="{who} tries to parry[ ({weapon})]")
@@ -56,8 +50,8 @@ def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
     return incapacity(defender) or lack_of_reaction(defender)
 
 
-def plain_rolls(defender: TianmuActor, prefix: str) -> list[Roll[Any]]:
-    return _rolls(defender, RollOptions(prefix=prefix + DEFENCE_DICE))
+def plain_rolls(defender: TianmuActor, prefix: str, contact: list[str]) -> list[Roll[Any]]:
+    return _rolls(defender, RollOptions(prefix=prefix + DEFENCE_DICE), contact)
 
 
 def parry(defender: TianmuActor, blow: Blow) -> bool:
@@ -76,19 +70,27 @@ def _usual_blade(defender: TianmuActor) -> str | None:
     return next(iter(_melee_weapons(defender, [*sheet.wielding, *sheet.profile.weapons])), None)
 
 
-def _rolls(defender: TianmuActor, options: RollOptions) -> list[Roll[Any]]:
+def _contact(blow: Blow | None) -> list[str]:
+    return [blow.attacker] if blow and blow.traits.get("melee") else []
+
+
+def _rolls(defender: TianmuActor, options: RollOptions, contact: list[str]) -> list[Roll[Any]]:
     armed = defender.context.waive or _melee_weapons(defender, defender.sheet.wielding)
-    return [_plan_roll(defender, _usual_blade(defender), options).score] if armed else []
+    return [_plan_roll(defender, _usual_blade(defender), options, contact).score] if armed else []
 
 
-def _plan_roll(defender: TianmuActor, blade: str | None, options: RollOptions) -> PlannedRoll:
+def _plan_roll(
+    defender: TianmuActor, blade: str | None, options: RollOptions, contact: list[str]
+) -> PlannedRoll:
     weapon = defender.sheet.profile.weapons[blade] if blade else BARE_HANDS
-    return PlannedRoll(defender, Skill(weapon.field, weapon.specialisation), options, physical=True)
+    skill = Skill(weapon.field, weapon.specialisation)
+    return PlannedRoll(defender, skill, options, physical=True, contact=contact)
 
 
 def _parry(defender: TianmuActor, blow: Blow, blade: str | None, options: RollOptions) -> Judgement:
     use_reaction(defender)
-    beat = trial(defender.context, _plan_roll(defender, blade, options).commit(), blow.total)
+    planned = _plan_roll(defender, blade, options, _contact(blow))
+    beat = trial(defender.context, planned.commit(), blow.total)
     judgement = attempt(defender, _PARRIES(who=defender, weapon=blade), beat)
     leave_opening(defender, None if judgement.success else CheckOutcome.FAILURE)
     return judgement
@@ -103,7 +105,7 @@ class TianmuDefend(Defend, RollingCommand):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         defender = context.character(self.character)
-        return [] if self.decline else _rolls(defender, self.options)
+        return [] if self.decline else _rolls(defender, self.options, _contact(defender.state.blow))
 
     def decide(self, context: TianmuContext) -> DefenceResult:
         if self.decline:

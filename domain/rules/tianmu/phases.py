@@ -62,7 +62,8 @@ def hand_to_gm(context: TianmuContext) -> None:
         return
     _start(context, Phase.GM)
     for actor in context.in_encounter():
-        if actor.is_pc and not actor.sheet.budget.actions and not actor.level(Condition.PETRIFIED):
+        idle = actor.is_pc and not actor.state.absent and not actor.sheet.budget.actions
+        if idle and not actor.level(Condition.PETRIFIED):
             conditions.shift(actor, Condition.POISONED, -1)
 
 

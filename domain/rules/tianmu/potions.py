@@ -12,13 +12,14 @@ from domain.language.text import Phrase, Text
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
-from domain.rules.tianmu.attempts import PlannedRoll, SkillOptions
+from domain.rules.tianmu.attempts import PlannedRoll
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE
 from domain.rules.tianmu.field_checks import needed, not_with, only_with
+from domain.rules.tianmu.invocations import LOWEST_RANK
 from domain.rules.tianmu.parries import PARRY_DICE
-from domain.rules.tianmu.powers import LOWEST_RANK
 from domain.rules.tianmu.sheet import Amount, amount_roll
+from domain.rules.tianmu.skills import SkillOptions
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import keep_only
 from domain.rules.tianmu.words import Poison
@@ -54,12 +55,15 @@ class UsePotion(SkillOptions, AttackCommand):
     level: Positive = 1
     thrown: Flag = False
 
+    def is_violent(self, actor: TianmuActor) -> bool:
+        return self.poison is not None
+
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         actor, attack = context.character(self.character), self._attack_roll(context)
         if not self.thrown:
             return [attack.heals] if attack.heals else []
         planned = self._plan_roll(actor)
-        duality = self.duality_rolls(actor, planned.skill.is_art)
+        duality = self.duality_rolls(actor, planned.is_art)
         return [*self.rolls_of(attack, planned.score), *duality]
 
     def decide(self, context: TianmuContext) -> TianmuPotionResult:
@@ -74,7 +78,7 @@ class UsePotion(SkillOptions, AttackCommand):
         blow = self.take_aim(actor, attack)
         before = attack.target.sheet.hp
         judgement, landing = self.deliver(actor, attack, planned.commit(), blow)
-        duality = self.conclude(actor, not judgement.success, planned.skill.is_art)
+        duality = self.conclude(actor, not judgement.success, planned.is_art)
         healed = attack.target.sheet.hp - before
         return TianmuPotionResult(*check_fields(judgement), *landing, duality, healed)
 

@@ -1,45 +1,42 @@
-"""Spells and bugi: a check against 8 plus the surcharge, then what the sheet says they do."""
+"""Spells and bugi: a check against 8 plus the surcharge, or an attack, then their effects."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal
 
-from msgspec.structs import replace
+from msgspec import UNSET, UnsetType
+from pydantic import Field
 
-from domain.dice.rolls import Roll
+from domain.dice.rolls import Judgement, Roll
 from domain.engine.commands import Targeted
-from domain.engine.events import stored_as
-from domain.engine.fields import Flag, Label, Number
-from domain.errors import LimitReached, Waivable
-from domain.language.names import name_key
+from domain.engine.fields import EachKeyOnce, Flag, Label, Number, Ref
+from domain.engine.verdicts import IMPOSED_VERDICT, Success
+from domain.errors import Waivable
+from domain.json import Json
 from domain.language.text import Phrase, Text
-from domain.mechanics.blows import clear_blow
+from domain.mechanics.blows import Attack, BlowVerdict, clear_blow
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu import conditions, wounds
+from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, OtherStrike, strike_verdict
 from domain.rules.tianmu.attempts import (
-    DualityCommand,
     PlannedRoll,
-    RollOptions,
-    Skill,
     TianmuCheckResult,
     attempt,
+    tell_verdict,
     trial,
 )
-from domain.rules.tianmu.budgets import BudgetEvent, take_action, take_reaction
-from domain.rules.tianmu.damage import DamageOptions, DamageShare
-from domain.rules.tianmu.dice import CHECK_DICE, WithSpareDice
-from domain.rules.tianmu.sheet import amount_roll
-from domain.rules.tianmu.state import Budget, Bugi, Power, TianmuActor, TianmuContext
+from domain.rules.tianmu.budgets import take_action, take_reaction
+from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, Shared, SharedScore, WithSpareDice
+from domain.rules.tianmu.field_checks import not_with, only_with
+from domain.rules.tianmu.invocations import Invocation
+from domain.rules.tianmu.parries import PARRY_DICE
+from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition
-from domain.visibility.markers import DIFFICULTY
+from domain.visibility.markers import DIFFICULTY, CharacterId
 
 BASE_DIFFICULTY = 8
-FREE_SURCHARGE = 1
-LOWEST_RANK = 1
 
-_A_SPELL = Text(fr="Sort", en="Spell")
-_A_BUGI = Text(fr="Bugi", en="Bugi")
 _CASTS = Text(
     fr="{who} lance un sort[ ({name})][ sur {targets}][ {reacting}]",
     en="{who} casts a spell[ ({name})][ on {targets}][ {reacting}]",
@@ -53,130 +50,152 @@ _NO_REACTION = Text(
     fr="La fiche {who:de} ne permet pas d'utiliser cela[ ({name})] en réaction.",
     en="{who}'s sheet does not allow that[ ({name})] as a reaction.",
 )
-_HAS_MAGIC = Text(
-    fr="Qui possède une magie n'utilise pas les bugi, et c'est le cas {who:de}.",
-    en="Nobody with magic uses bugi, and {who} has magic.",
-)
-_ONE_SCHOOL = Text(
-    fr="{who} s'en tient à une école de bugi par tour[ : {school}].",
-    en="{who} keeps to one bugi school a round[: {school}].",
-)
-
-
-@stored_as("tianmu.BugiSchoolChosen")
-class BugiSchoolChosen(BudgetEvent, frozen=True):
-    school: str
-
-    def use(self, budget: Budget) -> Budget:
-        return replace(budget, bugi_school=self.school)
-
-
-class Invocation(NamedTuple):
-    """A spell or a bugi of someone's sheet, about to be used."""
-
-    actor: TianmuActor
-    name: str
-    power: Power
-
-    @classmethod
-    def spell(cls, actor: TianmuActor, name: str) -> Invocation:
-        name = actor.find(_A_SPELL, name, actor.sheet.profile.spells)
-        return cls(actor, name, actor.sheet.profile.spells[name])
-
-    @classmethod
-    def bugi(cls, actor: TianmuActor, name: str) -> Invocation:
-        if actor.sheet.profile.magic:
-            actor.context.unless_waived(Waivable(_HAS_MAGIC(who=actor)))
-        name = actor.find(_A_BUGI, name, actor.sheet.profile.bugi)
-        return cls(actor, name, actor.sheet.profile.bugi[name])
-
-    @property
-    def is_spell(self) -> bool:
-        return not isinstance(self.power, Bugi)
-
-    @property
-    def cost(self) -> int:
-        return int(self.actor.is_pc and self.power.surcharge > FREE_SURCHARGE)
-
-    @property
-    def gives(self) -> list[tuple[str, int]]:
-        return [(self.power.condition, self.power.level)] if self.power.condition else []
-
-    @property
-    def cures(self) -> bool:
-        """It heals, or has a rank and nothing else to do with it."""
-        power = self.power
-        return power.heal is not None or bool(power.rank and not power.damage and not self.gives)
-
-    def plan_roll(self, options: RollOptions) -> PlannedRoll:
-        skill = Skill(self.power.field, self.power.specialisation)
-        return PlannedRoll(self.actor, skill, options, physical=not self.is_spell, fights=True)
-
-    def harms(self, prefix: str = "") -> list[DamageShare]:
-        if not self.power.damage:
-            return []
-        roll = amount_roll(prefix + "damage", self.power.damage)
-        return [DamageShare(self.actor, roll, hurts_spectres=self.is_spell)]
-
-    def effect_rolls(self) -> list[Roll[int]]:
-        return [*(harm.roll for harm in self.harms()), amount_roll("heal", self.power.heal or 0)]
-
-    def keep_to_school(self) -> None:
-        actor, school = self.actor, self.power.school if isinstance(self.power, Bugi) else None
-        if school is None or not actor.in_encounter:
-            return
-        chosen = actor.sheet.budget.bugi_school
-        if chosen is None:
-            actor.emit(BugiSchoolChosen(school))
-        elif name_key(chosen) != name_key(school):
-            actor.context.unless_forced(
-                LimitReached(_ONE_SCHOOL(who=actor, school=actor.own(chosen)))
-            )
+_AGAINST = Text(fr="Sur {target}", en="On {target}")
 
 
 class TianmuPowerResult(TianmuCheckResult, frozen=True):
+    """Only an attack has the last three. With several targets, its check is the first's."""
+
     damage: int
     healed: int
+    hit: bool | UnsetType | None = UNSET
+    pending: bool | UnsetType = UNSET
+    others: dict[CharacterId, OtherStrike] | UnsetType = UNSET
 
 
-class UsePower(conditions.SightOptions, DamageOptions, DualityCommand, Targeted):
-    open_fields = ("reaction", "surprise", "flanking", "area")
+class TianmuPowerVerdict(BlowVerdict):
+    """For an attack on several targets, `others` holds the verdicts of all but the first."""
+
+    others: Annotated[dict[Ref, BlowVerdict], EachKeyOnce] = {}
+
+
+class UsePower(AttackCommand, Targeted):
+    open_fields = (*AttackCommand.open_fields, "reaction")
+    dice_names = (*CHECK_DICE, *AIM_DICE, *PARRY_DICE, "d20", "damage", "heal")
 
     difficulty: Annotated[Number | None, DIFFICULTY] = None
     reaction: Flag = False
+    verdict: Success | TianmuPowerVerdict | None = Field(None, description=IMPOSED_VERDICT)
+
+    @classmethod
+    def verdict_in(cls, result: Json) -> Json:
+        return _for_each_target(Attack.verdict_in, result)
+
+    @classmethod
+    def verdict_to_impose(cls, result: Json) -> Json:
+        return _for_each_target(Attack.verdict_to_impose, result)
 
     def invocation(self, actor: TianmuActor) -> Invocation:
         raise NotImplementedError
 
+    def is_violent(self, actor: TianmuActor) -> bool:
+        used = self.invocation(actor)
+        return used.is_attack or bool(used.harms())
+
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         used = self.invocation(context.character(self.character))
-        planned = used.plan_roll(self.options)
-        effects = used.effect_rolls() if self._targets(used) else []
-        duality = self.duality_rolls(used.actor, used.is_spell or planned.skill.is_art)
-        return [planned.score, *effects, *duality]
+        planned = self._plan_roll(used)
+        duality = self.duality_rolls(used.actor, used.is_spell or planned.is_art)
+        if not used.is_attack:
+            return [planned.score, *(used.effect_rolls() if self._targets(used) else []), *duality]
+        score = SharedScore(planned.score)
+        attacks = self._attack_rolls(used)
+        return [*(roll for attack in attacks for roll in self.rolls_of(attack, score)), *duality]
 
     def possible_rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         used = self.invocation(context.character(self.character))
-        rolls = [used.plan_roll(self.options).score, *used.effect_rolls()]
-        return [WithSpareDice(rolls, (*CHECK_DICE, "d20", "damage", "heal"))]
+        if used.is_attack:
+            return super().possible_rolls(context)
+        return [WithSpareDice([self._plan_roll(used).score, *used.effect_rolls()], self.dice_names)]
 
     def decide(self, context: TianmuContext) -> TianmuPowerResult:
-        actor = context.character(self.character)
-        used = self.invocation(actor)
-        targets = self._targets(used)
+        used = self.invocation(context.character(self.character))
+        return self._attack(used) if used.is_attack else self._check(used)
+
+    def _plan_roll(self, used: Invocation) -> PlannedRoll:
+        if not used.is_attack:
+            return used.plan_roll(self.options)
+        attacked = [target.id for target in self.recipients(used.actor.context)]
+        planned = used.plan_roll(self.options, attacked)
+        return planned._replace(bonus=self.range_bonus(used.is_melee))
+
+    def _check(self, used: Invocation) -> TianmuPowerResult:
+        only_with("attack", self, "defence", "engaged", "vulnerable")
+        actor, targets = used.actor, self._targets(used)
         self._take_time(used)
         used.keep_to_school()
         for target in targets:
             self._reach(used, target)
 
-        planned = used.plan_roll(self.options)
-        usual = BASE_DIFFICULTY + used.power.surcharge
-        difficulty = usual if self.difficulty is None else self.difficulty
-        beat = trial(context, planned.commit(used.cost), difficulty)
+        planned = self._plan_roll(used)
+        difficulty = _usual_difficulty(used) if self.difficulty is None else self.difficulty
+        beat = trial(actor.context, planned.commit(used.cost), difficulty)
         judgement = attempt(actor, self._told(used, targets), beat, actor.visibility)
         effects = self._take_effect(used, targets) if judgement.success and targets else (0, 0)
-        duality = self.conclude(actor, not judgement.success, used.is_spell or planned.skill.is_art)
+        duality = self.conclude(actor, not judgement.success, used.is_spell or planned.is_art)
         return TianmuPowerResult(*check_fields(judgement), duality, *effects)
+
+    def _attack(self, used: Invocation) -> TianmuPowerResult:
+        """One roll meets each target's evasion, and one throw of damage serves for all."""
+        not_with("attack", self, "difficulty")
+        actor, planned, attacks = used.actor, self._plan_roll(used), self._attack_rolls(used)
+        context, hp = actor.context, sum(attack.target.sheet.hp for attack in attacks)
+        self._take_time(used)
+        used.keep_to_school()
+        blows = [self.take_aim(actor, attack) for attack in attacks]
+
+        score = SharedScore(planned.commit(used.cost))
+        judgement, first = self.deliver(actor, attacks[0], score, blows[0])
+        others: dict[str, OtherStrike] = {}
+        for attack, blow in zip(attacks[1:], blows[1:], strict=True):
+            imposed = context.verdict.get("others", {}).get(attack.target.id)
+            with context.imposing(strike_verdict(imposed)):
+                other = self._judge_again(attack, score)
+                landing = self.follow_through(attack, other, blow)
+            others[attack.target.id] = OtherStrike(other.outcome, other.total, *landing)
+
+        missed = not judgement.success and all(
+            one.outcome != Success.SUCCESS for one in others.values()
+        )
+        damage = first.damage + sum(one.damage for one in others.values())
+        return TianmuPowerResult(
+            *check_fields(judgement),
+            self.conclude(actor, missed, used.is_spell or planned.is_art),
+            damage,
+            healed=sum(attack.target.sheet.hp for attack in attacks) - hp + damage,
+            hit=first.hit,
+            pending=first.pending or any(one.pending for one in others.values()),
+            others=others or UNSET,
+        )
+
+    def _attack_rolls(self, used: Invocation) -> list[AttackRoll]:
+        targets = self.recipients(used.actor.context)
+        if self.area:
+            # A statue in the area is left alone, unless there is nobody else to attack.
+            targets = [one for one in targets if not one.level(Condition.PETRIFIED)] or targets
+        harms = [harm._replace(roll=Shared(harm.roll)) for harm in used.harms()]
+        heals = Shared(used.healing) if used.cures else None
+        effects = AttackRoll(
+            targets[0],
+            self._told(used, targets[:1]),
+            used.is_melee,
+            harms,
+            (),
+            used.gives,
+            heals,
+            used.rank,
+        )
+        others = (effects._replace(target=one, told=_AGAINST(target=one)) for one in targets[1:])
+        return [effects, *others]
+
+    def _judge_again(self, attack: AttackRoll, score: SharedScore) -> Judgement:
+        """For one more target. It is no new check, so that luck counts the roll once."""
+        context, beat = attack.target.context, self.trial_of(attack, score)
+        context.withhold(DIFFICULTY, attack.target.visibility)
+        thrown, imposed = context.roll(beat.roll), context.verdict.get("outcome")
+        judgement = beat.impose(thrown, imposed) if imposed else beat.judge(thrown)
+        tell_verdict(context, attack.told, beat, thrown, judgement)
+        return judgement
 
     def _targets(self, used: Invocation) -> list[TianmuActor]:
         if self.target or self.targets:
@@ -212,19 +231,32 @@ class UsePower(conditions.SightOptions, DamageOptions, DualityCommand, Targeted)
 
     def _take_effect(self, used: Invocation, targets: list[TianmuActor]) -> tuple[int, int]:
         """Damage and healing are rolled once, for all targets."""
-        power, shares = used.power, self.throw_damage(used.harms())
-        healing = used.actor.context.roll(amount_roll("heal", power.heal or 0))
-        rank = LOWEST_RANK if power.rank is None else power.rank
+        shares, healing = self.throw_damage(used.harms()), used.actor.context.roll(used.healing)
         damage = healed = 0
         for target in targets:
             if shares:
                 damage += wounds.hurt(target, self.damage_to(target, shares))
             if used.cures:
-                healed += wounds.cure(target, healing, rank)
+                healed += wounds.cure(target, healing, used.rank)
             if not target.level(Condition.PETRIFIED):
-                for condition, level in used.gives:
-                    conditions.inflict(target, condition, level)
+                damage += sum(wounds.afflict(target, *given) for given in used.gives)
         return damage, healed
+
+
+def _usual_difficulty(used: Invocation) -> int:
+    return BASE_DIFFICULTY + used.power.surcharge
+
+
+def _for_each_target(verdicts: Callable[[Json], Json], result: Json) -> Json:
+    """The `verdicts` of a stored result. A power that is no attack hits whenever it succeeds."""
+    hit = result.get("hit", result.get("success"))
+    # The result's `pending` covers every target. The first waits if its `hit` is unknown.
+    first = verdicts(result | {"hit": hit, "pending": hit is None})
+    others = {
+        id_: verdicts(one | {"success": one["outcome"] == Success.SUCCESS})
+        for id_, one in result.get("others", {}).items()
+    }
+    return first | ({"others": others} if others else {})
 
 
 class Cast(UsePower):

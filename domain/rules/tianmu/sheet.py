@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import not_
 from typing import Annotated
 
 import msgspec
@@ -29,8 +30,9 @@ from domain.errors import BadFormula
 from domain.json import Json
 from domain.language.text import Text
 from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
+from domain.rules.tianmu.waiting import waiting_seen
 from domain.rules.tianmu.weapons import update_wielded
-from domain.rules.tianmu.words import Condition, Waiting, WeaponKind
+from domain.rules.tianmu.words import Condition, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp
 from domain.visibility.markers import Mark
 from domain.visibility.viewer import Hides
@@ -86,6 +88,9 @@ class TianmuSpell(Model):
     rank: Natural | None = None
     reaction: Flag = False
     note: Remark = None
+    # Left out while unset, so that a sheet without them is stored as it always was.
+    attack: Annotated[Flag, Field(exclude_if=not_)] = False
+    kind: Annotated[WeaponKind | None, Field(exclude_if=not_)] = None
 
 
 class TianmuBugi(TianmuSpell):
@@ -142,7 +147,8 @@ def view(sheet: Sheet, hides: Hides) -> Json:
         "reaction": not sheet.budget.reacted,
         "dying": sheet.dying,
         "actions_taken": sheet.budget.actions,
-        "waiting": {kind.value: sheet.waiting[kind] for kind in Waiting if kind in sheet.waiting},
+        "waiting": waiting_seen(sheet, hides),
+        "tag_team_used": sheet.led_tag_team,
         "coatings": {
             weapon: {"poison": coating.poison, "level": coating.level}
             for weapon, coating in sheet.coatings.items()

@@ -14,12 +14,12 @@ from domain.mechanics.conditions import condition_name
 from domain.mechanics.encounter_choice import EncounterCommand
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.actions import offer_help
-from domain.rules.tianmu.attempts import WaitingAdded, waiting
 from domain.rules.tianmu.budgets import TokensAdded, sit_out
 from domain.rules.tianmu.duality import pay_fear, pay_hope
 from domain.rules.tianmu.field_checks import needed, not_with
 from domain.rules.tianmu.phases import hand_to_gm
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
+from domain.rules.tianmu.waiting import add_waiting, waiting
 from domain.rules.tianmu.words import Condition, Waiting
 from domain.visibility.markers import CONDITION
 
@@ -169,7 +169,7 @@ class SpendFear(EncounterCommand):
         bought = min(self.amount, MOST_FEAR_DICE)
         pay_fear(context, bought)
         if more := min(bought, MOST_FEAR_DICE - count):
-            target.emit(WaitingAdded(kind.value, more))
+            add_waiting(target, kind, more)
         context.tell((_HINDERED if hinders else _BOOSTED)(who=target, count=bought))
 
     def _relieve(self, target: TianmuActor) -> None:

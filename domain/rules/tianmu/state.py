@@ -35,6 +35,8 @@ class Power(Struct, frozen=True):
     rank: int | None = None
     reaction: bool = False
     note: str | UnsetType = UNSET
+    attack: bool | UnsetType = UNSET
+    kind: str | UnsetType = UNSET
 
 
 class Bugi(Power, frozen=True):
@@ -69,6 +71,9 @@ class Budget(Struct, frozen=True, omit_defaults=True):
     bugi_school: str | None = None
     free_action: bool = False
     sits_out: bool = False
+    dropped: tuple[str, ...] = ()
+    drawn: tuple[str, ...] = ()
+    """With `dropped`, the weapons that left or reached their hands for free."""
 
 
 class Coating(Struct, frozen=True):
@@ -86,6 +91,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     wielding: tuple[str, ...] = ()
     coatings: dict[str, Coating] = {}
     waiting: dict[str, int] = {}
+    hidden_waiting: tuple[tuple[str, int], ...] = ()
+    """For each of those that a hidden entry left, its kind and that entry."""
     holds: dict[str, int] = {}
     """Whom they are locked with, and the total that it takes to break free."""
     budget: Budget = Budget()

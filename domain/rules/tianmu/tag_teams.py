@@ -16,14 +16,7 @@ from domain.language.text import Phrase, Text
 from domain.mechanics.blows import Landing
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
-from domain.rules.tianmu.attempts import (
-    PlannedRoll,
-    RollOptions,
-    Skill,
-    SkillOptions,
-    attempt,
-    trial,
-)
+from domain.rules.tianmu.attempts import PlannedRoll, RollOptions, attempt, trial
 from domain.rules.tianmu.budgets import count_action, require_turn, take_action
 from domain.rules.tianmu.damage import DamageShare
 from domain.rules.tianmu.dice import (
@@ -35,8 +28,9 @@ from domain.rules.tianmu.dice import (
     prefixed,
 )
 from domain.rules.tianmu.field_checks import not_with, only_with
+from domain.rules.tianmu.invocations import Invocation
 from domain.rules.tianmu.parries import PARRY_DICE
-from domain.rules.tianmu.powers import Invocation
+from domain.rules.tianmu.skills import Skill, SkillOptions
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuContext, TianmuEvent
 from domain.rules.tianmu.weapons import in_hand
 from domain.rules.tianmu.words import WeaponKind
@@ -99,7 +93,7 @@ class _Part(NamedTuple):
 
     @property
     def always_dual(self) -> bool:
-        return self.planned.skill.is_art or (self.used is not None and self.used.is_spell)
+        return self.planned.is_art or (self.used is not None and self.used.is_spell)
 
 
 class TagTeam(SkillOptions, AttackCommand):
@@ -112,7 +106,7 @@ class TagTeam(SkillOptions, AttackCommand):
     partner: Ref
     target: Ref | None = None
     difficulty: Annotated[Number | None, DIFFICULTY] = None
-    physical: Flag = False
+    physical: Flag | None = None
     weapon: Label | None = None
     spell: Label | None = None
     bugi: Label | None = None
@@ -194,16 +188,15 @@ class TagTeam(SkillOptions, AttackCommand):
         for position, name in enumerate(fields[:3]):
             if getattr(self, name):
                 not_with(name, self, *fields[position + 1 :])
-        attacks = self.target is not None
+        attacks, contact = self.target is not None, [self.target] if self.target else []
 
         if spell or bugi:
             used = Invocation.spell(actor, spell) if spell else Invocation.bugi(actor, bugi)
-            planned = used.plan_roll(options)._replace(attacks=attacks)
-            return _Part(
-                planned, used.name, used.harms(options.prefix), melee=bool(bugi), used=used
-            )
+            planned = used.plan_roll(options, contact)._replace(attacks=attacks)
+            return _Part(planned, used.name, used.harms(options.prefix), None, used.is_melee, used)
         if not weapon and (field or specialisation or not attacks):
-            skill, physical = Skill.on_sheet(actor, field, specialisation), attacks or self.physical
+            skill = Skill.on_sheet(actor, field, specialisation)
+            physical = attacks or skill.is_physical(actor.context, self.physical)
             return _Part(
                 PlannedRoll(actor, skill, options, 0, physical, attacks=attacks), skill.label
             )
@@ -211,6 +204,7 @@ class TagTeam(SkillOptions, AttackCommand):
         held = actor.sheet.profile.weapons[name]
         skill, melee = Skill(held.field, held.specialisation), held.kind == WeaponKind.MELEE
         planned = PlannedRoll(actor, skill, options, self.range_bonus(melee), True, attacks=attacks)
+        planned = planned._replace(contact=contact if melee else [])
         return _Part(planned, name, [DamageShare.of(actor, held, options.prefix)], name, melee)
 
     def _attack_roll(self, context: TianmuContext, *parts: _Part) -> AttackRoll | None:

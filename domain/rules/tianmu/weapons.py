@@ -16,9 +16,11 @@ from domain.engine.fields import Label, Positive, distinct
 from domain.errors import Gone, Refused, Waivable
 from domain.language.text import Secret, Text
 from domain.rules.tianmu.actions import Action
-from domain.rules.tianmu.budgets import require_no_encounter, take_action
+from domain.rules.tianmu.budgets import BudgetEvent, require_no_encounter, take_action
 from domain.rules.tianmu.conditions import require_able
+from domain.rules.tianmu.former_rules import hands_forget
 from domain.rules.tianmu.state import (
+    Budget,
     Coating,
     Sheet,
     TianmuActor,
@@ -69,6 +71,21 @@ class WeaponsWielded(TianmuEvent, frozen=True):
         return replace(sheet, wielding=self.weapons)
 
 
+@stored_as("tianmu.WeaponsHandled")
+class WeaponsHandled(BudgetEvent, frozen=True):
+    """The weapons that they have dropped and drawn for free so far this round."""
+
+    dropped: tuple[str, ...]
+    drawn: tuple[str, ...]
+
+    @property
+    def is_a_change(self) -> bool:
+        return bool(self.dropped and self.drawn)
+
+    def use(self, budget: Budget) -> Budget:
+        return replace(budget, dropped=self.dropped, drawn=self.drawn)
+
+
 @stored_as("tianmu.WeaponCoated")
 class WeaponCoated(TianmuEvent, frozen=True):
     weapon: str
@@ -115,13 +132,21 @@ def in_hand(actor: TianmuActor, name: str | None, besides: str | None = None) ->
 
 def follow_rename(actor: TianmuActor, old: str, new: str) -> None:
     """Keeps a renamed weapon in hand, with its poison."""
-    _hold(actor, [new if name == old else name for name in actor.sheet.wielding])
+
+    def renamed(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(new if name == old else name for name in names)
+
+    _hold(actor, renamed(actor.sheet.wielding))
+    budget = actor.sheet.budget
+    _note_handling(actor, WeaponsHandled(renamed(budget.dropped), renamed(budget.drawn)))
     if coating := remove_coating(actor, old):
         actor.emit(WeaponCoated(new, *astuple(coating)))
 
 
 def keep_only(actor: TianmuActor, count: int) -> None:
     kept = actor.sheet.wielding[:count]
+    # It comes with an action, which pays for any change that it completes.
+    _note_handling(actor, _handling(actor, kept))
     if _hold(actor, kept):
         actor.context.tell((_KEEPS if kept else _EMPTIES)(who=actor, weapons=actor.own(kept)))
 
@@ -133,6 +158,24 @@ def update_wielded(actor: TianmuActor, had_weapons: bool) -> None:
     if not kept and (held or not had_weapons):
         kept = list(weapons)[:1]
     _hold(actor, kept if _fit(actor, kept) else kept[:1])
+
+
+def _handling(actor: TianmuActor, wanted: Sequence[str]) -> WeaponsHandled:
+    """What they will have dropped and drawn this round, once these weapons are in hand."""
+    held, budget = actor.sheet.wielding, actor.sheet.budget
+    kept = [name for name in held if name not in budget.drawn]
+    return WeaponsHandled(
+        dropped=tuple(name for name in (*budget.dropped, *held) if name not in wanted),
+        drawn=tuple(name for name in wanted if name not in (*kept, *budget.dropped)),
+    )
+
+
+def _note_handling(actor: TianmuActor, handled: WeaponsHandled) -> None:
+    """A change of weapon is paid for once, and then the count starts again."""
+    handled = WeaponsHandled((), ()) if handled.is_a_change else handled
+    remembers = actor.in_encounter and not hands_forget(actor.context)
+    if remembers and handled.use(actor.sheet.budget) != actor.sheet.budget:
+        actor.emit(handled)
 
 
 def _fit(actor: TianmuActor, names: Iterable[str]) -> bool:
@@ -162,7 +205,7 @@ def expire_coatings(actor: TianmuActor) -> None:
 
 
 class Wield(Action):
-    """Sets the weapons in hand. Drawing and dropping are free; a swap is an action."""
+    """Sets the weapons in hand. Drawing or dropping is free; both in a round are an action."""
 
     caption = Text(fr="Prendre en main", en="Wield")
 
@@ -176,10 +219,12 @@ class Wield(Action):
         if not _fit(actor, names):
             raise Refused(_HANDS_FULL(who=actor, weapons=actor.own(names)))
         held, wanted = set(actor.sheet.wielding), set(names)
-        if held <= wanted or wanted <= held:
-            require_able(actor)
-        else:
+        handled = _handling(actor, names)
+        if handled.is_a_change:
             take_action(actor)
+        else:
+            require_able(actor)
+        _note_handling(actor, handled)
         _hold(actor, names)
         told = _EMPTIES if not names else _KEEPS if wanted < held else _WIELDS
         context.tell(told(who=actor, weapons=actor.own(names)))

@@ -8,6 +8,7 @@ from domain.engine.events import stored_as
 from domain.language.text import Secret, Text
 from domain.mechanics.time import Rest, TimeSpan
 from domain.rules.tianmu import conditions
+from domain.rules.tianmu.former_rules import powers_never_purify
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
 from domain.visibility.markers import Visibility
@@ -96,6 +97,19 @@ def cure(actor: TianmuActor, amount: int, rank: int) -> int:
         if not (amount and actor.sheet.wounds):
             return 0
     return heal(actor, amount)
+
+
+def purify(actor: TianmuActor, level: int) -> int:
+    """Lowers their corruption and hurts the demonic, past armour. Returns the damage."""
+    conditions.shift(actor, Condition.CORRUPTED, -level)
+    return hurt(actor, 1 + level) if actor.sheet.profile.demonic else 0
+
+
+def afflict(actor: TianmuActor, condition: str, level: int) -> int:
+    """Gives the condition of a power or a blow, and returns any damage that it does."""
+    conditions.inflict(actor, condition, level)
+    purifies = condition == Condition.PURIFICATION and not powers_never_purify(actor.context)
+    return purify(actor, level) if purifies else 0
 
 
 def correct_hp(actor: TianmuActor, by: int) -> None:

@@ -1,9 +1,9 @@
 import pytest
 
 from domain.character import CharacterRetired, CharacterUpdated, CheckRolled
-from domain.rules.tianmu.attempts import WaitingAdded, WaitingUsed
 from domain.rules.tianmu.budgets import ActionTaken, TokensAdded
 from domain.rules.tianmu.duality import FearSpent, HopeSpent
+from domain.rules.tianmu.waiting import WaitingAdded, WaitingUsed
 from tests.domain.mechanics.commands import give, update
 from tests.domain.rules.tianmu.cast import (
     FEAR,

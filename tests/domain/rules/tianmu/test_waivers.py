@@ -6,8 +6,8 @@ import pytest
 
 from domain.character import CheckRolled
 from domain.errors import Gone
-from domain.rules.tianmu.attempts import WaitingAdded, WaitingUsed
 from domain.rules.tianmu.duality import HopeSpent
+from domain.rules.tianmu.waiting import WaitingAdded, WaitingUsed
 from tests.domain.mechanics.commands import damage, give, update
 from tests.domain.rules.tianmu.cast import (
     HIT,
