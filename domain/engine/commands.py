@@ -2,6 +2,7 @@
 
 # Annotations are not postponed here, or Pydantic would evaluate them again for every command.
 from collections.abc import Container, Iterable
+from copy import copy
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, cast
 
@@ -212,6 +213,13 @@ class HouseRules(Model):
 
     players_enter_dice: Flag = True
     players_edit_sheets: Flag = False
+    players_set_terms: Flag = True
+
+    @classmethod
+    def in_force(cls, campaign: Campaign[Any]) -> Json:
+        """As JSON. A rule that is newer than the campaign has its default."""
+        defaults = {name: copy(field.default) for name, field in cls.model_fields.items()}
+        return defaults | campaign.house_rules
 
     @classmethod
     def of(cls, campaign: Campaign[Any]) -> Self:

@@ -113,6 +113,8 @@ class DecisionContext(Generic[S, C, E]):
         """By die name, the character that the name gives away, as an initiative die's does."""
         self.also_named: list[str] = []
         """Characters whom the command stands for without naming them, as a prepared one does."""
+        self.dice_causes: dict[str, int] = {}
+        """By die name, the visibility of the secret that the name gives away."""
         self.stored: Json = {}
         self.restated: Json = {}
         """Fields of the command as they read in this world. A later replay starts afresh."""
@@ -216,6 +218,8 @@ class DecisionContext(Generic[S, C, E]):
 
     def modifier_dice(self, pool: DicePool, cause: Visibility = None) -> DicePool:
         """Bonus or malus dice, or none if the command goes `without`. `cause` may hide them."""
+        if pool.count and cause is not None:
+            self.dice_causes[pool.name] = cause
         if not pool.count or pool.name not in self.without:
             return pool
         self.dice_left_out[pool.name] = cause

@@ -76,6 +76,7 @@ class Plan:
     revised_unseen: set[int] = field(default_factory=set)
     """Those of the revised whose table view stays the same."""
     dice_owners: dict[str, str] = field(default_factory=dict)
+    dice_causes: dict[str, int] = field(default_factory=dict)
     """As a context's, for the dice named `seq/name` that it gives to earlier entries."""
 
     def events(self) -> list[tuple[str, DomainEvent]]:
@@ -107,6 +108,8 @@ class Plan:
                 self.revised_unseen.add(seq)
         owners = replayed.decided.context.dice_owners
         self.dice_owners |= {f"{seq}/{name}": who for name, who in owners.items()}
+        causes = replayed.decided.context.dice_causes
+        self.dice_causes |= {f"{seq}/{name}": cause for name, cause in causes.items()}
 
         revised = revised_outcome(replayed, views)
         dropped = {} if revised.waivers == current.waivers else current.waivers

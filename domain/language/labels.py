@@ -84,6 +84,7 @@ _FRENCH_AND_ENGLISH = {
     "parallel": ("En parallèle d'une autre", "Beside another encounter"),
     "players_edit_sheets": ("Les joueurs modifient leur fiche", "Players edit their sheets"),
     "players_enter_dice": ("Les joueurs saisissent leurs dés", "Players enter their dice"),
+    "players_set_terms": ("Les joueurs fixent les modalités d'un jet", "Players set roll terms"),
     "prepared": ("Rencontre préparée", "Prepared encounter"),
     "profile": ("Profil", "Profile"),
     "quantity": ("Quantité", "Quantity"),

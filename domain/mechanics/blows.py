@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from domain.errors import BlowWaiting, Bookkeeping, Forbidden, Invalid, NoBlow, 
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.checks import CheckResult
+from domain.mechanics.terms import CommandWithTerms, Term, attack_modifier
 from domain.visibility.markers import DIFFICULTY
 
 DEFENCE_DICE = "defence."
@@ -80,7 +81,7 @@ class BlowVerdict(Verdict):
     hit: Flag | None = None
 
 
-class BlowCommand(JudgedCommand):
+class BlowCommand(JudgedCommand, CommandWithTerms):
     """A command that may end in a blow: `aim` before any die, then `strike` if it hits."""
 
     for_players = True
@@ -111,6 +112,15 @@ class BlowCommand(JudgedCommand):
         super().authorise(context, own)
         if self.defence:
             raise Forbidden(_GM_SETTLES())
+
+    def is_attack(self, context: AnyContext) -> bool:
+        """False where such a command is put to a peaceful use."""
+        return True
+
+    def terms(self, context: AnyContext) -> Iterator[Term]:
+        yield from super().terms(context)
+        if self.is_attack(context):
+            yield from attack_modifier(self.modifier)
 
     def aim(self, target: AnyActor, traits: dict[str, int | str | bool | None]) -> Blow:
         """Makes the refusals that concern the target, and gives a blow to fill in."""

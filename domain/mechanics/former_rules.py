@@ -33,3 +33,8 @@ def hidden_renames_show(context: AnyContext) -> bool:
 def batches_are_no_bands(context: AnyContext) -> bool:
     """Characters made with `count` were always numbered from 1, and had no `band`."""
     return context.rules_version < 2
+
+
+def terms_go_untold(context: AnyContext) -> bool:
+    """No sentence gave an attack's modifier, or the other terms that are the GM's to judge."""
+    return context.rules_version < 2

@@ -144,4 +144,6 @@ class SetHouseRules(Command):
 
 
 def _said(value: object) -> object:
-    return (YES if value else NO) if isinstance(value, bool) else value
+    if isinstance(value, bool):
+        return YES if value else NO
+    return "—" if value == [] else value

@@ -85,6 +85,7 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
                 name: faces
                 for name, faces in outcome.dice.items()
                 if shows_die(decided, name, hidden)
+                and not disclosures.hides(context.dice_causes.get(name))
             }
         ),
         "result": redact(result, marks_of(type(decided.result)), hidden, withheld),

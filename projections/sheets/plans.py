@@ -56,5 +56,6 @@ def dice_given(dice: Faces, present: AnyWorld, plan: Plan, disclosures: Disclosu
         name: msgspec.to_builtins(faces)
         for name, faces in dice.items()
         if int(name.partition("/")[0]) not in unseen
+        and not disclosures.hides(plan.dice_causes.get(name))
         and not any(plan.dice_owners.get(name) in hidden for hidden in worlds)
     }

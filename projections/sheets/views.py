@@ -113,7 +113,7 @@ class WorldView(NamedTuple):
         return {
             "session": campaign.session,
             "clock": {"day": campaign.day, "hour": campaign.hours % HOURS_A_DAY},
-            "house_rules": dict(campaign.house_rules),
+            "house_rules": self.system.house_rules.in_force(campaign),
             **self.system.campaign_view(self.world),
             "encounter": encounters[0] if encounters else None,
             "encounters": encounters,

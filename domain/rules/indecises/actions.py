@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
 from domain.campaign import CampaignRulesEvent
-from domain.engine.commands import Command, Result
+from domain.engine.commands import Result
 from domain.engine.events import stored_as
 from domain.engine.fields import Flag, FreeText, Natural, Ref
 from domain.errors import Refused
 from domain.language.text import Text
 from domain.mechanics.encounters import EndTurn, require_turn
 from domain.mechanics.initiative import note_turn_begun
+from domain.mechanics.terms import CommandWithTerms, Term
 from domain.rules.indecises.locations import spend_hindrance
 from domain.rules.indecises.pools import change_points, keep_points, pay_destiny, pay_points
 from domain.rules.indecises.state import CampaignState, IndecisesActor, IndecisesContext
@@ -30,6 +32,7 @@ _ONLY_OTHERS = Text(
     fr="Une action héroïque sert à sauver quelqu'un d'autre, pas à se sauver soi-même.",
     en="A heroic action is for saving someone else, not oneself.",
 )
+_FREE = Text(fr="aucun point d'action", en="no action point")
 _ACTS = Text(fr="{who} agit[ : {text}].", en="{who} acts[: {text}].")
 _KEEPS = Text(
     fr="Ses points d'action restent sous le coude.",
@@ -66,7 +69,7 @@ def leap_in(hero: IndecisesActor, saved: IndecisesActor) -> None:
     pay_destiny(hero, 1)
 
 
-class Action(Command):
+class Action(CommandWithTerms):
     """What checks, attacks and plain actions share. The points are spent, succeed or fail."""
 
     for_players = True
@@ -74,6 +77,11 @@ class Action(Command):
     character: Ref
     points: Natural = 1
     heroic: Ref | None = None
+
+    def terms(self, context: IndecisesContext) -> Iterator[Term]:
+        yield from super().terms(context)
+        if not self.points:
+            yield Term("points", _FREE())
 
     def take_action(self, actor: IndecisesActor) -> None:
         require_able(actor)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 from msgspec.structs import astuple, replace
@@ -15,6 +15,7 @@ from domain.language.names import match
 from domain.language.text import Text
 from domain.mechanics.blows import MISSED, Attack, AttackResult, Defence, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
+from domain.mechanics.terms import Term
 from domain.rules.indecises.actions import Action, leap_in, require_another
 from domain.rules.indecises.checks import (
     GRADES,
@@ -96,6 +97,11 @@ class IndecisesAttack(Action, Attack):
 
     def possible_rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return [D100, DEFENCE_D100]
+
+    def terms(self, context: IndecisesContext) -> Iterator[Term]:
+        yield from super().terms(context)
+        if self.difficulty is Difficulty.EASY:
+            yield Term("difficulty")
 
     def decide(self, context: IndecisesContext) -> GradedAttackResult:
         actor, target = context.character(self.character), context.character(self.target)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -15,6 +15,7 @@ from domain.engine.fields import MOST_IN_ENCOUNTER, Flag, Number, Ref, distinct
 from domain.engine.verdicts import JudgedCommand
 from domain.language.text import Phrase, Secret, Text
 from domain.mechanics.checks import CheckResult
+from domain.mechanics.terms import CommandWithTerms, Term
 from domain.rules.tianmu.budgets import leave_opening
 from domain.rules.tianmu.conditions import condition_die, strength
 from domain.rules.tianmu.dice import (
@@ -44,6 +45,8 @@ _VERDICT = Text(
 )
 _CERTAIN = Text(fr="réussite automatique", en="an automatic success")
 _WAS_CERTAIN = Text(fr="C'est une {certain}.", en="It is {certain}.")
+_IMPORTANT = Text(fr="jet important", en="an important roll")
+_TENSE = Text(fr="scène tendue", en="a tense scene")
 _ADVANTAGE = Text(fr="avantage (+1d4) pour 1 point d'Espoir", en="advantage (+1d4) for 1 Hope")
 
 Near = Annotated[list[Ref], Field(max_length=MOST_IN_ENCOUNTER), AfterValidator(distinct)]
@@ -207,8 +210,15 @@ class RollingCommand(JudgedCommand):
         return [] if self.advantage else [Spend(_ADVANTAGE(), {"advantage": True})]
 
 
-class DualityCommand(DualityOptions, RollingCommand):
+class DualityCommand(DualityOptions, RollingCommand, CommandWithTerms):
     """A command that rolls, and may take the duality die."""
+
+    def terms(self, context: TianmuContext) -> Iterator[Term]:
+        yield from super().terms(context)
+        if self.important:
+            yield Term("important", _IMPORTANT())
+        if self.tense:
+            yield Term("tense", _TENSE())
 
     def conclude(self, actor: TianmuActor, failed: bool, always_dual: bool) -> Duality | None:
         duality = self.roll_duality(actor, always_dual)

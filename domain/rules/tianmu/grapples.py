@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from domain.engine.fields import Flag, Number, Ref
 from domain.errors import Gone, Invalid, Refused
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
+from domain.mechanics.terms import Term, attack_modifier
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.attempts import (
     DualityCommand,
@@ -81,6 +82,10 @@ class Grapple(conditions.SightOptions, _GrappleCommand):
 
     def plan_roll(self, context: TianmuContext) -> PlannedRoll:
         return super().plan_roll(context)._replace(fights=True, contact=[self.target])
+
+    def terms(self, context: TianmuContext) -> Iterator[Term]:
+        yield from super().terms(context)
+        yield from attack_modifier(self.modifier)
 
     def is_violent(self, actor: TianmuActor) -> bool:
         return True

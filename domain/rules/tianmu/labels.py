@@ -37,7 +37,7 @@ _SHEET = {
     "specialisations": ("Spécialisations", "Specialisations"),
     "spells": ("Sorts", "Spells"),
     "surcharge": ("Majoration", "Surcharge"),
-    "tag_team_used": ("Tag team déjà lancée", "Tag team used"),
+    "tag_team_used": ("Tag team faite", "Tag team used"),
     "tokens": ("Jetons d'action", "Action tokens"),
     "waiting": ("Pour le prochain jet", "For the next roll"),
     "wielding": ("En main", "Wielding"),

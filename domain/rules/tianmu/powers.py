@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, UnsetType
@@ -17,6 +17,7 @@ from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.blows import Attack, BlowVerdict, clear_blow
 from domain.mechanics.checks import check_fields
+from domain.mechanics.terms import Term
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, OtherStrike, strike_verdict
 from domain.rules.tianmu.attempts import (
@@ -91,6 +92,19 @@ class UsePower(AttackCommand, Targeted):
     def is_violent(self, actor: TianmuActor) -> bool:
         used = self.invocation(actor)
         return used.is_attack or bool(used.harms())
+
+    def is_attack(self, context: TianmuContext) -> bool:
+        """It does harm, or gives someone else a condition."""
+        actor = context.character(self.character)
+        used, aimed = self.invocation(actor), self.targets or [self.target or actor.id]
+        afflicts = used.gives and not used.cures and aimed != [actor.id]
+        return bool(self.is_violent(actor) or afflicts)
+
+    def terms(self, context: TianmuContext) -> Iterator[Term]:
+        yield from super().terms(context)
+        usual = _usual_difficulty(self.invocation(context.character(self.character)))
+        if self.difficulty is not None and self.difficulty < usual and self.is_attack(context):
+            yield Term("difficulty")
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         used = self.invocation(context.character(self.character))

@@ -122,6 +122,9 @@ class TagTeam(SkillOptions, AttackCommand):
         if self.partner_advantage or self._parts(context)[1].cost:
             require_own(context, self.partner, own)
 
+    def is_attack(self, context: TianmuContext) -> bool:
+        return self.target is not None
+
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         lead, partner = self._parts(context)
         score = Better(Pair(lead.planned.score, partner.planned.score))

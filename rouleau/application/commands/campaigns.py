@@ -104,7 +104,7 @@ def describe(principal: Principal) -> Json:
         hosting: Json = {"frozen": uow.campaign.frozen}
         if principal.is_gm:
             hosting["external_id"] = uow.campaign.external_id
-        rules = {"house_rules": world.campaign.house_rules}
+        rules = {"house_rules": uow.system.house_rules.in_force(world.campaign)}
         return summary(uow.campaign) | hosting | rules | {"you": you}
 
 

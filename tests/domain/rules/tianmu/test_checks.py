@@ -145,9 +145,13 @@ def test_a_called_check_is_answered_in_the_gms_phase_for_no_token(scenario):
         (
             "fr",
             "Akira fait un test de Corps + Tir : 11 contre 9, réussite. "
-            "Le MJ gagne 1 point de Peur.",
+            "Le MJ gagne 1 point de Peur. (Modalités : scène tendue.)",
         ),
-        ("en", "Akira makes a check of Corps + Tir: 11 against 9, success. The GM gains 1 Fear."),
+        (
+            "en",
+            "Akira makes a check of Corps + Tir: 11 against 9, success. "
+            "The GM gains 1 Fear. (Terms: a tense scene.)",
+        ),
     ],
 )
 def test_a_check_reads_as_a_sentence(language, text):

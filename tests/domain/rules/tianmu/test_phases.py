@@ -1,7 +1,6 @@
 import pytest
 
 from domain.encounter import EncounterEnded, EncounterStarted, RoundStarted
-from domain.rules.tianmu.actions import FamiliarActed
 from domain.rules.tianmu.budgets import (
     ActionTaken,
     BudgetRestored,
@@ -10,6 +9,7 @@ from domain.rules.tianmu.budgets import (
     TokensSpent,
 )
 from domain.rules.tianmu.duality import FearGained, FearSpent, HopeGained
+from domain.rules.tianmu.familiars import FamiliarActed
 from domain.rules.tianmu.phases import PhaseStarted
 from domain.rules.tianmu.wounds import Wounded
 from tests.domain.mechanics.commands import update

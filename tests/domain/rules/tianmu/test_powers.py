@@ -3,7 +3,7 @@ import pytest
 from domain.campaign import SessionStarted
 from domain.rules.tianmu.budgets import ActionTaken, TokensAdded
 from domain.rules.tianmu.duality import HopeGained, HopeSpent
-from domain.rules.tianmu.powers import BugiSchoolChosen
+from domain.rules.tianmu.invocations import BugiSchoolChosen
 from domain.rules.tianmu.tag_teams import TagTeamLed, TagTeamRenewed
 from domain.rules.tianmu.wounds import Healed, Wounded
 from tests.domain.mechanics.commands import damage, give, update
