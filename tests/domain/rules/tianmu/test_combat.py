@@ -2,6 +2,7 @@ import pytest
 
 from domain.character import BlowSettled, CharacterCreated
 from domain.rules.tianmu.budgets import ActionTaken, ReactionUsed
+from domain.rules.tianmu.duality import HopeGained
 from domain.rules.tianmu.sheet import SheetWritten
 from domain.rules.tianmu.state import Profile
 from domain.rules.tianmu.weapons import WeaponsWielded
@@ -131,7 +132,7 @@ def test_a_second_weapon_of_the_same_kind_adds_half_its_damage_to_one_roll(scena
     scenario.given(do("wield", "akira", weapons=["katana", "tanto"]))
 
     decision = scenario.when(strike({"second.damage": 5}, second_weapon="tanto")).then(
-        akira(passed(12 + 5, margin=6, chance="7/12")), oni(Wounded(6))
+        akira(passed(12 + 5, margin=6, chance="7/12")), oni(Wounded(6)), akira(HopeGained(1))
     )
 
     assert pick(decision.result, "total", "damage") == (17, 5 + 1 + 2 - 2)

@@ -3,6 +3,7 @@ import pytest
 from domain.campaign import TimePassed
 from domain.character import ConditionApplied, ConditionRemoved
 from domain.rules.tianmu.budgets import ActionTaken, TokensAdded
+from domain.rules.tianmu.duality import HopeGained
 from domain.rules.tianmu.medicine import Treated, TreatmentRenewed
 from domain.rules.tianmu.weapons import CoatingLost, WeaponCoated, WeaponsWielded
 from domain.rules.tianmu.wounds import DyingBegan, Healed, RestCounted, Stabilised, Wounded
@@ -212,6 +213,7 @@ def test_a_coated_weapon_poisons_after_the_wound(scenario, poison, condition):
     scenario.when(strike()).then(
         akira(passed(12 + 5, margin=6, chance="7/12"), CoatingLost("katana")),
         oni(Wounded(5 + 1 - 2), ConditionApplied(condition, 3)),
+        akira(HopeGained(1)),
     )
 
     assert (scenario.conditions("oni"), scenario.of("akira", "coatings")) == ({condition: 3}, {})

@@ -69,7 +69,7 @@ def test_a_pc_who_becomes_an_npc_loses_their_hope(scenario):
     scenario.given(hope_at("yuna", 3))
 
     scenario.when(update("yuna", kind="npc")).then(
-        yuna(CharacterUpdated("Yuna", "npc", asks_defence=True, counters={}), HopeSpent(3))
+        yuna(CharacterUpdated("Yuna", "npc", asks_defence=False, counters={}), HopeSpent(3))
     )
 
     assert scenario.of("yuna", "hope") == 0

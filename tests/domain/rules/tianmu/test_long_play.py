@@ -24,7 +24,8 @@ def test_the_demo_plays_to_a_fight_with_an_open_contest():
     state = game.state()
     assert state["seq"] >= 100
     assert (state["session"], len(state["contests"]), state["encounter"]["round"]) == (3, 1, 2)
-    assert {entry["type"] for entry in game.entries()} >= set(MOVES) - {"house_rules.set"}
+    played = {entry["type"] for entry in game.entries()}
+    assert set(MOVES) - played == {"house_rules.set", "adjust"}
     assert [len(entry["result"]["kept"]) for entry in game.entries(type="undo")] == [0, 1]
     game.check_the_law()
 

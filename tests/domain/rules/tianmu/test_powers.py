@@ -2,7 +2,7 @@ import pytest
 
 from domain.campaign import SessionStarted
 from domain.rules.tianmu.budgets import ActionTaken, TokensAdded
-from domain.rules.tianmu.duality import HopeGained, HopeSpent
+from domain.rules.tianmu.duality import FearGained, HopeGained, HopeSpent
 from domain.rules.tianmu.invocations import BugiSchoolChosen
 from domain.rules.tianmu.tag_teams import TagTeamLed, TagTeamRenewed
 from domain.rules.tianmu.wounds import Healed, Wounded
@@ -48,12 +48,13 @@ def test_only_a_surcharge_of_two_or_more_costs_hope(scenario):
         ]
         == 2
     )
+    scenario.given(hope_at("akira", 0))
     scenario.when(do("cast", "yuna", spell="Brasier")).then_refused("refused", "Espoir")
     scenario.when(do("bugi", "akira", bugi="Iai")).then_refused("refused", "Espoir")
 
 
-def test_a_spell_always_rolls_duality_and_a_bugi_only_where_a_check_would(scenario):
-    bugi = {"dice": {"roll": HIT}, "bugi": "Estoc"}
+def test_a_spell_always_rolls_duality_and_a_harmless_bugi_only_where_a_check_would(scenario):
+    bugi = {"dice": {"roll": HIT}, "bugi": "Clé"}
 
     assert scenario.when(cast("Étincelle")).result["duality"] == "fear"
     assert scenario.when(do("bugi", "akira", **bugi)).result["duality"] is None
@@ -188,9 +189,10 @@ def test_each_pc_starts_one_tag_team_a_session(scenario):
     scenario.given(type="session.start")
     scenario.given(hope_at("akira", 3))
     # Both miss in 15/36 × 33/36 of throws: Akira needs a 7, and Yuna an 11.
-    scenario.when(TAG_TEAM, dice={"roll": HIT, "partner.roll": MISS}).then(
+    scenario.when(TAG_TEAM, dice={"roll": HIT, "partner.roll": MISS, "duality": FEAR}).then(
         akira(TagTeamLed(), HopeSpent(3), passed(12 + 5, margin=6, chance="89/144")),
         oni(Wounded(5 + 1 + 2 - 2)),
+        campaign(FearGained(1)),
     )
     scenario.given(hope_at("akira", 3), hope_at("yuna", 3))
 
@@ -204,7 +206,7 @@ def test_each_pc_starts_one_tag_team_a_session(scenario):
         akira(TagTeamRenewed()),
         yuna(TagTeamRenewed()),
     )
-    scenario.when(TAG_TEAM).accepted()
+    scenario.when(TAG_TEAM, dice={"duality": FEAR}).accepted()
     assert scenario.of("akira", "hope") == 1
 
 

@@ -10,6 +10,7 @@ from domain.rules.tianmu.duality import HopeSpent
 from domain.rules.tianmu.waiting import WaitingAdded, WaitingUsed
 from tests.domain.mechanics.commands import damage, give, update
 from tests.domain.rules.tianmu.cast import (
+    FEAR,
     HIT,
     MISS,
     akira,
@@ -138,7 +139,7 @@ def test_hope_is_paid_as_far_as_it_goes(scenario):
     command = do("tag_team", "akira", partner="yuna", difficulty=9, advantage=True)
     scenario.given(hope_at("akira", 2)).when(command).then_refused("refused", "Il faut 4 points")
 
-    decision = scenario.when(command, waive=True)
+    decision = scenario.when(command, waive=True, dice={"duality": FEAR})
 
     assert "Akira dépense 2 points d'Espoir. " in decision.text
     assert ("advantage" in decision.dice, scenario.of("akira", "hope")) == (True, 0)
