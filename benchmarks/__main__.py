@@ -1,4 +1,4 @@
-"""`python -m benchmarks [PART…] [--scale 0.2] [--only sqlite]`"""
+"""`python -m benchmarks [PART…] [--scale 0.2] [--only sqlite] [--against COMMIT]`"""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import argparse
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from itertools import count
 
 from benchmarks.measuring import Figure
+from benchmarks.release import RELEASED
 from tests.support.postgres import any_postgres
 
-PARTS = ["commands", "serving", "growth", "start", "rules"]
+PARTS = ["commands", "serving", "release", "growth", "history", "crowds", "start", "rules"]
 DATABASES = ["sqlite", "postgresql"]
 
 
@@ -29,7 +31,7 @@ def _databases(kind: str) -> Iterator[Callable[[], str]]:
 
 def _line(figure: Figure) -> str:
     verdict = {True: "met", False: "MISSED", None: ""}[figure.met]
-    return f"  {figure.measure:<62} {figure.value:<42} {figure.target:<15} {verdict}".rstrip()
+    return f"  {figure.measure:<76} {figure.value:<42} {figure.target:<15} {verdict}".rstrip()
 
 
 def main() -> None:
@@ -37,6 +39,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--scale", type=float, default=1, help="below 1 for a quick, rough run")
     parser.add_argument("--only", choices=DATABASES)
+    parser.add_argument("--against", default=RELEASED, metavar="COMMIT", help="for `release`")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part is called {', '.join(sorted(unknown))}")
@@ -47,10 +50,11 @@ def main() -> None:
             # The rules decide alike on any database.
             if part == "rules" and kind != (options.only or "sqlite"):
                 continue
+            measure = import_module(f"benchmarks.{part}").measure
+            if part == "release":
+                measure = partial(measure, commit=options.against)
             with _databases(kind) as new_database:
-                for figure in import_module(f"benchmarks.{part}").measure(
-                    new_database, options.scale
-                ):
+                for figure in measure(new_database, options.scale):
                     print(_line(figure), flush=True)
 
 

@@ -55,10 +55,11 @@ class Stream(Aggregate):
 
 
 class Stock:
-    """The library's own persistence and defaults. It decides nothing, and projects nothing."""
+    """The library's own persistence. It decides nothing, and projects nothing."""
 
-    def __init__(self, url: str) -> None:
-        self._application: Application[UUID] = Application(env=_environment(url))
+    def __init__(self, url: str, *, cached: bool) -> None:
+        cache = {"AGGREGATE_CACHE_MAXSIZE": "1000"} if cached else {}
+        self._application: Application[UUID] = Application(env=_environment(url) | cache)
         self._aggregates: dict[str, tuple[UUID, int]] = {}
 
     def record(self, entry: Entry) -> float:
@@ -89,6 +90,8 @@ class Stock:
         while fresh.version < _SHORTEST:
             fresh.note(kind, data)
         self._application.save(fresh)
+        # Fills the cache, if there is one, outside the time that is measured.
+        self._application.repository.get(fresh.id)
         return fresh.id
 
 

@@ -1,4 +1,4 @@
-"""Durable commands a second, in process, beside the two baselines."""
+"""Durable commands a second, in process, beside the library and the floor."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     with (
         Store(new_database()) as store,
         closing(Floor(new_database())) as floor,
-        closing(Stock(new_database())) as stock,
+        closing(Stock(new_database(), cached=True)) as cached,
+        closing(Stock(new_database(), cached=False)) as uncached,
     ):
         workload = Workload(store)
         workload.play()
@@ -25,16 +26,22 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
                 for current in uow.log.span(workload.last - len(EVENING), workload.last)
             ]
         seconds = side_by_side(
-            max(3, int(40 * scale)),
+            max(3, int(15 * scale)),
             {
                 "rouleau": lambda: timed(workload.play),
-                "stock": lambda: sum(map(stock.record, entries)),
+                "cached": lambda: sum(map(cached.record, entries)),
+                "uncached": lambda: sum(map(uncached.record, entries)),
                 "floor": lambda: sum(map(floor.record, entries)),
             },
         )
     rate = {name: len(EVENING) / taken for name, taken in seconds.items()}
-    target = 3 if store.database.is_sqlite else 1.5
-    rates = f"{rate['rouleau']:.0f}/s against {rate['stock']:.0f}/s"
-    yield at_least("commands, against stock", rate["rouleau"] / rate["stock"], target, of=rates)
+    targets = {"cached": (1, 1.3), "uncached": (3, 1.5)}
+    for name, (on_sqlite, on_postgresql) in targets.items():
+        yield at_least(
+            f"commands, against eventsourcing, {name}",
+            rate["rouleau"] / rate[name],
+            on_sqlite if store.database.is_sqlite else on_postgresql,
+            of=f"{rate['rouleau']:.0f}/s against {rate[name]:.0f}/s",
+        )
     share = f"{rate['rouleau'] / rate['floor']:.0%} (of {rate['floor']:.0f}/s)"
     yield Figure("commands, share of the floor", share)

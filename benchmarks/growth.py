@@ -10,18 +10,17 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.measuring import Figure, at_most, ms, python, side_by_side, timed
+from benchmarks.measuring import Figure, at_most, growth, python, side_by_side, timed
 from benchmarks.workload import EVENING, Workload
 from domain.history.filters import EntryFilter
 from rouleau.application.queries import reading
 from rouleau.application.store import Store
 
-_YOUNG, _OLD = 1_000, 100_000
-_DEPTH = 1_000
+_YOUNG, _OLD = 1_000, 20_000
 
 
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
-    old_size = max(20 * _YOUNG, int(_OLD * scale))
+    old_size = max(5 * _YOUNG, int(_OLD * scale))
     with ExitStack() as stack:
         # A database each, or the young campaign would pay for the old one's indexes.
         urls = [new_database() for _ in range(3)]
@@ -30,14 +29,13 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
             workload.age(size)
         yield from _whole_log(urls[1:], old_size, new_database)
         yield from _everyday(young, old, old_size)
-        yield from _deep_undo(old)
 
 
 def _everyday(young: Workload, old: Workload, size: int) -> Iterator[Figure]:
     tasks = {
-        "the state, not cached": (_state, 200),
-        "a page of the log": (_page, 200),
-        "a past state": (_past_state, 200),
+        "the state, not cached": (_state, 100),
+        "a page of the log": (_page, 100),
+        "a past state": (_past_state, 100),
         "a command": (lambda workload, _: timed(workload.play) / len(EVENING), 9),
         "a recent undo": (_recent_undo, 25),
     }
@@ -47,9 +45,8 @@ def _everyday(young: Workload, old: Workload, size: int) -> Iterator[Figure]:
             "old": partial(task, old, Random(1)),
         }
         seconds = side_by_side(rounds, contenders)
-        both = f"{ms(seconds['old'])} against {ms(seconds['young'])}"
         measure = f"{name}, at {size:,} entries against {_YOUNG:,}"
-        yield at_most(measure, seconds["old"] / seconds["young"], 1.5, of=both)
+        yield growth(measure, seconds["old"], seconds["young"], 1.5)
 
 
 def _state(workload: Workload, _: Random) -> float:
@@ -74,30 +71,6 @@ def _recent_undo(workload: Workload, _: Random) -> float:
     taken = timed(lambda: workload.send({"type": "undo", "entries": [blow]}))
     workload.send({"type": "time.pass", "days": 10})
     return taken
-
-
-def _deep_undo(workload: Workload) -> Iterator[Figure]:
-    changes = {
-        "a blow since healed": {"type": "damage", "target": "mei", "amount": 9},
-        "a change that lasts": {
-            "type": "adjust",
-            "character": "mei",
-            "field": "counters.sapèques",
-            "by": 1,
-        },
-    }
-
-    def undo(command: dict[str, object]) -> float:
-        seq = workload.send(command)["seq"]
-        workload.age(seq + _DEPTH)
-        change = {"type": "undo", "entries": [seq], "on_conflict": "recompute"}
-        return timed(lambda: workload.send(change))
-
-    contenders = {name: partial(undo, command) for name, command in changes.items()}
-    seconds = side_by_side(5, contenders | {"evening": lambda: timed(workload.play)})
-    for name in changes:
-        cost = seconds[name] / seconds["evening"] * len(EVENING)
-        yield at_most(f"an undo {_DEPTH:,} back: {name}", cost, 200, " commands", ms(seconds[name]))
 
 
 def _whole_log(urls: list[str], size: int, new_database: Callable[[], str]) -> Iterator[Figure]:

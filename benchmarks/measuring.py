@@ -6,8 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+ROOT = Path(__file__).parents[1]
 
 
 class Figure(NamedTuple):
@@ -25,6 +28,11 @@ def at_least(measure: str, value: float, target: float, unit: str = "×", of: st
 
 def at_most(measure: str, value: float, target: float, unit: str = "×", of: str = "") -> Figure:
     return Figure(measure, _said(value, unit, of), f"≤ {target:g}{unit}", value <= target)
+
+
+def growth(measure: str, large: float, small: float, target: float) -> Figure:
+    """Two times, in seconds, whose ratio should stay under the target."""
+    return at_most(measure, large / small, target, of=f"{ms(large)} against {ms(small)}")
 
 
 def _said(value: float, unit: str, of: str) -> str:
@@ -52,6 +60,7 @@ def peak_megabytes(pid: int | str = "self") -> float:
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
 
 
-def python(*arguments: object) -> str:
+def python(*arguments: object, tree: Path = ROOT) -> str:
+    """What it prints. A module named with `-m` is that of the source `tree`."""
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(command, cwd=tree, check=True, stdout=subprocess.PIPE, text=True).stdout

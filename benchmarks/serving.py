@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import re
-import time
 from collections.abc import Callable, Iterator
-from itertools import cycle, islice
+from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 
 import uvloop
 
-from benchmarks.measuring import Figure, at_least, at_most, ms, peak_megabytes
+from benchmarks.clients import CLIENTS, Access, one_second, send, warmed_players
+from benchmarks.measuring import Figure, at_least, at_most, growth, peak_megabytes
 from benchmarks.workload import EVENING, Workload
-from domain.history.snapshot import BLOCK_SIZE
 from rouleau.application.store import Store
 from tests.support.server import Server
 
-_CLIENTS, _STREAMS, _CAMPAIGNS = 8, 200, 1_000
+_STREAMS, _CAMPAIGNS = 200, 1_000
 _WITH_A_TRIVIAL_ROUTE = """
 from rouleau.server import app as module
 def create_app(*arguments, create=module.create_app):
@@ -37,76 +35,42 @@ _TRIVIAL = b"GET /trivial HTTP/1.1\r\nHost: localhost\r\n\r\n"
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     url = new_database()
     with Store(url) as store, Server(url, prelude=_WITH_A_TRIVIAL_ROUTE) as server:
-        workloads = [Workload(store) for _ in range(max(_CLIENTS + 1, int(_CAMPAIGNS * scale)))]
-        yield from uvloop.run(
-            _throughput(server.port, workloads[:_CLIENTS], max(3, int(9 * scale)))
-        )
-        yield from uvloop.run(_streams(server, workloads[_CLIENTS]))
+        workloads = [Workload(store) for _ in range(max(CLIENTS + 1, int(_CAMPAIGNS * scale)))]
+        yield from uvloop.run(_throughput(server.port, workloads[:CLIENTS], max(3, int(5 * scale))))
+        yield from uvloop.run(_streams(server, workloads[CLIENTS]))
 
-        for workload in workloads[_CLIENTS + 1 :]:
-            uvloop.run(_send(server.port, iter([_post(workload, one) for one in EVENING[:5]])))
+        for workload in workloads[CLIENTS + 1 :]:
+            uvloop.run(send(server.port, map(_access(workload).post, EVENING[:5])))
         measure = f"memory: a worker serving {len(workloads):,} campaigns"
         yield at_most(measure, peak_megabytes(server.process.pid), 250, " MB")
 
 
-def _head(method: str, workload: Workload, path: str) -> str:
-    return (
-        f"{method} /v1/campaigns/{workload.principal.campaign.id}/{path} HTTP/1.1\r\n"
-        f"Host: localhost\r\nAuthorization: Bearer {workload.token}\r\n"
-    )
-
-
-def _post(workload: Workload, command: object) -> bytes:
-    body = json.dumps(command)
-    kind = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
-    return f"{_head('POST', workload, 'entries')}{kind}\r\n{body}".encode()
-
-
-async def _send(port: int, requests: Iterator[bytes], seconds: float = 600) -> list[float]:
-    """Each one's latency. A bare client, since a full one would be slower than the server."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    latencies, deadline = [], time.perf_counter() + seconds
-    while (start := time.perf_counter()) < deadline and (request := next(requests, None)):
-        writer.write(request)
-        head = await reader.readuntil(b"\r\n\r\n")
-        body = await reader.readexactly(int(re.findall(rb"content-length: (\d+)", head)[0]))
-        if not head.startswith(b"HTTP/1.1 20"):
-            raise RuntimeError(body.decode())
-        latencies.append(time.perf_counter() - start)
-    writer.close()
-    return latencies
-
-
 async def _throughput(port: int, workloads: list[Workload], rounds: int) -> list[Figure]:
-    async def second(clients: list[Iterator[bytes]]) -> list[float]:
-        answers = await asyncio.gather(*(_send(port, client, 1) for client in clients))
-        return [latency for latencies in answers for latency in latencies]
-
-    players: list[Iterator[bytes]] = [cycle([_post(t, one) for one in EVENING]) for t in workloads]
-    # Real tables are not in step, and these would otherwise all write a rollup at once.
-    for index, player in enumerate(players):
-        await _send(port, islice(player, index * BLOCK_SIZE // len(players)))
-    await second(players)
+    players = await warmed_players(port, [_access(workload) for workload in workloads])
     commands, trivial = [], []
     for _ in range(rounds):
-        commands.append(await second(players))
-        trivial.append(await second([cycle([_TRIVIAL]) for _ in workloads]))
+        commands.append(await one_second(port, players))
+        trivial.append(await one_second(port, [cycle([_TRIVIAL]) for _ in workloads]))
 
     rate, trivial_rate = (median(map(len, seconds)) for seconds in (commands, trivial))
-    latencies = [latency for one_second in commands for latency in one_second]
+    latencies = [latency for second in commands for latency in second]
     usual, slow = median(latencies), quantiles(latencies, n=100)[-1]
-    rates, spread = f"{rate:.0f}/s against {trivial_rate:.0f}/s", f"{ms(slow)} against {ms(usual)}"
+    rates = f"{rate:.0f}/s against {trivial_rate:.0f}/s"
     return [
         at_least("HTTP commands, against a trivial route", rate / trivial_rate, 0.15, of=rates),
-        at_most("HTTP commands, p99 against the median", slow / usual, 5, of=spread),
+        growth("HTTP commands, p99 against the median", slow, usual, 5),
     ]
+
+
+def _access(workload: Workload) -> Access:
+    return Access(workload.principal.campaign.id, workload.token)
 
 
 async def _streams(server: Server, workload: Workload) -> list[Figure]:
     async def listen(opened: asyncio.Barrier) -> list[int]:
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
         writer.write(
-            f"{_head('GET', workload, 'stream')}Last-Event-ID: {first - 1}\r\n\r\n".encode()
+            f"{_access(workload).head('GET', 'stream')}Last-Event-ID: {first - 1}\r\n\r\n".encode()
         )
         await reader.readuntil(b"\r\n\r\n")
         await opened.wait()

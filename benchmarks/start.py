@@ -28,7 +28,7 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     programs = {name: ("-c", code) for name, code in _BASELINES.items()}
     programs |= {s: ("-m", "rouleau", "sheet", demos.id_of(s), "--db", url) for s in SYSTEMS}
     seconds = side_by_side(
-        max(5, int(31 * scale)),
+        max(3, int(7 * scale)),
         {name: partial(timed, partial(python, *program)) for name, program in programs.items()},
     )
     for system in SYSTEMS:

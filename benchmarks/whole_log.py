@@ -13,18 +13,18 @@ from rouleau.application.queries import verifying
 from rouleau.application.store import Store
 
 
-def _seat(store: Store) -> Principal:
+def _host(store: Store) -> Principal:
     return host_principal(store, campaigns.listing(store)[0])
 
 
 def _run(task: str, store: Store, archive: Path) -> None:
     with archive.open("wb" if task == "export" else "rb") as file:
         if task == "export":
-            file.writelines(archives.export(_seat(store)))
+            file.writelines(archives.export(_host(store)))
         elif task == "import":
             archives.import_archive(store, file)
         elif task == "rebuild":
-            rebuilding.rebuild(_seat(store))
+            rebuilding.rebuild(_host(store))
         elif not (report := verifying.verify_file(file))["sound"]:
             raise SystemExit(report["text"])
 

@@ -15,7 +15,7 @@ HEROES = ["mei", "peng", "lu", "tian"]
 FOES = ["bandit-1", "bandit-2", "bandit-3"]
 
 # Sturdy enough that no run of dice gets a command of the evening refused.
-_SHEET = {
+SHEET: Json = {
     "type": "character.create",
     "aspects": {"metal": 2, "water": 3, "fire": 2, "wood": 3, "earth": 3},
     "talents": {"Médecine": 2, "Jianshu": 2, "Étiquette": 1, "Perception": 2},
@@ -25,8 +25,8 @@ _SHEET = {
     "chi_max": 80,
 }
 CAST: list[Json] = [
-    *(_SHEET | {"name": hero.title()} for hero in HEROES),
-    _SHEET | {"name": "Bandit", "kind": "npc", "count": len(FOES)},
+    *(SHEET | {"name": hero.title()} for hero in HEROES),
+    SHEET | {"name": "Bandit", "kind": "npc", "count": len(FOES)},
 ]
 
 
@@ -58,8 +58,14 @@ _UNDO_AFTER = len(HEROES) * 4 + 4
 """In the first round of the fight, where the last three entries are attacks."""
 
 
+def evening_with_undo(last: int) -> list[Json]:
+    """The 49 commands that follow entry `last`."""
+    undo = {"type": "undo", "entries": [last + _UNDO_AFTER - 1], "on_conflict": "recompute"}
+    return [*EVENING[: _UNDO_AFTER + 1], undo, *EVENING[_UNDO_AFTER + 1 :]]
+
+
 class Workload:
-    """A campaign that plays the mix. An evening and its undo make 49 entries."""
+    """A campaign that plays the mix."""
 
     def __init__(self, store: Store, name: str = "Banc d'essai") -> None:
         created = campaigns.create(store, {"name": name, "system": "qin"})
@@ -83,8 +89,5 @@ class Workload:
         """Plays whole evenings, each with one undo, until the log is that long."""
         while self.last < entries:
             with command_handler(self.principal) as handler:
-                for index, command in enumerate(EVENING):
+                for command in evening_with_undo(self.last):
                     self.last = handler.play(command).seq
-                    if index == _UNDO_AFTER:
-                        undo = {"entries": [self.last - 2], "on_conflict": "recompute"}
-                        handler.play({"type": "undo"} | undo)
