@@ -7,7 +7,8 @@ alters it. So a rollup follows undo with no code of its own, and a query reads o
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from heapq import merge
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -45,7 +46,7 @@ class Block(NamedTuple):
     """The entries that count, in the order of play, up to the position `last`."""
 
     last: int
-    entries: list[PlayedEntry]
+    entries: Iterable[PlayedEntry]
     system: AnySystem
     disclosures: Disclosures
     withheld: set[int]
@@ -81,8 +82,15 @@ class RollupView(TrackingRecorder):
     def replace(self, block: Block, by_key: Mapping[str, Rollup]) -> None: ...
 
     @abstractmethod
-    def select(self, key: str, for_gm: bool) -> Iterator[str]:
-        """As JSON, oldest block first."""
+    def mark_failed(self, block: int) -> None:
+        """In place of that block's rollups, which could not be made."""
+
+    @abstractmethod
+    def failed(self) -> list[int]: ...
+
+    @abstractmethod
+    def select(self, key: str, for_gm: bool) -> Iterator[tuple[int, str]]:
+        """Each block with its rollup as JSON, oldest first."""
 
     @abstractmethod
     def clear(self) -> None: ...
@@ -101,17 +109,30 @@ class RollupProjection(Projection[RollupView]):
 
 
 class RollupReader:
-    """Reads the GM's or the table's rollups. The last, unfilled block is summed up on the spot."""
+    """Reads the GM's or the table's rollups.
 
-    def __init__(self, projection: RollupProjection, open_block: Block, is_gm: bool) -> None:
+    The last, unfilled block is summed up on the spot, and so is any that failed to be stored.
+    """
+
+    def __init__(
+        self,
+        projection: RollupProjection,
+        open_block: Block,
+        block: Callable[[int], Block],
+        is_gm: bool,
+    ) -> None:
         self._view, self._is_gm = projection.view, is_gm
+        self._failed = {last: projection.summarise(block(last)) for last in self._view.failed()}
         self._open = projection.summarise(open_block)
 
     def read(self, type_: type[T], key: str = "") -> Iterator[T]:
         """One value for each block that has this key, oldest first."""
-        for text in self._view.select(key, self._is_gm):
+        failed = [(last, self._text(one[key])) for last, one in self._failed.items() if key in one]
+        for _, text in merge(self._view.select(key, self._is_gm), failed):
             yield msgspec.json.decode(text, type=type_)
         if rollup := self._open.get(key):
-            # Through JSON like the others, so that a tuple is a list in every block.
-            side = rollup.for_gm if self._is_gm else rollup.for_table
-            yield msgspec.json.decode(msgspec.json.encode(side), type=type_)
+            yield msgspec.json.decode(self._text(rollup), type=type_)
+
+    def _text(self, rollup: Rollup) -> str:
+        """Through JSON like those stored, so that a tuple is a list in every block."""
+        return msgspec.json.encode(rollup.for_gm if self._is_gm else rollup.for_table).decode()

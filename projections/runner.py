@@ -2,16 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from eventsourcing.persistence import Tracking
 
 from domain.history.entries import CurrentEntry
 from domain.history.snapshot import block_of, block_start
 from domain.world import AnyWorld
-from projections.audit_log.projection import AuditLogProjection
-from projections.rollups import Block, RollupProjection, play_through
+from projections.audit_log.projection import AuditLogProjection, AuditLogView
+from projections.rollups import Block, PlayedEntry, RollupProjection, play_through
 from projections.sheets.projection import SavedEntry, SheetsProjection
+
+LARGEST_KEPT_BLOCK = 4 * 2**20
+"""Characters of stored entries. A larger block is read again for each projection."""
+_log = logging.getLogger("rouleau")
+
+
+@dataclass(frozen=True)
+class _Replay:
+    """A block's entries, which are read and played through each time that they are iterated."""
+
+    log: AuditLogView
+    world: AnyWorld
+    after: int
+    last: int
+
+    def __iter__(self) -> Iterator[PlayedEntry]:
+        return play_through(self.world, self.log.in_order_of_play(self.after, self.last))
+
+    def kept_if_small(self) -> Iterable[PlayedEntry]:
+        kept, limit = [], self.log.characters_read + LARGEST_KEPT_BLOCK
+        for played in self:
+            if self.log.characters_read > limit:
+                return self
+            kept.append(played)
+        return kept
 
 
 class ProjectionRunner:
@@ -59,16 +86,14 @@ class ProjectionRunner:
             projection.view.clear()
         due = set(map(block_of, range(1, last + 1))) if behind else self._stale
         for position in sorted(position for position in due if position <= last):
-            block = self.block(position)
-            for projection in self.rollups if position in self._stale else behind:
-                projection.process_event(block, tracking)
+            self._sum_up(position, self.rollups if position in self._stale else behind, tracking)
         for projection in self.rollups if last != since else behind:
             projection.view.insert_tracking(tracking)
         self._stale, self._rolled_up = set(), last
 
     def block(self, last: int) -> Block:
         start, world = self.sheets.view.corrected_before(max(last, 2))
-        entries = list(play_through(world, self.audit_log.view.in_order_of_play(start, last)))
+        entries = _Replay(self.audit_log.view, world, start, last).kept_if_small()
         return Block(last, entries, self.audit_log.system, self.sheets.present.disclosures, set())
 
     def open_block(self) -> Block:
@@ -77,6 +102,18 @@ class ProjectionRunner:
         if present.seq != block_start(present.seq):
             return self.block(present.seq)
         return Block(present.seq, [], self.audit_log.system, present.disclosures, set())
+
+    def _sum_up(self, last: int, projections: list[RollupProjection], tracking: Tracking) -> None:
+        """Rollups serve reviews alone, so play goes on without one that cannot be made."""
+        block = None
+        for projection in projections:
+            try:
+                block = block or self.block(last)
+                projection.process_event(block, tracking)
+            except Exception:
+                about = {"campaign": self.campaign, "projection": projection.name, "block": last}
+                _log.warning("a block was not summed up", exc_info=True, extra={"fields": about})
+                projection.view.mark_failed(last)
 
     def _position(self, projection: RollupProjection) -> int:
         return projection.view.max_tracking_id(self.campaign) or 0

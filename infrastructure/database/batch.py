@@ -25,9 +25,9 @@ class Batch:
         self._rows[table].append(row)
         self._size += _ROW_OVERHEAD + sum(len(one) for one in row.values() if type(one) is str)
         if self._size > _LARGEST_BATCH:
-            self.flush()
+            self.flush(None, {})
 
-    def flush(self, then: str | None = None, **values: object) -> None:
+    def flush(self, then: str | None, values: Json) -> None:
         """`then` is SQL to send along, which must not read the new rows."""
         waiting, self._rows, self._size = self._rows, defaultdict(list), 0
         if self._connection.dialect.name == "sqlite":

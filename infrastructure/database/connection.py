@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Result, Table, delete
 
 from domain.json import Json
 from infrastructure.database.batch import Batch
+from infrastructure.database.paging import PAGE, PagedSelect, pages
 
-PAGE = 200
-"""Long reads come this many rows at a time, so that memory does not grow with history."""
+__all__ = ["PAGE", "CampaignConnection", "pages"]
 T = TypeVar("T")
 
 
@@ -21,25 +21,38 @@ class CampaignConnection:
     def __init__(self, connection: Connection, campaign: str, last: int) -> None:
         self._connection, self.campaign, self.last = connection, campaign, last
         self._batch = Batch(connection)
+        self._failure: BaseException | None = None
 
     def add(self, table: Table, row: Json) -> None:
         """The row is sent before the next statement, or by `flush`."""
-        self._batch.add(table, row | {"campaign": self.campaign})
+        self._attempt(self._batch.add, table, row | {"campaign": self.campaign})
 
     def flush(self, then: str | None = None, **values: object) -> None:
-        self._batch.flush(then, **values)
+        self._attempt(self._batch.flush, then, values)
 
     def run(self, statement: Executable, values: Json | list[Json] | None = None) -> Result[Any]:
         self.flush()
-        return self._connection.execute(statement, values)
+        return self._attempt(self._connection.execute, statement, values)
 
     def rows(self, statement: Executable, **values: object) -> list[Any]:
         """The statement may use the parameter `campaign`."""
-        return list(self.run(statement, {"campaign": self.campaign, **values}).all())
+        result = self.run(statement, {"campaign": self.campaign, **values})
+        return list(self._attempt(result.all))
+
+    def first_page(self, query: PagedSelect, **values: object) -> list[Any]:
+        self.flush()
+        values["campaign"] = self.campaign
+        return self._attempt(query.first_page, self._connection, values)
 
     def delete(self, table: Table, **equal: object) -> None:
         self.run(delete(table).filter_by(campaign=self.campaign, **equal))
 
-
-def pages(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))
+    def _attempt(self, statement: Callable[..., T], *arguments: Any) -> T:
+        """A failure may have lost rows or ended the transaction, so catching it mends nothing."""
+        if self._failure:
+            raise self._failure
+        try:
+            return statement(*arguments)
+        except BaseException as failure:
+            self._failure = failure
+            raise

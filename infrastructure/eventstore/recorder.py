@@ -22,11 +22,12 @@ from domain.history.entries import Entry, Position
 from domain.history.records import Record, seal
 from domain.history.streams import PositionedEvent
 from infrastructure.database.connection import CampaignConnection, pages
+from infrastructure.database.paging import PagedSelect
 from infrastructure.database.schema import RECORD, events, streams
 
-_RECORDS = select(*RECORD).where(events.c.campaign == bindparam("campaign")).order_by(events.c.seq)
-_RANGE = _RECORDS.where(events.c.seq >= bindparam("start"), events.c.seq <= bindparam("stop"))
-_SOME = _RECORDS.where(events.c.seq.in_(bindparam("seqs", expanding=True)))
+_RECORDS = select(*RECORD).where(events.c.campaign == bindparam("campaign"))
+_RANGE = PagedSelect(_RECORDS.where(events.c.seq.between(bindparam("start"), bindparam("stop"))))
+_SOME = _RECORDS.where(events.c.seq.in_(bindparam("seqs", expanding=True))).order_by(events.c.seq)
 _ON_STREAM = select(streams.c.seq, streams.c.version).where(
     streams.c.campaign == bindparam("campaign"),
     streams.c.stream == bindparam("stream"),
@@ -112,12 +113,13 @@ class EntryRecorder(ApplicationRecorder):
         *,
         inclusive_of_start: bool = True,
     ) -> list[EntryNotification]:
+        """Fewer than `limit`, if they are large."""
         first = max(1, (start or 0) + (not inclusive_of_start))
         last = min(first + limit - 1, self.db.last if stop is None else stop)
         campaign = self.db.campaign
         return [
             EntryNotification(campaign, one.seq, "Entry", one.sealed.encode(), one.seq, one)
-            for one in map(Record._make, self.db.rows(_RANGE, start=first, stop=last))
+            for one in map(Record._make, self.db.first_page(_RANGE, start=first, stop=last))
         ]
 
     def max_notification_id(self) -> int | None:

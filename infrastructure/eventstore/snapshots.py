@@ -6,7 +6,7 @@ A state is stored once however many manifests name it, so a snapshot costs only 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ from domain.errors import Unavailable
 from domain.history.snapshot import Snapshot
 from domain.language.text import Text
 from domain.preparation import PREPARATION, Preparation
-from domain.visibility.disclosures import Disclosures
+from domain.visibility.disclosures import Disclosures, OpenContest
 from domain.world import AnyWorld, World
 from infrastructure.database.connection import CampaignConnection, pages
 from infrastructure.database.schema import aggregate_states, corrected_snapshots, snapshots
@@ -74,6 +74,13 @@ class Manifest(NamedTuple):
     disclosures: Disclosures | None
 
 
+class _StoredDisclosures(msgspec.Struct):
+    contests: list[str]
+    """By digest."""
+    revealed: frozenset[int]
+    known: frozenset[tuple[str, int]]
+
+
 class SnapshotStore(TrackedView, SnapshotView):
     def __init__(self, db: CampaignConnection, positions: Positions, initial: InitialState) -> None:
         super().__init__(db, positions, SheetsProjection.name)
@@ -84,7 +91,7 @@ class SnapshotStore(TrackedView, SnapshotView):
     def insert_whole(self, snapshot: Snapshot) -> None:
         aggregates = snapshot.world.aggregates()
         digests = self._store(aggregates)
-        disclosures = msgspec.json.encode(snapshot.disclosures, order="deterministic").decode()
+        disclosures = self._store_disclosures(snapshot.disclosures)
         self._insert(snapshot.seq, _refs(aggregates, digests), True, disclosures)
         self.db.add(corrected_snapshots, {"position": snapshot.seq, "manifest": _text(digests)})
 
@@ -103,17 +110,13 @@ class SnapshotStore(TrackedView, SnapshotView):
             row.seq: Manifest(
                 msgspec.json.decode(row.manifest, type=dict[str, StateRef | None]),
                 row.is_whole,
-                row.disclosures and msgspec.json.decode(row.disclosures, type=Disclosures),
+                row.disclosures and self._load_disclosures(row.disclosures),
             )
             for row in self.db.rows(_BETWEEN, first=first, last=last)
         }
 
     def load(self, refs: Mapping[str, StateRef]) -> dict[str, Aggregate]:
-        states: dict[str, str] = {}
-        for page in pages([ref.digest for ref in refs.values()]):
-            states.update(self.db.rows(_STATES, digests=page))
-        if any(ref.digest not in states for ref in refs.values()):
-            raise Unavailable(NEEDS_REBUILD())
+        states = self._states([ref.digest for ref in refs.values()])
         return {
             stream: replace(self._decoder(stream).decode(states[digest]), version=version)
             for stream, (digest, version) in refs.items()
@@ -151,11 +154,34 @@ class SnapshotStore(TrackedView, SnapshotView):
 
     def _store(self, aggregates: Mapping[str, Aggregate]) -> dict[str, str]:
         """Stores the states that are new, and gives each stream's digest."""
-        digests, states = {}, {}
-        for stream, aggregate in aggregates.items():
-            state = msgspec.json.encode(replace(aggregate, version=0))
-            digests[stream] = hashlib.blake2b(state, digest_size=16).hexdigest()
-            states[digests[stream]] = state
+        digests = self._store_states(replace(one, version=0) for one in aggregates.values())
+        return dict(zip(aggregates, digests, strict=True))
+
+    def _store_disclosures(self, disclosures: Disclosures) -> str:
+        """A contest holds a long text and may stay open for long, so it is stored as a state."""
+        digests = self._store_states(disclosures.contests)
+        stored = _StoredDisclosures(digests, disclosures.revealed, disclosures.known)
+        return msgspec.json.encode(stored, order="deterministic").decode()
+
+    def _load_disclosures(self, text: str) -> Disclosures:
+        stored = msgspec.json.decode(text, type=_StoredDisclosures)
+        states = self._states(stored.contests)
+        contests = (msgspec.json.decode(states[one], type=OpenContest) for one in stored.contests)
+        return Disclosures(tuple(contests), stored.revealed, stored.known)
+
+    def _states(self, digests: list[str]) -> dict[str, str]:
+        states: dict[str, str] = {}
+        for page in pages(digests):
+            states.update(self.db.rows(_STATES, digests=page))
+        if any(digest not in states for digest in digests):
+            raise Unavailable(NEEDS_REBUILD())
+        return states
+
+    def _store_states(self, values: Iterable[object]) -> list[str]:
+        digests, states = [], {}
+        for state in map(msgspec.json.encode, values):
+            digests.append(hashlib.blake2b(state, digest_size=16).hexdigest())
+            states[digests[-1]] = state
         for page in pages(list(states)):
             for (digest,) in self.db.rows(_DIGESTS, digests=page):
                 del states[digest]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import merge
-from itertools import starmap
+from itertools import islice, starmap
 from typing import Any
 
 import msgspec
@@ -17,30 +17,39 @@ from domain.history.records import HIDDEN, Record
 from domain.json import Json
 from domain.visibility.viewer import Reader
 from infrastructure.database.connection import PAGE, CampaignConnection, pages
+from infrastructure.database.paging import PagedSelect
 from infrastructure.database.schema import RECORD, events, log, streams
 from infrastructure.eventstore.tracking import Positions, TrackedView
 from projections.audit_log.projection import AuditLogProjection, AuditLogView, IndexedEntry
 
 _MOST_DECODED = 4 * 2**20
 """Characters of stored entries."""
+_WINDOW = 2000
+"""The most entries that one statement looks through for words."""
+_TERM_START = 16
+"""LIKE's time is the length of the text times that of the term, so it gets this much of one."""
 _standings = msgspec.json.Decoder(Standing)
 
 _ENTRIES = (
-    select(*RECORD, log.c.standing)
+    select(log.c.seq, *RECORD[1:], log.c.standing)
     .join_from(log, events, and_(events.c.campaign == log.c.campaign, events.c.seq == log.c.seq))
     .where(log.c.campaign == bindparam("campaign"))
-    .order_by(log.c.seq)
 )
-_SPAN = _ENTRIES.where(
+_IN_SPAN = _ENTRIES.where(
     # Said of both tables, or PostgreSQL may join from the start of the campaign.
-    *(table.c.seq > bindparam("after") for table in (log, events)),
-    *(table.c.seq <= bindparam("upto") for table in (log, events)),
+    *(table.c.seq.between(bindparam("first"), bindparam("last")) for table in (log, events))
 )
-_SOME = _ENTRIES.where(log.c.seq.in_(bindparam("seqs", expanding=True)))
-_STANDINGS = select(log.c.seq, log.c.standing).where(
-    log.c.campaign == bindparam("campaign"),
-    log.c.seq.between(bindparam("first"), bindparam("last")),
-    log.c.standing.is_not(None),
+_AMONG = _ENTRIES.where(log.c.seq.in_(bindparam("seqs", expanding=True)))
+_SPAN, _SOME = (
+    {descending: PagedSelect(query, descending=descending) for descending in (False, True)}
+    for query in (_IN_SPAN, _AMONG)
+)
+_STANDINGS = PagedSelect(
+    select(log.c.seq, log.c.standing).where(
+        log.c.campaign == bindparam("campaign"),
+        log.c.seq.between(bindparam("first"), bindparam("last")),
+        log.c.standing.is_not(None),
+    )
 )
 _SLIPPED = select(log.c.seq).where(
     log.c.campaign == bindparam("campaign"),
@@ -114,14 +123,19 @@ class AuditLog(TrackedView, AuditLogView):
     # Reading
 
     def get(self, seqs: list[int]) -> list[CurrentEntry]:
-        found = (row for page in pages(seqs) for row in self.db.rows(_SOME, seqs=page))
-        return [self._current(row) for row in found]
+        return list(self.each(sorted(set(seqs))))
 
     def span(self, after: int, upto: int) -> Iterator[CurrentEntry]:
         """In the order of seq."""
-        for start in range(after, upto, PAGE):
-            rows = self.db.rows(_SPAN, after=start, upto=min(start + PAGE, upto))
-            yield from map(self._current, rows)
+        return self.each(range(after + 1, upto + 1))
+
+    def each(self, seqs: Sequence[int]) -> Iterator[CurrentEntry]:
+        """The seqs are distinct, and sorted either way. Only one page is held at a time."""
+        for page in pages(seqs):
+            wanted = page
+            while wanted and (rows := self._first_page(wanted)):
+                wanted = wanted[wanted.index(rows[-1].seq) + 1 :]
+                yield from map(self._current, rows)
 
     def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
         upto = self.last if upto is None else upto
@@ -137,10 +151,13 @@ class AuditLog(TrackedView, AuditLogView):
         rows = self.db.rows(slipped if reader.role == "gm" else slipped.where(_visible_to(reader)))
         return {row[0]: row[1] for row in rows}
 
-    def standings(self, first: int, last: int) -> dict[int, Standing]:
-        """By seq, for those entries that a later one has changed."""
-        rows = self.db.rows(_STANDINGS, first=first, last=last)
-        return {seq: _standings.decode(standing) for seq, standing in rows}
+    def standings(self, first: int, last: int) -> Iterator[tuple[int, Standing]]:
+        """In the order of seq, for those entries that a later one has changed."""
+        while first <= last:
+            stop = min(last, first + _WINDOW - 1)
+            rows = self.db.first_page(_STANDINGS, first=first, last=stop)
+            first = (rows[-1].seq if rows else stop) + 1
+            yield from ((seq, _standings.decode(standing)) for seq, standing in rows)
 
     def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
         effective = self._seqs(log.c.seq > seq, log.c.is_play, log.c.undone_by.is_(None))
@@ -154,8 +171,8 @@ class AuditLog(TrackedView, AuditLogView):
     def hidden_with(self, seq: int) -> list[CurrentEntry]:
         return self._fetch(self._seqs(log.c.hidden_with == seq))
 
-    def search(self, wanted: EntryFilter, reader: Reader) -> list[CurrentEntry]:
-        """For a player or a spectator, filters see only what their view shows."""
+    def search(self, wanted: EntryFilter, reader: Reader) -> list[int]:
+        """The seqs found. For a player or a spectator, filters see only what their view shows."""
         is_gm = reader.role == "gm"
         query, seq = self._seqs(*_conditions(wanted, reader)), log.c.seq
         if wanted.character is not None:
@@ -163,25 +180,49 @@ class AuditLog(TrackedView, AuditLogView):
             query = query.where(streams.c.campaign == self.db.campaign, seq == log.c.seq)
             query = query.where(streams.c.stream == CHARACTER + wanted.character)
             query = query if is_gm else query.where(streams.c.public)
-        upto = self.last if wanted.before is None else min(self.last, wanted.before - 1)
-        query = query.where(seq > (wanted.after or 0), seq <= upto)
-        found = self._fetch(
-            query.order_by(seq.desc() if wanted.descending else seq).limit(wanted.limit)
-        )
-        return found[::-1] if wanted.descending else found
+        query = query.where(seq.between(bindparam("first"), bindparam("last")))
+        first = (wanted.after or 0) + 1
+        last = self.last if wanted.before is None else min(self.last, wanted.before - 1)
+        if wanted.terms:
+            found = self._with_terms(query, wanted, _words_for(reader), range(first, last + 1))
+            return list(islice(found, wanted.limit))
+        query = query.order_by(seq.desc() if wanted.descending else seq).limit(wanted.limit)
+        return [one for (one,) in self.db.rows(query, first=first, last=last)]
+
+    def _with_terms(
+        self, query: Select[Any], wanted: EntryFilter, words: ColumnElement[str], seqs: range
+    ) -> Iterator[int]:
+        """SQL has looked only for the start of each term. Python finds the rest in linear time.
+
+        No statement covers more than a window of the log, so a search can be stopped.
+        """
+        candidates = PagedSelect(query.add_columns(words), descending=wanted.descending)
+        terms, seqs = wanted.terms, seqs[::-1] if wanted.descending else seqs
+        while seqs:
+            window = seqs[:_WINDOW]
+            first, last = sorted((window[0], window[-1]))
+            rows = self.db.first_page(candidates, first=first, last=last)
+            seqs = seqs[seqs.index(rows[-1].seq if rows else window[-1]) + 1 :]
+            for seq, text in rows:
+                if all(term.seq == seq or term.text in text for term in terms):
+                    yield seq
 
     def _seqs(self, *conditions: ColumnElement[bool]) -> Select[Any]:
         return select(log.c.seq).where(log.c.campaign == self.db.campaign, *conditions)
 
     def _fetch(self, seqs: Select[Any]) -> list[CurrentEntry]:
-        found = sorted(seq for (seq,) in self.db.rows(seqs))
-        if found and found[-1] - found[0] == len(found) - 1:
-            return list(self.span(found[0] - 1, found[-1]))
-        return self.get(found)
+        return self.get([seq for (seq,) in self.db.rows(seqs)])
+
+    def _first_page(self, seqs: Sequence[int]) -> list[Any]:
+        descending, (first, last) = seqs[0] > seqs[-1], sorted((seqs[0], seqs[-1]))
+        if last - first == len(seqs) - 1:
+            return self.db.first_page(_SPAN[descending], first=first, last=last)
+        return self.db.first_page(_SOME[descending], seqs=list(seqs))
 
     def _current(self, row: Any) -> CurrentEntry:
         seq, table, sealed, hash_, standing = row
         entry = self._decoded.get(seq)
+        self.characters_read += len(table) + len(sealed) + len(standing or "")
         if entry is None:
             entry = Record(seq, table, sealed, hash_).entry()
             self._room -= len(table) + len(sealed)
@@ -219,6 +260,10 @@ def _visible_to(player: Reader) -> ColumnElement[bool]:
     return or_(log.c.audience == "table", own, *whispered)
 
 
+def _words_for(reader: Reader) -> ColumnElement[str]:
+    return log.c.words if reader.role == "gm" else log.c.table_words
+
+
 def _conditions(wanted: EntryFilter, reader: Reader) -> list[ColumnElement[bool]]:
     is_gm = reader.role == "gm"
     visible = _visible_to(reader)
@@ -234,9 +279,8 @@ def _conditions(wanted: EntryFilter, reader: Reader) -> list[ColumnElement[bool]
     ]
     if wanted.by is not None:
         conditions.append(log.c.author == wanted.by)
-    words = log.c.words if is_gm else log.c.table_words
     for term in wanted.terms:
-        in_words = words.contains(term.text, autoescape=True)
+        in_words = _words_for(reader).contains(term.text[:_TERM_START], autoescape=True)
         conditions.append(or_(in_words, log.c.seq == term.seq) if term.seq else in_words)
     if not is_gm and (conditions or wanted.character is not None):
         conditions.append(visible)

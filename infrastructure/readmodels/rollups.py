@@ -7,11 +7,14 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from sqlalchemy import bindparam, delete, func, select
 
+from domain.json import Json
 from infrastructure.database.connection import PAGE, CampaignConnection
 from infrastructure.database.schema import rollup_secrets, rollups
 from infrastructure.eventstore.tracking import TrackedView
 from projections.rollups import Block, Rollup, RollupView
 
+_FAILED = "/failed"
+"""The key of the row that stands for a block's missing rollups. No id has a slash."""
 _DELETES = [
     delete(table).where(
         *(table.c[name] == bindparam(name) for name in ("campaign", "projection", "block"))
@@ -38,8 +41,7 @@ class RollupStore(TrackedView, RollupView):
     def replace(self, block: Block, by_key: Mapping[str, Rollup]) -> None:
         row = {"projection": self.name, "block": block.last}
         if self.has_tracking_id(self.db.campaign, block.last):
-            for statement in _DELETES:
-                self.db.run(statement, row | {"campaign": self.db.campaign})
+            self._delete(row)
         for key, rollup in by_key.items():
             for_gm, for_table = (msgspec.json.encode(side).decode() for side in rollup)
             sides = {"for_gm": for_gm, "for_table": None if for_table == for_gm else for_table}
@@ -47,11 +49,19 @@ class RollupStore(TrackedView, RollupView):
         for seq in filter(None, block.withheld):
             self.db.add(rollup_secrets, row | {"seq": seq})
 
-    def select(self, key: str, for_gm: bool) -> Iterator[str]:
+    def mark_failed(self, block: int) -> None:
+        row = {"projection": self.name, "block": block}
+        self._delete(row)
+        self.db.add(rollups, row | {"key": _FAILED, "for_gm": "null", "for_table": None})
+
+    def failed(self) -> list[int]:
+        return [block for block, _ in self.select(_FAILED, for_gm=True)]
+
+    def select(self, key: str, for_gm: bool) -> Iterator[tuple[int, str]]:
         after = 0
         while True:
             rows = self.db.rows(_SELECT[for_gm], projection=self.name, key=key, after=after)
-            yield from (text for _, text in rows)
+            yield from ((block, text) for block, text in rows)
             if len(rows) < PAGE:
                 return
             after = rows[-1].block
@@ -60,6 +70,10 @@ class RollupStore(TrackedView, RollupView):
         super().clear()
         for table in (rollups, rollup_secrets):
             self.db.delete(table, projection=self.name)
+
+    def _delete(self, block: Json) -> None:
+        for statement in _DELETES:
+            self.db.run(statement, block | {"campaign": self.db.campaign})
 
 
 def blocks_withholding(db: CampaignConnection, seq: int) -> list[int]:

@@ -33,6 +33,9 @@ class IndexedEntry(NamedTuple):
 
 
 class AuditLogView(TrackingRecorder):
+    characters_read = 0
+    """The stored length of all the entries that it has given."""
+
     @abstractmethod
     def insert(self, indexed: IndexedEntry) -> None: ...
 

@@ -80,7 +80,8 @@ class UnitOfWork:
     def rollups(self, kind: type[RollupProjection]) -> RollupReader:
         """That projection, as this principal may see it. Needs a `consistent` read."""
         [projection] = (one for one in self.projections.rollups if isinstance(one, kind))
-        return RollupReader(projection, self._open_block, self.principal.is_gm)
+        block, is_gm = self.projections.block, self.principal.is_gm
+        return RollupReader(projection, self._open_block, block, is_gm)
 
     @cached_property
     def _open_block(self) -> Block:

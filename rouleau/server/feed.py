@@ -107,7 +107,7 @@ class Feed:
         while not self._closed:
             if span not in watch.pages:
                 reading = asyncio.create_task(
-                    run_in_threadpool(entries_after, update.principal, *span)
+                    run_in_threadpool(list, entries_after(update.principal, *span))
                 )
                 reading.add_done_callback(lambda _: watch.pages.pop(span))
                 watch.pages[span] = reading

@@ -31,19 +31,23 @@ A_SESSION = [
 @pytest.fixture
 def rows_read(monkeypatch):
     """Runs a function, and counts the entries and the other rows that the database gave it."""
-    read, rows = Counter(), CampaignConnection.rows
+    read = Counter()
 
-    def counting(self, statement, **values):
-        found = rows(self, statement, **values)
-        read["entries" if "sealed_part" in statement.selected_columns else "other"] += len(found)
-        return found
+    def counting(fetch):
+        def counted(self, statement, **values):
+            found = fetch(self, statement, **values)
+            read.update("entries" if "sealed_part" in row._fields else "other" for row in found)
+            return found
+
+        return counted
 
     def measure(function):
         read.clear()
         function()
         return read["entries"], read["other"]
 
-    monkeypatch.setattr(CampaignConnection, "rows", counting)
+    for name in ("rows", "first_page"):
+        monkeypatch.setattr(CampaignConnection, name, counting(getattr(CampaignConnection, name)))
     return measure
 
 

@@ -72,7 +72,8 @@ def create_from_records(
         # The secret that the last record committed to did not travel with it.
         handler.play({"type": "rekey"})
         if validator:
-            # Reviews will sum up the last block too, which no stored rollup covers.
+            # As a review would: this raises where a block cannot be summed up.
+            uow.projections.update_rollups()
             for projection in uow.projections.rollups:
                 uow.rollups(type(projection))
 

@@ -21,6 +21,13 @@ from rouleau.application.commands.drafts import Draft, npcs_met, on_campaign
 from rouleau.application.principal import GM_NAME
 from rouleau.application.unit_of_work import UnitOfWork
 
+MOST_CONTESTS = 50
+"""Open at once, from one member."""
+
+_TOO_MANY_CONTESTS = Text(
+    fr="Un membre a au plus {most} contestations en attente : le MJ doit d'abord en trancher.",
+    en="A member has at most {most} open contests: the GM must rule on some first.",
+)
 _UNSEEN = Text(
     fr="L'entrée {seq} est cachée : on ne conteste que ce que l'on voit.",
     en="Entry {seq} is hidden: you can only contest what you see.",
@@ -52,6 +59,9 @@ def draft_contest(uow: UnitOfWork, contest: Contest) -> Draft:
     [target], author = existing(uow.log, [contest.entry]), uow.principal.member.author
     if not can_see(target, uow.principal.member):
         raise Forbidden(_UNSEEN(seq=target.seq))
+    own = {one.entry for one in uow.present.disclosures.contests if one.by.id == author.id}
+    if len(own) >= MOST_CONTESTS and target.seq not in own:
+        raise Refused(_TOO_MANY_CONTESTS(most=MOST_CONTESTS))
     hidden = contest.hidden or target.is_hidden
     secret = uow.present.seq + 1 if hidden else None
     opened = ContestOpened(target.seq, author, contest.reason, secret)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from domain.character import AnyCharacter
@@ -25,6 +26,9 @@ from rouleau.application.principal import Principal
 from rouleau.application.unit_of_work import UnitOfWork
 
 __all__ = ["as_it_counts", "dig", "entry_view"]
+
+LARGEST_PAGE = 4 * 2**20
+"""Bytes of JSON. The entry that passes it ends the page."""
 
 
 class Page(NamedTuple):
@@ -109,8 +113,14 @@ def entries(principal: Principal, wanted: EntryFilter) -> Page:
         if wanted.character is not None:
             query = query._replace(character=_id_of(uow, wanted.character))
         found = uow.log.search(query, principal.member)
-    shown = [entry_view(current, principal.member) for current in found[: wanted.limit]]
-    if len(found) <= wanted.limit:
+        shown, size = [], 0
+        for current in uow.log.each(found[: wanted.limit]):
+            shown.append(entry_view(current, principal.member))
+            # Of the view, so that where a page ends tells nothing of a hidden entry.
+            size += len(msgspec.json.encode(shown[-1]))
+            if size >= LARGEST_PAGE:
+                break
+    if len(found) <= len(shown) or not shown:
         return Page(shown, None)
     last = shown[-1]["seq"]
     return Page(

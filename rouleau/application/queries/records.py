@@ -26,7 +26,9 @@ def records_for(principal: Principal, upto: int) -> Iterator[Record | OpenRecord
 
 def stored_records(principal: Principal, upto: int) -> Iterator[Record]:
     """Records never change, so each page has a connection of its own, and none is held."""
-    for after in range(0, upto, PAGE):
+    after = 0
+    while after < upto:
         with principal.reading(projected=False) as uow:
-            page = list(uow.application.notification_log.records(after, min(after + PAGE, upto)))
+            page = uow.application.notification_log.records_section(after, upto)
+        after = page[-1].seq if page else after + PAGE
         yield from page

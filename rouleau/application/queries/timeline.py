@@ -67,7 +67,7 @@ def corrections_since(principal: Principal, seq: int) -> list[int]:
     """The later entries that have changed the past up to that one, which a fork leaves behind."""
     principal.require_gm()
     with principal.reading() as uow:
-        changers = {by for one in uow.log.standings(1, seq).values() for by in one.changed_by}
+        changers = {by for _, one in uow.log.standings(1, seq) for by in one.changed_by}
         anchors = uow.log.slipped_in(principal.member)
     slipped = {later for later, anchor in anchors.items() if anchor <= seq}
     return sorted(later for later in changers | slipped if later > seq)
