@@ -16,9 +16,17 @@ from domain.language.text import Language, Phrase, Text
 from domain.mechanics.characters import Kind
 from rouleau.formats.rosters.cells import read_cell
 from rouleau.formats.rosters.headers import CURRENT, NAME, Path, headers_of
-from rouleau.formats.rosters.layout import Column, Corner, Table, find_corner, find_tables
+from rouleau.formats.rosters.layout import (
+    SURE_SCORE,
+    Column,
+    Corner,
+    Table,
+    find_corner,
+    find_tables,
+)
 from rouleau.formats.rosters.places import Faults, Place
 from rouleau.formats.rosters.scalars import (
+    NOTHING,
     flag,
     is_ambiguous,
     is_blank,
@@ -37,12 +45,14 @@ from rouleau.formats.spreadsheets.worksheet import (
     require_size,
 )
 
-_SURE_SCORE: Final = 3
 _MOST_EMPTY_PLACES: Final = 100
 _MOST_WARNINGS: Final = 20
 _TOTALS: Final = frozenset({"total", "totaux", "totals", "somme", "sum", "moyenne", "average"})
 _REMARK = re.compile(r"^[^\w\"«“]|:|[.!]$|(\s\S+){6}")
-_OUT_OF = re.compile(r"([^/]{1,20}?)\s*(?:/|\bsur\b|\bof\b)\s*([^/]{1,20})")
+_OUT_OF = re.compile(r"([^/]{0,19}?[0-9])\s*(?:/|\bsur\b|\bof\b)\s*([^/]{1,20})")
+_SOUNDS_PRIVATE = re.compile(
+    r"\b(secret|note|remarque|remark|comments|commentaire|priv|confiden|mj\b|gm\b)"
+)
 
 _NO_HEADER = Text(
     fr="Ce fichier n'a pas d'en-tête « Nom », au-dessus ou à gauche des noms des personnages.",
@@ -80,6 +90,12 @@ _NO_CHARACTER = Text(
 _MOSTLY_NUMBERS = Text(
     fr="« {text} » n'est pas un nombre entier : toute la colonne est lue comme du texte.",
     en="“{text}” is not a whole number, so the whole column is read as text.",
+)
+_PLAYERS_READ_IT = Text(
+    fr="Les joueurs liront « {header} » sur la fiche d'un PJ. Pour le garder pour vous, appelez-le "
+    "« Notes du MJ ».",
+    en="Players will read “{header}” on a PC's sheet. To keep it to yourself, head it "
+    "“GM's notes”.",
 )
 
 
@@ -150,7 +166,7 @@ def read_roster(
         raise BadRoster(_NO_HEADER())
 
     reader = _Reader(system, language, names_worksheets=len(worksheets) > 1)
-    enough = min(_SURE_SCORE, max(corner.score for corner in corners if corner))
+    enough = min(SURE_SCORE, max(corner.score for corner in corners if corner))
     for one, corner in zip(worksheets, corners, strict=True):
         if corner and corner.score >= enough:
             reader.read(one, corner)
@@ -240,12 +256,15 @@ class _Reader:
     def _settled(self, table: Table, at: int, cells: Line) -> ReadColumn:
         """A column that names no field is a counter if it can be, and else part of the profile."""
         unheaded = _UNHEADED_ROW(at=at + 1) if table.is_turned else _UNHEADED(at=column_letters(at))
-        header, path = table.columns.get(at) or Column(unheaded.say(self._language), None)
+        header, path = table.columns.get(at) or Column("", None)
+        header = header or unheaded.say(self._language)
         if path and len(path) == 1 and not self._is_map_of(path[0], cells.values()):
             path = None
         if path is None:
             texts = {index: text for index, text in cells.items() if not is_count(text)}
             path = ("profile" if texts or not cells else "counters", header)
+            if texts and _SOUNDS_PRIVATE.search(plain(header)):
+                self.roster.warnings.append(_PLAYERS_READ_IT(header=printable(header)))
             if texts and 2 * len(texts) < len(cells):
                 index, text = next(iter(texts.items()))
                 warning = _MOSTLY_NUMBERS(text=printable(text))
@@ -297,6 +316,8 @@ class _Reader:
 
     def _read_pool(self, listed: Listed, pool: str, text: str, place: Place) -> None:
         """`9`, `9/15`, or the word for one of its steps."""
+        if plain(text) in NOTHING:
+            return
         steps = roster_pools(self._system)[pool].steps
         if steps and (word := type(steps[0]).named(text)):
             text = str(steps.index(word))

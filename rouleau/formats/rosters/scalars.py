@@ -92,7 +92,7 @@ def read_number(text: str) -> int:
 
 def flag(text: str) -> bool | None:
     number = whole_number(text)
-    return _FLAGS.get(plain(text) if number is None else str(number))
+    return _FLAGS.get(plain(text).removesuffix(".") if number is None else str(number))
 
 
 def read_scalar(text: str, shape: Shape) -> Any:
@@ -101,7 +101,7 @@ def read_scalar(text: str, shape: Shape) -> Any:
             raise Malformed(_NOT_A_FLAG(text=printable(text)))
         return value
     if shape.words:
-        if (word := shape.words.named(text)) is None:
+        if (word := shape.words.named(text.removesuffix("."))) is None:
             raise Malformed(_NOT_A_WORD(text=printable(text), words=list(shape.words)))
         return word.value
     if shape.takes_number and (not shape.takes_text or whole_number(text) is not None):

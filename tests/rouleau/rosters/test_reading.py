@@ -75,6 +75,10 @@ def under_a_title(rows):
     return [["Personnages"], [], ["", "Saison 2, à jour"], *(["", *row] for row in rows)]
 
 
+def unheaded(rows):
+    return [["", *rows[0][1:]], *rows[1:]]
+
+
 def with_decimals(rows, ending):
     return [[cell + ending if cell.isdigit() else cell for cell in row] for row in rows]
 
@@ -89,6 +93,14 @@ SAVED_AS = {
     "a remark": lambda rows: delimited([*rows, ["* Mis à jour à la séance 47"]]),
     "the header again": lambda rows: delimited([*rows[:2], rows[0], *rows[2:]]),
     "a character a column": lambda rows: delimited(under_a_title(turned(rows)), ";"),
+    "no header for the names": lambda rows: delimited(under_a_title(unheaded(rows))),
+    "nor any when turned": lambda rows: delimited([["Personnages"], *turned(unheaded(rows))]),
+    "titles over the first character": lambda rows: delimited(
+        [["Campagne", "Le gué"], [], ["", "Saison 2"], *turned(rows)]
+    ),
+    "turned, the names in the middle": lambda rows: delimited(
+        one for row in turned([[*row[1:3], row[0], *row[3:]] for row in rows]) for one in (row, [])
+    ),
     "3.0": lambda rows: delimited(with_decimals(rows, ".0")),
     "3,00": lambda rows: delimited(with_decimals(rows, ",00"), ";"),
     "3.00E+00": lambda rows: delimited(
@@ -162,6 +174,13 @@ def mei_with(header, cell):
         ("Arts, lettres 2; Forge 1", {"Arts, lettres": 2, "Forge": 1}),
         ('"Arts, lettres" 2, « Les 7 pas » 1', {"Arts, lettres": 2, "Les 7 pas": 1}),
         ("aucun", {}),
+        *(
+            (f"Forge 3{joint}Jianshu 2", {"Forge": 3, "Jianshu": 2})
+            for joint in ("/", " / ", " | ", " - ", " + ", " et ", " and ", ". ", " ")
+        ),
+        ("Forge (3) / Arts et lettres (2)", {"Forge": 3, "Arts et lettres": 2}),
+        ("Tao des 6 Directions 2, Arme 2 mains 1", {"Tao des 6 Directions": 2, "Arme 2 mains": 1}),
+        ('Chant / danse 2, "Acte 2 / Fin" 1', {"Chant / danse": 2, "Acte 2 / Fin": 1}),
     ],
 )
 def test_numbers_by_name(cell, talents):
@@ -179,6 +198,10 @@ def test_numbers_by_name(cell, talents):
         ("Lettre : de son père", {"Lettre": (1, "de son père")}),
         ("Sceau, cassé; Gourde", {"Sceau, cassé": (1, None), "Gourde": (1, None)}),
         ("Corde de 10 m\nNoix 1 200", {"Corde de 10 m": (1, None), "Noix": (1200, None)}),
+        ("sac / 10 flèches", {"sac": (1, None), "flèches": (10, None)}),
+        ("arc et 10 flèches", {"arc": (1, None), "flèches": (10, None)}),
+        ("Épée +2, 3 potions niveau 2", {"Épée +2": (1, None), "potions niveau 2": (3, None)}),
+        ("Sceau (or / jade), Bol / plat", {"Sceau": (1, "or / jade"), "Bol / plat": (1, None)}),
     ],
 )
 def test_items(cell, items):
@@ -196,9 +219,19 @@ def test_weapons(cell):
     holds(mei_with("Armes", cell), weapons={"Jian": {"damage": 3, "talent": talent}})
 
 
+def test_weapons_that_no_comma_sets_apart():
+    file = "Nom;PV;Armes\nBao;9;Arc 1d6 + d4 et Sabre 3 (2 mains) - Dague +2"
+
+    weapons = sheets_from(file, "tianmu")["bao"]["weapons"]
+
+    damage = {name: one["damage"] for name, one in weapons.items()}
+    assert damage == {"Arc": "1d6 + d4", "Sabre": 3, "Dague": 2}
+
+
 def test_a_pool_out_of_its_maximum():
     holds(sheets_from("Nom;PV\nBao;9 / 15", "tianmu")["bao"], hp=9, hp_max=15)
     holds(mei_with("Chi", "9/15"), chi=9, chi_max=15)
+    holds(mei_with("Souffle", "n/a"), breath=21)
 
 
 def test_a_pool_by_the_word_for_its_step():
@@ -265,6 +298,31 @@ def test_merged_cells_group_headers_in_an_ods_file_too():
 
     al = sheets_from(merged, "indecises")["al"]
     assert (al["skills"], al["counters"]) == ({"Escrime": 2, "Danse": 1}, {"XP": 30})
+
+
+@pytest.mark.parametrize(
+    ("subtitle", "skills", "counters"),
+    [
+        ("COMPÉTENCES", {"Escrime": 2}, {"XP": 30}),
+        ("Compétences :", {"Escrime": 2}, {"XP": 30}),
+        ("\nCompétences", {"Escrime": 2}, {"XP": 30}),
+        # Only a row that nobody has filled in.
+        ("Compétences", {}, {"Escrime": 2, "XP": 30}),
+    ],
+)
+def test_a_subtitle_groups_the_rows_of_a_turned_table(subtitle, skills, counters):
+    file = f"Nom;Al;Bo\nEsprit;1;2\n{subtitle};;\nEscrime;2;\nDanse;;1\nDIVERS;;\nXP;30;4"
+
+    al = sheets_from(file, "indecises")["al"]
+
+    assert (al["skills"], al["counters"]) == (skills, counters)
+
+
+def test_a_column_that_sounds_private_is_pointed_out():
+    answer = RosterGame("indecises", "en").bring("Name;Past;Dark secret\nAl;Sailor;A spy")
+
+    [warning] = answer["warnings"]
+    assert warning.startswith("Players will read “Dark secret” on a PC's sheet.")
 
 
 def test_subtitles_totals_and_prefilled_rows_are_no_characters():

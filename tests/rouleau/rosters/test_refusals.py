@@ -19,6 +19,7 @@ SMALL = xlsx(A=[["Nom", "Esprit"], ["Al", 1]])
         ("Armure", "#REF!", "“#REF!” is not a whole number"),
         ("Or", "1.200", "thousands or decimals"),
         ("Chi", "99", "maximum"),
+        ("Chi", "#DIV/0!", "“#DIV/0!” is not a whole number"),
         ("Chi", "15-sept", "made a date"),
         ("Type", "Guerrier", "one of PC and NPC"),
         ("Absent", "peut-être", "neither yes nor no"),

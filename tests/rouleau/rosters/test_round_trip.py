@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from domain.language.names import name_key
 from domain.mechanics.characters import written
 from domain.rules import rule_system
-from rouleau.formats.rosters.cells import read_cell, write_cell
+from rouleau.formats.rosters.cell_writing import write_cell
+from rouleau.formats.rosters.cells import read_cell
 from rouleau.formats.rosters.shapes import roster_fields
 from tests.rouleau.rosters.kit import RosterGame, sample
 from tests.support.game import demo_game
@@ -117,7 +118,10 @@ def test_a_blank_roster_has_a_column_for_each_field_of_the_game(system, format):
 
 
 texts = st.text("ab xd12,;:()\"«»“\\\n-×=é.'", max_size=8) | st.sampled_from(["none", "note"])
-names = texts.map(str.strip).filter(bool)
+words = st.lists(
+    st.sampled_from(["Arc", "et", "des", "2", "+1", "/", "-", "x", "niveau"]), max_size=5
+)
+names = (texts | words.map(" ".join)).map(str.strip).filter(bool)
 weapons = st.fixed_dictionaries(
     {"damage": st.integers(1, 2000) | st.just("2d6+1"), "field": names, "note": names}
 )
