@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic
+from itertools import compress
+from operator import is_not
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +17,8 @@ from domain.engine.aggregate import Aggregate, InitialState, Projector
 from domain.engine.events import AggregateEvent, DomainEvent, StoredEvent
 from domain.preparation import PREPARATION, Preparation, project_preparation
 from domain.visibility.viewer import Hides
+
+K = TypeVar("K")
 
 
 def projector_of(stream: str) -> Projector[Any]:
@@ -126,11 +130,33 @@ class World(Struct, Generic[S, C, E]):
 
     def same_as(self, other: World[S, C, E]) -> bool:
         """Equal, the order of maps included: the first weapon on a sheet is the one in hand."""
-        if self != other:
+        if self != other or not self.same_order_as(other):
             return False
-        pairs = zip(self.aggregates().values(), other.aggregates().values(), strict=True)
         encode = msgspec.json.encode
-        return all(mine is theirs or encode(mine) == encode(theirs) for mine, theirs in pairs)
+        return all(encode(self.get(one)) == encode(other.get(one)) for one in self.replaced(other))
+
+    def same_order_as(self, other: World[S, C, E]) -> bool:
+        """Whether they have the same streams, in the same order."""
+        mine, theirs = (
+            [*one.characters, *one.encounters, not one.preparation] for one in (self, other)
+        )
+        return mine == theirs
+
+    def replaced(self, other: World[S, C, E]) -> list[str]:
+        """The streams whose aggregate is not the very same object in both: all that may differ."""
+        return [
+            *([CAMPAIGN] if self.campaign is not other.campaign else []),
+            *(CHARACTER + id_ for id_ in replaced_keys(self.characters, other.characters)),
+            *(f"{ENCOUNTER}{seq}" for seq in replaced_keys(self.encounters, other.encounters)),
+            *([PREPARATION] if self.preparation is not other.preparation else []),
+        ]
+
+
+def replaced_keys(old: dict[K, Any], new: dict[K, Any]) -> list[K]:
+    """Those whose value is not the very same object in both: the old ones, then the new."""
+    if list(old) == list(new):
+        return list(compress(old, map(is_not, old.values(), new.values())))
+    return [key for key in old | new if old.get(key) is not new.get(key)]
 
 
 def _opened(stream: str) -> int:

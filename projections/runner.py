@@ -92,7 +92,7 @@ class ProjectionRunner:
         self._stale, self._rolled_up = set(), last
 
     def block(self, last: int) -> Block:
-        start, world = self.sheets.view.corrected_before(max(last, 2))
+        start, world = self.sheets.view.corrected_before(max(last, 2), self.sheets.present.world)
         entries = _Replay(self.audit_log.view, world, start, last).kept_if_small()
         return Block(last, entries, self.audit_log.system, self.sheets.present.disclosures, set())
 

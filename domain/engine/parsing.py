@@ -74,10 +74,11 @@ class CharacterIndex:
     @cached_property
     def _by_spelling(self) -> dict[str, list[AnyCharacter]]:
         found: dict[str, list[AnyCharacter]] = {}
-        for character in self._by_id.values():
-            names = (character.name, character.id, *(one.name for one in character.aliases))
-            for spelling in set(map(name_key, names)):
-                found.setdefault(spelling, []).append(character)
+        for id_, character in self._by_id.items():
+            found.setdefault(name_key(id_), []).append(character)
+            found.setdefault(name_key(character.name), []).append(character)
+            for alias in character.aliases:
+                found.setdefault(name_key(alias.name), []).append(character)
         return found
 
 

@@ -1,6 +1,7 @@
 """Stored snapshots. Each is a manifest that names its aggregates' states by their digests.
 
-A state is stored once however many manifests name it, so a snapshot costs only what changed.
+A state is stored once however many manifests name it, so a snapshot costs only what changed. So
+that a large cast does not make each manifest long, full pages of it are stored in the same way.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -34,6 +35,7 @@ NEEDS_REBUILD = Text(
     en="This campaign's projections are missing: run “rouleau rebuild”.",
 )
 
+_STREAMS_A_PAGE = 50
 _PREPARATIONS = msgspec.json.Decoder(Preparation)
 _THOSE_STATES = (
     aggregate_states.c.campaign == bindparam("campaign"),
@@ -59,8 +61,13 @@ _CORRECT = update(corrected_snapshots).where(
 
 
 class StateRef(NamedTuple):
+    """`version` is the one at which the stream had that state, or 0 for a corrected state."""
+
     digest: str
     version: int
+
+
+Refs = dict[str, StateRef]
 
 
 class Manifest(NamedTuple):
@@ -81,34 +88,58 @@ class _StoredDisclosures(msgspec.Struct):
     known: frozenset[tuple[str, int]]
 
 
+class _PagedRefs(msgspec.Struct, omit_defaults=True):
+    """A manifest as it is stored: the digests of its full pages, then what is left."""
+
+    pages: list[str] = []
+    rest: dict[str, StateRef | None] = {}
+
+
+_pages = msgspec.json.Decoder(dict[str, StateRef | None])
+
+
+class _Loaded(NamedTuple):
+    manifest: str
+    refs: Refs
+    world: AnyWorld
+
+
 class SnapshotStore(TrackedView, SnapshotView):
     def __init__(self, db: CampaignConnection, positions: Positions, initial: InitialState) -> None:
         super().__init__(db, positions, SheetsProjection.name)
         self._initial = initial
+        self._loaded: _Loaded | None = None
+        """The whole snapshot last read or written, which the next one is likely to resemble."""
 
     # As the table saw them
 
     def insert_whole(self, snapshot: Snapshot) -> None:
-        aggregates = snapshot.world.aggregates()
-        digests = self._store(aggregates)
+        if snapshot.seq > 1 and not self._loaded:
+            self.corrected_before(snapshot.seq, snapshot.world)
+        refs = self._store_world(snapshot.world)
+        manifest = self._write_manifest(refs)
         disclosures = self._store_disclosures(snapshot.disclosures)
-        self._insert(snapshot.seq, _refs(aggregates, digests), True, disclosures)
-        self.db.add(corrected_snapshots, {"position": snapshot.seq, "manifest": _text(digests)})
+        self._insert(snapshot.seq, manifest, True, disclosures)
+        self.db.add(corrected_snapshots, {"position": snapshot.seq, "manifest": manifest})
+        self._loaded = _Loaded(manifest, refs, snapshot.world)
 
     def insert_changes(self, seq: int, before: AnyWorld, after: AnyWorld) -> None:
-        old, new = before.aggregates(), after.aggregates()
         # A partial manifest adds aggregates only at the end, and their order counts.
-        appended = World.of(self._initial, {name: new.get(name) for name in old | new})
-        is_whole = list(appended.aggregates()) != list(new)
-        changed = {name: one for name, one in new.items() if is_whole or one is not old.get(name)}
-        gone = dict.fromkeys(name for name in old if name not in new)
-        self._insert(seq, gone | _refs(changed, self._store(changed)), is_whole, None)
+        appended = before.copy()
+        changed = {stream: after.get(stream) for stream in before.replaced(after)}
+        for stream, aggregate in changed.items():
+            appended.put(stream, aggregate)
+        if not appended.same_order_as(after):
+            self._insert(seq, self._write_manifest(self._store_world(after)), True, None)
+            return
+        refs = self._store({stream: one for stream, one in changed.items() if one})
+        self._insert(seq, self._write_manifest(dict.fromkeys(changed) | refs), False, None)
 
     def between(self, first: int, last: int) -> dict[int, Manifest]:
         """By seq."""
         return {
             row.seq: Manifest(
-                msgspec.json.decode(row.manifest, type=dict[str, StateRef | None]),
+                self._read_manifest(row.manifest),
                 row.is_whole,
                 row.disclosures and self._load_disclosures(row.disclosures),
             )
@@ -122,24 +153,29 @@ class SnapshotStore(TrackedView, SnapshotView):
             for stream, (digest, version) in refs.items()
         }
 
-    # As history stands today. Versions belong to the log as it was written, so these have none.
+    # As history stands today
 
-    def corrected_before(self, position: int) -> tuple[int, AnyWorld]:
+    def corrected_before(self, position: int, present: AnyWorld) -> tuple[int, AnyWorld]:
         found, manifest = self._corrected_before(position)
-        digests = msgspec.json.decode(manifest, type=dict[str, str])
-        refs = {stream: StateRef(digest, 0) for stream, digest in digests.items()}
-        return found, World.of(self._initial, self.load(refs))
+        if not (self._loaded and self._loaded.manifest == manifest):
+            refs = cast(Refs, self._read_manifest(manifest))
+            self._loaded = _Loaded(manifest, refs, self._load_world(refs, present))
+        return found, self._loaded.world.copy()
 
     def correct(self, position: int, world: AnyWorld) -> bool:
-        manifest = _text(self._store(world.aggregates()))
-        if self._corrected_before(position + 1) == (position, manifest):
+        was, refs = self._read_manifest(self._corrected_before(position + 1)[1]), {}
+        for stream, (digest, _) in self._store_world(world).items():
+            ref = was.get(stream)
+            refs[stream] = ref if ref and ref.digest == digest else StateRef(digest, 0)
+        if list(refs.items()) == list(was.items()):
             return False
         key = {"of_campaign": self.db.campaign, "of_position": position}
-        self.db.run(_CORRECT, key | {"manifest": manifest})
+        self.db.run(_CORRECT, key | {"manifest": self._write_manifest(refs)})
         return True
 
     def clear(self) -> None:
         super().clear()
+        self._loaded = None
         for table in (snapshots, corrected_snapshots, aggregate_states):
             self.db.delete(table)
 
@@ -148,14 +184,52 @@ class SnapshotStore(TrackedView, SnapshotView):
             return found, manifest
         raise Unavailable(NEEDS_REBUILD())
 
-    def _insert(self, seq: int, refs: object, is_whole: bool, disclosures: str | None) -> None:
-        row = {"seq": seq, "manifest": _text(refs), "is_whole": is_whole}
+    def _insert(self, seq: int, manifest: str, is_whole: bool, disclosures: str | None) -> None:
+        row = {"seq": seq, "manifest": manifest, "is_whole": is_whole}
         self.db.add(snapshots, row | {"disclosures": disclosures})
 
-    def _store(self, aggregates: Mapping[str, Aggregate]) -> dict[str, str]:
-        """Stores the states that are new, and gives each stream's digest."""
+    # Manifests and states
+
+    def _write_manifest(self, refs: Mapping[str, StateRef | None]) -> str:
+        items = list(refs.items())
+        starts = range(0, len(items) + 1, _STREAMS_A_PAGE)
+        *full, rest = (dict(items[start : start + _STREAMS_A_PAGE]) for start in starts)
+        return msgspec.json.encode(_PagedRefs(self._store_states(full), rest)).decode()
+
+    def _read_manifest(self, manifest: str) -> dict[str, StateRef | None]:
+        paged = msgspec.json.decode(manifest, type=_PagedRefs)
+        texts, refs = self._states(paged.pages), {}
+        for digest in paged.pages:
+            refs |= _pages.decode(texts[digest])
+        return refs | paged.rest
+
+    def _load_world(self, refs: Refs, present: AnyWorld) -> AnyWorld:
+        """Reads only the states that `present` does not hold."""
+        held = present.aggregates()
+        others = self.load(
+            {
+                stream: ref
+                for stream, ref in refs.items()
+                if stream not in held or not 0 < ref.version == held[stream].version
+            }
+        )
+        if list(refs) != list(held):
+            return World.of(self._initial, {one: others.get(one) or held[one] for one in refs})
+        world = present.copy()
+        for stream, aggregate in others.items():
+            world.put(stream, aggregate)
+        return world
+
+    def _store_world(self, world: AnyWorld) -> Refs:
+        if not (self._loaded and self._loaded.world.same_order_as(world)):
+            return self._store(world.aggregates())
+        changed = {stream: world.get(stream) for stream in self._loaded.world.replaced(world)}
+        return self._loaded.refs | self._store(changed)
+
+    def _store(self, aggregates: Mapping[str, Aggregate]) -> Refs:
         digests = self._store_states(replace(one, version=0) for one in aggregates.values())
-        return dict(zip(aggregates, digests, strict=True))
+        pairs = zip(aggregates.items(), digests, strict=True)
+        return {stream: StateRef(digest, one.version) for (stream, one), digest in pairs}
 
     def _store_disclosures(self, disclosures: Disclosures) -> str:
         """A contest holds a long text and may stay open for long, so it is stored as a state."""
@@ -203,11 +277,3 @@ class SnapshotStore(TrackedView, SnapshotView):
 @cache
 def _decoder(aggregate: Any, rules_part: type) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(aggregate[rules_part])
-
-
-def _refs(aggregates: Mapping[str, Aggregate], digests: dict[str, str]) -> dict[str, Any]:
-    return {stream: StateRef(digests[stream], one.version) for stream, one in aggregates.items()}
-
-
-def _text(value: object) -> str:
-    return msgspec.json.encode(value).decode()

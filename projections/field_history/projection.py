@@ -120,8 +120,8 @@ def _touched(played: PlayedEntry) -> list[str]:
     was, now = played.before.campaign, played.after.campaign
     same_table = was is now and played.before.encounters == played.after.encounters
     table = [] if same_table else [NO_CHARACTER]
-    # A sheet may show what follows from the house rules or the hour.
-    if was.house_rules is not now.house_rules or was.hours != now.hours:
+    # A sheet may show what follows from the house rules.
+    if was.house_rules is not now.house_rules:
         return [*table, *played.after.characters]
     changed = (one.now for one in played.transitions if one.now is not one.was)
     ids = [one.id for one in changed if isinstance(one, Character)]

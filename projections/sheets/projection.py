@@ -36,8 +36,11 @@ class SnapshotView(TrackingRecorder):
     def insert_changes(self, seq: int, before: AnyWorld, after: AnyWorld) -> None: ...
 
     @abstractmethod
-    def corrected_before(self, position: int) -> tuple[int, AnyWorld]:
-        """The last corrected snapshot before that position, and its own position."""
+    def corrected_before(self, position: int, present: AnyWorld) -> tuple[int, AnyWorld]:
+        """The last corrected snapshot before that position, and its own position.
+
+        It shares with `present` the aggregates that no entry has touched since.
+        """
 
     @abstractmethod
     def correct(self, position: int, world: AnyWorld) -> bool:
@@ -61,8 +64,9 @@ class SheetsProjection(Projection[SnapshotView]):
         versions = {event.stream: event.version for event in entry.events}
         if entry.changes_the_past:
             world = self._refold(entry)
-            for stream in world.aggregates().keys() - versions.keys():
-                world.put(stream, before.get(stream))
+            for stream in before.replaced(world):
+                if stream not in versions and world.get(stream):
+                    world.put(stream, before.get(stream))
         elif saved.world:
             world = saved.world
         else:
@@ -84,7 +88,7 @@ class SheetsProjection(Projection[SnapshotView]):
         """Folds the effective history again from before the change, correcting snapshots."""
         anchors = [revision.anchor for revision in entry.revisions]
         anchors += [entry.before] if entry.before else []
-        position, world = self.view.corrected_before(min(anchors))
+        position, world = self.view.corrected_before(min(anchors), self.present.world)
         while True:
             start, position = position, min(entry.seq, block_of(position + 1))
             for current in self.log.in_order_of_play(start, position):

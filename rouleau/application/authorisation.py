@@ -35,9 +35,16 @@ def read_request(
         raise Forbidden(_GM_COMMAND(name=raw["type"]))
 
     def id_of(name: str) -> str:
-        return name if name in ids else visible.identify(name).id
+        nonlocal visible
+        exact = present.world.characters.get(name)
+        if name in ids or (exact and not exact.retired and view.sees(name)):
+            return name
+        visible = visible or CharacterIndex(view.characters)
+        return visible.identify(name).id
 
-    visible = CharacterIndex(principal.view(present).characters)
+    # It takes the whole cast to make, and an id needs none.
+    visible: CharacterIndex | None = None
+    view = principal.view(present)
     parsed = parse(principal.system, raw, id_of)
     if not principal.is_gm:
         for field in ("force", "before", *WAIVERS):

@@ -137,7 +137,7 @@ class Reviser:
     def _walk(self, anchor: int) -> Plan:
         log, system = self.uow.log, self.uow.system
         log.cache_entries()
-        position, world = self.uow.snapshots.corrected_before(anchor)
+        position, world = self.uow.snapshots.corrected_before(anchor, self.present.world)
         planner = Planner(
             system,
             self.intent.change,

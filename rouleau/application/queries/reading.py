@@ -61,7 +61,7 @@ def position_of(uow: UnitOfWork, seq: int) -> Position:
 
 def corrected_world(uow: UnitOfWork, position: Position, inclusive: bool = False) -> AnyWorld:
     """The effective history, folded up to that position."""
-    start, world = uow.snapshots.corrected_before(max(position.anchor, 2))
+    start, world = uow.snapshots.corrected_before(max(position.anchor, 2), uow.present.world)
     for current in uow.log.in_order_of_play(start, position.anchor):
         at = current.entry.position
         if current.is_effective and (at < position or (inclusive and at == position)):
