@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -34,11 +35,21 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     last_round: int | None = None
     secret: Visibility = None
     open_level: int = 0
+    longer_doses: tuple[Condition, ...] = ()
+    """Those that come back when this one runs out, from the first to end to the last."""
+
+    @property
+    def end(self) -> float:
+        return math.inf if self.last_round is None else self.last_round
+
+    def outlasts(self, other: Condition) -> bool:
+        return self.end > other.end
 
     def shifted(self, rounds: int) -> Condition:
         if self.last_round is None:
             return self
-        return replace(self, last_round=self.last_round + rounds)
+        longer_doses = tuple(dose.shifted(rounds) for dose in self.longer_doses)
+        return replace(self, last_round=self.last_round + rounds, longer_doses=longer_doses)
 
 
 class CalledCheck(Struct, frozen=True):
@@ -137,6 +148,9 @@ class Character(Aggregate, Generic[S], frozen=True):
     def level(self, condition: str) -> int:
         held = self.conditions.get(condition)
         return held.level if held else 0
+
+    def with_condition(self, name: str, condition: Condition) -> Character[S]:
+        return replace(self, conditions=self.conditions | {name: condition})
 
 
 AnyCharacter = Character[Any]
@@ -306,7 +320,42 @@ class ConditionApplied(DomainEvent, frozen=True):
         if held and self.secret is not None:
             open_level = held.level if held.secret is None else held.open_level
         condition = Condition(self.level, self.last_round, self.secret, open_level)
-        return replace(character, conditions=character.conditions | {self.condition: condition})
+        if held and held.longer_doses:
+            longer_doses = tuple(dose for dose in held.longer_doses if dose.outlasts(condition))
+            condition = replace(condition, longer_doses=longer_doses)
+        return character.with_condition(self.condition, condition)
+
+
+@stored_as("DoseSetAside")
+class DoseSetAside(DomainEvent, frozen=True, omit_defaults=True):
+    """A dose of a condition waits under a shorter one, in place of any that ends with it."""
+
+    condition: str
+    level: int
+    last_round: int | None = None
+    secret: Visibility = None
+    open_level: int = 0
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        dose = Condition(self.level, self.last_round, self.secret, self.open_level)
+        held = character.conditions.get(self.condition, dose)
+        by_end = {one.end: one for one in (*held.longer_doses, dose)}
+        longer_doses = tuple(by_end[end] for end in sorted(by_end))
+        return character.with_condition(self.condition, replace(held, longer_doses=longer_doses))
+
+
+@stored_as("DoseRanOut")
+class DoseRanOut(DomainEvent, frozen=True):
+    """The next longer dose of a condition takes over."""
+
+    condition: str
+
+    def mutate(self, character: AnyCharacter) -> AnyCharacter:
+        held = character.conditions.get(self.condition)
+        if held is None or not held.longer_doses:
+            return character
+        following = replace(held.longer_doses[0], longer_doses=held.longer_doses[1:])
+        return character.with_condition(self.condition, following)
 
 
 @stored_as("ConditionRemoved")

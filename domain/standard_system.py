@@ -9,9 +9,10 @@ from domain.campaign import C
 from domain.character import S
 from domain.encounter import E
 from domain.engine.commands import Request
-from domain.engine.context import DecisionContext
+from domain.engine.context import Actor, DecisionContext
 from domain.engine.system import RuleSystem
 from domain.mechanics.blows import land_unstoppable_blows
+from domain.mechanics.doses import give_dose
 from domain.mechanics.initiative import hold_turns_under_way
 
 
@@ -24,6 +25,9 @@ class StandardSystem(RuleSystem[S, C, E]):
         from domain.catalogue import commands_of
 
         return commands_of(self)
+
+    def apply_condition(self, actor: Actor[S], name: str, level: int, rounds: int | None) -> None:
+        give_dose(actor, name, level, rounds)
 
     def command_decided(self, context: DecisionContext[S, C, E]) -> None:
         land_unstoppable_blows(context)

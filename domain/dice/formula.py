@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Final
 
 from msgspec import Struct
 
 from domain.dice.formula_parser import parse
 from domain.dice.formula_terms import COMPARISONS, Dice, FaceSupply, Term
-from domain.dice.rolls import NextFace
-
-MAX_FACES: Final = 2_000
+from domain.dice.rolls import MAX_FACES, NextFace
 
 
 class Thrown(Struct, frozen=True):

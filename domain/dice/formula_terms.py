@@ -18,6 +18,11 @@ MAX_EXPLOSIONS: Final = 100
 Value = int | Fraction
 """A fraction exists only inside `floor` or `ceil`."""
 
+
+def _magnitude(value: Value) -> Value:
+    return -value if value < 0 else value
+
+
 OPERATIONS: Final[dict[str, Callable[[Value, Value], Value]]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -28,7 +33,7 @@ OPERATIONS: Final[dict[str, Callable[[Value, Value], Value]]] = {
 FUNCTIONS: Final[dict[str, Callable[[Value], Value]]] = {
     "floor": math.floor,
     "ceil": math.ceil,
-    "abs": lambda value: abs(value),
+    "abs": _magnitude,
 }
 COMPARISONS: Final[dict[str, Callable[[Value, Value], bool]]] = {
     ">=": operator.ge,
@@ -64,7 +69,7 @@ class Constant(Struct, frozen=True):
 
     @property
     def bound(self) -> Value:
-        return abs(self.value)
+        return _magnitude(self.value)
 
     def throw(self, supply: FaceSupply) -> Value:
         return self.value

@@ -11,6 +11,9 @@ from msgspec import Struct
 
 T = TypeVar("T")
 
+MAX_FACES = 2_000
+"""The most faces that one roll may have, explosions included."""
+
 
 class Die(Struct, frozen=True):
     """A die whose faces count up from `first`.

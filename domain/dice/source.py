@@ -8,7 +8,7 @@ from typing import Any, Literal, NoReturn
 
 from msgspec import Struct
 
-from domain.dice.rolls import Die, Roll
+from domain.dice.rolls import MAX_FACES, Die, Roll
 from domain.errors import BadDice
 from domain.language.names import nearest
 from domain.language.text import Text
@@ -25,6 +25,10 @@ _TOO_FEW = Text(
     fr="Il manque des dés pour « {name} » : {given} {given|face saisie|faces saisies} ne "
     "{given|suffit|suffisent} pas.",
     en="Dice are missing for “{name}”: {given} {given|face is|faces are} not enough.",
+)
+_TOO_MANY = Text(
+    fr="Trop de dés pour « {name} » : un jet compte {most} faces au plus.",
+    en="Too many dice for “{name}”: a roll has at most {most} faces.",
 )
 
 
@@ -94,6 +98,11 @@ class DiceSource:
             face = rolled_before or Face(die.sides, die.first, self._draw(name, die), "server")
         self.used.setdefault(name, []).append(face)
         return face.face
+
+    def check_count(self) -> None:
+        for name, faces in self.entered.items():
+            if len(faces) > MAX_FACES:
+                raise BadDice(_TOO_MANY(name=name, most=MAX_FACES))
 
     def check_entered(self, rolls: Iterable[Roll[Any]]) -> None:
         """Refuses bad faces now: a refusal after a draw would let its sender peek at the die."""

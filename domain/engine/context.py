@@ -121,6 +121,10 @@ class DecisionContext(Generic[S, C, E]):
         self.trial: Trial[Any] | None = None
         self.answers_call: int | None = None
         self.answers_blow: int | None = None
+        self.called_skills: frozenset[str] = frozenset()
+        """What the GM's call names. Whoever lacks one of these rolls without it."""
+        self.skills_lacked: dict[tuple[str, str], None] = {}
+        """Each character, with a called skill that is not on their sheet."""
         self.blind = False
         self.postponed: list[Callable[[], object]] = []
 
@@ -339,7 +343,12 @@ class Actor(Generic[S]):
         if self.context.has_stand_ins and not self.is_pc:
             raise Unknowable(_UNKNOWABLE(who=self))
         among = list(among)
-        return self.spelling(name, among) or find(what, name, among, self, self.visibility)
+        if found := self.spelling(name, among):
+            return found
+        if name in self.context.called_skills:
+            self.context.skills_lacked[self.id, name] = None
+            return name
+        return find(what, name, among, self, self.visibility)
 
     def emit(self, event: DomainEvent) -> None:
         self.context.emit(CHARACTER + self.id, event)

@@ -46,6 +46,8 @@ def decide(context: AnyContext, command: Command) -> Decided:
     session, dice_source = context.campaign.session, context.dice_source
     context.enter_encounter()
     if dice_source.entered:
+        if not context.is_replay:
+            dice_source.check_count()
         dice_source.entered = context.system.read_dice(dice_source.entered)
         dice_source.check_entered(command.possible_rolls(context))
     result = command.decide(context)

@@ -158,8 +158,12 @@ class RuleSystem(ABC, Generic[S, C, E]):
         """Whether this reader knows that the rules have killed them."""
         return False
 
+    @abstractmethod
     def apply_condition(self, actor: Actor[S], name: str, level: int, rounds: int | None) -> None:
-        actor.give_condition(name, level, rounds)
+        """Gives a condition, for good or for some rounds."""
+
+    def worse_level(self, condition: str, one: int, other: int) -> int:
+        return max(one, other)
 
     def remove_condition(self, actor: Actor[S], name: str) -> None:
         """Also called when a condition's rounds run out."""
@@ -173,7 +177,7 @@ class RuleSystem(ABC, Generic[S, C, E]):
 
     @abstractmethod
     def check_call(self, actor: Actor[S], terms: Any) -> Phrase | None:
-        """Describes a called check, or refuses terms that this character cannot answer."""
+        """Describes a called check, or refuses terms that cannot be answered."""
 
     def defence_obstacle(self, defender: Actor[S], blow: Blow) -> Refused | None:
         """Why they cannot defend, if so: `Bookkeeping` or `Waivable` where the GM may let them."""

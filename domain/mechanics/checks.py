@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Annotated, ClassVar, Literal, Self
 
 from domain.character import AnyCharacter, CallClosed, CalledCheck, CheckCalled
@@ -14,11 +15,16 @@ from domain.engine.verdicts import JudgedCommand
 from domain.errors import Gone, Invalid
 from domain.json import Json
 from domain.language.text import Text
+from domain.mechanics.former_rules import calls_need_the_skill
 from domain.visibility.markers import DIFFICULTY, TOTAL
 
 _CALLED = Text(
-    fr="Le MJ demande un test[ {blind}] à {who}[ : {terms}].",
-    en="The GM asks {who} for a[ {blind}] check[: {terms}].",
+    fr="Le MJ demande un test[ {blind}] à {who}[ : {terms}][, modificateur {modifier}].",
+    en="The GM asks {who} for a[ {blind}] check[: {terms}][, modifier {modifier}].",
+)
+_LACKS = Text(
+    fr="{who} n'a pas « {skill} » sur sa fiche, et lancera sans.",
+    en="{who} has no “{skill}” on their sheet, and will roll without it.",
 )
 _BLIND = Text(fr="à l'aveugle", en="blind")
 _CANCELLED = Text(
@@ -77,6 +83,7 @@ class Check(JudgedCommand):
             # A difficulty is never compared, or a player could guess a secret one.
             if name == "difficulty" or _today(character, called) != _today(character, own[name]):
                 raise Invalid(_SET_BY_CALL(field=name))
+        _let_skills_lack(context, call.terms)
         answer = validate(type(self), own | call.terms)
         modifier = own.get("modifier", 0) + call.terms.get("modifier", 0)
         return answer.model_copy(update={"modifier": modifier})
@@ -92,6 +99,12 @@ class Check(JudgedCommand):
             context.withhold(DIFFICULTY, visibility)
             context.character(self.character).emit(CallClosed(answered=True))
         return check
+
+
+def _let_skills_lack(context: AnyContext, terms: Json) -> None:
+    if not calls_need_the_skill(context):
+        named = (term if isinstance(term, list) else [term] for term in terms.values())
+        context.called_skills = frozenset(map(str, chain.from_iterable(named)))
 
 
 def _today(character: AnyCharacter, term: object) -> object:
@@ -131,6 +144,7 @@ class CallCheck(_CallCommand):
             if name in model.model_fields and value is not None
         }
         context.withhold(DIFFICULTY, context.seq if self.secret else None)
+        _let_skills_lack(context, terms)
         worded = [context.system.check_call(actor, validate(model, terms)) for actor in actors]
         for actor in actors:
             actor.emit(
@@ -138,7 +152,12 @@ class CallCheck(_CallCommand):
                     CalledCheck(context.seq, terms, self.secret, self.blind, context.hidden)
                 )
             )
-        context.tell(_CALLED(who=actors, blind=_BLIND if self.blind else None, terms=worded[0]))
+        blind, modifier = _BLIND if self.blind else None, terms.get("modifier")
+        signed = actors[0].own(f"{modifier:+}".replace("-", "−")) if modifier else None
+        context.tell(_CALLED(who=actors, blind=blind, terms=worded[0], modifier=signed))
+        for id_, skill in context.skills_lacked:
+            actor = context.character(id_)
+            context.tell(_LACKS(who=actor, skill=actor.own(skill)))
         return Result()
 
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from typing import Annotated, Literal
 
+from domain.character import DoseRanOut
 from domain.engine.commands import Result, Targeted
 from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import Label, Natural, Positive
 from domain.errors import Gone
 from domain.language.names import match, nearest
 from domain.language.text import Secret, Text
+from domain.mechanics.doses import adds_nothing
 from domain.visibility.markers import CONDITION
 
 _APPLIED = Text(
@@ -21,6 +24,14 @@ _NO_EFFECT = Text(
 )
 _CONDITION_ENDS = Text(
     fr="L'état « {condition} » prend fin pour {who}.", en="{who} is no longer “{condition}”."
+)
+_ALREADY = Text(
+    fr="{who} subit déjà l'état « {condition} », et pour plus longtemps.",
+    en="{who} is already “{condition}”, and for longer.",
+)
+_GOES_BACK = Text(
+    fr="L'état « {condition} » {who:de} revient au niveau {level}.",
+    en="{who}'s condition “{condition}” goes back to level {level}.",
 )
 _NOT_HELD = Text(
     fr="L'état « {condition} » ne touche pas {who}.[ Au plus proche : {nearest}.]",
@@ -54,12 +65,16 @@ class ApplyCondition(Targeted):
     def decide(self, context: AnyContext) -> Result:
         for actor in self.recipients(context):
             name = condition_name(actor, self.condition)
+            said = context.system.condition(name) or name
+            if adds_nothing(actor, name, self.level, self.rounds):
+                context.tell(_ALREADY(who=actor, condition=said))
+                continue
             told = len(context.lines)
             context.system.apply_condition(actor, name, self.level, self.rounds)
             level = actor.level(name)
             line = (_APPLIED if level else _NO_EFFECT)(
                 who=actor,
-                condition=context.system.condition(name) or name,
+                condition=said,
                 level=_say_level(actor, name) if level > 1 else None,
                 rounds=self.rounds or None,
             )
@@ -117,9 +132,22 @@ def expire_conditions(context: AnyContext, this_round: int | None) -> None:
             and context.world.rounds_counted_by(character.id) is not context.encounter
         ):
             continue
-        for name, held in character.conditions.items():
-            if held.last_round is None or (this_round and this_round <= held.last_round):
-                continue
-            actor = Actor(context, character.id)
-            if actor.level(name):
-                end_condition(actor, name)
+        for name in character.conditions:
+            _expire(Actor(context, character.id), name, this_round or math.inf)
+
+
+def _expire(actor: AnyActor, name: str, this_round: float) -> None:
+    held = actor.state.conditions.get(name)
+    if held is None or held.end >= this_round:
+        return
+    if not any(dose.end >= this_round for dose in held.longer_doses):
+        end_condition(actor, name)
+        return
+    said = actor.say_condition(name)
+    while (left := actor.state.conditions[name]).end < this_round:
+        actor.emit(DoseRanOut(name))
+    if actor.condition_visibility(name) is not None:
+        # The table never saw the dose that is left.
+        actor.context.tell(_CONDITION_ENDS(who=actor, condition=said))
+    level = Secret(left.level, left.secret or held.secret)
+    actor.context.tell(_GOES_BACK(who=actor, condition=said, level=level))

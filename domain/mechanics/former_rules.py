@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+
+from domain.dice.rolls import MAX_FACES
 from domain.engine.context import AnyContext
 
 
@@ -38,3 +41,23 @@ def batches_are_no_bands(context: AnyContext) -> bool:
 def terms_go_untold(context: AnyContext) -> bool:
     """No sentence gave an attack's modifier, or the other terms that are the GM's to judge."""
     return context.rules_version < 2
+
+
+def last_dose_replaces(context: AnyContext) -> bool:
+    """A condition took the duration of its last dose, even where that cut it short."""
+    return context.rules_version < 2
+
+
+def rounds_outlast_time(context: AnyContext) -> bool:
+    """A condition given for some rounds outside a fight stayed, however much time passed."""
+    return context.rules_version < 2
+
+
+def calls_need_the_skill(context: AnyContext) -> bool:
+    """A called check was refused if anyone lacked its skill."""
+    return context.rules_version < 2
+
+
+def most_faces(context: AnyContext) -> float:
+    """A formula's explosions had no limit together."""
+    return math.inf if context.rules_version < 2 else MAX_FACES

@@ -1,18 +1,14 @@
-"""Game sessions, free rolls and house rules."""
+"""Game sessions and house rules."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Literal
 
-from domain.campaign import FormulaRolled, HouseRulesSet, SessionEnded, SessionStarted
-from domain.dice.formula import FormulaRoll, parse_formula
-from domain.dice.rolls import Roll
+from domain.campaign import HouseRulesSet, SessionEnded, SessionStarted
 from domain.engine.commands import Command, Result
 from domain.engine.context import AnyContext
-from domain.engine.fields import Model, Positive, Prose, Ref, Title
+from domain.engine.fields import Model, Positive, Title
 from domain.engine.validation import validate
-from domain.engine.verdicts import JudgedCommand, Success, success_word
 from domain.errors import Gone, Refused
 from domain.language.labels import NO, YES, label_of
 from domain.language.text import Text
@@ -25,14 +21,6 @@ _NO_SESSION = Text(fr="Aucune séance n'est en cours.", en="No game session is r
 _NUMBER_USED = Text(
     fr="La séance {last} a déjà commencé : choisissez un numéro plus grand.",
     en="Session {last} has already begun: choose a higher number.",
-)
-_ROLLED_BY = Text(
-    fr="{who} lance {formula} et obtient {total}[ : {outcome}].",
-    en="{who} rolls {formula} and gets {total}[: {outcome}].",
-)
-_ROLLED = Text(
-    fr="Le jet {formula} donne {total}[ : {outcome}].",
-    en="The roll {formula} gives {total}[: {outcome}].",
 )
 _RULE_SET = Text(
     fr="La règle maison « {rule} » passe à : {value}.",
@@ -81,42 +69,6 @@ class EndSession(Command):
 def _end_session(context: AnyContext, title: str | None) -> None:
     context.emit_on_campaign(SessionEnded(context.campaign.sessions))
     context.tell(_ENDED(number=context.campaign.sessions, title=title))
-
-
-class RollResult(Result, frozen=True, omit_defaults=True):
-    total: int
-    outcome: str | None = None
-    success: bool | None = None
-
-
-class RollFormula(JudgedCommand):
-    """Rolls any dice formula."""
-
-    caption = Text(fr="Lancer des dés", en="Roll dice")
-    for_players = True
-    open_fields = ("formula",)
-    in_story = "never"
-
-    type: Literal["roll"]
-    formula: Prose
-    character: Ref | None = None
-
-    def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
-        return [FormulaRoll("roll", parse_formula(self.formula))]
-
-    def decide(self, context: AnyContext) -> RollResult:
-        actor = context.character(self.character) if self.character else None
-        thrown = parse_formula(self.formula).throw("roll", context.dice_source.next_face)
-        outcome = context.verdict.get("outcome", success_word(thrown.success))
-        rolled = FormulaRolled(self.formula, thrown.total, outcome)
-        if actor:
-            actor.emit(rolled)
-        else:
-            context.emit_on_campaign(rolled)
-        sentence = _ROLLED_BY if actor else _ROLLED
-        said = outcome and Success(outcome)
-        context.tell(sentence(who=actor, formula=self.formula, total=thrown.total, outcome=said))
-        return RollResult(thrown.total, outcome, rolled.success)
 
 
 class SetHouseRules(Command):

@@ -10,6 +10,8 @@ from domain.engine.context import AnyContext
 from domain.engine.fields import EachKeyOnce, Natural, Ref, Word, whole
 from domain.errors import Invalid, Refused
 from domain.language.text import Text
+from domain.mechanics.conditions import expire_conditions
+from domain.mechanics.former_rules import rounds_outlast_time
 
 LONGEST_DAYS = 3_660
 _SLEEP_A_NIGHT = 8
@@ -83,6 +85,8 @@ class PassTime(Command):
         context.tell(
             _PASSED(span=span, count=days + odd_hours, day=context.campaign.day, hour=hour)
         )
+        if not rounds_outlast_time(context):
+            expire_conditions(context, None)
         for actor in context.in_play():
             rest = _choice_of(actor.id, self.rest, Rest.NONE)
             sleep = _choice_of(actor.id, self.sleep, _SLEEP_A_NIGHT * dawns)

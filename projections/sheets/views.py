@@ -101,11 +101,12 @@ class WorldView(NamedTuple):
 
     def _durations(self, character: AnyCharacter) -> dict[str, int]:
         """The rounds that each condition has left after this one, for those that have an end."""
-        return {
-            name: max(0, held.last_round - self.world.round_of(character.id))
-            for name, held in character.conditions.items()
-            if held.last_round is not None and not self.hides(held.secret)
-        }
+        durations = {}
+        for name, held in character.conditions.items():
+            seen = [dose for dose in (held, *held.longer_doses) if not self.hides(dose.secret)]
+            if seen and (last_round := seen[0].last_round) is not None:
+                durations[name] = max(0, last_round - self.world.round_of(character.id))
+        return durations
 
     def game(self) -> Json:
         """The state, less the lists that hold seqs."""

@@ -114,7 +114,7 @@ def find_skill(actor: IndecisesActor, name: str | None) -> str | None:
 
 def ability_bonus(actor: IndecisesActor, characteristic: str, skill: str | None = None) -> int:
     rules, sheet = IndecisesHouseRules.of(actor.context.campaign), actor.sheet
-    training = sheet.profile.skills[skill] if skill else 0
+    training = sheet.profile.skills.get(skill, 0) if skill else 0
     return (
         rules.points_per_characteristic * sheet.level(characteristic)
         + rules.points_per_skill * training
@@ -171,7 +171,6 @@ class IndecisesCheckTerms(Model):
     modifier: Number = 0
 
     def worded(self, actor: IndecisesActor) -> Phrase:
-        """Refuses a skill that they do not have."""
         skill = actor.own(find_skill(actor, self.skill))
         ability = _ABILITY(characteristic=self.characteristic or _ANY_CHARACTERISTIC, skill=skill)
         return _TERMS(ability=ability, difficulty=say_difficulty(actor.context, self.difficulty))

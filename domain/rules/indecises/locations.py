@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from domain.engine.events import Seen, stored_as
 from domain.language.names import plain
 from domain.language.text import Secret, Text
-from domain.mechanics.conditions import end_condition
 from domain.rules.indecises.state import Coma, IndecisesActor, IndecisesEvent, Penalty, Sheet
 from domain.rules.indecises.words import Condition, Health, Zone
 from domain.rules.indecises.wounds import WAKE_MALUS, ComaEvent, WakeMalusChanged
@@ -150,11 +149,3 @@ def spend_hindrance(actor: IndecisesActor) -> None:
 def forget_maiming(actor: IndecisesActor) -> None:
     if actor.sheet.maimed:
         actor.emit(Maimed(maimed=False))
-
-
-def end_lingering_conditions(actor: IndecisesActor) -> None:
-    """Ends the one-round conditions of a hit outside an encounter, once time passes."""
-    for condition in _LINGERING.values():
-        held = actor.state.conditions.get(condition)
-        if held and held.last_round is not None:
-            end_condition(actor, condition)

@@ -10,11 +10,13 @@ from domain.engine.system import Gauge
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
+from domain.mechanics.conditions import end_condition
 from domain.mechanics.time import TimeSpan
 from domain.rules.indecises import combat, dice, locations, melee, pools, secrets, senses, wounds
 from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
 from domain.rules.indecises.checks import IndecisesCheck, IndecisesCheckTerms
 from domain.rules.indecises.destiny import Purpose, SpendDestiny
+from domain.rules.indecises.former_rules import end_lingering_conditions, knock_out_outlasts_time
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.labels import LABELS
 from domain.rules.indecises.sheet import IndecisesSheetFields, given, view, write_sheet
@@ -118,7 +120,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
         super().apply_condition(actor, name, level, rounds)
         if name == Condition.KNOCKED_OUT:
             senses.set_knock_out_malus(actor, senses.RESIST_MALUS)
-        elif name == Condition.HANDICAPPED:
+        elif name == Condition.HANDICAPPED and not actor.state.conditions[name].longer_doses:
             locations.forget_maiming(actor)
 
     def remove_condition(self, actor: IndecisesActor, name: str) -> None:
@@ -175,10 +177,12 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
         set_hero(context, None)
 
     def time_passed(self, actor: IndecisesActor, span: TimeSpan) -> None:
-        """Ends heroic runs, melees and one-round conditions. Time heals no wound."""
+        """Ends heroic runs, melees and a K.O. Time heals no wound."""
         set_hero(actor.context, None)
         melee.release(actor)
-        locations.end_lingering_conditions(actor)
+        end_lingering_conditions(actor)
+        if actor.level(Condition.KNOCKED_OUT) and not knock_out_outlasts_time(actor.context):
+            end_condition(actor, Condition.KNOCKED_OUT)
         senses.let_coma_take_hold(actor)
 
     def characters_changed(self, context: IndecisesContext) -> None:

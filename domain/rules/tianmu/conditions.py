@@ -15,6 +15,7 @@ from domain.engine.fields import Flag, Model
 from domain.errors import Gone, Waivable
 from domain.language.text import Secret, Text
 from domain.mechanics.conditions import condition_name, end_condition
+from domain.mechanics.doses import give_dose, new_dose, set_aside
 from domain.rules.tianmu.former_rules import sleepers_hold_on
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
@@ -102,17 +103,19 @@ def worse(condition: str, one: int, other: int) -> int:
 
 
 def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = None) -> None:
-    """Gives a condition. If they already have it, the worse level stays, with its duration."""
+    """Gives a condition. If they already have it, the worse level counts while it lasts."""
     if condition == Condition.UNCONSCIOUS and not actor.sheet.hp:
         rounds = None
     held = actor.state.conditions.get(condition)
     if held is None or worse(condition, held.level, level) == level:
         if held is None or held != type(held)(level) or rounds is not None:
-            actor.give_condition(condition, level, rounds)
+            give_dose(actor, condition, level, rounds)
     elif held.secret is not None and not actor.context.hidden:
         # Players learn of the milder one, and the worse stays secret on top of it.
         actor.give_condition(condition, level, rounds)
         actor.emit(ConditionApplied(str(condition), held.level, held.last_round, held.secret))
+    else:
+        set_aside(actor, condition, new_dose(actor, level, rounds), under=held)
     sleeps = condition == Condition.ASLEEP and not sleepers_hold_on(actor.context)
     if (sleeps or condition == Condition.UNCONSCIOUS) and actor.sheet.holds:
         end(actor, Condition.GRAPPLED)

@@ -159,6 +159,9 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     ) -> None:
         conditions.apply(actor, name, level, rounds)
 
+    def worse_level(self, condition: str, one: int, other: int) -> int:
+        return conditions.worse(condition, one, other)
+
     def remove_condition(self, actor: TianmuActor, name: str) -> None:
         conditions.remove(actor, name)
 

@@ -3,13 +3,14 @@
 import pytest
 
 from domain.character import BlowSettled, ConditionRemoved
+from domain.encounter import TurnHeld
 from domain.errors import Gone
 from domain.rules.indecises.pools import ActionPointsChanged, AllowanceUsed, DestinySpent
 from domain.rules.indecises.senses import ComaTookHold, Died, KnockOutMalusChanged
 from domain.rules.indecises.wounds import ComaEnded, Healed, Wounded
 from tests.domain.mechanics.commands import damage, rename, update
 from tests.domain.rules.indecises.cast import fight, garance, hit, ogre, power, roll, spending
-from tests.support.scenario import failed, passed
+from tests.support.scenario import encounter, failed, passed
 
 KNOCK_OUT = {"type": "knock_out", "target": "garance"}
 COMA = KNOCK_OUT | {"coma": True}
@@ -97,7 +98,8 @@ def test_destiny_is_paid_as_far_as_it_goes(scenario):
     scenario.when(spending("action", amount=3)).then_refused("refused", "pas assez de Destin")
 
     bought = scenario.when(spending("action", amount=3), waive=True).then(
-        garance(AllowanceUsed("action", 3), DestinySpent(1), ActionPointsChanged(3))
+        garance(AllowanceUsed("action", 3), DestinySpent(1), ActionPointsChanged(3)),
+        encounter(TurnHeld("garance")),
     )
 
     assert bought.result["spent"] == 1
