@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import hmac
-from itertools import count
 
 from domain.dice.rolls import Die
 from domain.dice.source import Face, Faces
@@ -20,9 +19,11 @@ def commitment(secret: bytes) -> str:
 def fair_face(secret: bytes, nonce: str, name: str, position: int, die: Die) -> int:
     # Values past the last whole run of faces are thrown away, or low faces would be favoured.
     limit = _RANGE - _RANGE % die.sides
-    messages = (f"{nonce}\n{name}\n{position}\n{block}".encode() for block in count())
-    values = (int.from_bytes(hmac.digest(secret, message, "sha256")[:4]) for message in messages)
-    return die.first + next(value for value in values if value < limit) % die.sides
+    value, block = limit, 0
+    while value >= limit:
+        message = f"{nonce}\n{name}\n{position}\n{block}".encode()
+        value, block = int.from_bytes(hmac.digest(secret, message, "sha256")[:4]), block + 1
+    return die.first + value % die.sides
 
 
 class FairDice:

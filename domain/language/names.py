@@ -17,14 +17,16 @@ _UNKNOWN = Text(
     en="{what} “{name}” not found[ for {owner}].[ Nearest: {nearest}.]",
 )
 # Latin accents only: the marks of other scripts tell words apart.
-_PLAIN = dict.fromkeys(range(0x300, 0x370)) | str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
+_ACCENTS = re.compile("[\u0300-\u036f]+")
 _LONGEST_ID = 80
 _FEW = 8
 
 
 def plain(text: str) -> str:
     """The text without case, accents or runs of spaces."""
-    bare = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    # Several times quicker than `translate`, and every entry's text comes through here.
+    bare = bare.replace("œ", "oe").replace("æ", "ae").replace("’", "'")
     return " ".join(unicodedata.normalize("NFC", bare).split())
 
 

@@ -96,32 +96,39 @@ class AuditLogProjection(Projection[AuditLogView]):
             self.view.update([(self._index(was), self._index(now))])
 
     def _index(self, current: CurrentEntry) -> IndexedEntry:
-        entry, latest = current.entry, current.latest
-        views = [table_view(current, one) for one in (entry, current.standing.revised) if one]
-        if current.is_hidden and listeners(latest.outcome) != listeners(entry.outcome):
-            # A new listener must not find it by words that were meant for someone else.
-            views = views[-1:]
+        entry, revised = current.entry, current.standing.revised
+        latest = revised or entry
+        outcome, views = latest.outcome, [table_view(current, entry)]
+        heard_by = listeners(outcome)
+        if revised:
+            if current.is_hidden and heard_by != listeners(entry.outcome):
+                # A new listener must not find it by words that were meant for someone else.
+                views = []
+            views.append(table_view(current, revised))
         command = self.system.commands.get(entry.type)
-        free_text = free_text_fields(command) if command else []
+        free_text = free_text_fields(command) if command else ()
 
         def words(texts: list[str], fields: Json) -> str:
             told = " ".join(dict.fromkeys(texts))
-            typed = (fields.get(name) or "" for name in free_text)
-            untold = (text for text in typed if text not in told)
-            return plain(" ".join([told, *untold, entry.by.name]))
+            untold = [text for name in free_text if (text := fields.get(name) or "") not in told]
+            return " ".join([told, *untold, entry.by.name])
 
-        streams = {event.stream for event in (*entry.events, *latest.outcome.events)}
-        streams |= {CHARACTER + id_ for id_ in (*entry.named, *latest.named)}
-        shown = {CHARACTER + id_ for view in views for id_ in _characters_shown(view)}
-        for view in views if command else ():
-            shown |= {CHARACTER + id_ for id_ in characters_in(view["command"], marks_of(command))}
-        return IndexedEntry(
-            current,
-            words([entry.text, latest.outcome.text], latest.outcome.command),
-            words([view["text"] for view in views], views[-1]["command"]),
-            {stream: stream in shown for stream in sorted(streams)},
-            listeners(latest.outcome),
-        )
+        whole = words([entry.text, outcome.text], outcome.command)
+        open_ = words([view["text"] for view in views], views[-1]["command"])
+        whole_plain = plain(whole)
+
+        shown: set[str] = set()
+        for view in views:
+            shown.update(_characters_shown(view))
+            shown.update(characters_in(view["command"], marks_of(command)) if command else ())
+        streams = {event.stream: False for event in (*entry.events, *outcome.events)}
+        for id_ in (*entry.named, *latest.named):
+            streams[CHARACTER + id_] = False
+        for id_ in shown:
+            if CHARACTER + id_ in streams:
+                streams[CHARACTER + id_] = True
+        table_plain = whole_plain if open_ == whole else plain(open_)
+        return IndexedEntry(current, whole_plain, table_plain, streams, heard_by)
 
 
 def _characters_shown(view: Json) -> Iterator[str]:

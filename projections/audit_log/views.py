@@ -23,8 +23,10 @@ def can_see(current: CurrentEntry, reader: Reader) -> bool:
 
 def listeners(outcome: Outcome) -> dict[str, int]:
     """Whom it is whispered to, each with the seq that created them."""
-    whispers = (one.decode() for one in outcome.events if one.type == Whispered.topic)
-    return next((one.listeners for one in whispers if isinstance(one, Whispered)), {})
+    for stored in outcome.events:
+        if stored.type == Whispered.topic and isinstance(whisper := stored.decode(), Whispered):
+            return whisper.listeners
+    return {}
 
 
 def _is_author(current: CurrentEntry, reader: Reader) -> bool:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
+from operator import ne
 from typing import Any, NamedTuple
 
 import msgspec
@@ -48,7 +50,8 @@ class _Sheets(NamedTuple):
 class FieldHistoryProjection(RollupProjection):
     """Keyed by character, and by `NO_CHARACTER` for what belongs to the whole table.
 
-    A rollup maps each top-level field, and each `gauge_key`, to the values that it took.
+    A rollup maps each top-level field, and each `gauge_key`, to the values that it took,
+    each with the fields of a `FieldValue`.
     """
 
     name = "field_history"
@@ -59,17 +62,18 @@ class FieldHistoryProjection(RollupProjection):
         )
         latest: dict[str, _Sheets] = {}
         for played in block.entries:
-            anchor, _, seq = played.current.entry.position
-            place = (anchor, seq, played.current.outcome.session)
+            entry = played.current.entry
+            place = (entry.before or entry.seq, entry.seq, played.current.outcome.session)
             for id_ in _touched(played):
                 was = latest.get(id_) or _sheets(block, played.before, id_)
                 now = latest[id_] = _sheets(block, played.after, id_)
                 changed = _changed(was.gm, now.gm)
-                alike = was.table is was.gm and now.table is now.gm
                 for field in changed:
-                    rollups[id_].for_gm[field].append(FieldValue(*place, now.gm.get(field)))
-                for field in changed if alike else _changed(was.table, now.table):
-                    rollups[id_].for_table[field].append(FieldValue(*place, now.table.get(field)))
+                    rollups[id_].for_gm[field].append((*place, now.gm.get(field)))
+                if not (was.table is was.gm and now.table is now.gm):
+                    changed = _changed(was.table, now.table)
+                for field in changed:
+                    rollups[id_].for_table[field].append((*place, now.table.get(field)))
         return rollups
 
 
@@ -90,20 +94,22 @@ def _sheets(block: Block, world: AnyWorld, id_: str) -> _Sheets:
     character = world.characters.get(id_)
     if character is None:
         return _Sheets({}, {})
-    gauges = (gauge for gauge in system.gauges if not gauge.is_budget)
-    pools = {gauge_key(gauge.name): gauge.value(character.sheet) for gauge in gauges}
-    whole = WorldView(system, world)
-    if block.table_view(world).as_known(character).kind == "npc":
-        return _Sheets(whole.sheet(character) | pools, _npc_as_seen(block, world, character))
-    # Most sheets hide nothing from the table, and are then worked out once.
+    sheet = character.sheet
+    pools = {gauge_key(one.name): one.value(sheet) for one in system.gauges if not one.is_budget}
     withheld: set[int] = set()
-    seen = WorldView(system, world, block.disclosures, withheld).sheet(character) | pools
+    table = WorldView(system, world, block.disclosures, withheld)
+    if table.as_known(character).kind == "npc":
+        seen = _npc_as_seen(table, character)
+    else:
+        seen = table.sheet(character) | pools
+        if not withheld:
+            # Most sheets hide nothing from the table, and are then worked out once.
+            return _Sheets(seen, seen)
     block.withheld.update(withheld)
-    return _Sheets(whole.sheet(character) | pools if withheld else seen, seen)
+    return _Sheets(WorldView(system, world).sheet(character) | pools, seen)
 
 
-def _npc_as_seen(block: Block, world: AnyWorld, npc: AnyCharacter) -> Json:
-    view = block.table_view(world)
+def _npc_as_seen(view: WorldView, npc: AnyCharacter) -> Json:
     seen = view.sheet(npc)
     if npc.hidden and view.hides(npc.created):
         # Meeting an NPC tells neither when they were made, nor what they used to be called.
@@ -112,7 +118,9 @@ def _npc_as_seen(block: Block, world: AnyWorld, npc: AnyCharacter) -> Json:
 
 
 def _changed(old: Json, new: Json) -> list[str]:
-    gone = [field for field in old if field not in new] if old.keys() != new.keys() else []
+    if list(old) == list(new):
+        return list(compress(new, map(ne, old.values(), new.values())))
+    gone = [field for field in old if field not in new]
     return [field for field, value in new.items() if value != old.get(field)] + gone
 
 
@@ -123,9 +131,12 @@ def _touched(played: PlayedEntry) -> list[str]:
     # A sheet may show what follows from the house rules.
     if was.house_rules is not now.house_rules:
         return [*table, *played.after.characters]
-    changed = (one.now for one in played.transitions if one.now is not one.was)
-    ids = [one.id for one in changed if isinstance(one, Character)]
-    if any(isinstance(one.event, RoundStarted) for one in played.transitions):
+    ids, is_new_round = dict.fromkeys(table), False
+    for event, old, new in played.transitions:
+        is_new_round |= isinstance(event, RoundStarted)
+        if new is not old and isinstance(new, Character):
+            ids[new.id] = None
+    if is_new_round:
         # Their conditions may have a round less to run.
-        ids += (id_ for id_, one in played.after.characters.items() if one.conditions)
-    return [*table, *dict.fromkeys(ids)]
+        ids |= {id_: None for id_, one in played.after.characters.items() if one.conditions}
+    return list(ids)

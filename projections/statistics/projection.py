@@ -30,6 +30,10 @@ class _Flow(NamedTuple):
     is_health: bool
 
 
+_Dealt = tuple[str, int, Blow | None]
+"""Who dealt how much damage, and by which blow if it had waited."""
+
+
 class StatisticsProjection(RollupProjection):
     name = "statistics"
 
@@ -37,22 +41,29 @@ class StatisticsProjection(RollupProjection):
         gm: Tallies = {}
         table: Tallies = {}
         for played in block.entries:
-            flows, session = list(_flows(block, played)), played.current.outcome.session
-            _count_for_gm(tally_of(gm, session), played, flows)
-            _count_for_table(tally_of(table, session), played, flows, block)
+            outcome, flows = played.current.outcome, list(_flows(block, played))
+            for_gm, for_table = tally_of(gm, outcome.session), tally_of(table, outcome.session)
+            dealt = list(_damage_dealt(played, flows))
+            if flows or dealt or outcome.dice:
+                _count_for_gm(for_gm, played, flows, dealt)
+                _count_for_table(for_table, played, flows, dealt, block)
         return {"": Rollup(gm, table)}
 
 
-def _count_for_gm(tally: Tally, played: PlayedEntry, flows: list[_Flow]) -> None:
+def _count_for_gm(
+    tally: Tally, played: PlayedEntry, flows: list[_Flow], dealt: list[_Dealt]
+) -> None:
     _count_flows(tally, _unedited(played, flows))
     if dice := played.current.outcome.dice:
         _count_faces(tally, dice)
         _count_rolls(tally, played.transitions, with_chance=True)
-    for attacker, amount, _ in _damage_dealt(played, flows):
+    for attacker, amount, _ in dealt:
         tally.add(attacker, "damage_dealt", amount)
 
 
-def _count_for_table(tally: Tally, played: PlayedEntry, flows: list[_Flow], block: Block) -> None:
+def _count_for_table(
+    tally: Tally, played: PlayedEntry, flows: list[_Flow], dealt: list[_Dealt], block: Block
+) -> None:
     current, transitions, _, world = played
     hides = block.table_view(world).hides
     states = (state for one in transitions for state in (one.was, one.now))
@@ -61,17 +72,17 @@ def _count_for_table(tally: Tally, played: PlayedEntry, flows: list[_Flow], bloc
     if current.is_hidden:
         _count_flows(tally, _net(on_pcs))
         return
-    counted = _unedited(played, on_pcs)
-    causes = (transitions[flow.at].event for flow in counted)
-    in_sight = all(one.seen is not Seen.BY_GM and not hides(visibility_of(one)) for one in causes)
-    _count_flows(tally, counted if in_sight else _net(counted))
+    if counted := _unedited(played, on_pcs):
+        causes = (transitions[flow.at].event for flow in counted)
+        seen = all(one.seen is not Seen.BY_GM and not hides(visibility_of(one)) for one in causes)
+        _count_flows(tally, counted if seen else _net(counted))
 
     if dice := current.outcome.dice:
         view = table_view(current, current.latest)
         _count_faces(tally, {name: dice[name] for name in dice if name in view["dice"]})
         by_pcs = (one for one in transitions if getattr(one.now, "id", None) not in npcs)
         _count_rolls(tally, by_pcs, with_chance=shows_chance(view))
-    for who, amount, blow in _damage_dealt(played, flows):
+    for who, amount, blow in dealt:
         attacker = world.characters.get(who)
         if attacker and attacker.kind == "pc" and not (blow and blow.hidden and hides(blow.entry)):
             tally.add(who, "damage_dealt", amount)
@@ -107,10 +118,8 @@ def _net(flows: list[_Flow]) -> list[_Flow]:
     return list(totals.values())
 
 
-def _damage_dealt(
-    played: PlayedEntry, flows: list[_Flow]
-) -> Iterator[tuple[str, int, Blow | None]]:
-    """Who dealt how much: by this entry's own attack, or by a blow that had waited."""
+def _damage_dealt(played: PlayedEntry, flows: list[_Flow]) -> Iterator[_Dealt]:
+    """By this entry's own attack, or by a blow that had waited."""
     outcome, transitions = played.current.outcome, played.transitions
     if "pending" in outcome.result and outcome.result["damage"]:
         yield outcome.command["character"], outcome.result["damage"], None
@@ -142,7 +151,7 @@ def _count_faces(tally: Tally, dice: Faces) -> None:
 
 def _count_rolls(tally: Tally, transitions: Iterable[Transition], with_chance: bool) -> None:
     for roll, _, who in transitions:
-        if not (isinstance(roll, CheckRolled | FormulaRolled) and isinstance(who, Character)):
+        if not (isinstance(roll, (CheckRolled, FormulaRolled)) and isinstance(who, Character)):
             continue
         tally.add(who.id, "rolls")
         if roll.outcome:
