@@ -16,7 +16,7 @@ from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.visibility.disclosures import Disclosures, OpenContest
 from domain.visibility.markers import Visibility
-from domain.world import AnyWorld
+from domain.world import AnyWorld, replaced_keys
 
 NO_CHARACTER = ""
 """Stands for a character's id, on the pools that the whole table shares."""
@@ -46,6 +46,8 @@ class WorldView(NamedTuple):
 
     @property
     def characters(self) -> list[AnyCharacter]:
+        if not self.disclosures:
+            return list(self.world.characters.values())
         return [self.as_known(one) for id_, one in self.world.characters.items() if self.sees(id_)]
 
     def as_known(self, character: AnyCharacter) -> AnyCharacter:
@@ -108,8 +110,10 @@ class WorldView(NamedTuple):
                 durations[name] = max(0, last_round - self.world.round_of(character.id))
         return durations
 
-    def game(self) -> Json:
-        """The state, less the lists that hold seqs."""
+    def game(self, only: Iterable[str] | None = None) -> Json:
+        """The state, less the lists that hold seqs. It may keep to the sheets of `only` some."""
+        cast = self.world.characters
+        ids = cast if only is None else filter(cast.__contains__, only)
         campaign, encounters = self.world.campaign, list(map(self.encounter, self.encounters))
         return {
             "session": campaign.session,
@@ -118,7 +122,7 @@ class WorldView(NamedTuple):
             **self.system.campaign_view(self.world),
             "encounter": encounters[0] if encounters else None,
             "encounters": encounters,
-            "characters": {one.id: self.sheet(one) for one in self.characters},
+            "characters": {id_: self.sheet(cast[id_]) for id_ in ids if self.sees(id_)},
         } | self._preparation()
 
     def _preparation(self) -> Json:
@@ -187,7 +191,8 @@ class WorldView(NamedTuple):
 
 def changes(before: WorldView, after: WorldView) -> list[Json]:
     """Field by field. `character` is null for what belongs to the whole table."""
-    was, now = before.game(), after.game()
+    ids = _sheets_that_may_differ(before, after)
+    was, now = before.game(ids), after.game(ids)
     for game in (was, now):
         for encounter in game["encounters"]:
             # The order tells what the totals change.
@@ -202,6 +207,19 @@ def changes(before: WorldView, after: WorldView) -> list[Json]:
             old, new = ({"name": sheet["name"]} if sheet else {} for sheet in (old, new))
         found += ({"character": id_} | change for change in differences(old, new))
     return found + [{"character": None} | change for change in differences(was, now)]
+
+
+def _sheets_that_may_differ(before: WorldView, after: WorldView) -> list[str] | None:
+    """None for all. Besides its character, a sheet shows house rules, rounds and who is seen."""
+    old, new = before.world, after.world
+    ids = replaced_keys(old.characters, new.characters)
+    same_in_sight = all(before.sees(id_) == after.sees(id_) for id_ in ids)
+    if not same_in_sight or old.campaign.house_rules != new.campaign.house_rules:
+        return None
+    if replaced_keys(old.encounters, new.encounters):
+        replaced, everyone = set(ids), old.characters | new.characters
+        return [id_ for id_, one in everyone.items() if one.conditions or id_ in replaced]
+    return ids
 
 
 def differences(old: Any, new: Any, path: str = "") -> Iterator[Json]:
