@@ -14,7 +14,7 @@ from infrastructure.database.schema import FEED, campaigns, erasures, metadata
 _CAMPAIGN = select(campaigns).where(campaigns.c.id == bindparam("id"))
 _LOCKED_CAMPAIGN = _CAMPAIGN.with_for_update(key_share=True)
 _MOVE_HEAD = (
-    "UPDATE campaigns SET last_seq = :seq, last_hash = :hash, dice_secret = :secret,"
+    "UPDATE {schema}campaigns SET last_seq = :seq, last_hash = :hash, dice_secret = :secret,"
     " positions = :positions, size = :size, last_activity = :last_activity WHERE id = :id"
 )
 

@@ -10,6 +10,8 @@ from sqlalchemy import Connection, Table, TextClause, text
 
 from domain.json import Json
 
+SCHEMA = "schema"
+"""In a connection's `info`, what to put before each table's name. `then` has a place for it."""
 _LARGEST_BATCH = 2**20
 _ROW_OVERHEAD = 100
 
@@ -31,19 +33,20 @@ class Batch:
         """`then` is SQL to send along, which must not read the new rows."""
         waiting, self._rows, self._size = self._rows, defaultdict(list), 0
         if self._connection.dialect.name == "sqlite":
+            schema = self._connection.info.get(SCHEMA, "")
             for table, rows in waiting.items():
-                self._connection.exec_driver_sql(_sqlite_insert(table), rows)
+                self._connection.exec_driver_sql(_sqlite_insert(schema, table), rows)
             if then:
-                self._connection.exec_driver_sql(then, values)
+                self._connection.exec_driver_sql(then.format(schema=schema), values)
         elif waiting or then:
             values |= {t.name: msgspec.json.encode(rows).decode() for t, rows in waiting.items()}
             self._connection.execute(_in_one_trip(frozenset(waiting), then), values)
 
 
 @cache
-def _sqlite_insert(table: Table) -> str:
+def _sqlite_insert(schema: str, table: Table) -> str:
     names = table.columns.keys()
-    return f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
+    return f"INSERT INTO {schema}{table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
 
 
 @cache
@@ -53,4 +56,5 @@ def _in_one_trip(tables: frozenset[Table], then: str | None) -> TextClause:
         f" json_populate_recordset(CAST(NULL AS {name}), CAST(:{name} AS json)))"
         for name in sorted(table.name for table in tables)
     )
-    return text(f"{inserts and f'WITH {inserts} '}{then or 'SELECT'}")
+    last = then.format(schema="") if then else "SELECT"
+    return text(f"WITH {inserts} {last}" if inserts else last)

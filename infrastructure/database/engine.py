@@ -6,9 +6,10 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection, exc
+from sqlalchemy import Connection, event, exc
 
 from domain.errors import Unavailable
 from domain.language.text import Text
@@ -16,6 +17,7 @@ from infrastructure.database.address import parse_address
 from infrastructure.database.postgresql import postgresql_engine
 from infrastructure.database.purging import Purger
 from infrastructure.database.sqlite import create_file, sqlite_engine
+from infrastructure.database.staging import Stage, driver_of, put_views_in_front
 
 TIMEOUT = 30
 """Seconds to wait for a lock or a connection before giving up."""
@@ -50,9 +52,13 @@ class Database:
                 raise Unavailable(_DOWN(cause=f"{error.strerror}: {error.filename}")) from error
             self._writer = sqlite_engine(self.url, TIMEOUT, pool_size=1, max_overflow=0)
             self._reader = sqlite_engine(self.url, TIMEOUT, pool_size=4, max_overflow=-1)
+            self._stager = sqlite_engine(
+                self.url, TIMEOUT, pool_size=8, max_overflow=-1, pool_use_lifo=True
+            )
+            event.listen(self._stager, "connect", lambda new, _: put_views_in_front(new))
             self._purger = Purger(self.url, self._write_lock)
         else:
-            self._writer = self._reader = postgresql_engine(self.url, TIMEOUT)
+            self._writer = self._reader = self._stager = postgresql_engine(self.url, TIMEOUT)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -62,6 +68,22 @@ class Database:
             self._begin_writing(connection)
             yield connection
             connection.commit()
+
+    @contextmanager
+    def stage(self) -> Iterator[Stage]:
+        """For SQLite: a transaction on one campaign, which locks nothing until its `commit`."""
+        with _outages(), self._stager.connect() as connection:
+            connection.begin()
+            self._begin_on_sqlite(connection, "BEGIN")
+            yield Stage(connection, partial(self.writing_on, connection))
+
+    @contextmanager
+    def writing_on(self, connection: Connection) -> Iterator[None]:
+        """As `write`, on a connection to SQLite that has temporary tables to copy."""
+        sqlite = driver_of(connection)
+        with self._sole_writer(), _outages(), sqlite:
+            self._begin_on_sqlite(connection, "BEGIN IMMEDIATE")
+            yield
 
     @contextmanager
     def read(self, *, consistent: bool = False) -> Iterator[Connection]:
@@ -100,6 +122,7 @@ class Database:
         if self._purger:
             self._purger.close()
         self._reader.dispose()
+        self._stager.dispose()
         self._writer.dispose()
 
     def _begin_writing(self, connection: Connection) -> None:
@@ -113,6 +136,12 @@ class Database:
         else:
             # Reading that table also keeps a migration waiting until this transaction ends.
             self._require_revision(_last_value(connection, f"{begin}; {_REVISION}"))
+
+    def _begin_on_sqlite(self, connection: Connection, begin: str) -> None:
+        sqlite = driver_of(connection)
+        sqlite.execute(begin)
+        found = sqlite.execute(_REVISION).fetchall()
+        self._require_revision(found[0][0] if found else None)
 
     def _require_revision(self, found: str | None) -> None:
         if self.revision and found != self.revision:
@@ -154,6 +183,10 @@ def _last_value(connection: Connection, statements: str) -> str | None:
 def _outages() -> Iterator[None]:
     try:
         yield
+    except sqlite3.Error as error:
+        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            raise
+        raise Unavailable(_DOWN(cause=str(error))) from error
     except exc.SQLAlchemyError as error:
         cause = getattr(error, "orig", None)
         # The bare class is SQLite's word for a file that is damaged, or no database.

@@ -219,3 +219,5 @@ PROJECTIONS = (
     rollups,
     rollup_secrets,
 )
+HISTORY = (events, idempotency_keys, *PROJECTIONS)
+"""All that recording an entry writes, but for the campaign's row."""

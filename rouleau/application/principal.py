@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+import time
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import tzinfo
+from typing import TypeVar
 
 from domain.engine.system import AnySystem
 from domain.errors import Forbidden, Problem, Unauthorized
@@ -18,6 +20,7 @@ from domain.rules import rule_system
 from domain.visibility.disclosures import Disclosures
 from domain.world import AnyWorld
 from infrastructure.campaigns import CampaignRow
+from infrastructure.database.staging import Overtaken
 from infrastructure.members import (
     Member,
     fingerprint,
@@ -48,6 +51,9 @@ _SEVERAL_MEMBERS = Text(
 _EXTERNAL = "external:"
 _GM_ONLY = Text(fr="Seul le MJ peut faire cela.", en="Only the GM may do that.")
 _ID = re.compile("[0-9a-f]{16}")
+_STAGING_PATIENCE = 2.0
+"""Seconds after which work that keeps being overtaken takes the write lock, and so must end."""
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -105,12 +111,32 @@ class Principal:
                 if not (projected and uow.is_behind):
                     yield uow
                     return
-            with self.writing():
-                pass
+            self.update(lambda _: None)
+
+    def update(self, work: Callable[[UnitOfWork], T]) -> T:
+        """Runs work that records entries, in one transaction, and holds up no other campaign.
+
+        On SQLite it is staged, and run again if another process changes the campaign first.
+        """
+        give_up_at = time.monotonic() + _STAGING_PATIENCE
+        while self.store.database.is_sqlite:
+            try:
+                with self._transaction(staged=True) as uow:
+                    if not uow.is_behind:
+                        return work(uow)
+                    uow.catch_up()
+            except Overtaken:
+                if time.monotonic() >= give_up_at:
+                    break
+        with self.writing() as uow:
+            return work(uow)
 
     @contextmanager
     def writing(self, *, projected: bool = True) -> Iterator[UnitOfWork]:
-        """One transaction, with the campaign locked, that commits when the block ends."""
+        """One transaction, that commits when the block ends.
+
+        It locks the campaign and, on SQLite, all the others: `update` is for what may be long.
+        """
         while True:
             with self._transaction() as uow:
                 if not (projected and uow.is_behind):
@@ -120,11 +146,14 @@ class Principal:
                 uow.catch_up()
 
     @contextmanager
-    def _transaction(self) -> Iterator[UnitOfWork]:
-        with self.addressing(), self.store.database.write() as connection:
+    def _transaction(self, *, staged: bool = False) -> Iterator[UnitOfWork]:
+        database = self.store.database
+        with self.addressing(), ExitStack() as stack:
+            stage = stack.enter_context(database.stage()) if staged else None
+            connection = stage.connection if stage else stack.enter_context(database.write())
             uow = UnitOfWork(self, connection, lock=True)
             yield uow
-            uow.finish()
+            uow.finish(stage)
         if uow.changed:
             self.store.committed(self.campaign.id, uow.present)
 

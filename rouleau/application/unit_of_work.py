@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from domain.language.text import Text
 from domain.world import AnyWorld
 from infrastructure.campaigns import get_campaign, move_head
 from infrastructure.database.connection import CampaignConnection
+from infrastructure.database.staging import Stage
 from infrastructure.eventstore.application import CampaignApplication
 from infrastructure.eventstore.snapshots import SnapshotStore
 from infrastructure.eventstore.tracking import Positions
@@ -39,7 +41,7 @@ Progress = Callable[[int, int], None]
 
 
 class UnitOfWork:
-    """Opened by `Principal.reading` or `Principal.writing`."""
+    """Opened by `Principal.reading`, `Principal.writing` or `Principal.update`."""
 
     def __init__(self, principal: Principal, connection: Connection, *, lock: bool) -> None:
         campaign = get_campaign(connection, principal.campaign.id, lock=lock)
@@ -114,20 +116,25 @@ class UnitOfWork:
         self.application.recorder.insert_record(record)
         return self._project(record.entry(), record.hash)
 
-    def finish(self) -> None:
-        """All that is left to write before the commit."""
+    def finish(self, stage: Stage | None = None) -> None:
+        """All that is left to write before the commit. It commits the `stage`, if it is on one."""
         if self.changed:
             self.projections.update_rollups()
-            positions = msgspec.json.encode(self.positions, order="deterministic").decode()
-            move_head(
-                self.db,
-                hash=self.present.hash,
-                secret=self.dice_secret,
-                positions=positions,
-                size=self.size,
-                last_activity=self._last_activity,
-            )
-        self.db.flush()
+        is_due = stage and (self.changed or stage.holds_rows)
+        with stage.commit(self.campaign) if stage and is_due else nullcontext():
+            if self.changed:
+                self._move_head()
+            self.db.flush()
+
+    def _move_head(self) -> None:
+        move_head(
+            self.db,
+            hash=self.present.hash,
+            secret=self.dice_secret,
+            positions=msgspec.json.encode(self.positions, order="deterministic").decode(),
+            size=self.size,
+            last_activity=self._last_activity,
+        )
 
     def rollback(self) -> None:
         self.db.flush()

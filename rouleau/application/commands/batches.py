@@ -41,8 +41,9 @@ class Batch(Model):
 def play_batch(principal: Principal, raw: object, key: str | None = None) -> list[Json]:
     """Gives each entry as its command alone would be answered. The same `key` gives them again."""
     principal.require_gm()
-    commands, refusal = validate(Batch, raw).commands, None
-    with principal.writing() as uow:
+    commands = validate(Batch, raw).commands
+
+    def attempt(uow: UnitOfWork) -> tuple[UnitOfWork, list[CurrentEntry]] | Problem:
         # A unit of work of its own, so that `uow` is untouched when a refusal throws it away.
         trial = CommandHandler(UnitOfWork(principal, uow.connection, lock=True))
         try:
@@ -52,14 +53,19 @@ def play_batch(principal: Principal, raw: object, key: str | None = None) -> lis
         except Problem as problem:
             if not trial.has_drawn:
                 raise
-            # Whether a later command is refused can tell what an earlier one rolled. The lock is
-            # still held, so nothing can be played on that secret before it is replaced.
+            # Whether a later command is refused can tell what an earlier one rolled. So the
+            # refusal is told only once that secret is replaced, with nothing played on it.
             rekey = CommandHandler(uow).save(draft_rekey(uow, {"type": "rekey"}))
-            problem.extra["rekey"], refusal = rekey.seq, problem
-    if refusal:
-        raise principal.addressed(refusal)
-    if trial.uow.changed:
-        principal.store.committed(principal.campaign.id, trial.uow.present)
+            problem.extra["rekey"] = rekey.seq
+            return problem
+        return trial.uow, played
+
+    outcome = principal.update(attempt)
+    if isinstance(outcome, Problem):
+        raise principal.addressed(outcome)
+    uow, played = outcome
+    if uow.changed:
+        principal.store.committed(principal.campaign.id, uow.present)
     return [entry_view(current, principal.member) for current in played]
 
 

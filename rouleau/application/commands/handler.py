@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from domain.dice.fair import FairDice, commitment
 from domain.dice.source import no_draw
@@ -25,6 +26,7 @@ from rouleau.application.principal import HOST, Principal
 from rouleau.application.store import now
 from rouleau.application.unit_of_work import UnitOfWork
 
+T = TypeVar("T")
 _STALE = Text(
     fr="La partie a avancé : la dernière entrée est la {last}, et non la {expected}.",
     en="The game has moved on: the last entry is {last}, not {expected}.",
@@ -114,8 +116,14 @@ class CommandHandler:
         return uow.save(entry, draft.events, draft.world, draft.uncovers)
 
 
+def handle(principal: Principal, work: Callable[[CommandHandler], T]) -> T:
+    """`work` may be run again from the start, as in `Principal.update`."""
+    return principal.update(lambda uow: work(CommandHandler(uow)))
+
+
 @contextmanager
 def command_handler(principal: Principal) -> Iterator[CommandHandler]:
+    """For work that cannot be run twice. On SQLite, other campaigns wait until it ends."""
     with principal.writing() as uow:
         yield CommandHandler(uow)
 

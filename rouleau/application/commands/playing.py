@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from domain.errors import KeyReused
 from domain.history.entries import CurrentEntry
@@ -12,7 +12,7 @@ from domain.language.text import Text
 from infrastructure.idempotency import bind_key, bound_key
 from infrastructure.members import fingerprint
 from projections.audit_log.views import entry_view
-from rouleau.application.commands.handler import CommandHandler, command_handler
+from rouleau.application.commands.handler import CommandHandler, handle
 from rouleau.application.principal import Principal
 from rouleau.application.unit_of_work import UnitOfWork
 
@@ -24,15 +24,17 @@ _KEY_REUSED = Text(
 
 def play(principal: Principal, raw: object, key: str | None = None) -> Json:
     """Records a command and gives its entry. The same `key` gives the first answer again."""
-    with command_handler(principal) as handler:
-        return _play(handler, raw, key)
+    return handle(principal, lambda handler: _play(handler, raw, key))
 
 
-def play_together(principal: Principal, commands: Iterable[object], key: str) -> None:
+def play_together(principal: Principal, commands: Sequence[object], key: str) -> None:
     """Records all of the commands or none, and none of them twice for the same `key`."""
-    with command_handler(principal) as handler:
+
+    def play_each(handler: CommandHandler) -> None:
         for index, raw in enumerate(commands):
             _play(handler, raw, f"{key}\n{index}" if index else key)
+
+    handle(principal, play_each)
 
 
 def _play(handler: CommandHandler, raw: object, key: str | None) -> Json:

@@ -12,7 +12,7 @@ from domain.language.quotes import say_with_labels
 from domain.language.text import Phrase, Text
 from domain.mechanics.characters import written
 from projections.sheets.views import WorldView
-from rouleau.application.commands.handler import CommandHandler, accept, command_handler, draft
+from rouleau.application.commands.handler import CommandHandler, accept, draft, handle
 from rouleau.application.principal import Principal
 from rouleau.application.unit_of_work import Progress
 from rouleau.formats.formatter import Formatter
@@ -99,7 +99,8 @@ def import_roster(
     principal: Principal, roster: Roster, preview: bool = False, progress: Progress | None = None
 ) -> Imported:
     """A preview plays the same commands, and takes them back."""
-    with command_handler(principal) as handler:
+
+    def bring_all(handler: CommandHandler) -> Imported:
         importer = _Importer(handler, Imported(roster.columns), [*roster.warnings])
         for done, listed in enumerate(roster.characters, 1):
             importer.bring(listed)
@@ -109,7 +110,9 @@ def import_roster(
         if preview:
             handler.uow.rollback()
             imported.entries = []
-    return imported
+        return imported
+
+    return handle(principal, bring_all)
 
 
 class _Importer:

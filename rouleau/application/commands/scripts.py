@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from domain.errors import Problem
 from domain.history.entries import CurrentEntry
-from rouleau.application.commands.handler import CommandHandler, command_handler
+from rouleau.application.commands.handler import CommandHandler, handle
 from rouleau.application.principal import Principal
 from rouleau.application.unit_of_work import Progress
 from rouleau.formats.script import ScriptStep
@@ -16,8 +16,7 @@ def play_script(
     principal: Principal, steps: Sequence[ScriptStep], progress: Progress | None = None
 ) -> int:
     """Gives the seq of the last entry. A refusal names its line."""
-    with command_handler(principal) as handler:
-        return play_steps(handler, steps, progress)
+    return handle(principal, lambda handler: play_steps(handler, steps, progress))
 
 
 def play_steps(
