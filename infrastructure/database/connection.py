@@ -22,6 +22,7 @@ class CampaignConnection:
         self._connection, self.campaign, self.last = connection, campaign, last
         self._batch = Batch(connection)
         self._failure: BaseException | None = None
+        self.before_each_query: Callable[[], None] | None = None
 
     def add(self, table: Table, row: Json) -> None:
         """The row is sent before the next statement, or by `flush`."""
@@ -51,6 +52,8 @@ class CampaignConnection:
         """A failure may have lost rows or ended the transaction, so catching it mends nothing."""
         if self._failure:
             raise self._failure
+        if self.before_each_query:
+            self.before_each_query()
         try:
             return statement(*arguments)
         except BaseException as failure:

@@ -12,6 +12,8 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from domain.errors import Unavailable
 from domain.language.text import Text
 
+CONNECTIONS = 20
+"""At most. A server's read queue has fewer threads, by more than its write queue has."""
 TRUSTED_IDLE = 5.0
 """Seconds for which an unused connection is taken to be alive, unless its socket says not."""
 
@@ -44,8 +46,8 @@ def postgresql_engine(url: URL, timeout: int) -> Engine:
         engine = create_engine(
             url,
             isolation_level="AUTOCOMMIT",
-            pool_size=10,
-            max_overflow=10,
+            pool_size=CONNECTIONS,
+            max_overflow=0,
             pool_timeout=timeout,
             hide_parameters=True,
             connect_args=options | {"client_encoding": "utf8", "autocommit": True},

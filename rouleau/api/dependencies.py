@@ -3,8 +3,9 @@
 All are `async` and none reads the database, so that a request makes one trip to a thread.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -13,6 +14,7 @@ from rouleau.api.parameters import check_query, require_single
 from rouleau.application.principal import Principal, authenticate
 from rouleau.server.context import AppContext, app_context
 
+T = TypeVar("T")
 MEMBER_TOKEN = "memberToken"
 _host_token = HTTPBearer(
     scheme_name="hostToken",
@@ -30,6 +32,7 @@ _admin_token = HTTPBearer(
 class Caller:
     """The credentials sent to a campaign's route. `authenticate` turns them into a principal."""
 
+    request: Request
     context: AppContext
     access: "Access"
     campaign: str
@@ -49,6 +52,10 @@ class Caller:
             self.context.limiter.charge(self.principal)
         return self.principal
 
+    async def in_turn(self, work: Callable[[], T]) -> T:
+        """Runs work in the read queue. A route that is not `async` is run there whole."""
+        return await self.context.read_queue.answer(self.request, self.token, work)
+
 
 class Access(HTTPBearer):
     """The dependency that gives a route its `Caller`.
@@ -67,6 +74,7 @@ class Access(HTTPBearer):
         bearer = await super().__call__(request)
         acting_for = request.headers.get("on-behalf-of")
         request.state.caller = caller = Caller(
+            request=request,
             context=app_context(request),
             access=self,
             campaign=request.path_params["campaign"],

@@ -16,7 +16,8 @@ from rouleau.api.dependencies import Caller
 from rouleau.api.parameters import invalid_parameter
 from rouleau.server.languages import preferred_language
 from rouleau.server.problems import NO_ROUTE, problem_response
-from rouleau.server.streaming import PRIVATE
+from rouleau.server.read_queue import taking_turns
+from rouleau.server.streaming import PRIVATE, buffered
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -41,8 +42,10 @@ def no_content() -> Response:
 class ApiRoute(APIRoute):
     """A route that answers each refusal as a problem in its reader's language, and takes HEAD."""
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        if path.startswith(CAMPAIGN):
+            endpoint = taking_turns(endpoint, "caller")
+        super().__init__(path, endpoint, **options)
         if self.methods and "GET" in self.methods:
             self.methods.add("HEAD")
 
@@ -55,7 +58,7 @@ def answering_refusals(handler: Handler) -> Handler:
         try:
             if "\0" in request.scope["path"]:
                 raise NotFound(NO_ROUTE())
-            return await handler(request)
+            return await buffered(await handler(request))
         except RequestValidationError as failure:
             return await _refuse(request, invalid_parameter(request, failure))
         except Problem as problem:

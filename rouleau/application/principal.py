@@ -30,6 +30,7 @@ from infrastructure.members import (
     members_by_external_id,
 )
 from projections.sheets.views import WorldView
+from rouleau.application.cancellation import raise_if_cancelled
 from rouleau.application.store import Store
 from rouleau.application.unit_of_work import UnitOfWork
 from rouleau.formats.time_zones import zone_named
@@ -108,6 +109,7 @@ class Principal:
         while True:
             with self.addressing(), self.store.database.read(consistent=consistent) as connection:
                 uow = UnitOfWork(self, connection, lock=False)
+                uow.db.before_each_query = raise_if_cancelled
                 if not (projected and uow.is_behind):
                     yield uow
                     return

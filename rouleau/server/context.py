@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import hmac
+from collections.abc import Callable
+from typing import TypeVar
 
 from starlette.requests import HTTPConnection
 
@@ -17,9 +19,11 @@ from rouleau.server.feed import Feed
 from rouleau.server.metrics import Metrics
 from rouleau.server.origins import is_cross_site, is_local
 from rouleau.server.rate_limit import RateLimiter
+from rouleau.server.read_queue import ReadQueue
 from rouleau.server.settings import Settings
 from rouleau.server.write_queue import WriteQueue
 
+T = TypeVar("T")
 _HOST_ONLY = Text(
     fr="Il faut pour cela le jeton d'hôte de ce serveur (ROULEAU_HOST_TOKEN).",
     en="That takes this server's host token (ROULEAU_HOST_TOKEN).",
@@ -48,8 +52,8 @@ class AppContext:
         self.listens_everywhere = listens_everywhere
         self.metrics = Metrics(counters)
         self.limiter = RateLimiter(float(settings.rate_limit), counters)
-        self.feed = Feed(store, self.metrics)
-        self.write_queue = WriteQueue(store.database.is_sqlite)
+        self.read_queue, self.write_queue = ReadQueue(), WriteQueue()
+        self.feed = Feed(store, self.metrics, self.read_queue)
         self._named_origins = set(settings.cors_origins) - {"*"}
 
     def is_admin(self, token: str | None) -> bool:
@@ -82,6 +86,10 @@ class AppContext:
             for address in network_addresses():
                 return http_url(address, request.scope["server"][1])
         return used
+
+    async def run_import(self, work: Callable[[], T]) -> T:
+        """Imports take their turn in the read queue, as one campaign would."""
+        return await self.read_queue.run("", "imports", work)
 
     def close(self) -> None:
         """Closes the store too: a worker process has no later chance to."""

@@ -7,20 +7,31 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Callable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Hashable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from starlette.concurrency import run_in_threadpool
 
 from domain.errors import Unavailable
 from domain.history.entries import CurrentEntry
+from domain.json import Json
 from rouleau.application.principal import Principal, fingerprint
-from rouleau.application.queries.feed import PAGE, CampaignHead, campaign_heads, entries_after
+from rouleau.application.queries.feed import (
+    PAGE,
+    PAGE_BYTES,
+    CampaignHead,
+    campaign_heads,
+    entries_after,
+    entry_view,
+)
 from rouleau.application.store import Store
+from rouleau.formats.buffers import Buffer
 from rouleau.server.logs import log, log_outage
 from rouleau.server.metrics import Metrics
+from rouleau.server.read_queue import ReadQueue
 
 HEARTBEAT = 15.0
 POLL_INTERVAL = 0.4
@@ -37,6 +48,17 @@ class Update(NamedTuple):
     is_heartbeat: bool = False
 
 
+class Page(NamedTuple):
+    """Entries that are ready to send, and the seq of the last."""
+
+    data: Buffer
+    last: int
+
+
+Framing = Callable[[int, Json], bytes]
+"""How a stream writes an entry, given its seq and its view."""
+
+
 @dataclass
 class _Watch:
     """What the streams of one campaign share. `head` is None once it is erased."""
@@ -45,7 +67,7 @@ class _Watch:
     head: CampaignHead | None = None
     seen_at: float = 0
     changed: asyncio.Event = field(default_factory=asyncio.Event)
-    pages: dict[tuple[int, int], asyncio.Task[list[CurrentEntry]]] = field(default_factory=dict)
+    pages: dict[Hashable, asyncio.Task[Page | None]] = field(default_factory=dict)
 
     def wake(self) -> None:
         self.changed.set()
@@ -53,8 +75,8 @@ class _Watch:
 
 
 class Feed:
-    def __init__(self, store: Store, metrics: Metrics) -> None:
-        self._store, self._metrics = store, metrics
+    def __init__(self, store: Store, metrics: Metrics, read_queue: ReadQueue) -> None:
+        self._store, self._metrics, self._read_queue = store, metrics, read_queue
         self._watches: dict[str, _Watch] = {}
         self._stale: set[str] = set()
         self._poller: asyncio.Task[None] | None = None
@@ -97,25 +119,24 @@ class Feed:
             if not watch.followers:
                 del self._watches[id_]
 
-    async def page(self, update: Update, after: int) -> list[CurrentEntry]:
-        """The next entries, read once for all the followers that are at the same place.
+    async def page(self, update: Update, after: int, frame: Framing) -> Page | None:
+        """The next entries, read once for all of a member's streams that are at the same place.
 
         It waits out an outage, and gives nothing if the campaign is erased or the server stops.
         """
-        watch = self._watches[update.principal.campaign.id]
-        span = (after, min(update.seq, after + PAGE))
+        principal, upto = update.principal, min(update.seq, after + PAGE)
+        id_, key = principal.campaign.id, (after, upto, repr(principal.member), frame)
+        watch, read = self._watches[id_], partial(_read_page, principal, after, upto, frame)
         while not self._closed:
-            if span not in watch.pages:
-                reading = asyncio.create_task(
-                    run_in_threadpool(list, entries_after(update.principal, *span))
-                )
-                reading.add_done_callback(lambda _: watch.pages.pop(span))
-                watch.pages[span] = reading
+            if key not in watch.pages:
+                reading = asyncio.create_task(self._read_queue.run(id_, "streams", read))
+                reading.add_done_callback(lambda _: watch.pages.pop(key))
+                watch.pages[key] = reading
             try:
-                return await asyncio.shield(watch.pages[span])
+                return await asyncio.shield(watch.pages[key])
             except Unavailable:
                 await asyncio.sleep(POLL_INTERVAL)
-        return []
+        return None
 
     @property
     def closed(self) -> bool:
@@ -170,6 +191,21 @@ class Feed:
             if watch := self._watches.get(id_):
                 watch.head, watch.seen_at = found.get(id_), started
                 watch.wake()
+
+
+def _read_page(principal: Principal, after: int, upto: int, frame: Framing) -> Page | None:
+    last, room = after, PAGE_BYTES
+
+    def framed(entries: Iterator[CurrentEntry]) -> Iterator[bytes]:
+        nonlocal last, room
+        while room > 0 and (current := next(entries, None)):
+            data = frame(current.seq, entry_view(current, principal.member))
+            last, room = current.seq, room - len(data)
+            yield data
+
+    with closing(entries_after(principal, after, upto)) as entries:
+        data = Buffer(framed(entries))
+    return Page(data, last) if last > after else None
 
 
 def _current_principal(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from rouleau.application.commands import rosters
@@ -18,7 +17,10 @@ async def import_upload(
     """The file is received and read before it takes its turn in the write queue."""
     principal.require_gm()
     data = await large_body(request, LARGEST_FILE)
-    roster = await run_in_threadpool(rosters.read_file, principal, data, worksheet)
-    return await app_context(request).write_queue.run(
-        principal.campaign.id, lambda: rosters.import_roster(principal, roster, preview)
+    context, id_ = app_context(request), principal.campaign.id
+    roster = await context.read_queue.run(
+        id_, "rosters", lambda: rosters.read_file(principal, data, worksheet)
+    )
+    return await context.write_queue.run(
+        id_, lambda: rosters.import_roster(principal, roster, preview)
     )

@@ -7,6 +7,7 @@ import math
 import multiprocessing
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -27,6 +28,8 @@ from rouleau.server.signals import on_stop_signal
 
 KEEP_ALIVE = 130
 """Seconds. A proxy must be the one to close an idle connection, and Caddy waits 120."""
+_SWITCH_INTERVAL = 0.0005
+"""Seconds that a busy thread keeps the GIL from another. A command asks for it some 40 times."""
 _NO_START = Text(
     fr="Un processus du serveur n'a pas pu démarrer : le journal ci-dessus dit pourquoi.",
     en="A worker could not start: the log above says why.",
@@ -132,6 +135,7 @@ def _load_app(store: Store, settings: Settings, counters: Counters, everywhere: 
     store.database.keep_purged()
     # What is loaded by now stays, and a full collection through it stalls every request.
     gc.freeze()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     return app
 
 

@@ -18,6 +18,8 @@ from starlette.exceptions import HTTPException
 from domain.errors import Invalid, Problem, Unauthorized, Unavailable
 from domain.language.text import Text
 from rouleau.server.logs import log_outage
+from rouleau.server.read_queue import taking_turns
+from rouleau.server.streaming import buffered
 from rouleau.statuses import status_of
 from rouleau.web import access
 from rouleau.web.refusals import refusal_text
@@ -34,6 +36,8 @@ class PageRoute(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         if "GET" in options["methods"]:
             options["methods"] = ["GET", "HEAD"]
+        if "{campaign}" in path:
+            endpoint = taking_turns(endpoint, "visitor")
         super().__init__(path, endpoint, **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -41,7 +45,7 @@ class PageRoute(APIRoute):
 
         async def handle_page(request: Request) -> Response:
             try:
-                response = await handle(request)
+                response = await buffered(await handle(request))
             except Problem as problem:
                 response = await run_in_threadpool(_refusal, request.state.visitor, problem)
             for name, value in access.SECURITY_HEADERS.items():

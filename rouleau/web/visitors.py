@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
 from starlette.datastructures import MultiDict
 from starlette.requests import Request
@@ -23,6 +25,7 @@ from rouleau.web import access
 from rouleau.web.rendering import render, theme_of
 from rouleau.web.themes import Theme
 
+T = TypeVar("T")
 _NO_NUMBER = Text(
     fr="Il faut ici un numéro, et « {text} » n'en est pas un.",
     en="A number is needed here, and “{text}” is not one.",
@@ -57,6 +60,10 @@ class Visitor:
     @cached_property
     def formatter(self) -> Formatter:
         return Formatter(self.browser_language, no_break_spaces=True)
+
+    async def in_turn(self, work: Callable[[], T]) -> T:
+        """Runs work in the read queue. A campaign's view that is not `async` is run there whole."""
+        return await self.context.read_queue.answer(self.request, self.token, work)
 
     def text(self, name: str) -> str | None:
         return str(self.data.get(name, "")).replace("\0", "").strip() or None

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
-from starlette.concurrency import run_in_threadpool
 
 from rouleau.api.dependencies import (
     AnyMember,
@@ -72,8 +71,10 @@ async def import_campaign(
 ) -> Response:
     """Make a campaign from a GM's archive: JSON Lines, or gzip of it, under any Content-Type."""
     async with uploaded(request) as file:
-        imported = await run_in_threadpool(
-            archives.import_archive, context.store, file, **query.model_dump(), key=key, sender=host
+        imported = await context.run_import(
+            lambda: archives.import_archive(
+                context.store, file, **query.model_dump(), key=key, sender=host
+            )
         )
     return created(imported, base)
 

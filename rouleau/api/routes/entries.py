@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from fastapi import Header, Path, Query, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BeforeValidator, Field
-from starlette.concurrency import run_in_threadpool
 
 from domain.engine.fields import Label, Prose
 from domain.errors import UnknownName
@@ -33,7 +32,6 @@ from rouleau.api.routing import CAMPAIGN, Handler, answering_refusals, api_route
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading
-from rouleau.application.queries.reading import entry_view
 from rouleau.formats.json_reader import parse_json
 from rouleau.server.feed import Feed
 from rouleau.server.streaming import EVENTS, event_stream
@@ -110,7 +108,7 @@ async def send_command(
         return json_response(entry, 201, f"{request.scope['path']}/{entry['seq']}")
 
     if query.preview:
-        return await run_in_threadpool(preview)
+        return await caller.in_turn(preview)
     # A preview ignores its key.
     key = await idempotency_key(request)
     return await caller.context.write_queue.run(caller.campaign, record)
@@ -190,7 +188,8 @@ async def _events(
             if update.is_heartbeat:
                 yield HEARTBEAT
                 continue
-            reader = update.principal.member
-            while after < update.seq and (page := await feed.page(update, after)):
-                yield b"".join(data_event(entry.seq, entry_view(entry, reader)) for entry in page)
-                after = page[-1].seq
+            while after < update.seq and (page := await feed.page(update, after, data_event)):
+                for chunk in page.data:
+                    yield chunk
+                # An idle stream keeps no file open.
+                after, page = page.last, None

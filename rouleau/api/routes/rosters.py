@@ -13,6 +13,7 @@ from rouleau.api.parameters import QueryModel, Switch
 from rouleau.api.responses.rosters import RosterImport
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import rosters
+from rouleau.formats.buffers import Buffer
 from rouleau.server.rosters import import_upload
 from rouleau.server.streaming import download
 
@@ -52,4 +53,4 @@ async def import_roster(
 def export_roster(caller: LimitedGm, query: Annotated[ExportRosterQuery, Query()]) -> Response:
     """Download the characters in play, with hidden NPCs and the GM's notes. For a GM."""
     file = rosters.export_roster(caller.authenticate(), query.format, blank=query.blank)
-    return download(iter([file.content]), file.media_type, file.filename)
+    return download(iter(Buffer([file.content])), file.media_type, file.filename)

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 from domain.errors import NotFound
 from domain.history.entries import CurrentEntry, Standing
-from infrastructure.database.connection import PAGE
+from infrastructure.database.paging import PAGE, PAGE_BYTES
 from infrastructure.heads import CampaignHead, select_heads
 from projections.audit_log.views import entry_view
 from rouleau.application.principal import Principal
 from rouleau.application.store import Store
 
-__all__ = ["PAGE", "CampaignHead", "campaign_heads", "entries_after", "entry_view"]
+__all__ = ["PAGE", "PAGE_BYTES", "CampaignHead", "campaign_heads", "entries_after", "entry_view"]
 
 
 def campaign_heads(store: Store, ids: Sequence[str]) -> dict[str, CampaignHead]:

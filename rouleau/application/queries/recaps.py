@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby
-from tempfile import SpooledTemporaryFile
 
 from domain.history.entries import Position
 from domain.json import Json
@@ -22,6 +20,7 @@ from rouleau.application.queries.reading import corrected_world
 from rouleau.application.queries.recap_formats import CONTENT_SECURITY_POLICY, Part, Story
 from rouleau.application.queries.reviewing import game_sessions, session_among, tallies_by_session
 from rouleau.application.unit_of_work import UnitOfWork
+from rouleau.formats.buffers import Buffer
 from rouleau.formats.time_zones import zone_named
 
 __all__ = ["CONTENT_SECURITY_POLICY", "MEDIA_TYPES", "filename", "recap", "sessions"]
@@ -32,7 +31,6 @@ MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
 }
 _WRITERS = {"md": recap_formats.markdown, "html": recap_formats.html, "csv": recap_formats.csv}
-_CHUNK = 64 * 1024
 
 _A_FORMAT = Text(fr="Format", en="Format")
 _A_STYLE = Text(fr="Style", en="Style")
@@ -51,10 +49,11 @@ def sessions(principal: Principal) -> list[Json]:
 def recap(
     principal: Principal, format: str = "md", session: int | None = None, style: str = "full"
 ) -> Iterator[bytes]:
-    chunks = _spooled(principal, format, session, style)
-    # Any refusal comes now, while a status can still be sent.
-    next(chunks)
-    return chunks
+    """Written out first: the log is read at once, and a slow reader holds no connection."""
+    with principal.reading(consistent=True) as uow:
+        write = _WRITERS[find(_A_FORMAT, format, _WRITERS)]
+        story = _story(uow, session, find(_A_STYLE, style, _STYLES) == "story")
+        return iter(Buffer(piece.encode() for piece in write(story)))
 
 
 def filename(
@@ -69,18 +68,6 @@ def filename(
 
 def _ending(format: str) -> str:
     return re.sub("[^a-z]", "", plain(format))[:4]
-
-
-def _spooled(principal: Principal, format: str, session: int | None, style: str) -> Iterator[bytes]:
-    """Written out first: the log is read at once, and a slow reader holds no connection."""
-    with SpooledTemporaryFile(max_size=16 * _CHUNK) as file:
-        with principal.reading(consistent=True) as uow:
-            write = _WRITERS[find(_A_FORMAT, format, _WRITERS)]
-            for piece in write(_story(uow, session, find(_A_STYLE, style, _STYLES) == "story")):
-                file.write(piece.encode())
-        file.seek(0)
-        yield b""
-        yield from iter(partial(file.read, _CHUNK), b"")
 
 
 def _story(uow: UnitOfWork, session: int | None, in_brief: bool) -> Story:

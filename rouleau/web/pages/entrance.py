@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import BinaryIO
 
-from fastapi.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from domain.errors import Unauthorized
@@ -54,7 +53,7 @@ async def import_campaign(visitor: Uploader) -> Response:
         return enter_campaign(visitor, imported["id"], imported["gm_token"], is_copy=True)
 
     async with uploaded(visitor.request) as file:
-        return await run_in_threadpool(read, file)
+        return await visitor.context.run_import(lambda: read(file))
 
 
 @router.get("/join/{campaign}")

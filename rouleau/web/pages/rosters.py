@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from rouleau.application.principal import Principal
 from rouleau.application.queries.rosters import export_roster
+from rouleau.formats.buffers import Buffer
 from rouleau.formats.rosters.wording import read_as
 from rouleau.formats.spreadsheets.worksheet import BadRoster
 from rouleau.server.rosters import import_upload
@@ -32,7 +33,7 @@ def roster_file(visitor: Member) -> Response:
     is_csv, blank = visitor.text("format") == "csv", bool(visitor.text("blank"))
     visitor.charge_rate_limit()
     file = export_roster(visitor.principal, "csv" if is_csv else "xlsx", blank=blank)
-    return download(iter([file.content]), file.media_type, file.filename)
+    return download(iter(Buffer([file.content])), file.media_type, file.filename)
 
 
 @router.post("/roster")

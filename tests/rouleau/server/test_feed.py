@@ -11,6 +11,7 @@ import pytest
 
 from rouleau.server import feed
 from rouleau.server.metrics import Metrics
+from rouleau.server.read_queue import ReadQueue
 from tests.rouleau.api.client import NOTE, bearer, events_in, expect
 from tests.support.game import Game, shared_store
 from tests.support.server import wait_for
@@ -93,7 +94,7 @@ def test_a_heartbeat_comes_while_nothing_happens(monkeypatch):
     game = Game("qin")
 
     async def listen():
-        live = feed.Feed(shared_store(), Metrics())
+        live = feed.Feed(shared_store(), Metrics(), ReadQueue())
         try:
             async with (
                 asyncio.timeout(60),

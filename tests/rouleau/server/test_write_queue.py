@@ -3,6 +3,7 @@
 import asyncio
 import threading
 import time
+from functools import partial
 
 import pytest
 
@@ -11,7 +12,7 @@ from rouleau.server.write_queue import WriteQueue
 
 
 def test_a_busy_campaign_keeps_its_order_and_holds_up_no_other():
-    write_queue, release, done = WriteQueue(one_writer=False), threading.Event(), []
+    write_queue, release, done = WriteQueue(), threading.Event(), []
 
     async def crowd():
         jobs = [lambda: release.wait(60), *(lambda n=n: done.append(n) for n in range(50))]
@@ -27,13 +28,13 @@ def test_a_busy_campaign_keeps_its_order_and_holds_up_no_other():
 
 
 def test_a_command_that_waited_too_long_is_not_played():
-    write_queue, played, started = WriteQueue(one_writer=True, timeout=0.2), [], threading.Event()
+    write_queue, played, started = WriteQueue(timeout=0.2), [], threading.Event()
 
     async def queue():
         slow = asyncio.create_task(
             write_queue.run("one", lambda: started.wait(60) and time.sleep(0.3))
         )
-        late = asyncio.create_task(write_queue.run("other", lambda: played.append("late")))
+        late = asyncio.create_task(write_queue.run("one", lambda: played.append("late")))
         await asyncio.sleep(0)
         started.set()
         with pytest.raises(Unavailable):
@@ -43,3 +44,16 @@ def test_a_command_that_waited_too_long_is_not_played():
     asyncio.run(queue())
     write_queue.close()
     assert played == []
+
+
+def test_campaigns_take_turns_when_threads_are_short(monkeypatch):
+    monkeypatch.setattr("rouleau.server.write_queue.THREADS", 1)
+    write_queue, done = WriteQueue(), []
+
+    async def crowd():
+        sent = "aaaaabbc"
+        await asyncio.gather(*(write_queue.run(one, partial(done.append, one)) for one in sent))
+
+    asyncio.run(crowd())
+    write_queue.close()
+    assert "".join(done) == "abcabaaa"
