@@ -155,7 +155,10 @@ class Principal:
             connection = stage.connection if stage else stack.enter_context(database.write())
             uow = UnitOfWork(self, connection, lock=True)
             yield uow
-            uow.finish(stage)
+            if stage:
+                uow.commit(stage)
+            else:
+                uow.finish()
         if uow.changed:
             self.store.committed(self.campaign.id, uow.present)
 

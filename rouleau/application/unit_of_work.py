@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -116,25 +115,28 @@ class UnitOfWork:
         self.application.recorder.insert_record(record)
         return self._project(record.entry(), record.hash)
 
-    def finish(self, stage: Stage | None = None) -> None:
-        """All that is left to write before the commit. It commits the `stage`, if it is on one."""
+    def finish(self) -> None:
+        """All that is left to write before the commit."""
         if self.changed:
             self.projections.update_rollups()
-        is_due = stage and (self.changed or stage.holds_rows)
-        with stage.commit(self.campaign) if stage and is_due else nullcontext():
-            if self.changed:
-                self._move_head()
-            self.db.flush()
+            positions = msgspec.json.encode(self.positions, order="deterministic").decode()
+            move_head(
+                self.db,
+                hash=self.present.hash,
+                secret=self.dice_secret,
+                positions=positions,
+                size=self.size,
+                last_activity=self._last_activity,
+            )
+        self.db.flush()
 
-    def _move_head(self) -> None:
-        move_head(
-            self.db,
-            hash=self.present.hash,
-            secret=self.dice_secret,
-            positions=msgspec.json.encode(self.positions, order="deterministic").decode(),
-            size=self.size,
-            last_activity=self._last_activity,
-        )
+    def commit(self, stage: Stage) -> None:
+        """Finishes work that is on a stage, and does all that it can before taking the lock."""
+        if self.changed:
+            self.projections.update_rollups()
+        if self.changed or stage.holds_rows:
+            with stage.commit(self.campaign):
+                self.finish()
 
     def rollback(self) -> None:
         self.db.flush()
