@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from domain.engine.commands import Command
 from domain.engine.context import Actor, AnyContext
@@ -37,6 +37,9 @@ def attack_modifier(modifier: int) -> Iterator[Term]:
 
 class CommandWithTerms(Command):
     """A character's command that may set terms. Its sentence shows them, whoever sends it."""
+
+    gm_flags: ClassVar[tuple[str, ...]] = ()
+    """Its fields that are the GM's to judge whatever their value, so a form may leave them out."""
 
     def terms(self, context: AnyContext) -> Iterator[Term]:
         """Those that it sets. An override adds to what `super()` gives."""

@@ -213,6 +213,8 @@ class RollingCommand(JudgedCommand):
 class DualityCommand(DualityOptions, RollingCommand, CommandWithTerms):
     """A command that rolls, and may take the duality die."""
 
+    gm_flags = ("important", "tense")
+
     def terms(self, context: TianmuContext) -> Iterator[Term]:
         yield from super().terms(context)
         if self.important:

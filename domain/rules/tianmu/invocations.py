@@ -12,10 +12,7 @@ from domain.engine.events import stored_as
 from domain.errors import LimitReached, Waivable
 from domain.language.names import name_key
 from domain.language.text import Text
-from domain.rules.tianmu.attempts import (
-    PlannedRoll,
-    RollOptions,
-)
+from domain.rules.tianmu.attempts import PlannedRoll, RollOptions
 from domain.rules.tianmu.budgets import BudgetEvent
 from domain.rules.tianmu.damage import DamageShare
 from domain.rules.tianmu.sheet import amount_roll
@@ -100,7 +97,7 @@ class Invocation(NamedTuple):
     def rank(self) -> int:
         return LOWEST_RANK if self.power.rank is None else self.power.rank
 
-    def plan_roll(self, options: RollOptions, attacked: Sequence[str] = ()) -> PlannedRoll:
+    def plan_roll(self, options: RollOptions, targets: Sequence[str]) -> PlannedRoll:
         return PlannedRoll(
             self.actor,
             Skill(self.power.field, self.power.specialisation),
@@ -108,7 +105,7 @@ class Invocation(NamedTuple):
             physical=self.is_attack or not self.is_spell,
             fights=True,
             attacks=self.is_attack,
-            contact=attacked if self.is_melee else (),
+            contact=targets if self.is_melee else (),
         )
 
     def harms(self, prefix: str = "") -> list[DamageShare]:

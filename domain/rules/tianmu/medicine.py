@@ -113,7 +113,7 @@ class TianmuTreat(DualityCommand):
 
     def _plan_roll(self, doctor: TianmuActor) -> PlannedRoll:
         skill = Skill.on_sheet(doctor, self.field, None)._replace(specialisation=_medicine(doctor))
-        return PlannedRoll(doctor, skill, self.options)
+        return PlannedRoll(doctor, skill, self.options, contact=[self.target])
 
 
 def _medicine(doctor: TianmuActor) -> str:

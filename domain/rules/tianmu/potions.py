@@ -58,6 +58,9 @@ class UsePotion(SkillOptions, AttackCommand):
     def is_violent(self, actor: TianmuActor) -> bool:
         return self.poison is not None
 
+    def is_attack(self, context: TianmuContext) -> bool:
+        return self.poison is not None
+
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         actor, attack = context.character(self.character), self._attack_roll(context)
         if not self.thrown:

@@ -127,11 +127,8 @@ class UsePower(AttackCommand, Targeted):
         return self._attack(used) if used.is_attack else self._check(used)
 
     def _plan_roll(self, used: Invocation) -> PlannedRoll:
-        if not used.is_attack:
-            return used.plan_roll(self.options)
-        attacked = [target.id for target in self.recipients(used.actor.context)]
-        planned = used.plan_roll(self.options, attacked)
-        return planned._replace(bonus=self.range_bonus(used.is_melee))
+        planned = used.plan_roll(self.options, [target.id for target in self._targets(used)])
+        return planned._replace(bonus=self.range_bonus(used.is_melee) if used.is_attack else 0)
 
     def _check(self, used: Invocation) -> TianmuPowerResult:
         only_with("attack", self, "defence", "engaged", "vulnerable")

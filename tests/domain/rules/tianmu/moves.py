@@ -39,6 +39,7 @@ CAST = [
         "bugi": {
             "Iai": {"school": "Sabre", "surcharge": 2, "damage": 8, **_BLADE},
             "Balayage": {"school": "Poing", "condition": "vulnerable", "reaction": True},
+            "Estoc": {"school": "Sabre", "damage": "1d4", "attack": True, **_BLADE},
         },
         "counters": {"ryō": 12},
     },
@@ -61,6 +62,7 @@ CAST = [
         "spells": {
             "Étincelle": {"surcharge": 1, "damage": "1d6+1", **_MAGIC},
             "Brasier": {"surcharge": 2, "damage": 9, **_MAGIC},
+            "Trait": {"damage": 3, "condition": "purification", "attack": True, **_MAGIC},
             "Rosée": {"heal": "1d4+2", "rank": 2, "reaction": True, **_MAGIC},
         },
         "familiar": "Kitsune",
@@ -88,7 +90,11 @@ CAST = [
         "specialisations": {"zzsecret nage": 2},
         "weapons": {"zzsecret griffes": {"damage": 3}},
         "magic": ["zzsecret eau"],
-        "spells": {"Noyade": {"damage": 2, "condition": "vulnerable"}, "zzsecret sort": {}},
+        "spells": {
+            "Noyade": {"damage": 2, "condition": "vulnerable"},
+            "Morsure": {"damage": "1d4", "condition": "asleep", "attack": True, "kind": "melee"},
+            "zzsecret sort": {},
+        },
         "familiar": "zzsecret crabe",
     },
 ]
@@ -155,7 +161,8 @@ def _terms(rng, sheet):
     return {
         **_skill(rng, sheet),
         **sometimes(rng, 0.9, difficulty=rng.randint(6, 13)),
-        **_flags(rng, "important", "tense", "group", "physical", "stealth"),
+        **_flags(rng, "important", "tense", "group", "stealth"),
+        **one_of(rng, 0.2, "physical", [True, False]),
         **sometimes(rng, 0.1, against="corruption"),
     }
 
@@ -186,10 +193,11 @@ def attack(rng, state):
         if len({sheet["weapons"][name]["kind"] for name in sheet["wielding"]}) > 1:
             others = _other(rng, state, sheet, lambda one: one["id"] != aim["target"])
             aim["second_target"] = others["id"]
+    return {"type": "attack", **_effort(rng, state, sheet), **aim, **_attack_options(rng)}
+
+
+def _attack_options(rng):
     return {
-        "type": "attack",
-        **_effort(rng, state, sheet),
-        **aim,
         **_flags(rng, "surprise", "flanking", "engaged"),
         **sometimes(rng, 0.15, vulnerable="damage"),
         **sometimes(rng, 0.15, damage_bonus=rng.randint(-2, 3)),
@@ -209,14 +217,15 @@ def _power(type_, field, shelf):
     def move(rng, state):
         sheet = _ready(rng, state, lambda one: open_names(one, shelf))
         name = rng.choice(open_names(sheet, shelf) or ["Iai"])
-        reacts = sheet.get(shelf, {}).get(name, {}).get("reaction")
+        power = sheet.get(shelf, {}).get(name, {})
         crowd = {"targets": list({_anyone(rng, state)["id"]: None for _ in range(2)})}
         return {
             "type": type_,
             **_effort(rng, state, sheet),
             field: name,
             **(crowd if rng.random() < 0.2 else _aim(rng, state, sheet)),
-            **sometimes(rng, 0.5 if reacts else 0, reaction=True),
+            **sometimes(rng, 0.5 if power.get("reaction") else 0, reaction=True),
+            **(_attack_options(rng) if power.get("attack") else {}),
         }
 
     return move
@@ -227,7 +236,8 @@ def tag_team(rng, state):
     partner = _other(rng, state, sheet, _is_pc, _can_act)
     command = {"type": "tag_team", "character": sheet["id"], "partner": partner["id"]}
     if rng.random() < 0.3:
-        return command | _skill(rng, sheet) | {"difficulty": rng.randint(8, 14)}
+        physical = one_of(rng, 0.3, "physical", [True, False])
+        return command | _skill(rng, sheet) | physical | {"difficulty": rng.randint(8, 14)}
     foe = _anyone(rng, state, lambda one: not _is_pc(one))
     spell = one_of(rng, 0.4, "partner_spell", open_names(partner, "spells"))
     return command | {"target": foe["id"]} | spell
@@ -254,7 +264,7 @@ def spend_fear(rng, state):
         {"for": "inflict", "target": sufferer["id"], "condition": rng.choice(CONDITIONS), **amount},
         *([{"for": "token"}, {"for": "seize"}] if state["encounter"] else []),
     ]
-    return {"type": "fear.spend", **rng.choice(uses)}
+    return {"type": "fear.spend", **rng.choice(uses), **sometimes(rng, 0.2, hidden=True)}
 
 
 def end_phase(rng, state):
@@ -283,7 +293,9 @@ def use_familiar(rng, state):
     sheet = _ready(rng, state, lambda one: one["familiar"])
     action = rng.choice(["run", "hide", "watch", "help", "help", "mordre"])
     to = sometimes(rng, 0.5 if action == "help" else 0, to="evasion")
-    return {"type": "familiar", "character": sheet["id"], "action": action, **to}
+    rolls = [{"roll": True}, {"difficulty": rng.randint(6, 11), **_skill(rng, sheet)}]
+    roll = rng.choice(rolls) | _effort(rng, state, sheet) if rng.random() < 0.4 else {}
+    return {"type": "familiar", "character": sheet["id"], "action": action, **to, **roll}
 
 
 def wake(rng, state):
@@ -348,7 +360,8 @@ def update_character(rng, state):
         {"fields": {rng.choice(["Corps", "Âme"]): rng.choice([1, 3, None])}},
         {"specialisations": {"Arme martiale": rng.choice([1, 4, None])}},
         {"weapons": {rng.choice(["katana", "yari"]): rng.choice([{"hands": 2}, None])}},
-        {"spells": {"Brasier": rng.choice([{"surcharge": 1}, None])}},
+        {"spells": {"Brasier": rng.choice([{"surcharge": 1}, {"attack": True}, None])}},
+        {"bugi": {"Iai": {"attack": rng.random() < 0.5, "kind": rng.choice(["ranged", None])}}},
         {"magic": rng.choice([[], ["Vent"]])},
         {"asks_defence": rng.random() < 0.5},
     ]
@@ -357,8 +370,12 @@ def update_character(rng, state):
 
 
 def set_house_rules(rng, state):
-    flag = rng.choice(["ties_succeed", "fear_only_when_tense", "fear_passes_turn"])
-    rules = [{flag: rng.random() < 0.5}, {"fear_per_leftover_token": rng.randint(0, 3)}]
+    flags = ["ties_succeed", "fear_only_when_tense", "fear_passes_turn", "players_set_terms"]
+    rules = [
+        {rng.choice(flags): rng.random() < 0.5},
+        {"fear_per_leftover_token": rng.randint(0, 3)},
+        {"physical_skills": rng.choice([[], ["Esprit", "Tir"], None])},
+    ]
     return {"type": "house_rules.set", "rules": rng.choice(rules)}
 
 

@@ -256,3 +256,22 @@ def test_sleep_wears_off_by_tokens_by_damage_or_by_an_allys_action(scenario):
     scenario.when(do("wake", "akira", target="yuna")).accepted()
     assert (scenario.conditions("yuna"), scenario.tokens) == ({}, 2)
     scenario.when(do("wake", "yuna")).then_refused("refused", "ne touche pas")
+
+
+@pytest.mark.parametrize(
+    ("listed", "specialisation", "change"),
+    [
+        (["medecine"], "Médecine", 3),
+        (["Arme"], "Arme (sabre)", 3),
+        (["Arme"], "Armurerie", -3),
+        ([], "Tir", -3),
+    ],
+)
+def test_a_house_rule_lists_what_is_physical(scenario, listed, specialisation, change):
+    scenario.given(
+        {"type": "house_rules.set", "rules": {"physical_skills": listed}},
+        update("akira", specialisations={specialisation: 1}),
+        give("akira", "corrupted", 2),
+    )
+
+    assert scenario.when(check(specialisation=specialisation)).result["total"] == 8 + change

@@ -214,3 +214,18 @@ def test_only_the_gm_spends_fear(game):
     game.play(fear_at(1))
 
     assert game.player("akira").refusal(fear_for("hinder", target="akira")).code == "forbidden"
+
+
+def test_an_absent_pc_gains_no_hope_from_a_session(scenario):
+    scenario.given(update("yuna", absent=True), {"type": "session.start"})
+
+    assert (scenario.of("akira", "hope"), scenario.of("yuna", "hope")) == (1, 0)
+
+
+@pytest.mark.parametrize(("before", "after"), [(2, 3), (3, 3), (5, 5)])
+def test_an_absence_caps_the_fear_gained_and_takes_none_away(scenario, before, after):
+    scenario.given(fear_at(before), update("yuna", absent=True))
+
+    scenario.given(check(dice={"duality": FEAR}, tense=True))
+
+    assert scenario.fear == after

@@ -194,6 +194,7 @@ def test_each_pc_starts_one_tag_team_a_session(scenario):
         oni(Wounded(5 + 1 + 2 - 2)),
         campaign(FearGained(1)),
     )
+    assert [scenario.of(who, "tag_team_used") for who in ("akira", "yuna")] == [True, False]
     scenario.given(hope_at("akira", 3), hope_at("yuna", 3))
 
     scenario.when(TAG_TEAM).then_refused("limit_reached")

@@ -4,7 +4,19 @@ import pytest
 
 from domain.errors import Forbidden
 from tests.domain.mechanics.commands import damage, give, update
-from tests.domain.rules.tianmu.cast import HIT, MISS, do, hope_at, hope_for, smash
+from tests.domain.rules.tianmu.cast import (
+    HIT,
+    MISS,
+    check,
+    do,
+    fear_at,
+    fear_for,
+    hope_at,
+    hope_for,
+    smash,
+    strike,
+)
+from tests.infrastructure.archives.kit import exported, verified
 
 
 def leaks(seen, word="zzsecret"):
@@ -119,3 +131,55 @@ def test_the_table_knows_only_the_milder_of_a_hidden_poison_and_an_open_one(game
     assert seen["text"].endswith("niveau 5.")
     assert game.player("akira").sheet("akira")["conditions"] == {"poisoned": 5}
     assert game.sheet("akira")["conditions"] == {"poisoned": 2}
+
+
+def all_they_read(player):
+    return [player.state(), player.entries(), exported(player).decode()]
+
+
+@pytest.mark.parametrize("condition", ["vulnerable", "grappled", "fearsome"])
+@pytest.mark.parametrize("real_dice", [False, True])
+def test_the_die_of_a_hidden_condition_is_not_named(game, condition, real_dice):
+    game.play(give("oni", condition, 2, hidden=True))
+    akira = game.player("akira")
+
+    seq = game.play(strike({condition: 3} if real_dice else {}))["seq"]
+
+    assert condition in game.entry(seq)["dice"]
+    assert "roll" in akira.entry(seq)["dice"]
+    assert not leaks(all_they_read(akira), condition)
+    assert verified(exported(akira))["fault"] is None
+
+
+def test_a_change_to_the_past_does_not_name_the_die_that_it_gives(game):
+    seq, akira = game.play(strike())["seq"], game.player("akira")
+
+    game.play(give("oni", "vulnerable", hidden=True), before=seq, on_conflict="recompute")
+    game.play(type="amend", entry=seq, reroll=True, on_conflict="recompute")
+
+    assert "vulnerable" in game.entry(seq)["now"]["dice"]
+    assert not leaks(all_they_read(akira), "vulnerable")
+    assert verified(exported(akira))["fault"] is None
+
+
+def test_a_hidden_hindrance_is_neither_on_the_sheet_nor_in_the_roll(game):
+    game.play_all([fear_at(2), fear_for("hinder", target="akira", hidden=True)])
+    akira = game.player("akira")
+    assert game.sheet("akira")["waiting"] == {"hinder": 1}
+    assert not leaks(all_they_read(akira), "hinder")
+
+    seen = akira.play(check())
+
+    [die] = game.entry(seen["seq"])["dice"]["hinder"]
+    assert seen["result"]["total"] == 7 - (die["face"] + 1)
+    assert not leaks([seen, *all_they_read(akira)], "hinder")
+
+
+def test_a_hidden_hindrance_adds_to_an_open_one_only_once_it_is_revealed(game):
+    game.play_all([fear_at(3), fear_for("hinder", target="akira")])
+    hidden, akira = game.play(fear_for("hinder", target="akira", hidden=True)), game.player("akira")
+    assert akira.sheet("akira")["waiting"] == {"hinder": 1}
+
+    game.play(type="reveal", entry=hidden["seq"])
+
+    assert akira.sheet("akira")["waiting"] == {"hinder": 2}
