@@ -132,3 +132,10 @@ def test_a_hidden_hindrance_keeps_its_die_from_the_table():
     played = first_and_today(fear_at(1), fear_for("hinder", target="akira", hidden=True), check())
 
     assert ["hinder" in decision.redacted["dice"] for _, decision in played] == [True, False]
+
+
+def test_a_sentence_gives_the_terms():
+    played = first_and_today(strike(modifier=2, important=True))
+
+    said = "(Modalités : modificateur de +2 et jet important.)"
+    assert [decision.text.endswith(said) for _, decision in played] == [False, True]
