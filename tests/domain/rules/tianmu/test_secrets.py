@@ -183,3 +183,24 @@ def test_a_hidden_hindrance_adds_to_an_open_one_only_once_it_is_revealed(game):
     game.play(type="reveal", entry=hidden["seq"])
 
     assert akira.sheet("akira")["waiting"] == {"hinder": 2}
+
+
+@pytest.mark.parametrize("policy", ["cascade", "recompute", "keep"])
+def test_an_open_undo_does_not_name_the_hidden_die_that_it_hands_on(game, policy):
+    game.play(give("oni", "vulnerable", hidden=True))
+    first, second = game.play_all([strike(), strike()])
+
+    plan = game.play(type="undo", entries=[first], on_conflict=policy)["result"]
+
+    assert [(one["seq"], one["reason"]) for one in plan["conflicts"]] == [(second, "dice")]
+    assert not leaks(all_they_read(game.player("akira")), "vuln")
+
+
+def test_an_amendment_does_not_name_the_hidden_die_whose_face_it_corrects(game):
+    game.play(give("oni", "vulnerable", hidden=True))
+    seq = game.play(strike({"vulnerable": 1}))["seq"]
+
+    game.play(type="amend", entry=seq, dice={"vulnerable": 4})
+
+    assert game.entry(seq)["now"]["result"]["total"] == 17 + 4
+    assert not leaks(all_they_read(game.player("akira")), "vuln")
