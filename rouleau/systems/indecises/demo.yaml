@@ -35,7 +35,8 @@
   items: {cataplasme: {quantity: 4, note: Varech et moutarde.}}
   profile: {Métier: Herboriste., Faiblesse: Rancunière.}
 
-- {type: session.start, title: Le battant envolé}
+# La campagne se jouait jusqu'ici sur papier.
+- {type: session.start, number: 12, title: Le battant envolé}
 - type: note
   text: >-
     À Port-Peut-Être, la mer ne remonte que si on la sonne. Or, ce matin, Barnabé a tiré la corde

@@ -58,6 +58,13 @@
   counters: {ryō: 7}
   items: {gants d'archer: 1}
   current: {hp: 15}
+- type: character.create
+  name: Ren
+  absent: true
+  hp_max: 18
+  fields: {Corps: 2, Esprit: 1}
+  specialisations: {Pêche: 3}
+  profile: {Histoire: Parti relever ses nasses. Il a dit qu'il n'en avait pas pour longtemps.}
 
 # Première séance : le pont.
 - {type: session.start, title: Un goût de cendre}

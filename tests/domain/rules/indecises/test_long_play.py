@@ -23,7 +23,7 @@ def test_the_demo_plays_to_an_open_fight_and_holds_the_law():
 
     state, later_blow = game.state(), game.entry(labels["assommoir"])
     assert state["seq"] >= 100
-    assert (state["session"], state["encounter"]["turn"]) == (3, "garance")
+    assert (state["session"], state["encounter"]["turn"]) == (14, "garance")
     assert [contest["entry"] for contest in state["contests"]] == [labels["botte"]]
     assert (later_blow["result"]["damage"], later_blow["now"]["result"]["damage"]) == (2, 3)
     miss = game.entry(labels["moulinet"])["now"]
