@@ -39,10 +39,12 @@ NOTE, QUANTITY = "note", "quantity"
 _LONGEST_CELL: Final = 2**19
 
 _NO_NUMBER = Text(
-    fr="il manque un nombre après « {text} ». Un nom qui contient une virgule se met entre "
-    "guillemets.",
-    en="a number is missing after “{text}”. A name that holds a comma goes between quotation "
-    "marks.",
+    fr="il manque un nombre après « {text} ».[ {hint}]",
+    en="a number is missing after “{text}”.[ {hint}]",
+)
+_QUOTE_A_COMMA = Text(
+    fr="Un nom qui contient une virgule se met entre guillemets.",
+    en="A name that holds a comma goes between quotation marks.",
 )
 _NO_NAME = Text(fr="il manque un nom avant « {text} ».", en="a name is missing before “{text}”.")
 _NO_TEXT = Text(
@@ -100,9 +102,11 @@ def _read_numbers(text: str, is_set_apart: bool) -> list[tuple[str, int]]:
     if is_set_apart and not any(found[:-1]):
         entries, found = [text], [_name_and_number(text)]
     for entry, pair in zip(entries, found, strict=True):
+        if pair is None and whole_number(entry) is not None:
+            raise Malformed(_NO_NAME(text=printable(entry)))
         if pair is None:
-            why = _NO_NUMBER if whole_number(entry) is None else _NO_NAME
-            raise Malformed(why(text=printable(entry)))
+            hint = _QUOTE_A_COMMA() if any(found) else None
+            raise Malformed(_NO_NUMBER(text=printable(entry), hint=hint))
     return [(name, read_number(number)) for name, number in filter(None, found)]
 
 

@@ -23,7 +23,7 @@ SMALL = xlsx(A=[["Nom", "Esprit"], ["Al", 1]])
         ("Chi", "15-sept", "made a date"),
         ("Type", "Guerrier", "one of PC and NPC"),
         ("Absent", "peut-être", "neither yes nor no"),
-        ("Talents", "Forge, Jianshu 2", "a number is missing after “Forge”"),
+        ("Talents", "Forge, Jianshu 2", "a number is missing after “Forge”. A name that holds a"),
         ("Talents", "Forge 2,5", "“2,5” is not a whole number"),
         ("Talents", "Forge 2, forge 3", "“forge” is there twice"),
         ("Talents", "Forge 9", "at most 6"),
