@@ -46,6 +46,19 @@ def send(page):
     expect(dialog(page)).to_be_hidden()
 
 
+def open_sheet(page, name):
+    button(sheet(page, name), name).click()
+    expect(dialog(page).get_by_role("region", name="Items")).to_be_visible()
+
+
+def page_to_print(page):
+    return page.get_by_role("link", name="Page to print").evaluate("link => link.href")
+
+
+def pages_in(pdf):
+    return len(re.findall(rb"/Type /Page\b", pdf))
+
+
 class Html(HTMLParser):
     """`words` are all that a person reads or hears, and `sent` what its form would send."""
 

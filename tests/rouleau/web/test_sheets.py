@@ -1,66 +1,13 @@
-"""The full sheet, loot, and the page to print."""
-
-import re
+"""The full sheet, and the page to print."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.rouleau.web.pages import PHONE, button, dialog, field, send, settle, sheet
+from tests.rouleau.web.pages import button, dialog, field, open_sheet, page_to_print, pages_in, send
 from tests.rouleau.web.scenes import CASTS
 
 STORY = {"Gift": "Tiger's <b>claw</b>", "Past": "Born by the river.\nThen came the war."}
 MEI = {"type": "character.update", "character": "mei"}
-
-
-def open_sheet(page, name):
-    button(sheet(page, name), name).click()
-    expect(dialog(page).get_by_role("region", name="Items")).to_be_visible()
-
-
-def pages_in(pdf):
-    return len(re.findall(rb"/Type /Page\b", pdf))
-
-
-def test_loot_is_awarded_with_the_session_then_paid_and_given_on_a_phone(new_game, visit):
-    game = new_game()
-    game.play({"type": "character.create", "name": "Peng"} | CASTS["qin"])
-    game.play({"type": "character.create", "name": "Lao", "absent": True} | CASTS["qin"])
-    game.play_all([MEI | {"profile": STORY, "gm_notes": "A spy"}, {"type": "session.start"}])
-    gm = visit(game)
-    button(gm, "More").click()
-    button(gm, "End the session").click()
-    field(gm, "Counters: name 1").fill("coins")
-    field(gm, "Counters: value 1").fill("30")
-    field(gm, "Items: name 1").fill("pill")
-    field(gm, "Items: quantity 1").fill("2")
-    field(gm, "Items: text 1").fill("Bitter")
-    settle(gm)
-    send(gm)
-    award, end = game.entries()[-2:]
-    assert (award["text"], award["session"]) == ("Mei and Peng gain 30 coins and pill ×2.", 1)
-    assert end["type"] == "session.end"
-
-    phone = visit(game.player("mei"), **PHONE)
-    open_sheet(phone, "Mei")
-    expect(dialog(phone).get_by_role("region", name="Profile")).to_contain_text(STORY["Gift"])
-    expect(dialog(phone)).not_to_contain_text("A spy")
-    assert Axe().run(phone).violations_count == 0
-    button(dialog(phone), "Pay").click()
-    field(phone, "coins (30)").fill("31")
-    expect(phone.locator("#refusal")).to_contain_text("it takes 31, and Mei has 30")
-    field(phone, "coins (30)").fill("5")
-    send(phone)
-    open_sheet(phone, "Mei")
-    button(dialog(phone), "Give").click()
-    field(phone, "Peng").check()
-    field(phone, "pill (2)").fill("1")
-    settle(phone)
-    assert phone.evaluate("document.documentElement.scrollWidth") == 360
-    send(phone)
-
-    assert game.sheet("mei")["counters"] == {"coins": 25}
-    assert game.sheet("peng")["items"] == {"pill": {"quantity": 3, "note": "Bitter"}}
 
 
 def test_the_sheets_form_writes_a_story_and_warns_of_a_dangling_name(new_game, visit):
@@ -91,7 +38,7 @@ def test_a_sheet_prints_on_one_page_without_the_gms_secrets(new_game, visit, sys
     page = visit(game)
     open_sheet(page, "Mei")
 
-    page.goto(page.get_by_role("link", name="Page to print").evaluate("link => link.href"))
+    page.goto(page_to_print(page))
 
     words = page.locator("main").inner_text()
     assert [one in words for one in (STORY["Gift"], "rope ×2", "spy", "Cursed")] == [1, 1, 0, 0]
