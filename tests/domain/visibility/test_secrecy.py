@@ -23,6 +23,9 @@ from tests.support.server import Server
 WORD, NEAR_MISS, DIFFICULTY = "zzsecret", "zzsecre", 987_500
 # The difficulty, or a margin against it, as a number of its own and not part of a hash.
 MARKER = re.compile(rf"{WORD}|(?<![\w.])987\d{{3}}(?!\w)", re.IGNORECASE)
+SPY = "espion"
+"""An NPC whom the table sees, and whose sheet is full of the marker."""
+BELONGINGS = {"counters": {WORD: 9}, "items": {f"Clef {WORD}": {"quantity": 9, "note": WORD}}}
 CAMPAIGN = "/v1/campaigns/{campaign}"
 
 
@@ -42,6 +45,8 @@ class SecretiveGm:
         ghost = {"name": f"Ombre {WORD}", "id": f"{WORD}-ombre", "hidden": True}
         self.game.play(cast[-1] | ghost)
         self.game.play(cast[-1] | {"name": f"Prince {WORD}", "id": "masque", "known_as": "Masque"})
+        spy = {"name": "Espion", "id": SPY} | BELONGINGS | self._story()
+        self.about_the_spy = {self.game.play(cast[-1] | spy)["seq"]}
         self.game.play(type="template.save", name=f"Spectre {WORD}", like=ghost["id"])
         foes = [{"template": f"Spectre {WORD}", "count": 2}]
         self.game.play(type="encounter.prepare", name=f"Piège {WORD}", foes=foes)
@@ -69,6 +74,23 @@ class SecretiveGm:
         else:
             self._try(command)
 
+    def equip_the_spy(self):
+        """In open entries. The description dangles, so that a warning bears the marker too."""
+        command = self.rng.choice(
+            [
+                {"type": "award", "target": SPY} | BELONGINGS,
+                {"type": "pay", "character": SPY, "items": {f"Clef {WORD}": 1}},
+                {"type": "give", "character": SPY, "target": "masque", "counters": {WORD: 1}},
+                {"type": "character.update", "character": SPY} | BELONGINGS | self._story(),
+            ]
+        )
+        with suppress(Problem):
+            self.about_the_spy.add(self.game.play(command)["seq"])
+
+    def _story(self):
+        text = f"{WORD} {self.rng.randint(1, 9)}"
+        return {"profile": {WORD: text}, "descriptions": {f"Botte {WORD}": text}}
+
     def change_the_past(self):
         past = PastMoves(self.rng, self.game, self.moves)
         command = getattr(past, self.rng.choice([m for m in PAST_MOVES if m != "reveal"]))()
@@ -77,10 +99,10 @@ class SecretiveGm:
             return
         if command["type"] in PREPARATION_TYPES:
             command = self._prepared(command)
-        if target["visibility"] == "hidden":
+        if target["visibility"] == "hidden" or target["seq"] in self.about_the_spy:
             # Amended, a name or a title might stand on a sheet that the table sees.
             command.pop("changes", None)
-            self._try(command | {"note": WORD})
+            self._try(command | ({"note": WORD} if target["visibility"] == "hidden" else {}))
         elif "before" in command and MARKER.search(json.dumps(command)):
             self._try(command | {"hidden": True})
         elif not MARKER.search(json.dumps(command)):
@@ -101,7 +123,7 @@ class SecretiveGm:
 
     def _try(self, command):
         with suppress(Problem):
-            if not self._gives_a_name_away(command):
+            if not (self._gives_a_name_away(command) or _hands_a_secret_over(command)):
                 self.game.play(self._with_notes(command))
 
     def _gives_a_name_away(self, command):
@@ -118,6 +140,12 @@ class SecretiveGm:
         if command["type"] not in ("character.create", "character.update", "template.save"):
             return command
         return command | {"gm_notes": f"{WORD} {self.rng.randint(1, 9)}"}
+
+
+def _hands_a_secret_over(command):
+    """A PC's sheet is open to the table, whatever was put on it and however."""
+    makes_a_pc = (command | command.get("changes", {})).get("kind") == "pc"
+    return makes_a_pc or (command["type"] == "give" and MARKER.search(json.dumps(command)))
 
 
 def with_a_near_miss(rng, command):
@@ -152,6 +180,7 @@ def what_a_player_can_read(http, game):
             for field in [
                 NEAR_MISS,
                 *fields & {"conditions", "afflictions", "name", "counters", "gm_notes"},
+                *(("items", "profile", "descriptions") if id_ == SPY else ()),
             ]
         ],
         "/explain": [f"?field={field}" for field in (NEAR_MISS, "fear", "tokens")],
@@ -243,6 +272,8 @@ def test_no_marker_reaches_a_player(server, system, seed):
         browser, clicks = Reader(with_cookies, player), Random(seed)
         for turn in range(200):
             gm.change_the_past() if turn % 6 == 5 else gm.play()
+            if turn % 10 == 0:
+                gm.equip_the_spy()
             if turn % 4 == 0:
                 fetched += what_a_player_is_answered(http, gm, pcs)
             if turn % 40 == 39:
