@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from domain.engine.aggregate import Aggregate, InitialState, aggregate_projector
 from domain.engine.events import DomainEvent, Seen, stored_as
 from domain.json import Json
 from domain.language.text import Language
+from domain.visibility.markers import Mark, StoredText
 
 CAMPAIGN = "campaign"
 """The name of its stream."""
@@ -61,7 +62,7 @@ class HouseRulesSet(DomainEvent, frozen=True):
 class SessionStarted(DomainEvent, frozen=True):
     seen = Seen.BY_TABLE
     number: int
-    title: str | None
+    title: StoredText | None
 
     def mutate(self, campaign: AnyCampaign) -> AnyCampaign:
         return replace(campaign, sessions=self.number, in_session=True)
@@ -88,7 +89,7 @@ class TimePassed(DomainEvent, frozen=True):
 @stored_as("NoteWritten")
 class NoteWritten(DomainEvent, frozen=True):
     seen = Seen.BY_TABLE
-    text: str
+    text: StoredText
 
 
 @stored_as("Whispered")
@@ -103,7 +104,7 @@ class FormulaRolled(DomainEvent, frozen=True):
     """On the stream of the character who rolled, if there is one."""
 
     seen = Seen.BY_TABLE
-    formula: str
+    formula: Annotated[str, Mark.FORMULA]
     total: int
     outcome: str | None
 

@@ -19,6 +19,7 @@ from domain.visibility.markers import (
     TOTAL,
     TRUE_NAME,
     CharacterId,
+    StoredText,
     Visibility,
 )
 
@@ -75,7 +76,7 @@ class Blow(Struct, frozen=True):
 
 class Item(Struct, frozen=True):
     quantity: int = 1
-    note: str | None = None
+    note: StoredText | None = None
 
 
 class FormerName(Struct, frozen=True):
@@ -206,7 +207,7 @@ class DefenceChosen(DomainEvent, frozen=True):
 @stored_as("ProfileWritten")
 class ProfileWritten(DomainEvent, frozen=True):
     seen = Seen.ON_PC
-    profile: dict[str, str]
+    profile: dict[str, StoredText]
 
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         return replace(character, profile=self.profile)
@@ -224,7 +225,7 @@ class ItemsWritten(DomainEvent, frozen=True):
 @stored_as("DescriptionsWritten")
 class DescriptionsWritten(DomainEvent, frozen=True):
     seen = Seen.ON_PC
-    descriptions: dict[str, str]
+    descriptions: dict[str, StoredText]
 
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         return replace(character, descriptions=self.descriptions)
@@ -232,7 +233,7 @@ class DescriptionsWritten(DomainEvent, frozen=True):
 
 @stored_as("GmNotesWritten")
 class GmNotesWritten(DomainEvent, frozen=True):
-    gm_notes: str | None
+    gm_notes: StoredText | None
 
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         return replace(character, gm_notes=self.gm_notes)
@@ -297,7 +298,7 @@ class ItemChanged(DomainEvent, frozen=True):
     seen = Seen.ON_PC
     item: str
     by: int
-    note: str | None = None
+    note: StoredText | None = None
 
     def mutate(self, character: AnyCharacter) -> AnyCharacter:
         held = character.items.get(self.item, Item(0))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.engine.aggregate import Aggregate, InitialState, aggregate_projector, without
 from domain.engine.events import DomainEvent, Seen, stored_as
-from domain.visibility.markers import CharacterId, Visibility
+from domain.visibility.markers import CharacterId, StoredText, Visibility
 
 ENCOUNTER = "encounter/"
 """With the seq of the entry that started an encounter, the name of its stream."""
@@ -55,7 +55,7 @@ AnyEncounter = Encounter[Any]
 class EncounterStarted(DomainEvent, frozen=True, omit_defaults=True):
     seen = Seen.BY_TABLE
     entry: int
-    name: str | None
+    name: StoredText | None
     characters: tuple[CharacterId, ...]
     ambush: bool
     hidden: bool

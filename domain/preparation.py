@@ -6,12 +6,15 @@ again only once the GM has touched it.
 
 from __future__ import annotations
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
 from domain.engine.aggregate import Aggregate, InitialState, aggregate_projector, without
 from domain.engine.events import DomainEvent, stored_as
 from domain.json import Json
 from domain.language.names import match
+from domain.visibility.markers import Mark
 
 PREPARATION = "preparation"
 """The name of its stream."""
@@ -31,7 +34,7 @@ class Preparation(Aggregate, frozen=True):
 @stored_as("TemplateSaved")
 class TemplateSaved(DomainEvent, frozen=True):
     name: str
-    sheet: Json
+    sheet: Annotated[Json, Mark.SHEET]
 
     def mutate(self, held: Preparation) -> Preparation:
         return replace(held, templates=_with(held.templates, self.name, self.sheet))

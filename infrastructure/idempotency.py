@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, insert, select, update
 
-from infrastructure.database.connection import CampaignConnection
+from infrastructure.database.connection import CampaignConnection, pages
 from infrastructure.database.schema import idempotency_keys, token_keys
+
+FORGOTTEN = ""
+"""In place of the hash of a redacted request, with which a guess at its words could be tried."""
 
 _KEY = select(idempotency_keys.c.request_hash, idempotency_keys.c.seq).where(
     idempotency_keys.c.campaign == bindparam("campaign"),
@@ -23,6 +26,18 @@ def bound_key(db: CampaignConnection, key_hash: str) -> tuple[str, int] | None:
 
 def bind_key(db: CampaignConnection, key_hash: str, request_hash: str, seq: int) -> None:
     db.add(idempotency_keys, {"key_hash": key_hash, "request_hash": request_hash, "seq": seq})
+
+
+def forget_requests(db: CampaignConnection, seqs: list[int]) -> None:
+    """Their keys stay bound, or a late retry would record the words again."""
+    keys = update(idempotency_keys).where(idempotency_keys.c.campaign == db.campaign)
+    for page in pages(seqs):
+        db.run(keys.where(idempotency_keys.c.seq.in_(page)).values(request_hash=FORGOTTEN))
+
+
+def forget_invitation(db: CampaignConnection, member: str) -> None:
+    keys = update(token_keys).filter_by(campaign=db.campaign, member=member)
+    db.run(keys.values(request_hash=FORGOTTEN))
 
 
 class TokenKey(NamedTuple):

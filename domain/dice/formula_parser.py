@@ -35,7 +35,7 @@ from domain.dice.formula_terms import (
 from domain.dice.formula_tokens import Tokens, refuse, require_small
 from domain.dice.rolls import Die
 from domain.errors import BadFormula
-from domain.language.text import Text
+from domain.language.text import BLANK, Text
 
 MAX_LENGTH: Final = 200
 MAX_DICE: Final = 1_000
@@ -67,6 +67,7 @@ _AMBIGUOUS_X = Text(
     en='"x" explodes dice, as in x>=5; to multiply, write *',
 )
 
+_LABEL = re.compile(r"\[[^][]+\]")
 _HASH_COMMENT = re.compile(r"\[[^][]*\]|(#)")
 # A digit may be a bonus in words, as in "plus 3", which must not be dropped in silence.
 _WORD_COMMENT = re.compile(r"""\s(?=[(«“"']?\s?[^\W\d_]\D*\Z)""")
@@ -83,14 +84,29 @@ class ParsedFormula(NamedTuple):
 def parse(text: str) -> ParsedFormula:
     if len(text) > MAX_LENGTH:
         refuse(MAX_LENGTH + 1, _TOO_LONG(limit=MAX_LENGTH))
+    return _read(text)[0]
+
+
+def blank_words(text: str) -> str:
+    """The same formula, with its labels and its comment blanked."""
+    end = _read(text)[1]
+    formula = _LABEL.sub(BLANK, text[:end])
+    if not text[end:].strip().removeprefix("#"):
+        return formula + text[end:]
+    commented = f"{formula.rstrip()} # {BLANK}"
+    return commented if len(commented) <= MAX_LENGTH else formula
+
+
+def _read(text: str) -> tuple[ParsedFormula, int]:
+    """Also gives where its comment starts."""
     text = text[: next((one.start() for one in _HASH_COMMENT.finditer(text) if one[1]), None)]
     try:
-        return _Parser(text).formula()
+        return _Parser(text).formula(), len(text)
     except BadFormula:
         # The longest reading wins, since "4d6 kh" is a formula and no comment.
         for space in reversed(list(_WORD_COMMENT.finditer(text))):
             with suppress(BadFormula):
-                return _Parser(text[: space.start()]).formula()
+                return _Parser(text[: space.start()]).formula(), space.start()
         raise
 
 

@@ -89,6 +89,16 @@ class Request(Model):
         """The faces of real dice that the sender entered, by name."""
         return {n: faces if isinstance(faces, list) else [faces] for n, faces in self.dice.items()}
 
+    @classmethod
+    def fixed_texts(cls, sent: Json) -> set[str]:
+        """The fields of free text that are a keyword or a key here, which a redaction leaves."""
+        return set()
+
+    @classmethod
+    def decided_by_texts(cls, sent: Json) -> Json:
+        """The fields that say what its free text decided, for a redaction to add in its place."""
+        return {}
+
     def recorded(self) -> Json:
         """The fields sent, in a form that can be sent again."""
         fields = self.model_dump(

@@ -126,8 +126,11 @@ Label = Annotated[
 ]
 FreeText = Annotated[Prose, Mark.FREE_TEXT]
 """A person's own words, such as a note or a reason."""
-Title = Annotated[Label, Mark.FREE_TEXT]
+Title = Annotated[Label, Mark.FREE_TEXT, Mark.TITLE]
 """A name that a person makes up, where a `Label` may also be one to look up."""
+KeyTitle = Annotated[Title, Mark.NAME]
+"""A title that later commands find its bearer by, such as a character's name."""
+FormulaText = Annotated[Prose, Mark.FORMULA]
 Remark = Annotated[FreeText | None, Field(exclude_if=lambda text: text is None)]
 """Optional free text that a dump leaves out while there is none, as stored sheets do."""
 Named = Annotated[dict[Label, V], EachKeyOnce, AfterValidator(distinct)]

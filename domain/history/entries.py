@@ -23,9 +23,12 @@ from domain.visibility.disclosures import (
     disclosure_events,
 )
 
-FORMAT = 1
+FORMAT = 2
 CREATION = "campaign.create"
-HISTORY_TYPES = frozenset({"undo", "redo", "amend", "contest", "ruling", "reveal", "rekey"})
+REDACTION = "redact"
+HISTORY_TYPES = frozenset(
+    {"undo", "redo", "amend", "contest", "ruling", "reveal", "rekey", REDACTION}
+)
 
 Audience = Literal["table", "author", "gm"]
 Status = Literal["active", "undone", "amended"]
@@ -112,6 +115,14 @@ class Revised(DomainEvent, frozen=True):
     entries: tuple[RevisedEntry, ...]
 
 
+class Redaction(Struct, frozen=True, omit_defaults=True):
+    """By seq, the digest of each part as it was blanked, and the new pledges of hidden entries."""
+
+    table: dict[int, str] = {}
+    sealed: dict[int, str] = {}
+    pledges: tuple[str, ...] = ()
+
+
 class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     """One recorded command, as docs/archives.md describes it.
 
@@ -143,6 +154,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     hidden_with: int | None = None
     """Revealing that entry reveals this one."""
     views: RedactedViews = field(default=RedactedViews(), name="sights")
+    redaction: Redaction | None = None
 
     @property
     def position(self) -> Position:

@@ -58,6 +58,10 @@ class Cause(Enum):
         fr="ce que voit la table contredit la partie scellée ({what})",
         en="what the table sees disagrees with the sealed part ({what})",
     )
+    REDACTION = Text(
+        fr="son texte a été modifié, et aucun caviardage du journal n'en répond",
+        en="its text was changed, and no redaction in the log accounts for that",
+    )
     UNKNOWN = Text(
         fr="cette version de Rouleau ne connaît pas « {what} », essayez-en une plus récente",
         en="this release of Rouleau does not know “{what}”, so try a newer one",

@@ -24,6 +24,7 @@ from domain.history.entries import CurrentEntry, Position, RedactedViews, waiver
 from domain.history.keeping import Attempt, Retelling
 from domain.history.plan import Conflict, HistoryChange, Plan
 from domain.history.replay import Replayed, ReplayInput, replay
+from domain.language.text import BLANK
 from domain.world import AnyWorld
 
 
@@ -182,7 +183,7 @@ class Planner:
         # Where both worlds give the same new answer, only the rules have changed since.
         if all(id_ in self.new.characters for id_ in current.latest.named):
             on_old = self._retelling(current, self.old).attempt(entry)
-            if _gist(attempt) == _gist(on_old):
+            if _gist(attempt) == _gist(on_old) and not _rewrites_a_blank(current, attempt):
                 self.new.fold(current.outcome.events)
                 return
 
@@ -306,6 +307,13 @@ def _blows_settled(current: CurrentEntry) -> set[tuple[int, str]]:
         for one in current.outcome.events
         if one.type == BlowSettled.topic and isinstance(event := one.decode(), BlowSettled)
     }
+
+
+def _rewrites_a_blank(current: CurrentEntry, attempt: Attempt) -> bool:
+    """A redaction can leave an edit with nothing to change, while its events restate the sheet."""
+    if not isinstance(attempt, Replayed) or BLANK not in str(current.asked):
+        return False
+    return len(attempt.outcome.events) < len(current.outcome.events)
 
 
 def _gist(attempt: Attempt) -> Outcome | tuple[type, str]:

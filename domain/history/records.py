@@ -16,6 +16,8 @@ NO_HASH = "0" * 64
 HIDDEN = "hidden"
 VIEW_FIELDS = ("session", "command", "dice", "result", "events", "text", "plan", "proof")
 """The fields of an entry that the table sees a redacted copy of."""
+_BLANKED = '{"first_digest":"'
+"""How a blanked part starts. The triggers that guard the event table look for it too."""
 
 
 class Effects(msgspec.Struct):
@@ -60,11 +62,34 @@ class OpenRecord(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> OpenRecord:
-        return cls(record.seq, record.table, digest(record.sealed), record.hash)
+        return cls(record.seq, record.table, chained_digest(record.sealed), record.hash)
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def first_digest(part: str) -> str | None:
+    """The digest that a blanked part had when it was recorded. None for any other part."""
+    return part[len(_BLANKED) : len(_BLANKED) + 64] if part.startswith(_BLANKED) else None
+
+
+def chained_digest(part: str) -> str:
+    """The one that its record's hash was made from."""
+    return first_digest(part) or digest(part)
+
+
+def blanked_part(part: str, fields: Json) -> str:
+    """The text of those fields, to stand in for that part."""
+    return msgspec.json.encode({"first_digest": chained_digest(part)} | fields).decode()
+
+
+def open_redaction(entry: Entry) -> Json | None:
+    """The table holds no sealed part, and must not learn which of them had words to blank."""
+    if entry.redaction is None:
+        return None
+    shown: Json = msgspec.json.decode(msgspec.json.encode(replace(entry.redaction, sealed={})))
+    return shown
 
 
 def chain(previous: str, table_digest: str, sealed_digest: str) -> str:
@@ -100,6 +125,8 @@ def seal(entry: Entry, previous: str, uncovers: list[str]) -> Record:
     table = {"format": entry.format} | table | {"next_commitment": entry.next_commitment}
     if uncovers:
         table["uncovers"] = uncovers
+    if entry.redaction:
+        table["redaction"] = open_redaction(entry)
     table_text, sealed_text = (msgspec.json.encode(part).decode() for part in (table, entry))
     hash_ = chain(previous, digest(table_text), digest(sealed_text))
     return Record(entry.seq, table_text, sealed_text, hash_)

@@ -23,6 +23,13 @@ CONTESTS = Text(
 THE_GM = Text(fr="Le MJ", en="The GM")
 REVEALS = Text(fr="Le MJ révèle {entries}.", en="The GM reveals {entries}.")
 REKEYS = Text(fr="Le secret des dés est renouvelé.", en="The dice secret is replaced.")
+REDACTS_MEMBER = Text(
+    fr="Le MJ caviarde le nom et les textes d'un membre[, dans {entries}].",
+    en="The GM redacts a member's name and words[, in {entries}].",
+)
+REDACTS = Text(
+    fr="Le MJ caviarde des textes[, dans {entries}].", en="The GM redacts text[ in {entries}]."
+)
 
 NEEDS_DIE = Text(
     fr="Il faudrait un dé « {name} » qui n'a jamais été lancé.",

@@ -20,6 +20,8 @@ from typing import Literal, NamedTuple
 from domain.visibility.markers import GM_ONLY, Visibility
 
 Language = Literal["fr", "en"]
+BLANK = "[…]"
+"""What a redaction leaves of a text, in every language."""
 
 
 class Secret(NamedTuple):

@@ -19,7 +19,7 @@ from domain.character import (
 )
 from domain.character import Kind as StoredKind
 from domain.engine.context import AnyActor, AnyContext
-from domain.engine.fields import Flag, FreeText, Model, Named, Natural, Number, Title, Word
+from domain.engine.fields import Flag, FreeText, KeyTitle, Model, Named, Natural, Number, Word
 from domain.engine.system import AnySystem
 from domain.engine.validation import validate
 from domain.errors import Refused
@@ -62,7 +62,7 @@ GivenItem = Annotated[
 class Identity(Model):
     """What a character has in every system."""
 
-    name: Annotated[Title, TRUE_NAME]
+    name: Annotated[KeyTitle, TRUE_NAME]
     kind: Kind = Kind.PC
     asks_defence: Flag | None = None
     counters: Named[Number] = {}
@@ -71,7 +71,7 @@ class Identity(Model):
     descriptions: Named[FreeText] = {}
     gm_notes: Annotated[FreeText | None, GM_NOTES] = None
     absent: Flag = False
-    known_as: Annotated[Title, Mark.KEYWORD] | None = Field(
+    known_as: Annotated[KeyTitle, Mark.KEYWORD] | None = Field(
         None, description="What the table calls an NPC, until it is removed."
     )
 

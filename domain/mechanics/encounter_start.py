@@ -15,6 +15,7 @@ from domain.engine.context import AnyContext, DecisionContext
 from domain.engine.fields import MOST_IN_ENCOUNTER, Model, Positive
 from domain.engine.validation import validate
 from domain.errors import Invalid, Refused
+from domain.json import Json
 from domain.language.names import match
 from domain.language.text import Text
 from domain.mechanics import former_rules
@@ -75,6 +76,11 @@ class StartEncounter(EncounterTerms, Command):
     numbering: Annotated[list[Numbering], Field(max_length=MOST_IN_ENCOUNTER), PREPARED] = Field(
         [], description="Filled in when foes are made, so that a change to the past renames none."
     )
+
+    @classmethod
+    def fixed_texts(cls, sent: Json) -> set[str]:
+        # Only its name tells it from those that run beside it.
+        return {"name"} if sent.get("parallel") or sent.get("prepared") else set()
 
     def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:
         # The foes' dice go by their ids, which only making them tells.

@@ -10,7 +10,7 @@ from domain.dice.formula import FormulaRoll, parse_formula
 from domain.dice.rolls import Roll
 from domain.engine.commands import Result
 from domain.engine.context import AnyContext
-from domain.engine.fields import Prose, Ref
+from domain.engine.fields import FormulaText, Ref
 from domain.engine.verdicts import JudgedCommand, Success, success_word
 from domain.language.text import Text
 from domain.mechanics.former_rules import most_faces
@@ -42,7 +42,7 @@ class RollFormula(JudgedCommand):
     in_story = "never"
 
     type: Literal["roll"]
-    formula: Prose
+    formula: FormulaText
     character: Ref | None = None
 
     def rolls(self, context: AnyContext) -> Iterable[Roll[Any]]:

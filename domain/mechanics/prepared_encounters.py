@@ -12,6 +12,7 @@ from domain.engine.fields import (
     MOST_CHARACTERS,
     MOST_IN_ENCOUNTER,
     Flag,
+    KeyTitle,
     Model,
     Ref,
     Title,
@@ -45,7 +46,7 @@ _NOT_AMONG = Text(
 )
 
 _Fighters = Annotated[list[Ref], Field(max_length=MOST_CHARACTERS), AfterValidator(distinct)]
-PreparedName = Annotated[Title, Field(json_schema_extra={"x-refers-to": "prepared"})]
+PreparedName = Annotated[KeyTitle, Field(json_schema_extra={"x-refers-to": "prepared"})]
 
 
 class Foe(Model):
@@ -90,7 +91,7 @@ class PrepareEncounter(EncounterTerms, Preparing):
     caption = Text(fr="Préparer une rencontre", en="Prepare an encounter")
 
     type: Literal["encounter.prepare"]
-    name: Title
+    name: KeyTitle
 
     def decide(self, context: AnyContext) -> Result:
         prepared = context.world.prepared

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field
 
 from domain.engine.commands import Command, Result, either
 from domain.engine.context import AnyContext
-from domain.engine.fields import Flag, Label, Title
+from domain.engine.fields import Flag, KeyTitle, Label
 from domain.engine.parsing import CharacterIndex
 from domain.errors import Refused, UnknownName
 from domain.json import Json
@@ -36,7 +36,7 @@ _FULL = Text(
     en="A campaign keeps at most {most} templates, and as many prepared encounters.",
 )
 
-TemplateName = Annotated[Title, PREPARED, Field(json_schema_extra={"x-refers-to": "template"})]
+TemplateName = Annotated[KeyTitle, PREPARED, Field(json_schema_extra={"x-refers-to": "template"})]
 
 
 class Preparing(Command):
@@ -48,7 +48,7 @@ class Preparing(Command):
 class SheetSource(Identity):
     """A sheet's fields, and maybe another sheet to start from, which they merge into."""
 
-    name: Annotated[Title | None, TRUE_NAME] = None  # type: ignore[assignment]
+    name: Annotated[KeyTitle | None, TRUE_NAME] = None  # type: ignore[assignment]
     template: Annotated[TemplateName | None, PREPARED] = Field(
         None, description="Starts from that template's sheet."
     )

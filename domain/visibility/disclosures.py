@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from domain.character import AnyCharacter
 from domain.engine.events import DomainEvent, Seen, StoredEvent, stored_as
 from domain.language.text import Name, Secret
-from domain.visibility.markers import Visibility
+from domain.visibility.markers import StoredText, Visibility
 from domain.world import AnyWorld
 
 Role = Literal["gm", "player", "spectator"]
@@ -42,6 +42,8 @@ class Disclosures(Struct, frozen=True):
     contests: tuple[OpenContest, ...] = ()
     revealed: frozenset[int] = frozenset()
     known: frozenset[tuple[str, int]] = frozenset()
+    redacted: frozenset[str] = frozenset()
+    """The ids of the members whose name has been blanked."""
 
     def hides(self, visibility: Visibility) -> bool:
         return visibility is not None and visibility not in self.revealed
@@ -99,7 +101,7 @@ class ContestOpened(DisclosureEvent, frozen=True):
     seen = Seen.BY_TABLE
     entry: int
     by: Author
-    reason: str | None
+    reason: StoredText | None
     secret: Visibility = None
 
     def apply(self, disclosures: Disclosures) -> Disclosures:
@@ -144,8 +146,21 @@ class Rekeyed(DisclosureEvent, frozen=True):
     seen = Seen.BY_TABLE
 
 
+@stored_as("Redacted")
+class Redacted(DisclosureEvent, frozen=True):
+    """Earlier records were blanked, so whatever was made from them is out of date."""
+
+    seen = Seen.BY_TABLE
+    member: str | None
+
+    def apply(self, disclosures: Disclosures) -> Disclosures:
+        members = {self.member} if self.member else set()
+        return replace(disclosures, redacted=disclosures.redacted | members)
+
+
 DISCLOSURE_EVENTS = frozenset(
-    event.topic for event in (ContestOpened, ContestClosed, EntriesRevealed, NpcDisclosed, Rekeyed)
+    event.topic
+    for event in (ContestOpened, ContestClosed, EntriesRevealed, NpcDisclosed, Rekeyed, Redacted)
 )
 
 

@@ -18,6 +18,14 @@ class Mark(Enum):
     """Words that a person typed, which no rule reads as a number or as a character."""
     KEYWORD = auto()
     """Free text that a script reads like a keyword: `null` is no value, and quotes are dropped."""
+    TITLE = auto()
+    """Free text of one short line, which sentences use as a name."""
+    NAME = auto()
+    """A title that commands find something by. A redaction leaves it, as it leaves a map's keys."""
+    FORMULA = auto()
+    """A dice formula, whose labels and comment are a person's own words."""
+    SHEET = auto()
+    """Holds a sheet's fields, which bear the marks that they have in a command."""
     VISIBILITY = auto()
 
 
@@ -38,6 +46,8 @@ NPC_SHEET: Final = Sensitive("a number on an NPC's sheet")
 GM_NOTES: Final = Sensitive("what a GM wrote for GMs alone, which is always withheld")
 
 CharacterId = Annotated[str, Mark.CHARACTER]
+StoredText = Annotated[str, Mark.FREE_TEXT]
+"""Free text in an event, which a redaction must be able to find."""
 
 Visibility = Annotated[int | None, Mark.VISIBILITY]
 """Who sees a value: everyone (None), GM_ONLY, or only GMs until that entry is revealed."""

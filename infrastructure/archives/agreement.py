@@ -9,7 +9,7 @@ from domain.dice.source import Faces
 from domain.engine.decide import Outcome
 from domain.history.entries import Entry, Proof, RedactedViews, Revised
 from domain.history.faults import Cause, require
-from domain.history.records import digest, heading, placeholder, uncovering
+from domain.history.records import digest, heading, open_redaction, placeholder, uncovering
 from domain.json import Json
 from domain.visibility.decisions import disguised_name, event_view
 from domain.visibility.stored_views import is_part
@@ -28,12 +28,16 @@ class TableView(Struct):
     proof: Proof | None = None
 
 
-def check_agreement(table: Json, entry: Entry) -> None:
+def check_agreement(table: Json, entry: Entry, *, is_blanked: bool = False) -> None:
     """`entry` is the sealed part, with the views that `Record.entry` gives it."""
     if entry.audience == "table":
         expected = {"before": None} | heading(entry)
+    elif is_blanked:
+        # Its redaction holds the new pledge.
+        expected = placeholder(entry)
     else:
         expected = placeholder(entry) | {"pledge": digest(uncovering(entry))}
+    expected["redaction"] = open_redaction(entry)
     expected |= {"format": entry.format, "next_commitment": entry.next_commitment}
     for name, value in expected.items():
         require(table.get(name) == value, Cause.TWO_FACED, name)

@@ -13,12 +13,13 @@ from domain.engine.fields import LARGEST
 from domain.history.entries import Entry, Proof, Revision
 from domain.history.faults import Cause, Fault, require
 from domain.language.names import printable
+from domain.language.text import BLANK
 
 _SECRET = re.compile("[0-9a-f]{64}")
 
 
 class DiceCount(NamedTuple):
-    """`unchecked` are server dice whose secret is withheld. `entered` were rolled by hand."""
+    """`unchecked` are server dice with a withheld secret or a blanked nonce. `entered`: by hand."""
 
     checked: int = 0
     unchecked: int = 0
@@ -29,19 +30,28 @@ class DiceCount(NamedTuple):
 
 
 def check_drawn(
-    dice: Faces, proof: Proof | None, promised: str, of: int | None = None
+    dice: Faces,
+    proof: Proof | None,
+    promised: str,
+    of: int | None = None,
+    *,
+    redacted: bool = False,
 ) -> DiceCount:
-    """One entry's dice. `of` is its seq when a later entry uncovers it."""
+    """One entry's dice. `of` is its seq when a later entry uncovers it.
+
+    Where they may have been `redacted`, a blanked nonce leaves the dice unchecked.
+    """
     secret = b""
     if proof:
         secret = bytes.fromhex(proof.secret) if _SECRET.fullmatch(proof.secret) else b""
         require(secret and commitment(secret) == promised, Cause.COMMITMENT, of)
+    is_provable = proof is not None and not (redacted and proof.nonce == BLANK)
     drawn = entered = 0
     for name, faces in dice.items():
         for position, face in enumerate(faces):
             # The dice of one name are all drawn or all entered, so none can be relabelled alone.
             sound = _is_on_its_die(face) and face.source == faces[0].source
-            if sound and proof and face.source == "server":
+            if sound and proof and is_provable and face.source == "server":
                 die = Die(face.sides, face.first)
                 sound = face.face == fair_face(secret, proof.nonce, name, position, die)
             if not sound:
@@ -49,7 +59,7 @@ def check_drawn(
             drawn += face.source == "server"
             entered += face.source == "entered"
     require(drawn or not proof, Cause.PROOF)
-    return DiceCount(drawn, 0, entered) if proof else DiceCount(0, drawn, entered)
+    return DiceCount(drawn, 0, entered) if is_provable else DiceCount(0, drawn, entered)
 
 
 def check_reused(entry: Entry, revision: Revision, before: RolledDice) -> None:

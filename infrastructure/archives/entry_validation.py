@@ -26,7 +26,7 @@ from domain.engine.parsing import parse
 from domain.engine.system import AnySystem
 from domain.errors import Problem
 from domain.history.commands import FURTHEST_REACH
-from domain.history.entries import CREATION, Entry, Revised, RevisedOutcome, Revision
+from domain.history.entries import CREATION, REDACTION, Entry, Revised, RevisedOutcome, Revision
 from domain.history.faults import Cause, Fault, require
 from domain.history.records import Record
 from domain.json import Json
@@ -180,7 +180,7 @@ class EntryValidator:
 
     def _check_command(self, command: Json, type_: str) -> None:
         _require(command.get("type") == type_, "command")
-        if type_ == CREATION:
+        if type_ in (CREATION, REDACTION):
             return
         require(type_ in self.system.commands, Cause.UNKNOWN, printable(type_))
         try:

@@ -15,7 +15,7 @@ import msgspec
 from eventsourcing import persistence
 from eventsourcing.persistence import ApplicationRecorder, Mapper, Notification
 from msgspec.structs import replace
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 
 from domain.engine.events import StoredEvent
 from domain.history.entries import Entry, Position
@@ -28,6 +28,9 @@ from infrastructure.database.schema import RECORD, events, streams
 _RECORDS = select(*RECORD).where(events.c.campaign == bindparam("campaign"))
 _RANGE = PagedSelect(_RECORDS.where(events.c.seq.between(bindparam("start"), bindparam("stop"))))
 _SOME = _RECORDS.where(events.c.seq.in_(bindparam("seqs", expanding=True))).order_by(events.c.seq)
+_REWRITE = update(events).where(
+    events.c.campaign == bindparam("of_campaign"), events.c.seq == bindparam("of_seq")
+)
 _ON_STREAM = select(streams.c.seq, streams.c.version).where(
     streams.c.campaign == bindparam("campaign"),
     streams.c.stream == bindparam("stream"),
@@ -82,7 +85,14 @@ class EntryRecorder(ApplicationRecorder):
         """For an entry that is already sealed, as in an archive."""
         self.db.add(events, {column.name: one for column, one in zip(RECORD, record, strict=True)})
         self.db.last = record.seq
-        self.inserted_bytes += len(record.table.encode()) + len(record.sealed.encode())
+        self.inserted_bytes += _size(record)
+
+    def rewrite_record(self, record: Record) -> None:
+        """Puts a blanked record in its place. The database allows it only during a redaction."""
+        [was] = self.db.rows(_SOME, seqs=[record.seq])
+        key = {"of_campaign": self.db.campaign, "of_seq": record.seq}
+        self.db.run(_REWRITE, key | {"table_part": record.table, "sealed_part": record.sealed})
+        self.inserted_bytes += _size(record) - _size(Record._make(was))
 
     def last_version(self, stream: str) -> int:
         found = self.db.rows(_LAST_ON_STREAM, stream=stream)
@@ -135,6 +145,10 @@ class EntryRecorder(ApplicationRecorder):
                 for one in (event for event in entry.events if event.stream == stream):
                     state = bytes(one.data)
                     yield _SelectedEvent(stream, one.version, one.type, state, entry.position)
+
+
+def _size(record: Record) -> int:
+    return len(record.table.encode()) + len(record.sealed.encode())
 
 
 def _in_entry(stored: persistence.StoredEvent) -> StoredEvent:

@@ -13,7 +13,7 @@ from domain.engine.events import AggregateEvent
 from domain.errors import Unavailable
 from domain.history.snapshot import BLOCK_SIZE, Snapshot, block_start
 from domain.history.streams import effective_events
-from domain.visibility.disclosures import disclosure_events
+from domain.visibility.disclosures import Redacted, disclosure_events
 from domain.world import World, projector_of
 from infrastructure.eventstore.notification_log import EntryLog
 from infrastructure.eventstore.snapshots import NEEDS_REBUILD, SnapshotStore, StateRef
@@ -47,6 +47,9 @@ class WorldRepository(Repository[str]):
         disclosures = start.disclosures
         for record in records:
             entry, manifest = record.effects(), manifests.get(record.seq)
+            if near and any(event.type == Redacted.topic for event in entry.events):
+                # Another process has blanked words that the cached snapshot still holds.
+                return self.get_all(seq)
             disclosures = (manifest and manifest.disclosures) or disclosures.after(
                 disclosure_events(entry.events)
             )

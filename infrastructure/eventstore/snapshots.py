@@ -86,6 +86,7 @@ class _StoredDisclosures(msgspec.Struct):
     """By digest."""
     revealed: frozenset[int]
     known: frozenset[tuple[str, int]]
+    redacted: frozenset[str] = frozenset()
 
 
 class _PagedRefs(msgspec.Struct, omit_defaults=True):
@@ -234,14 +235,16 @@ class SnapshotStore(TrackedView, SnapshotView):
     def _store_disclosures(self, disclosures: Disclosures) -> str:
         """A contest holds a long text and may stay open for long, so it is stored as a state."""
         digests = self._store_states(disclosures.contests)
-        stored = _StoredDisclosures(digests, disclosures.revealed, disclosures.known)
+        stored = _StoredDisclosures(
+            digests, disclosures.revealed, disclosures.known, disclosures.redacted
+        )
         return msgspec.json.encode(stored, order="deterministic").decode()
 
     def _load_disclosures(self, text: str) -> Disclosures:
         stored = msgspec.json.decode(text, type=_StoredDisclosures)
         states = self._states(stored.contests)
         contests = (msgspec.json.decode(states[one], type=OpenContest) for one in stored.contests)
-        return Disclosures(tuple(contests), stored.revealed, stored.known)
+        return Disclosures(tuple(contests), stored.revealed, stored.known, stored.redacted)
 
     def _states(self, digests: list[str]) -> dict[str, str]:
         states: dict[str, str] = {}

@@ -11,7 +11,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, func, or_, select, update
 
 from domain.character import CHARACTER
-from domain.history.entries import CurrentEntry, Entry, Standing
+from domain.history.entries import REDACTION, CurrentEntry, Entry, Standing
 from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN, Record
 from domain.json import Json
@@ -170,6 +170,16 @@ class AuditLog(TrackedView, AuditLogView):
 
     def hidden_with(self, seq: int) -> list[CurrentEntry]:
         return self._fetch(self._seqs(log.c.hidden_with == seq))
+
+    def has_author(self, member: str) -> bool:
+        return bool(self.db.rows(self._seqs(log.c.author == member).limit(1)))
+
+    def latest_of_each_author(self) -> list[CurrentEntry]:
+        latest = select(func.max(log.c.seq)).where(log.c.campaign == self.db.campaign)
+        return self._fetch(latest.group_by(log.c.author))
+
+    def has_redaction_after(self, seq: int) -> bool:
+        return bool(self.db.rows(self._seqs(log.c.seq > seq, log.c.type == REDACTION).limit(1)))
 
     def search(self, wanted: EntryFilter, reader: Reader) -> list[int]:
         """The seqs found. For a player or a spectator, filters see only what their view shows."""

@@ -15,6 +15,7 @@ from domain.history.entries import CurrentEntry, Entry
 from domain.history.records import Record
 from domain.history.snapshot import Snapshot
 from domain.language.text import Text
+from domain.visibility.disclosures import Author
 from domain.world import AnyWorld
 from infrastructure.campaigns import get_campaign, move_head
 from infrastructure.database.connection import CampaignConnection
@@ -22,6 +23,7 @@ from infrastructure.database.staging import Stage
 from infrastructure.eventstore.application import CampaignApplication
 from infrastructure.eventstore.snapshots import SnapshotStore
 from infrastructure.eventstore.tracking import Positions
+from infrastructure.members import member_by_id
 from infrastructure.readmodels.audit_log import AuditLog
 from projections.rollups import Block, RollupProjection, RollupReader
 from projections.runner import ProjectionRunner
@@ -78,6 +80,14 @@ class UnitOfWork:
             cache.put(campaign.id, snapshot)
         return snapshot
 
+    @property
+    def author(self) -> Author:
+        """Whom a new entry is by. Their name may have been redacted while the request waited."""
+        member = self.principal.member
+        if member.id in self.present.disclosures.redacted:
+            member = member_by_id(self.connection, self.campaign.id, member.id) or member
+        return member.author
+
     def rollups(self, kind: type[RollupProjection]) -> RollupReader:
         """That projection, as this principal may see it. Needs a `consistent` read."""
         [projection] = (one for one in self.projections.rollups if isinstance(one, kind))
@@ -114,6 +124,12 @@ class UnitOfWork:
         """Stores and projects an entry that was sealed elsewhere."""
         self.application.recorder.insert_record(record)
         return self._project(record.entry(), record.hash)
+
+    def rewrite(self, blanked: Iterable[Record]) -> None:
+        """Stores the records that the entry just saved has blanked, and projects all again."""
+        for record in blanked:
+            self.application.recorder.rewrite_record(record)
+        self.rebuild()
 
     def finish(self) -> None:
         """All that is left to write before the commit."""

@@ -53,6 +53,7 @@ _COMMANDS: Final = {
     "import": _Command("Keep", "rouleau.cli.archives:import_command"),
     "verify": _Command("Keep", "rouleau.cli.archives:verify_command"),
     "rebuild": _Command("Keep", "rouleau.cli.rebuilding:rebuild_command"),
+    "redact": _Command("Keep", "rouleau.cli.redactions:redact_command"),
     "erase": _Command("Keep", "rouleau.cli.campaigns:erase_command"),
 }
 

@@ -11,7 +11,7 @@ import typer
 
 from domain.engine.fields import Label, Model, Natural, Prose, Seq, Word, whole
 from domain.engine.validation import validate
-from domain.history.entries import CREATION
+from domain.history.entries import CREATION, REDACTION
 from domain.history.filters import EntryFilter
 from domain.json import Json
 from domain.language.names import find
@@ -94,7 +94,7 @@ def log_command(
         flags |= given(encounter=encounter, status=status, q=search, by=by, limit=limit)
         wanted = EntryFilter(**validate(_Wanted, flags).model_dump(mode="json"))
         if type_ is not None:
-            types = [CREATION, *principal.system.commands]
+            types = [CREATION, REDACTION, *principal.system.commands]
             wanted = wanted._replace(type=find(_A_COMMAND, type_, types))
         if wanted.by is not None:
             wanted = wanted._replace(by=_author(principal, wanted.by))

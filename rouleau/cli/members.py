@@ -132,7 +132,10 @@ def revoke_command(
 
 
 def member_named(principal: Principal, name_or_id: str) -> Json:
-    known = members.listing(principal)
+    return one_member(members.listing(principal), name_or_id)
+
+
+def one_member(known: list[Json], name_or_id: str) -> Json:
     found = [one for one in known if one["id"] == name_or_id.strip()]
     found = found or [one for one in known if name_key(one["name"]) == name_key(name_or_id)]
     if not found:

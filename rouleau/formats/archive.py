@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from domain.errors import BadArchive, TooLarge
 from domain.history.entries import FORMAT
 from domain.history.faults import Cause, Fault
-from domain.history.records import NO_HASH, OpenRecord, Record, chain, digest
+from domain.history.records import NO_HASH, OpenRecord, Record, chain, chained_digest, first_digest
 from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Language, Text
@@ -109,8 +109,11 @@ class ArchiveReader:
         """Raises `Fault` for a line that is no record."""
         try:
             previous = NO_HASH
-            for record in map(self._record, self._texts):
-                yield _recomposed(record, previous)
+            for text in self._texts:
+                record = self._record(text)
+                # The chain cannot tell how a blanked part is spelt, but an untouched line is ASCII.
+                is_blanked = any(map(first_digest, record[1:3]))
+                yield record if is_blanked and text.isascii() else _recomposed(record, previous)
                 previous = record.hash
         except BadArchive as problem:
             self.line = problem.extra["line"]
@@ -165,7 +168,9 @@ def _recomposed(record: Record | OpenRecord, previous: str) -> Record | OpenReco
     seq, table, sealed, hash_ = record
     table, sealed = unicodedata.normalize("NFC", table), unicodedata.normalize("NFC", sealed)
     mended = type(record)(seq, table, sealed, hash_)
-    if mended == record:
-        return record
-    sealed_digest = digest(sealed) if isinstance(record, Record) else sealed
-    return mended if chain(previous, digest(table), sealed_digest) == hash_ else record
+    return mended if mended != record and _matches_hash(mended, previous) else record
+
+
+def _matches_hash(record: Record | OpenRecord, previous: str) -> bool:
+    seen = OpenRecord.of(record) if isinstance(record, Record) else record
+    return chain(previous, chained_digest(seen.table), seen.sealed_digest) == record.hash

@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from fastapi import APIRouter
 
-from rouleau.web.pages import assets, commands, entrance, history, review, rosters, settings, table
+from rouleau.web.pages import (
+    assets,
+    commands,
+    entrance,
+    history,
+    redactions,
+    review,
+    rosters,
+    settings,
+    table,
+)
 
 router = APIRouter(include_in_schema=False)
 # `assets` comes last, since it answers any address under /c/ that the others do not.
-for _pages in (entrance, table, commands, history, review, rosters, settings, assets):
+for _pages in (entrance, table, commands, history, review, rosters, settings, redactions, assets):
     router.include_router(_pages.router)

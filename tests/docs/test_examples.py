@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from domain.history.entries import HISTORY_TYPES
+from domain.history.entries import HISTORY_TYPES, REDACTION
 from domain.rules import rule_system
 from rouleau.formats.script import read_script
 from tests.support.game import Game
@@ -62,4 +62,4 @@ def test_the_shared_commands_are_all_shown():
 
 
 def test_the_history_commands_are_all_shown():
-    assert HISTORY_TYPES - play_page("history.md", "qin") == set()
+    assert HISTORY_TYPES - play_page("history.md", "qin") == {REDACTION}

@@ -100,7 +100,7 @@ class Game(Participant):
         member = {"name": "Joueur", "role": role, "characters": list(characters)}
         return Participant(self.store, self.id, members.invite(self.principal, member)["token"])
 
-    def check_the_law(self):
+    def check_the_law(self, *, sentences=True):
         """The state is that of a fresh campaign that plays only the effective history."""
         with self.principal.reading() as uow:
             # What a command left in the cache must be what a new process would load.
@@ -121,7 +121,8 @@ class Game(Participant):
                     if "/" not in name
                 }
                 again = handler.play(entry["command"] | {"dice": dice}).entry
-                assert (again.result, again.text) == (entry["result"], entry["text"]), entry
+                assert again.result == entry["result"], entry
+                assert again.text == entry["text"] or not sentences, entry
         # As text, so that the order of maps counts too.
         assert json.dumps(without_seqs(self.state()), indent=1) == json.dumps(
             without_seqs(fresh.state()), indent=1

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from domain.history.entries import HISTORY_TYPES
+from domain.history.entries import HISTORY_TYPES, REDACTION
 from domain.rules import rule_system
 from tests.support.picks import rename, sometimes
 
@@ -375,4 +375,4 @@ class PastMoves:
         return {"entry": entry["seq"], "changes": changes}
 
 
-PAST_MOVES = [*sorted(HISTORY_TYPES), "before"]
+PAST_MOVES = [*sorted(HISTORY_TYPES - {REDACTION}), "before"]

@@ -11,6 +11,7 @@ from domain.character import Blow
 from domain.dice.rolls import Judgement, Roll
 from domain.engine.fields import FreeText, Label, Ref
 from domain.errors import Refused
+from domain.json import Json
 from domain.language.names import match
 from domain.language.text import Text
 from domain.mechanics.blows import MISSED, Attack, AttackResult, Defence, DefenceResult, Defend
@@ -91,6 +92,11 @@ class IndecisesAttack(Action, Attack):
     difficulty: DifficultyField = Difficulty.NORMAL
     location: Annotated[FreeText, Mark.KEYWORD] | None = None
     zone: Zone | None = None
+
+    @classmethod
+    def decided_by_texts(cls, sent: Json) -> Json:
+        zone = guess_zone(sent.get("location") or "")
+        return {} if sent.get("zone") or zone is Zone.OTHER else {"zone": zone.value}
 
     def rolls(self, context: IndecisesContext) -> Iterable[Roll[Any]]:
         return self.possible_rolls(context) if self.defence is Defence.ACTIVE else [D100]

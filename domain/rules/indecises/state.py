@@ -8,14 +8,14 @@ from domain.character import SheetEvent
 from domain.engine.aggregate import Nothing
 from domain.engine.context import Actor, DecisionContext
 from domain.rules.indecises.words import STEPS, Characteristic, Health
-from domain.visibility.markers import Visibility
+from domain.visibility.markers import StoredText, Visibility
 
 
 class Weapon(Struct, frozen=True):
     wounds: int = 1
     characteristic: str = Characteristic.POWER.value
     skill: str | None = None
-    note: str | UnsetType = UNSET
+    note: StoredText | UnsetType = UNSET
 
 
 class Profile(Struct, frozen=True):

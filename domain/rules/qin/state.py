@@ -14,7 +14,7 @@ from domain.engine.context import Actor, DecisionContext
 from domain.engine.events import Seen
 from domain.language.text import Text
 from domain.rules.qin.words import Wound
-from domain.visibility.markers import GM_ONLY, Visibility
+from domain.visibility.markers import GM_ONLY, StoredText, Visibility
 
 _WOUNDS = tuple(Wound)
 
@@ -22,7 +22,7 @@ _WOUNDS = tuple(Wound)
 class Weapon(Struct, frozen=True):
     damage: int = 0
     talent: str | None = None
-    note: str | UnsetType = UNSET
+    note: StoredText | UnsetType = UNSET
 
 
 class Profile(Struct, frozen=True):

@@ -13,6 +13,7 @@ from domain.engine.commands import Result, Spend
 from domain.engine.events import stored_as
 from domain.engine.fields import Flag, Number, Title, Word
 from domain.errors import Gone
+from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
 from domain.rules.tianmu.attempts import DualityCommand, PlannedRoll, attempt, trial
@@ -88,6 +89,10 @@ class UseFamiliar(SkillOptions, DualityCommand):
     roll: Flag = False
     difficulty: Annotated[Number | None, DIFFICULTY] = None
     physical: Flag | None = None
+
+    @classmethod
+    def fixed_texts(cls, sent: Json) -> set[str]:
+        return {"action"} if Trick.named(sent["action"]) else set()
 
     @property
     def is_rolled(self) -> bool:

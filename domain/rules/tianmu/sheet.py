@@ -13,6 +13,7 @@ from domain.dice.formula import FormulaRoll, parse_formula
 from domain.engine.events import stored_as
 from domain.engine.fields import (
     Flag,
+    FormulaText,
     Label,
     Malformed,
     Model,
@@ -20,7 +21,6 @@ from domain.engine.fields import (
     Natural,
     Number,
     Positive,
-    Prose,
     Remark,
     Title,
     distinct,
@@ -57,7 +57,7 @@ def _condition_name(name: str) -> str:
     return str(Condition.named(name) or name)
 
 
-Amount = Natural | Annotated[Prose, AfterValidator(_amount_formula)]
+Amount = Natural | Annotated[FormulaText, AfterValidator(_amount_formula)]
 """A number, or a dice formula."""
 
 
@@ -116,7 +116,7 @@ class TianmuSheetFields(Model):
 
 @stored_as("tianmu.SheetWritten")
 class SheetWritten(TianmuEvent, frozen=True):
-    profile: Profile
+    profile: Annotated[Profile, Mark.SHEET]
 
     def apply(self, sheet: Sheet) -> Sheet:
         weapons = self.profile.weapons

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.language.text import Language
 from domain.visibility.disclosures import Role
-from rouleau.api.responses.common import LastSeq, Object
+from rouleau.api.responses.common import Author, LastSeq, Object
 
 Token = Annotated[str, Field(description="Shown only this once.")]
 Link = Annotated[str, Field(description="Signs a browser in with that token.")]
@@ -72,6 +72,13 @@ class Fault(TypedDict):
     detail: str
 
 
+class RedactionSeen(TypedDict):
+    seq: int
+    at: datetime
+    by: Author
+    entries: Annotated[list[int], Field(description="Those that it blanked, in this view.")]
+
+
 class Verification(TypedDict):
     sound: bool
     text: str
@@ -81,4 +88,5 @@ class Verification(TypedDict):
     hash: Annotated[str | None, Field(description="Of the last of them.")]
     hidden: int
     dice: DiceCounts
+    redactions: list[RedactionSeen]
     fault: Fault | None

@@ -107,7 +107,7 @@ def _fork(principal: Principal, raw: object, key: str | None) -> Created:
     principal.store.quotas.require_writable(source, source.size)
     with spool() as records:
         # Read first, or each fork would wait for a second connection while holding one.
-        for record in stored_records(principal, at):
+        for record in stored_records(principal, at, source.last_seq):
             records[record.seq] = msgspec.msgpack.encode(record)
         return create_from_records(new, map(_records.decode, records), keyed=keyed)
 

@@ -12,13 +12,14 @@ from domain.errors import ExternalIdTaken
 from domain.history.records import Record
 from domain.json import Json
 from domain.language.text import Text
+from domain.redaction.ledger import Ledger
 from infrastructure.archives.state_validation import StateValidator
 from infrastructure.campaigns import add_campaign, count_campaigns, get_campaign
 from infrastructure.database.locks import take_lock
 from infrastructure.idempotency import campaign_with_key
 from infrastructure.members import add_member, member_by_id
-from rouleau.application.commands.handler import CommandHandler
-from rouleau.application.commands.history import draft_creation
+from rouleau.application.commands.handler import CommandHandler, accept
+from rouleau.application.commands.history import draft_creation, draft_rekey
 from rouleau.application.commands.token_keys import KeyedRequest
 from rouleau.application.principal import Principal
 from rouleau.application.store import Store
@@ -63,14 +64,18 @@ def create_from_records(
     """Runs no rule. If anything raises, nothing is left behind."""
 
     def fill(handler: CommandHandler) -> None:
-        uow = handler.uow
+        uow, ledger = handler.uow, Ledger()
         for record in records:
             entry = uow.restore(record).entry
+            ledger.take(record, entry)
             principal.store.quotas.require_copy_fits(uow.campaign, uow.size)
             if validator:
                 validator.check(entry, uow.present)
         # The secret that the last record committed to did not travel with it.
-        handler.play({"type": "rekey"})
+        rekey = draft_rekey(uow, accept(uow, {"type": "rekey"}).request.recorded())
+        # A fork from before a redaction has the blanked records, without the entry that says so.
+        rekey.redaction = ledger.owed()
+        handler.save(rekey)
         if validator:
             # As a review would: this raises where a block cannot be summed up.
             uow.projections.update_rollups()

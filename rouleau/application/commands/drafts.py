@@ -11,10 +11,10 @@ from domain.engine.context import AnyContext
 from domain.engine.decide import Decided, Outcome
 from domain.engine.events import DomainEvent
 from domain.engine.parsing import Parsed
-from domain.history.entries import Audience, Proof, RedactedViews, Revision
+from domain.history.entries import Audience, Proof, RedactedViews, Redaction, Revision
 from domain.json import Json
 from domain.visibility.decisions import redacted_views
-from domain.visibility.disclosures import Disclosures, NpcDisclosed
+from domain.visibility.disclosures import Author, Disclosures, NpcDisclosed
 from domain.world import AnyWorld
 
 
@@ -37,6 +37,9 @@ class Draft:
     revisions: tuple[Revision, ...] = ()
     given_dice: Faces = field(default_factory=dict)
     uncovers: list[str] = field(default_factory=list)
+    redaction: Redaction | None = None
+    by: Author | None = None
+    """By default, the principal."""
 
 
 def on_campaign(events: Iterable[DomainEvent]) -> list[tuple[str, DomainEvent]]:

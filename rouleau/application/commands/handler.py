@@ -92,7 +92,7 @@ class CommandHandler:
             rules_version=uow.system.rules_version,
             seq=uow.present.seq + 1,
             at=now(),
-            by=uow.principal.member.author,
+            by=draft.by or uow.author,
             type=outcome.command["type"],
             command=outcome.command,
             dice=outcome.dice | draft.given_dice,
@@ -112,6 +112,7 @@ class CommandHandler:
             audience=draft.audience,
             hidden_with=draft.hidden_with,
             views=draft.views,
+            redaction=draft.redaction,
         )
         return uow.save(entry, draft.events, draft.world, draft.uncovers)
 

@@ -1,6 +1,10 @@
-"""Drafts the entries that decide no rule: the creation, contests, reveals and rekeys."""
+"""Drafts the entries that decide no rule: the creation, contests, reveals, rekeys, redactions."""
 
 from __future__ import annotations
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
 
 from domain.campaign import CAMPAIGN, CampaignCreated
 from domain.engine.decide import Outcome
@@ -8,14 +12,15 @@ from domain.engine.events import DomainEvent, StoredEvent
 from domain.errors import Forbidden, Invalid, Refused
 from domain.history import wording
 from domain.history.commands import Contest, Reveal
-from domain.history.entries import CREATION, CurrentEntry, RedactedViews
+from domain.history.entries import CREATION, REDACTION, CurrentEntry, RedactedViews
 from domain.history.intents import existing
 from domain.history.records import uncovering
 from domain.json import Json
-from domain.language.text import Phrase, Text
+from domain.language.text import BLANK, Phrase, Text
 from domain.preparation import PREPARATION_TYPES
+from domain.redaction.tracing import Scope
 from domain.visibility.decisions import event_view
-from domain.visibility.disclosures import ContestOpened, EntriesRevealed, Rekeyed
+from domain.visibility.disclosures import ContestOpened, EntriesRevealed, Redacted, Rekeyed
 from projections.audit_log.views import can_be_revealed, can_see
 from rouleau.application.commands.drafts import Draft, npcs_met, on_campaign
 from rouleau.application.principal import GM_NAME
@@ -56,7 +61,7 @@ def draft_rekey(uow: UnitOfWork, command: Json) -> Draft:
 
 
 def draft_contest(uow: UnitOfWork, contest: Contest) -> Draft:
-    [target], author = existing(uow.log, [contest.entry]), uow.principal.member.author
+    [target], author = existing(uow.log, [contest.entry]), uow.author
     if not can_see(target, uow.principal.member):
         raise Forbidden(_UNSEEN(seq=target.seq))
     own = {one.entry for one in uow.present.disclosures.contests if one.by.id == author.id}
@@ -96,6 +101,22 @@ def draft_reveal(uow: UnitOfWork, reveal: Reveal) -> Draft:
     }
     draft.events += on_campaign(npcs_met(uow.present.disclosures, world, named))
     draft.uncovers = [uncovering(current.entry) for current in uncovered]
+    return draft
+
+
+def draft_redaction(uow: UnitOfWork, scope: Scope, changed: list[int], seen: list[int]) -> Draft:
+    """`changed` are the entries that it blanks, and `seen` those where the table can tell."""
+    sentence = wording.REDACTS_MEMBER if scope.member else wording.REDACTS
+
+    def told(asked: Collection[int], seqs: list[int]) -> Draft:
+        command: Json = {"member": scope.member} if scope.member else {"entries": sorted(asked)}
+        phrase, event = sentence(entries=wording.entries(seqs)), Redacted(scope.member)
+        return _draft(uow, {"type": REDACTION} | command, phrase, event, {"entries": seqs})
+
+    draft = told(scope.entries, changed)
+    draft.views = told(scope.entries.intersection(seen), seen).views
+    if scope.member == uow.author.id:
+        draft.by = replace(uow.author, name=BLANK)
     return draft
 
 

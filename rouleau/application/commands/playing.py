@@ -9,7 +9,7 @@ from domain.errors import KeyReused
 from domain.history.entries import CurrentEntry
 from domain.json import Json
 from domain.language.text import Text
-from infrastructure.idempotency import bind_key, bound_key
+from infrastructure.idempotency import FORGOTTEN, bind_key, bound_key
 from infrastructure.members import fingerprint
 from projections.audit_log.views import entry_view
 from rouleau.application.commands.handler import CommandHandler, handle
@@ -56,7 +56,7 @@ def once(
     request = _fingerprint(uow.principal, raw)
     if bound := bound_key(uow.db, key_hash):
         first_request, seq = bound
-        if first_request != request:
+        if first_request not in (request, FORGOTTEN):
             raise KeyReused(_KEY_REUSED(seq=seq))
         return [one.as_first_answered() for one in uow.log.get([*range(seq, seq + count)])]
     recorded = record()

@@ -15,7 +15,7 @@ from sqlalchemy import Connection
 
 from domain.errors import AlreadyCreated, KeyReused
 from domain.language.text import Text
-from infrastructure.idempotency import TokenKey, bind_token_key, bound_token_key
+from infrastructure.idempotency import FORGOTTEN, TokenKey, bind_token_key, bound_token_key
 from infrastructure.members import fingerprint, issue_repeatable_token, repeat_token
 from rouleau.application.store import now
 
@@ -62,7 +62,7 @@ class KeyedRequest:
         bound = bound_token_key(connection, campaign, self.key_hash)
         if bound is None:
             return None
-        if bound.request_hash != self.request_hash:
+        if bound.request_hash not in (self.request_hash, FORGOTTEN):
             raise KeyReused(_KEY_REUSED())
         age = datetime.fromisoformat(now()) - datetime.fromisoformat(bound.created_at)
         token = repeat_token(connection, campaign, bound.member, self.key)

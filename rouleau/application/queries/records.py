@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from domain.errors import Unavailable
 from domain.history.entries import FORMAT
 from domain.history.records import OpenRecord, Record
+from domain.language.text import Text
 from infrastructure.database.connection import PAGE
 from rouleau.application.principal import Principal
 from rouleau.formats.archive import MARK, Header
+
+_REDACTED_MEANWHILE = Text(
+    fr="Des entrées ont été caviardées pendant cette lecture : recommencez-la.",
+    en="Entries were redacted while they were being read: try again.",
+)
 
 
 def header_for(principal: Principal) -> Header:
@@ -20,15 +27,18 @@ def header_for(principal: Principal) -> Header:
 
 
 def records_for(principal: Principal, upto: int) -> Iterator[Record | OpenRecord]:
-    records = stored_records(principal, upto)
+    records = stored_records(principal, upto, upto)
     return records if principal.is_gm else map(OpenRecord.of, records)
 
 
-def stored_records(principal: Principal, upto: int) -> Iterator[Record]:
-    """Records never change, so each page has a connection of its own, and none is held."""
+def stored_records(principal: Principal, upto: int, last_seq: int) -> Iterator[Record]:
+    """Each page has a connection of its own, and none is held. `last_seq` is the log's by now."""
     after = 0
     while after < upto:
         with principal.reading(projected=False) as uow:
             page = uow.application.notification_log.records_section(after, upto)
+            # Only a redaction changes a record, and the pages before would not match.
+            if uow.log.has_redaction_after(last_seq):
+                raise Unavailable(_REDACTED_MEANWHILE())
         after = page[-1].seq if page else after + PAGE
         yield from page

@@ -11,6 +11,7 @@ from domain.errors import BadArchive, Problem
 from domain.history.entries import Entry
 from domain.history.faults import Cause, Fault, require
 from domain.history.records import OpenRecord, Record
+from domain.history.wording import entries
 from domain.json import Json
 from domain.language.text import Text
 from infrastructure.archives.auditing import Auditor
@@ -28,6 +29,16 @@ _SOUND = Text(
     "{checked} {checked|dé du serveur vérifié|dés du serveur vérifiés}.",
     en="All is sound: {entries} {entries|entry|entries} chained, "
     "{checked} server {checked|die|dice} checked.",
+)
+_REDACTED = Text(
+    fr="Caviardage du {day} par {who} (entrée {seq})[ : {entries}].",
+    en="Redacted on {day} by {who} (entry {seq})[: {entries}].",
+)
+_BLANKED_NONCES = Text(
+    fr="{n} {n|dé du serveur n'a pas pu être vérifié|dés du serveur n'ont pas pu être vérifiés} : "
+    "le nonce a été caviardé, ou le secret trahirait des dés cachés.",
+    en="{n} server {n|die|dice} could not be checked: the nonce was redacted, or the secret would "
+    "betray hidden dice.",
 )
 _RESERVATIONS = {
     "unchecked": Text(
@@ -83,6 +94,9 @@ def audit(
             seq += 1
         ended = True
         require(seq > header.last_seq, Cause.CUT, header.last_seq)
+        if owed := auditor.ledger.first_owed:
+            seq = owed
+            raise Fault(Cause.REDACTION)
     except Fault as fault:
         line = records.line if isinstance(records, ArchiveReader) and not ended else None
         refusal = fault.at(seq, line)
@@ -123,10 +137,19 @@ def _report(
         except BadArchive as bad:
             fault = {"seq": None, "line": None} | bad.extra | {"detail": bad.detail}
             report |= {"sound": False, "fault": fault, "text": bad.detail}
+            if fault["cause"] == "redaction":
+                # It is found only at the end, after later entries were counted.
+                report |= {"entries": bad.extra["seq"] - 1, "hash": None}
 
     counts = auditor.dice._asdict() | {"hidden": auditor.hidden}
     said = [_SOUND(entries=auditor.seq, checked=auditor.dice.checked)]
-    said += [text(n=counts[name]) for name, text in _RESERVATIONS.items() if counts[name]]
+    reservations = _RESERVATIONS | ({"unchecked": _BLANKED_NONCES} if auditor.redactions else {})
+    said += [text(n=counts[name]) for name, text in reservations.items() if counts[name]]
+    said += [
+        _REDACTED(seq=one.seq, who=one.by.name, day=one.at[:10], entries=entries(one.entries))
+        for one in auditor.redactions
+    ]
+    report["redactions"] = msgspec.to_builtins(auditor.redactions)
     report |= {"hidden": auditor.hidden, "dice": auditor.dice._asdict()}
     report.setdefault("text", " ".join(phrase.say(header.language) for phrase in said))
     return report

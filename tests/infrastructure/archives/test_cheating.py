@@ -109,7 +109,7 @@ SEEN_BY_ALL = {
     "a revealed die": (on_uncovered(lambda shown: turn(shown["dice"]["roll"][0])), 8, "reveal"),
     "a revealed nonce": (on_uncovered(lambda shown: redraw(shown, nonce="x")), 8, "reveal"),
     "a revealed command": (on_uncovered(lambda shown: shown["command"].clear()), 8, "reveal"),
-    "a newer entry": (on_both(3, lambda part: part.update(format=2)), 3, "newer"),
+    "a newer entry": (on_both(3, lambda part: part.update(format=3)), 3, "newer"),
 }
 SEEN_BY_THE_GM = {
     "a hidden die": (lambda forgery: turn(forgery.sealed[5]["dice"]["roll"][0]), 5, "die"),

@@ -102,7 +102,7 @@ FOREIGN = {
     "deep": (lambda data: b"[" * 100_000, "not_an_archive"),
     "no header": (edited(lambda lines: lines.pop(0)), "not_an_archive"),
     "bad gzip": (lambda data: gzip.compress(data)[:20], "unreadable"),
-    "newer": (with_header(format_version=2, view="other"), "newer"),
+    "newer": (with_header(format_version=3, view="other"), "newer"),
     "no version": (with_header(format_version=None), "header"),
     "a NUL in its name": (with_header(name="a\0"), "header"),
     "too many entries": (with_header(last_seq=2**31), "header"),

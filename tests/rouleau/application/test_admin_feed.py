@@ -19,7 +19,7 @@ from rouleau.systems import demos
 from tests.domain.visibility.test_secrecy import MARKER, SecretiveGm
 from tests.fixtures.freeze import DATABASE
 from tests.fixtures.test_frozen import thawed
-from tests.fixtures.test_upgrade import copy_at_first_schema
+from tests.fixtures.test_upgrade import copy_with_its_schema
 from tests.support.game import Game, Participant, as_sent
 
 NOTE = {"type": "note", "text": "Il pleut."}
@@ -137,7 +137,7 @@ def test_an_old_database_is_sized_and_fed_whole(database_url, tmp_path):
     frozen = tmp_path / "frozen.db"
     frozen.write_bytes(thawed("format-1", DATABASE))
     with closing(Database(str(frozen))) as source, closing(Database(database_url)) as target:
-        copy_at_first_schema(source, target)
+        copy_with_its_schema(source, target)
 
     with Store(database_url) as store:
         items, old = Consumer(store).rest(), campaigns.listing(store)
