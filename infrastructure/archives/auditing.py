@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.dice.source import Faces, RolledDice, by_slot
-from domain.history.entries import FORMAT, Entry, Redaction
+from domain.history.entries import FORMAT, REDACTION, Entry, Redaction
 from domain.history.faults import Cause, Fault, require
 from domain.history.records import (
     HIDDEN,
@@ -156,6 +156,7 @@ class Auditor:
 
     def _vouch(self, table: Json, redaction: Redaction) -> None:
         seqs = sorted({*redaction.table, *redaction.sealed})
+        require(table["type"] in (REDACTION, "rekey"), Cause.SENSELESS, "redaction")
         require(all(1 <= seq <= self.seq for seq in seqs), Cause.SENSELESS, "redaction")
         self.ledger.vouch(redaction)
         self.redactions.append(msgspec.convert(table | {"entries": seqs}, RedactionSeen))

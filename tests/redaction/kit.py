@@ -148,7 +148,7 @@ def all_that_is_stored(store):
 
 def words(marker, text):
     """Each marked word, with what leads up to it for a failure to show."""
-    found = re.finditer(f"{marker}[a-j]*q?", text)
+    found = re.finditer(f"{marker}[a-j]*q?", text, re.IGNORECASE)
     return {one[0]: text[max(0, one.start() - 300) : one.end()] for one in found}
 
 
