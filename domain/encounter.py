@@ -20,20 +20,20 @@ class Encounter(Aggregate, Generic[E], frozen=True):
 
     opened: int
     name: str | None
-    characters: tuple[str, ...]
+    characters: tuple[CharacterId, ...]
     rules: E
     ambush: bool = False
     hidden: bool = False
     round: int = 0
-    initiative: dict[str, tuple[int, int]] = {}
-    order: tuple[str, ...] = ()
-    turns_ended: tuple[str, ...] = ()
-    surprised: tuple[str, ...] = ()
+    initiative: dict[CharacterId, tuple[int, int]] = {}
+    order: tuple[CharacterId, ...] = ()
+    turns_ended: tuple[CharacterId, ...] = ()
+    surprised: tuple[CharacterId, ...] = ()
     """Until the end of round 1."""
     together: bool = False
-    hidden_initiative: dict[str, int] = {}
+    hidden_initiative: dict[CharacterId, int] = {}
     """For each total that a hidden entry rolled, that entry."""
-    turn_held_by: str | None = None
+    turn_held_by: CharacterId | None = None
     """Their turn is under way, whoever is ahead of them in the order."""
 
     @property

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import msgspec
 from pydantic import ValidationError
 
 from domain.campaign import CAMPAIGN
@@ -16,6 +20,7 @@ from domain.history.snapshot import Snapshot
 from domain.language.names import printable
 from domain.mechanics.prepared_encounters import EncounterTerms
 from domain.preparation import Preparation
+from domain.visibility.redaction import Marks, characters_in, marks_of
 from domain.world import AnyWorld
 from projections.sheets.views import WorldView
 
@@ -50,7 +55,7 @@ class StateValidator:
         touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
         ids = touched | set(entry.named)
         for encounter in world.encounters.values():
-            ids.update(encounter.characters, encounter.order, encounter.initiative)
+            ids.update(_named_by(encounter), _named_by(encounter.rules))
             require(encounter.initiative.keys() >= {*encounter.order}, Cause.SENSELESS, "order")
         require(ids <= world.characters.keys(), Cause.SENSELESS, "character")
         require(0 <= world.campaign.sessions <= LARGEST + entry.seq, Cause.SENSELESS, "session")
@@ -59,6 +64,8 @@ class StateValidator:
             then = was.characters
             touched = {id_ for id_, one in world.characters.items() if one != then.get(id_)}
             streams.add(CAMPAIGN)
+        has_lost_some = entry.changes_the_past and was.characters.keys() - world.characters.keys()
+        self._check_names(world, world.characters if has_lost_some else touched)
         if world.campaign.house_rules != was.campaign.house_rules:
             validate(self.system.house_rules, world.campaign.house_rules)
         if CAMPAIGN in streams:
@@ -73,6 +80,15 @@ class StateValidator:
             self._check_character(world.characters[id_], world)
             if writes_sheets or id_ not in was.characters:
                 self._check_fields(world.characters[id_], played_on=entry.changes_the_past)
+
+    def _check_names(self, world: AnyWorld, ids: Iterable[str]) -> None:
+        """Whoever the campaign and those characters name must exist."""
+        named = {*_named_by(world.campaign.rules)}
+        for character in map(world.characters.__getitem__, ids):
+            named.update(_named_by(character.sheet))
+            if character.blow:
+                named.add(character.blow.attacker)
+        require(named <= world.characters.keys(), Cause.SENSELESS, "character")
 
     def _check_preparation(self, was: Preparation, now: Preparation) -> None:
         """Only its shape: a template's sheet is validated whenever it is used."""
@@ -95,5 +111,19 @@ class StateValidator:
         WorldView(self.system, world).sheet(character)
         if character.call:
             validate(self.system.check_terms, character.call.terms)
-        if character.blow:
-            require(character.blow.attacker in world.characters, Cause.SENSELESS, "attacker")
+
+
+def _named_by(part: msgspec.Struct) -> Iterator[str]:
+    """The ids in the fields whose type says that they name a character."""
+    for name, marks in _naming_fields(type(part)):
+        if value := getattr(part, name):
+            yield from characters_in(msgspec.json.decode(msgspec.json.encode(value)), marks)
+
+
+@cache
+def _naming_fields(type_: type[msgspec.Struct]) -> list[tuple[str, Marks]]:
+    def names_any(marks: Marks) -> bool:
+        parts = filter(None, (marks.keys, marks.items, *marks.fields.values()))
+        return marks.names_character or any(map(names_any, parts))
+
+    return [(name, marks) for name, marks in marks_of(type_).fields.items() if names_any(marks)]

@@ -8,7 +8,7 @@ from domain.character import SheetEvent
 from domain.engine.aggregate import Nothing
 from domain.engine.context import Actor, DecisionContext
 from domain.rules.indecises.words import STEPS, Characteristic, Health
-from domain.visibility.markers import StoredText, Visibility
+from domain.visibility.markers import CharacterId, StoredText, Visibility
 
 
 class Weapon(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Coma(Struct, frozen=True):
 
 
 class Melee(Struct, frozen=True):
-    attackers: tuple[str, ...] = ()
+    attackers: tuple[CharacterId, ...] = ()
     secret: Visibility = None
 
 
@@ -78,8 +78,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 class CampaignState(Struct, frozen=True):
     """The campaign's part: who made the last action, if it was heroic."""
 
-    hero: str | None = None
-    elsewhere: tuple[str, ...] = ()
+    hero: CharacterId | None = None
+    elsewhere: tuple[CharacterId, ...] = ()
     """The same, for each of the other running encounters."""
 
     @property

@@ -14,7 +14,7 @@ from domain.engine.context import Actor, DecisionContext
 from domain.engine.events import Seen
 from domain.language.text import Text
 from domain.rules.qin.words import Wound
-from domain.visibility.markers import GM_ONLY, StoredText, Visibility
+from domain.visibility.markers import GM_ONLY, CharacterId, StoredText, Visibility
 
 _WOUNDS = tuple(Wound)
 
@@ -96,7 +96,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     fourteenths: int = 0
     """The part of a box that rest has healed so far."""
     aided: bool = False
-    treated_by: tuple[str, ...] = ()
+    treated_by: tuple[CharacterId, ...] = ()
     meditated: bool = False
 
     @property

@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 from domain.character import SheetEvent
 from domain.engine.context import Actor, DecisionContext
 from domain.engine.events import Seen
-from domain.visibility.markers import Visibility
+from domain.visibility.markers import CharacterId, Visibility
 
 
 class Weapon(Struct, frozen=True):
@@ -93,7 +93,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     waiting: dict[str, int] = {}
     hidden_waiting: tuple[tuple[str, int], ...] = ()
     """For each of those that a hidden entry left, its kind and that entry."""
-    holds: dict[str, int] = {}
+    holds: dict[CharacterId, int] = {}
     """Whom they are locked with, and the total that it takes to break free."""
     budget: Budget = Budget()
     hours_rested: int = 0
