@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection, event, exc
+from sqlalchemy import Connection, NullPool, event, exc
 
 from domain.errors import Unavailable
 from domain.language.text import Text
@@ -76,6 +76,13 @@ class Database:
             connection.begin()
             self._begin_on_sqlite(connection, "BEGIN")
             yield Stage(connection, partial(self.writing_on, connection))
+
+    @contextmanager
+    def scratch(self) -> Iterator[Connection]:
+        """For SQLite: a connection of its own, whose temporary tables go when the block ends."""
+        engine = sqlite_engine(self.url, TIMEOUT, poolclass=NullPool)
+        with _outages(), engine.connect() as connection:
+            yield connection
 
     @contextmanager
     def writing_on(self, connection: Connection) -> Iterator[None]:

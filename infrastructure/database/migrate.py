@@ -10,7 +10,7 @@ from domain.errors import Unavailable
 from domain.language.text import Text
 from infrastructure.database.engine import Database
 
-LATEST = "0006"
+LATEST = "0007"
 MIGRATIONS = Path(__file__).parent / "migrations"
 _LOCK = 0x526F756C
 

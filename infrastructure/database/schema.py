@@ -99,6 +99,9 @@ token_keys = Table(
     Index("token_keys_by_hash", "key_hash"),
 )
 
+# A campaign that is being copied in, with the time of its latest step.
+arrivals = Table("arrivals", metadata, _key("campaign"), _required("at", Double))
+
 # The feed across campaigns. It has no column named `campaign`, since it is not to be sharded.
 feed = Table(
     "feed",

@@ -24,8 +24,8 @@ _WHICH_HOLD_ROWS = "SELECT " + ", ".join(
     f"EXISTS (SELECT 1 FROM added_{one.name}) OR EXISTS (SELECT 1 FROM removed_{one.name})"
     for one in _STAGED
 )
-_MOST_PAGES_KEPT = 256
-"""A connection whose temporary file has grown past this is closed, which frees the file."""
+_LARGE = 1000
+"""Pages of the temporary file."""
 
 
 class Overtaken(Exception):
@@ -52,6 +52,10 @@ class Stage:
         run, tables = self._sqlite.execute, self._tables_with_rows()
         # A transaction that began by reading cannot write once another has committed.
         self._sqlite.commit()
+        is_large = bool(tables) and run("PRAGMA temp.page_count").fetchall()[0][0] > _LARGE
+        if is_large:
+            # Done by `_close`, once the lock is free.
+            run("PRAGMA wal_autocheckpoint=0").close()
         try:
             self.connection.info[SCHEMA] = "main."
             with self._write_lock():
@@ -63,7 +67,10 @@ class Stage:
                     run(f"INSERT INTO main.{name} SELECT * FROM added_{name}")
                 yield
         finally:
-            self._empty(tables)
+            if is_large:
+                self._close()
+            else:
+                self._empty(tables)
 
     def _tables_with_rows(self) -> list[Table]:
         if self._sqlite.total_changes == self._changes:
@@ -71,16 +78,21 @@ class Stage:
         [holds_rows] = self._sqlite.execute(_WHICH_HOLD_ROWS).fetchall()
         return [table for table, holds in zip(_STAGED, holds_rows, strict=True) if holds]
 
+    # Neither of these raises: a commit that was made must not look refused.
+
     def _empty(self, tables: list[Table]) -> None:
-        """Or else closes the connection: a commit that was made must not look refused."""
-        run = self._sqlite.execute
-        with suppress(sqlite3.Error, PendingRollbackError):
+        try:
             del self.connection.info[SCHEMA]
-            if not tables or run("PRAGMA temp.page_count").fetchall()[0][0] <= _MOST_PAGES_KEPT:
-                for table in tables:
-                    run(f"DELETE FROM added_{table.name}")
-                    run(f"DELETE FROM removed_{table.name}")
-                return
+            for table in tables:
+                self._sqlite.execute(f"DELETE FROM added_{table.name}")
+                self._sqlite.execute(f"DELETE FROM removed_{table.name}")
+        except (sqlite3.Error, PendingRollbackError):
+            self.connection.invalidate()
+
+    def _close(self) -> None:
+        """That frees the temporary file."""
+        with suppress(sqlite3.Error):
+            self._sqlite.execute("PRAGMA main.wal_checkpoint(PASSIVE)").close()
         self.connection.invalidate()
 
 

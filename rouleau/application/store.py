@@ -8,6 +8,7 @@ from typing import Self
 
 from domain.history.snapshot import Snapshot
 from infrastructure.database.address import parse_address, without_password
+from infrastructure.database.arrivals import discard_abandoned
 from infrastructure.database.engine import Database
 from infrastructure.database.migrate import migrate
 from infrastructure.eventstore.cache import SnapshotCache
@@ -29,6 +30,11 @@ class Store:
         self.cache.put(campaign, present)
         for listener in self.listeners:
             listener(campaign, present.seq)
+
+    def tidy(self) -> None:
+        """Deletes what is left of imports and forks whose process was killed."""
+        if self.database.is_sqlite:
+            discard_abandoned(self.database)
 
     def close(self) -> None:
         self.database.close()

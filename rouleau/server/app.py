@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 
-from domain.errors import Problem
+from domain.errors import Problem, Unavailable
 from rouleau import web
 from rouleau.api import app as api
 from rouleau.application.store import Store
@@ -21,6 +21,9 @@ from rouleau.server.middleware import RequestMiddleware
 from rouleau.server.problems import answer_exception
 from rouleau.server.settings import Settings
 from rouleau.server.signals import on_stop_signal
+
+_TIDY_EVERY = 60
+"""Seconds."""
 
 
 def create_app(
@@ -35,8 +38,10 @@ def create_app(
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         # uvicorn waits for open streams before it ends the lifespan, so the signal must end them.
         end_streams = partial(asyncio.get_running_loop().call_soon_threadsafe, context.feed.close)
+        tidying = asyncio.create_task(_keep_tidy(store))
         with on_stop_signal(end_streams, chain=True):
             yield
+        tidying.cancel()
         context.close()
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)
@@ -50,3 +55,10 @@ def create_app(
     if context.settings.cors_origins:
         app.add_middleware(ApiCors, origins=context.settings.cors_origins)
     return app
+
+
+async def _keep_tidy(store: Store) -> None:
+    while True:
+        with suppress(Unavailable):
+            await asyncio.to_thread(store.tidy)
+        await asyncio.sleep(_TIDY_EVERY)

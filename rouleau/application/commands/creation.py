@@ -14,7 +14,8 @@ from domain.json import Json
 from domain.language.text import Text
 from domain.redaction.ledger import Ledger
 from infrastructure.archives.state_validation import StateValidator
-from infrastructure.campaigns import add_campaign, count_campaigns, get_campaign
+from infrastructure.campaigns import add_campaign, all_campaigns, count_campaigns, get_campaign
+from infrastructure.database.arrivals import arriving
 from infrastructure.database.locks import take_lock
 from infrastructure.idempotency import campaign_with_key
 from infrastructure.members import add_member, member_by_id
@@ -82,7 +83,9 @@ def create_from_records(
             for projection in uow.projections.rollups:
                 uow.rollups(type(projection))
 
-    return _store(principal, fill, keyed)
+    # PostgreSQL has no lock that a long transaction would keep from other campaigns.
+    store = _store_in_steps if principal.store.database.is_sqlite else _store
+    return store(principal, fill, keyed)
 
 
 def look_ahead(principal: Principal, keyed: KeyedRequest | None) -> Created | None:
@@ -102,19 +105,48 @@ def claim_external_id(
 def _store(
     principal: Principal, fill: Callable[[CommandHandler], None], keyed: KeyedRequest | None
 ) -> Created:
-    campaign, gm = principal.campaign, principal.member
     with principal.store.database.write() as connection:
         if first := _admit(connection, principal, keyed, partial(take_lock, connection)):
             return first
-        add_campaign(connection, campaign)
-        token = add_member(connection, campaign.id, gm, campaign.created_at)
-        uow = UnitOfWork(principal, connection, lock=True)
-        fill(CommandHandler(uow))
-        uow.finish()
-        if keyed:
-            token = keyed.bind(connection, campaign.id, gm.id, token)
-    principal.store.committed(campaign.id, uow.present)
+        token = _add_gm(connection, principal, keyed)
+        uow = _filled(connection, principal, fill)
+    principal.store.committed(principal.campaign.id, uow.present)
     return Created(principal, token)
+
+
+def _store_in_steps(
+    principal: Principal, fill: Callable[[CommandHandler], None], keyed: KeyedRequest | None
+) -> Created:
+    database, id_ = principal.store.database, principal.campaign.id
+    with arriving(database, id_) as arrival:
+        present = _filled(arrival.connection, principal, fill).present
+        [campaign] = all_campaigns(arrival.connection)
+        arrival.copy()
+        with database.write() as connection:
+            if first := _admit(connection, principal, keyed, partial(take_lock, connection)):
+                return first
+            arrival.complete(connection)
+            add_campaign(connection, campaign)
+            token = _add_gm(connection, principal, keyed)
+    principal.store.committed(id_, present)
+    return Created(principal, token)
+
+
+def _filled(
+    connection: Connection, principal: Principal, fill: Callable[[CommandHandler], None]
+) -> UnitOfWork:
+    add_campaign(connection, principal.campaign)
+    uow = UnitOfWork(principal, connection, lock=True)
+    fill(CommandHandler(uow))
+    uow.finish()
+    return uow
+
+
+def _add_gm(connection: Connection, principal: Principal, keyed: KeyedRequest | None) -> str:
+    """Gives their token."""
+    campaign, gm = principal.campaign, principal.member
+    token = add_member(connection, campaign.id, gm, campaign.created_at)
+    return keyed.bind(connection, campaign.id, gm.id, token) if keyed else token
 
 
 def _admit(
