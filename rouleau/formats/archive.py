@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Annotated, Any, BinaryIO, Literal
@@ -17,11 +18,13 @@ from domain.history.records import NO_HASH, OpenRecord, Record, chain, chained_d
 from domain.json import Json
 from domain.language.names import printable
 from domain.language.text import Language, Text
-from rouleau.formats.encoding import read_lines
+from rouleau.formats.encoding import LongLines, read_lines
 
 MARK = "rouleau"
 MEDIA_TYPE = "application/x-ndjson"
 _MOST_BLANK_LINES = 1000
+_PIECE = 2**16
+_RECORD_START = re.compile(r'\{ ?"seq": ?[0-9]+, ?"table": ?"\{')
 
 _EMPTY = Text(fr="Ce fichier est vide.", en="This file is empty.")
 _NO_ARCHIVE = Text(
@@ -79,16 +82,27 @@ _lines = msgspec.json.Decoder(_Line)
 
 
 def header_line(header: Header) -> bytes:
-    return _line(msgspec.to_builtins(header))
+    return b"".join(_line(msgspec.to_builtins(header)))
 
 
-def record_line(record: Record | OpenRecord) -> bytes:
+def record_line(record: Record | OpenRecord) -> Iterator[bytes]:
+    """In pieces, since a record has no limit on its size."""
     return _line(record._asdict())
 
 
-def _line(fields: Json) -> bytes:
+def _line(fields: Json) -> Iterator[bytes]:
     # ASCII survives an editor that changes the encoding or decomposes accents.
-    return json.dumps(fields, separators=(",", ":")).encode("ascii") + b"\n"
+    written, opening = "", "{"
+    for name, value in fields.items():
+        written, opening = f'{written}{opening}"{name}":', ","
+        if isinstance(value, str) and len(value) > _PIECE:
+            yield f'{written}"'.encode("ascii")
+            for start in range(0, len(value), _PIECE):
+                yield json.dumps(value[start : start + _PIECE])[1:-1].encode("ascii")
+            written = '"'
+        else:
+            written += json.dumps(value)
+    yield f"{written}}}\n".encode("ascii")
 
 
 class ArchiveReader:
@@ -122,7 +136,9 @@ class ArchiveReader:
 
     def _filled_lines(self, file: BinaryIO, limit: int | None) -> Iterator[str]:
         size = blanks = 0
-        for self.line, text in enumerate(read_lines(file), 1):
+        # Whatever was stored must be read back, however long.
+        lines = read_lines(file, long_lines=LongLines(_RECORD_START, limit))
+        for self.line, text in enumerate(lines, 1):
             size += (len(text) if text.isascii() else len(text.encode())) + 1
             if limit is not None and size > limit:
                 raise TooLarge(_TOO_LARGE(limit=limit // 2**20), line=self.line)

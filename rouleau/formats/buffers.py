@@ -1,4 +1,4 @@
-"""Bytes that wait for a reader who may be slow, or may never read."""
+"""Bytes that wait out of memory: for a reader who is slow, or for the rest of a long line."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ CHUNK = 2**16
 
 
 class Buffer:
-    """Takes all the pieces at once, and gives them back in chunks to any number of readers.
+    """Takes all its pieces first, and gives them back in chunks to any number of readers.
 
     Past `MOST_IN_MEMORY` bytes they go to a temporary file. If its folder is full they stay in
     memory, since that is just when one wants to export.
@@ -25,7 +25,13 @@ class Buffer:
         self._in_file, self._rest = 0, bytearray()
         self._lock = threading.Lock()
         for piece in pieces:
-            self._rest += piece
+            self.add(piece)
+
+    def add(self, piece: bytes) -> None:
+        """Only before it is read."""
+        view = memoryview(piece)
+        for start in range(0, len(view), MOST_IN_MEMORY):
+            self._rest += view[start : start + MOST_IN_MEMORY]
             if len(self._rest) > MOST_IN_MEMORY:
                 with suppress(OSError):
                     self._move_to_file()

@@ -6,19 +6,23 @@ import codecs
 import gzip
 import io
 import math
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any, BinaryIO, Final
+from typing import Any, BinaryIO, Final, NamedTuple
 
 from charset_normalizer import from_bytes
 
 from domain.errors import BadArchive, TooLarge
 from domain.language.text import Text
+from rouleau.formats.buffers import Buffer
 
 MAX_LINE_MIB: Final = 64
 
 _BLOCK: Final = 2**20
+_START: Final = 100
+"""The characters that tell what kind of line it is."""
 _GZIP_MAGIC: Final = b"\x1f\x8b"
 _ZIP_MAGIC: Final = b"PK\x03\x04"
 # Given every code page to choose from, the library misreads short French texts. With ASCII in
@@ -54,25 +58,55 @@ _UNDECODABLE = Text(
 )
 
 
-def read_lines(stream: BinaryIO, sample_size: int = _BLOCK) -> Iterator[str]:
+class LongLines(NamedTuple):
+    """Lines that `start` so may be longer than `MAX_LINE_MIB`: up to `limit` bytes, if any."""
+
+    start: re.Pattern[str]
+    limit: int | None
+
+
+class _Line:
+    """A line that is being read. A long one waits on disk, in case it never ends."""
+
+    def __init__(self, number: int, long_lines: LongLines | None) -> None:
+        self._number, self._long_lines = number, long_lines
+        self._data, self._start, self.size = Buffer(()), "", 0
+
+    def add(self, text: str) -> None:
+        data = text.encode()
+        self._start += text[: _START - len(self._start)]
+        self.size += len(data)
+        limit: int | None = MAX_LINE_MIB * 2**20
+        if self._long_lines and self._long_lines.start.match(self._start):
+            limit = self._long_lines.limit
+        if limit is not None and self.size > limit:
+            too_long = _LINE_TOO_LONG(line=self._number, limit=limit // 2**20)
+            raise TooLarge(too_long, line=self._number)
+        self._data.add(data)
+
+    def text(self) -> str:
+        return "".join(codecs.iterdecode(self._data, "utf_8"))
+
+
+def read_lines(
+    stream: BinaryIO, sample_size: int = _BLOCK, long_lines: LongLines | None = None
+) -> Iterator[str]:
     """Every line, without its ending and otherwise untouched, one at a time.
 
     The first `sample_size` bytes tell the encoding. Raises `BadArchive` or `TooLarge`, with the
     `line` at fault.
     """
-    line, size = 1, 0
-    pieces: list[str] = []
+    line, unfinished = 1, _Line(1, long_lines)
     try:
         for text in _with_plain_line_ends(_decoded(_blocks(stream, sample_size))):
             more, *others = text.split("\n")
-            pieces.append(more)
-            size += len(more.encode())
-            if size > MAX_LINE_MIB * 2**20:
-                raise TooLarge(_LINE_TOO_LONG(line=line, limit=MAX_LINE_MIB), line=line)
+            unfinished.add(more)
             if others:
-                yield "".join(pieces)
+                yield unfinished.text()
                 yield from others[:-1]
-                line, size, pieces = line + len(others), len(others[-1].encode()), others[-1:]
+                line += len(others)
+                unfinished = _Line(line, long_lines)
+                unfinished.add(others[-1])
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)
         encoding = error.encoding.upper().replace("CHARMAP", "Windows-1252")
@@ -81,8 +115,8 @@ def read_lines(stream: BinaryIO, sample_size: int = _BLOCK) -> Iterator[str]:
         raise BadArchive(_GZIP_CUT(line=line), line=line) from None
     except (gzip.BadGzipFile, zlib.error):
         raise BadArchive(_GZIP_BROKEN(line=line), line=line) from None
-    if size:
-        yield "".join(pieces)
+    if unfinished.size:
+        yield unfinished.text()
 
 
 def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:

@@ -100,6 +100,9 @@ def _listen(host: str, port: int, may_be_public: bool) -> socket.socket:
         raise Invalid(_CANNOT_LISTEN(host=printable(host), port=port, cause=cause)) from None
     # Connections inherit it. Without it an answer in two writes can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform != "win32":
+        # Or the kernel would hold megabytes for each client that has stopped reading.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 2**17)
     return listener
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import BinaryIO
 
 import msgspec
@@ -23,16 +22,15 @@ from infrastructure.archives.auditing import Auditor
 from infrastructure.archives.entry_validation import EntryValidator
 from infrastructure.archives.spool import Spool, spool
 from infrastructure.archives.state_validation import FORGED_EVENT_ERRORS, StateValidator
-from infrastructure.database.connection import PAGE
 from rouleau.application.commands.campaigns import CampaignChanges, describe_created, new_principal
 from rouleau.application.commands.creation import Created, create_from_records, look_ahead
 from rouleau.application.commands.rebuilding import Progress
 from rouleau.application.commands.token_keys import KeyedRequest
 from rouleau.application.principal import Principal
-from rouleau.application.queries.records import header_for, records_for, stored_records
+from rouleau.application.queries.records import header_for, lines_for, stored_records
 from rouleau.application.queries.verifying import audit
 from rouleau.application.store import Store
-from rouleau.formats.archive import ArchiveReader, Header, header_line, record_line
+from rouleau.formats.archive import ArchiveReader, Header, header_line
 
 LARGEST_ARCHIVE = 2**30
 
@@ -64,9 +62,7 @@ def export(principal: Principal) -> Iterator[bytes]:
 
     def chunks() -> Iterator[bytes]:
         yield header_line(header)
-        lines = map(record_line, records_for(principal, header.last_seq))
-        while chunk := b"".join(islice(lines, PAGE)):
-            yield chunk
+        yield from lines_for(principal, header.last_seq)
 
     return chunks()
 

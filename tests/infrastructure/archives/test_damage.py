@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import tracemalloc
 import zipfile
 from contextlib import suppress
 
@@ -156,6 +157,20 @@ def test_an_endless_line_or_gap_is_refused_early(monkeypatch, filler):
     bomb = gzip.compress(header) + gzip.compress(filler * 2**22) * 1000
 
     assert refusal(shared_store(), bomb, TooLarge).extra["line"] in (2, 1002)
+
+
+def test_a_record_may_be_as_long_as_the_archive_and_waits_on_disk_until_it_ends(monkeypatch):
+    monkeypatch.setattr(encoding, "MAX_LINE_MIB", 1)
+    header = story_archives()[0].splitlines(keepends=True)[0]
+    bomb = gzip.compress(header + b'{"seq":1,"table":"{') + gzip.compress(b"a" * 2**22) * 1000
+
+    tracemalloc.start()
+    refused = refusal(shared_store(), bomb, TooLarge, limit=64 * 2**20)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert "64 MiB" in refused.detail
+    assert peak < 24 * 2**20
 
 
 def test_a_full_temporary_folder_is_an_outage(monkeypatch):

@@ -9,6 +9,7 @@ from domain.errors import Forbidden, Invalid, NotFound, Unauthorized
 from rouleau.application.commands import archives, campaigns, rebuilding
 from rouleau.application.queries import verifying
 from rouleau.application.store import Store
+from rouleau.formats import encoding
 from tests.infrastructure.archives.kit import (
     exported,
     imported,
@@ -168,6 +169,19 @@ def test_an_export_holds_no_connection_and_ends_where_it_began(store):
     data = b"".join([*read, *chunks])
     assert data.isascii()
     assert verifying.verify_file(io.BytesIO(data))["entries"] == 451 == data.count(b"\n") - 1
+
+
+def test_an_entry_longer_than_any_other_line_may_be_travels(store, monkeypatch):
+    monkeypatch.setattr(encoding, "MAX_LINE_MIB", 1)
+    game, note = Game("qin", store=store), {"type": "note", "text": '雨"🎲\\' * 2500}
+    start, *_ = game.play_all([{"type": "session.start"}, *[note] * 12])
+    game.play(type="undo", entries=[start], on_conflict="recompute")
+
+    *_, longest = (data := exported(game)).splitlines()
+
+    assert len(longest) > 2 * 2**20
+    assert longest == json.dumps(json.loads(longest), separators=(",", ":")).encode()
+    assert imported(store, data).entries()[:-1] == game.entries()
 
 
 def test_an_import_locks_nothing_while_its_file_is_coming(store):

@@ -1,5 +1,7 @@
 """Whatever reads the log holds a bounded number of bytes, however large its entries are."""
 
+import asyncio
+import gc
 import tracemalloc
 
 import pytest
@@ -13,7 +15,10 @@ from projections import runner
 from rouleau.application.commands import archives, rebuilding
 from rouleau.application.queries import feed, reading
 from rouleau.application.queries.statistics import stats
+from rouleau.server.app import create_app
 from tests.projections.games import HIT, NOTE, check, qin, told
+from tests.support.game import Game
+from tests.support.server import PATIENCE, settings_from
 
 LONG = NOTE | {"text": "pluie " * 1600}
 
@@ -111,3 +116,43 @@ def test_a_long_word_is_found_whole_and_sql_gets_only_its_start(store, monkeypat
     assert found == sorted([near + 1, near + 3, near + 5, near + 7], reverse=descending)
     assert len(sent) >= 13 / 3
     assert max(map(len, sent)) < 500
+
+
+@pytest.mark.parametrize("path", ["stream?after=0", "archive", "recap", "entries?limit=1000"])
+def test_an_answer_that_is_never_read_holds_little_memory(path):
+    game = Game("qin")
+    game.play_all([LONG] * 150)
+    app = create_app(game.store, settings_from({}))
+    route, _, query = f"/v1/campaigns/{game.id}/{path}".partition("?")
+    scope = {"type": "http", "method": "GET", "path": route, "query_string": query.encode()}
+    scope["headers"] = [(b"authorization", f"Bearer {game.token}".encode())]
+
+    async def leave_unread(count):
+        """As with uvicorn, whose `send` does not return while its client is not reading."""
+        stalled, never = asyncio.Barrier(count + 1), asyncio.Event()
+
+        async def send(message):
+            assert message.get("status", 200) == 200
+            if len(message.get("body", b"")) > 1000:
+                await stalled.wait()
+                await never.wait()
+
+        answers = [asyncio.create_task(app(dict(scope), never.wait, send)) for _ in range(count)]
+        await asyncio.wait_for(stalled.wait(), PATIENCE)
+        gc.collect()
+        held, _ = tracemalloc.get_traced_memory()
+        for answer in answers:
+            answer.cancel()
+        await asyncio.wait(answers)
+        return held
+
+    async def held_by_each():
+        await leave_unread(1)
+        tracemalloc.start()
+        try:
+            return await leave_unread(8) / 8
+        finally:
+            tracemalloc.stop()
+            app.state.context.feed.close()
+
+    assert asyncio.run(held_by_each()) < 600_000
