@@ -14,7 +14,17 @@ from benchmarks.measuring import Figure
 from benchmarks.release import RELEASED
 from tests.support.postgres import any_postgres
 
-PARTS = ["commands", "serving", "release", "growth", "history", "crowds", "start", "rules"]
+PARTS = [
+    "commands",
+    "serving",
+    "release",
+    "growth",
+    "history",
+    "crowds",
+    "neighbours",
+    "start",
+    "rules",
+]
 DATABASES = ["sqlite", "postgresql"]
 
 
