@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
 RUN := $(UV) run --no-sync
 
-.PHONY: help demo test lint format bench check-install sync
+.PHONY: help demo test lint format bench check-install sync client-tools
 
 help:
 	@echo "make demo    play the sample campaigns and serve them"
@@ -17,7 +17,7 @@ demo: sync
 
 # The tests start many processes, each of which would otherwise compile every library again.
 test: export PYTHONDONTWRITEBYTECODE =
-test: sync
+test: sync client-tools
 	$(RUN) pytest -n 2 --dist loadfile $(ARGS)
 
 lint: sync
@@ -38,6 +38,14 @@ check-install: sync
 
 sync: $(filter .tools/%,$(UV))
 	$(UV) sync --locked
+
+# The generators of API clients that the tests run. Without npm, TypeScript's tests are skipped.
+TYPESCRIPT := tests/clients/typescript
+client-tools: sync $(if $(shell command -v npm),$(TYPESCRIPT)/node_modules)
+	$(UV) sync --locked --project tests/clients/python
+
+$(TYPESCRIPT)/node_modules: $(TYPESCRIPT)/package-lock.json
+	cd $(TYPESCRIPT) && npm ci --ignore-scripts --no-audit --no-fund
 
 # Debian ships Python's venv and pip apart: either will do.
 .tools/bin/uv:

@@ -52,6 +52,14 @@ class CampaignGauge(NamedTuple, Generic[C]):
     change: Callable[[DecisionContext[Any, C, Any], int], object]
 
 
+class ViewTypes(NamedTuple):
+    """For OpenAPI: the structs or typed dicts whose fields make up each of a system's views."""
+
+    sheet: Sequence[type] = ()
+    campaign: Sequence[type] = ()
+    encounter: Sequence[type] = ()
+
+
 class RuleSystem(ABC, Generic[S, C, E]):
     """What the engine asks of a game. Games extend `domain.standard_system.StandardSystem`.
 
@@ -66,6 +74,7 @@ class RuleSystem(ABC, Generic[S, C, E]):
 
     initial_state: ClassVar[InitialState]
     sheet_fields: ClassVar[type[Model]]
+    view_types: ClassVar[ViewTypes] = ViewTypes()
     check_terms: ClassVar[type[Model]]
     """The fields of a check that the GM sets when calling for one."""
     house_rules: ClassVar[type[HouseRules]] = HouseRules

@@ -18,17 +18,25 @@ from domain.json import Json
 from domain.rules import PACKAGES
 from rouleau.api.dependencies import MEMBER_TOKEN
 from rouleau.api.responses import server
-from rouleau.api.system_schemas import descendants, ref, system_schemas
+from rouleau.api.schemas.commands import command_schemas
+from rouleau.api.schemas.common import TEXT, ref
+from rouleau.api.schemas.entries import entry_schemas
+from rouleau.api.schemas.events import event_schemas
+from rouleau.api.schemas.portability import portable
+from rouleau.api.schemas.results import result_schemas
+from rouleau.api.schemas.sheets import sheet_schemas
 from rouleau.application.commands.admin import AdminChanges
 from rouleau.application.commands.archives import Fork
 from rouleau.application.commands.batches import Batch
 from rouleau.application.commands.campaigns import CampaignChanges, NewCampaign
 from rouleau.application.commands.members import MemberChanges, NewMember
-from rouleau.application.json_schemas import schema_of_model
+from rouleau.application.json_schemas import descendants, schema_of_model
 from rouleau.server.problems import MEDIA_TYPE
 from rouleau.statuses import status_of
 
 _BODIES = (NewCampaign, CampaignChanges, NewMember, MemberChanges, Fork, Batch, AdminChanges)
+ANY_FILE = "application/octet-stream"
+BYTES = TEXT | {"format": "binary"}
 Responses = dict[int | str, dict[str, Any]]
 _ON_BEHALF_OF = "The member that a GM acts as: their id, or `external:` and their external id."
 _ABOUT = (
@@ -52,15 +60,20 @@ def member_refusals(*others: int) -> Responses:
 
 def media_types(*names: str) -> Responses:
     """For a route's `responses`, when its answer is not JSON."""
-    return {200: {"content": {name: {} for name in names}}}
+    content = {name: {"schema": TEXT if name.startswith("text/") else BYTES} for name in names}
+    return {200: {"content": content}}
 
 
 def json_body(schema: str) -> Json:
     """For the `openapi_extra` of a route that reads its JSON body itself."""
-    return request_body("application/json", ref(schema))
+    return _request_body("application/json", ref(schema))
 
 
-def request_body(media_type: str, schema: Json) -> Json:
+def file_body() -> Json:
+    return _request_body(ANY_FILE, BYTES)
+
+
+def _request_body(media_type: str, schema: Json) -> Json:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
 
 
@@ -102,7 +115,11 @@ def document(routes: Iterable[APIRoute]) -> Json:
         "required": ["type"],
         "additionalProperties": True,
     }
-    components["schemas"] |= {"Problem": problem} | bodies | system_schemas()
+    # Commands come first: listing them imports the modules that define events and results.
+    schemas = components["schemas"] | {"Problem": problem} | bodies | command_schemas()
+    schemas |= event_schemas() | result_schemas()
+    schemas |= entry_schemas(schemas) | sheet_schemas(schemas)
+    components["schemas"] = {name: portable(schema) for name, schema in schemas.items()}
     components["responses"] = {str(status): _refusal(status, codes[status]) for status in codes}
     return described
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 from pydantic import BaseModel
 
 from domain.json import Json
 
+T = TypeVar("T")
 _NOT_SCHEMAS = ("default", "const", "enum")
 
 
@@ -18,6 +21,38 @@ def schema_of_model(model: type[BaseModel]) -> Json:
 
 def schema_of_struct(struct: type[msgspec.Struct]) -> Json:
     return _standing_alone(msgspec.json.schema(struct))
+
+
+def schema_as_written(type_: type) -> Json:
+    """Of a value that has just been encoded, where a field that has a default is there too."""
+    schema = msgspec.json.schema(type_)
+    for struct in {one.cls: one for one in _structs_in(inspect.type_info(type_))}.values():
+        definition = schema["$defs"][struct.cls.__name__]
+        for field in struct.fields:
+            omitted = struct.cls.__struct_config__.omit_defaults or _may_be_unset(field)
+            if not (field.required or omitted):
+                definition["required"].append(field.encode_name)
+            definition["properties"][field.encode_name].pop("default", None)
+    return _standing_alone(schema)
+
+
+def descendants(base: type[T]) -> Iterator[type[T]]:
+    for child in base.__subclasses__():
+        yield child
+        yield from descendants(child)
+
+
+def _may_be_unset(field: inspect.Field) -> bool:
+    return field.default is field.default_factory is msgspec.NODEFAULT
+
+
+def _structs_in(node: object) -> Iterator[inspect.StructType]:
+    if isinstance(node, inspect.StructType):
+        yield node
+    if isinstance(node, inspect.Type | inspect.Field):
+        node = msgspec.structs.astuple(node)
+    for part in node if isinstance(node, tuple) else ():
+        yield from _structs_in(part)
 
 
 def _standing_alone(schema: Json) -> Json:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 import msgspec
 from msgspec.structs import replace
@@ -67,11 +67,27 @@ def given(sheet: Sheet) -> Json:
     return fields | {"destiny": sheet.destiny}
 
 
+class PlayedView(TypedDict):
+    """What play has made of a sheet."""
+
+    destiny: int
+    state: str
+    health: int
+    dead: bool
+    action_points: int
+    points_kept: bool
+    next_action_malus: int
+    engaged_by: list[str]
+    wake_malus: int | None
+    coma_zones: list[str]
+
+
 def view(character: Character[Sheet], viewer: Viewer) -> Json:
     sheet, hides = character.sheet, viewer.hides
     attackers = () if hides(sheet.melee.secret) else sheet.melee.attackers
     coma = sheet.coma if sheet.coma and not hides(sheet.coma.secret) else None
-    return given(sheet) | {
+    played: PlayedView = {
+        "destiny": sheet.destiny,
         "state": sheet.health.value,
         "health": sheet.steps_left,
         "dead": sheet.dead or character.dead,
@@ -82,3 +98,4 @@ def view(character: Character[Sheet], viewer: Viewer) -> Json:
         "wake_malus": coma.malus if coma else None,
         "coma_zones": list(coma.zones) if coma else [],
     }
+    return {**given(sheet), **played}

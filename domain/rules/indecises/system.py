@@ -6,7 +6,7 @@ from domain.character import Blow, Character
 from domain.dice.rolls import Roll
 from domain.dice.source import Entered
 from domain.engine.aggregate import InitialState, Nothing
-from domain.engine.system import Gauge
+from domain.engine.system import Gauge, ViewTypes
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
@@ -19,8 +19,14 @@ from domain.rules.indecises.destiny import Purpose, SpendDestiny
 from domain.rules.indecises.former_rules import end_lingering_conditions, knock_out_outlasts_time
 from domain.rules.indecises.house_rules import IndecisesHouseRules
 from domain.rules.indecises.labels import LABELS
-from domain.rules.indecises.sheet import IndecisesSheetFields, given, view, write_sheet
-from domain.rules.indecises.state import CampaignState, IndecisesActor, IndecisesContext, Sheet
+from domain.rules.indecises.sheet import IndecisesSheetFields, PlayedView, given, view, write_sheet
+from domain.rules.indecises.state import (
+    CampaignState,
+    IndecisesActor,
+    IndecisesContext,
+    Profile,
+    Sheet,
+)
 from domain.rules.indecises.words import (
     Characteristic,
     CheckOutcome,
@@ -40,6 +46,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     initial_state = InitialState(Sheet(), CampaignState(), Nothing())
     plain_blow = {"zone": Zone.OTHER.value}
     sheet_fields = IndecisesSheetFields
+    view_types = ViewTypes(sheet=(Profile, PlayedView))
     check_terms = IndecisesCheckTerms
     house_rules = IndecisesHouseRules
     own_commands = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any, TypedDict
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from domain.rules.qin.actions import take_in_hand
 from domain.rules.qin.chi import update_mortality
 from domain.rules.qin.derived import derive
 from domain.rules.qin.house_rules import ByWound
-from domain.rules.qin.state import Derived, Profile, QinActor, QinEvent, Sheet, Task
+from domain.rules.qin.state import Derived, Profile, QinActor, QinEvent, Sheet
 from domain.rules.qin.talents import talent_named
 from domain.rules.qin.words import Aspect
 from domain.rules.qin.wounds import penalty, tell_wound_state
@@ -126,10 +126,47 @@ def given(sheet: Sheet) -> Json:
     return _as_json(sheet.profile)
 
 
+class TaskView(TypedDict):
+    progress: int
+    goal: int
+    hours_spent: int
+    done: bool
+    difficulty: int
+    hours: int
+
+
+class AfflictionView(TypedDict):
+    virulence: int
+    damage: int
+    diagnosis: int
+    remedy: int
+
+
+class AcupunctureView(TypedDict):
+    boxes: int
+    dawns: int
+
+
+class PlayedView(TypedDict):
+    """What play has made of a sheet."""
+
+    chi: int
+    breath: int
+    breath_max: int
+    wound: str
+    penalty: int
+    mortal: bool
+    dying: bool
+    actions: int
+    wielding: str | None
+    tasks: dict[str, TaskView]
+    afflictions: dict[str, AfflictionView]
+    acupuncture: AcupunctureView | None
+
+
 def view(sheet: Sheet, campaign: Campaign[Nothing], hides: Hides) -> Json:
     needles = sheet.needles
-    return given(sheet) | {
-        **_as_json(sheet.derived),
+    played: PlayedView = {
         "chi": sheet.chi,
         "breath": sheet.breath,
         "breath_max": sheet.breath_max,
@@ -140,22 +177,21 @@ def view(sheet: Sheet, campaign: Campaign[Nothing], hides: Hides) -> Json:
         "actions": sheet.actions_left,
         "wielding": sheet.wielding,
         "tasks": {
-            name: _task_view(task) for name, task in sheet.tasks.items() if not hides(task.secret)
+            name: _pick(task, TaskView)
+            for name, task in sheet.tasks.items()
+            if not hides(task.secret)
         },
         "afflictions": {
-            name: _pick(affliction, "virulence", "damage", "diagnosis", "remedy")
+            name: _pick(affliction, AfflictionView)
             for name, affliction in sheet.afflictions.items()
             if not hides(affliction.secret)
         },
         "acupuncture": (
-            _pick(needles, "boxes", "dawns") if needles and not hides(needles.secret) else None
+            _pick(needles, AcupunctureView) if needles and not hides(needles.secret) else None
         ),
     }
+    return {**given(sheet), **_as_json(sheet.derived), **played}
 
 
-def _task_view(task: Task) -> Json:
-    return _pick(task, "progress", "goal", "hours_spent", "done", "difficulty", "hours")
-
-
-def _pick(value: object, *fields: str) -> Json:
-    return {field: getattr(value, field) for field in fields}
+def _pick(value: object, shape: type) -> Any:
+    return {field: getattr(value, field) for field in shape.__annotations__}

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from domain.character import Blow, Character
 from domain.engine.aggregate import InitialState, Nothing
-from domain.engine.system import Gauge
+from domain.engine.system import Gauge, ViewTypes
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
@@ -18,8 +18,15 @@ from domain.rules.qin.dice import PlainDie, YinYang
 from domain.rules.qin.house_rules import QinHouseRules
 from domain.rules.qin.labels import LABELS
 from domain.rules.qin.medicine import Acupuncture, FirstAid, Treat
-from domain.rules.qin.sheet import QinSheetFields, follow_rename, given, view, write_sheet
-from domain.rules.qin.state import QinActor, QinContext, Sheet
+from domain.rules.qin.sheet import (
+    PlayedView,
+    QinSheetFields,
+    follow_rename,
+    given,
+    view,
+    write_sheet,
+)
+from domain.rules.qin.state import Derived, Profile, QinActor, QinContext, Sheet
 from domain.rules.qin.talents import talent_named
 from domain.rules.qin.tasks import StartTask, WorkOnTask
 from domain.rules.qin.words import Aspect, Basis, CheckOutcome, Grade, Wound
@@ -34,6 +41,7 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     initial_state = InitialState(Sheet(), Nothing(), Nothing())
     stand_in = secrets.STAND_IN
     sheet_fields = QinSheetFields
+    view_types = ViewTypes(sheet=(Profile, Derived, PlayedView))
     check_terms = QinCheckTerms
     house_rules = QinHouseRules
     labels = LABELS

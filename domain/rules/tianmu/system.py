@@ -5,7 +5,7 @@ from __future__ import annotations
 from domain.character import Blow, Character
 from domain.encounter import Encounter
 from domain.engine.aggregate import InitialState
-from domain.engine.system import CampaignGauge, Gauge
+from domain.engine.system import CampaignGauge, Gauge, ViewTypes
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Phrase, Text
@@ -38,10 +38,12 @@ from domain.rules.tianmu.sheet import TianmuSheetFields, given, view, write_shee
 from domain.rules.tianmu.state import (
     CampaignState,
     EncounterState,
+    Profile,
     Sheet,
     TianmuActor,
     TianmuContext,
 )
+from domain.rules.tianmu.views import CampaignView, EncounterView, PlayedView
 from domain.rules.tianmu.words import CheckOutcome, Condition, Duality, Phase, Poison, WeaponKind
 from domain.standard_system import StandardSystem
 from domain.visibility.viewer import Viewer
@@ -58,6 +60,7 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
     stand_in = secrets.STAND_IN
     plain_blow = {"melee": True}
     sheet_fields = TianmuSheetFields
+    view_types = ViewTypes((Profile, PlayedView), (CampaignView,), (EncounterView,))
     check_terms = TianmuCheckTerms
     house_rules = TianmuHouseRules
     own_commands = (

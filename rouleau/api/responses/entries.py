@@ -11,7 +11,7 @@ from domain.history.entries import Proof, Status
 from rouleau.api.responses.common import Author, LastSeq, Object, PageLink
 from rouleau.application.json_schemas import schema_of_struct
 
-# Rule systems define these two, so `rouleau.api.system_schemas` fills them in.
+# Rule systems define these two, so `rouleau.api.schemas` fills them in.
 Event = TypeAliasType("Event", Object)
 Result = TypeAliasType("Result", Object)
 
@@ -69,6 +69,7 @@ class _Heading(TypedDict):
     next_commitment: str
 
 
+# `rouleau.api.schemas` makes a union of it, by `type`.
 class OpenEntry(_Heading, Outcome):
     type: str
     by: Author

@@ -14,7 +14,14 @@ from rouleau.api.dependencies import (
     RawBody,
 )
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
-from rouleau.api.openapi import host_refusals, json_body, media_types, member_refusals, request_body
+from rouleau.api.openapi import (
+    ANY_FILE,
+    file_body,
+    host_refusals,
+    json_body,
+    media_types,
+    member_refusals,
+)
 from rouleau.api.parameters import QueryModel
 from rouleau.api.responses.campaigns import CreatedCampaign, Verification
 from rouleau.api.routes.campaigns import created
@@ -42,7 +49,8 @@ class ImportQuery(archives.Naming, QueryModel):
 @router.get(
     f"{CAMPAIGN}/archive",
     response_class=Response,
-    responses=media_types(archive.MEDIA_TYPE, _GZIP) | member_refusals(),
+    # The third is never sent. A client generator that knows neither of the others needs it.
+    responses=media_types(archive.MEDIA_TYPE, _GZIP, ANY_FILE) | member_refusals(),
 )
 def export_campaign(caller: AnyMember, query: Annotated[ExportQuery, Query()]) -> Response:
     """Download the archive: all of it for a GM, and the table's part for anyone else."""
@@ -58,8 +66,7 @@ def export_campaign(caller: AnyMember, query: Annotated[ExportQuery, Query()]) -
     status_code=201,
     response_model=CreatedCampaign,
     responses=host_refusals(409, 413),
-    openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"})
-    | TOKEN_KEY,
+    openapi_extra=file_body() | TOKEN_KEY,
 )
 async def import_campaign(
     context: HostContext,

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.engine.fields import Label
 from rouleau.api.dependencies import LimitedGm
-from rouleau.api.openapi import media_types, member_refusals, request_body
+from rouleau.api.openapi import file_body, media_types, member_refusals
 from rouleau.api.parameters import QueryModel, Switch
 from rouleau.api.responses.rosters import RosterImport
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
@@ -34,7 +34,7 @@ class ExportRosterQuery(QueryModel):
     f"{CAMPAIGN}/roster",
     response_model=RosterImport,
     responses=member_refusals(409, 413, 429),
-    openapi_extra=request_body("application/octet-stream", {"type": "string", "format": "binary"}),
+    openapi_extra=file_body(),
 )
 async def import_roster(
     caller: LimitedGm, request: Request, query: Annotated[ImportRosterQuery, Query()]

@@ -67,6 +67,6 @@ def check_answer(response):
         answer = published()["components"]["responses"][str(response.status_code)]
     if "content" in answer:
         media_type = response.headers["content-type"].partition(";")[0]
-        if schema := answer["content"][media_type].get("schema"):
+        if name := answer["content"][media_type].get("schema", {}).get("$ref"):
             response.read()
-            _validator(schema["$ref"]).validate(response.json())
+            _validator(name).validate(response.json())

@@ -1,0 +1,1 @@
+"""The OpenAPI schemas that come from the rule systems' types. A new system adds nothing here."""
