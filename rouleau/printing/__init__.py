@@ -55,7 +55,7 @@ def printed_sheet(
         system=system,
         game_template=_templates.select_template([f"{system.name}/sheet.html", "generic.html"]),
         campaign=principal.campaign.name,
-        board={"state": {"encounter": None}},
+        board={"fighters": {}},
         style=style,
         policy=policy,
         say=say,

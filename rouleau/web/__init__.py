@@ -9,6 +9,7 @@ from rouleau.web.pages import (
     commands,
     entrance,
     history,
+    prepare,
     redactions,
     review,
     rosters,
@@ -18,5 +19,16 @@ from rouleau.web.pages import (
 
 router = APIRouter(include_in_schema=False)
 # `assets` comes last, since it answers any address under /c/ that the others do not.
-for _pages in (entrance, table, commands, history, review, rosters, settings, redactions, assets):
+for _pages in (
+    entrance,
+    table,
+    prepare,
+    commands,
+    history,
+    review,
+    rosters,
+    settings,
+    redactions,
+    assets,
+):
     router.include_router(_pages.router)

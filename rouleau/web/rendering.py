@@ -16,6 +16,7 @@ from rouleau.formats.sheet_texts import descriptions_of
 from rouleau.formats.time_zones import local_time, zone_names
 from rouleau.systems import SYSTEMS_FOLDER
 from rouleau.web import assets
+from rouleau.web.forms.session_award import pcs_present
 from rouleau.web.themes import Theme
 
 _templates = Environment(
@@ -58,8 +59,10 @@ _templates.globals |= {
     "query": _query,
     "ident": _ident,
     "descriptions_of": descriptions_of,
+    "pcs_present": pcs_present,
     "local_time": local_time,
     "zone_names": zone_names,
 }
 _templates.filters |= {"capital": capital, "chance": lambda ratio: float(Fraction(ratio))}
+_templates.filters["item_of"] = lambda key, items: items[key]
 _templates.filters["die_owner"] = lambda name: name.rpartition("/")[2].rpartition(".")[0]

@@ -23,6 +23,7 @@ from rouleau.server.context import app_context
 from rouleau.server.languages import preferred_language
 from rouleau.web import access
 from rouleau.web.rendering import render, theme_of
+from rouleau.web.secrets import NO_SECRETS, Secrets
 from rouleau.web.themes import Theme
 
 T = TypeVar("T")
@@ -125,6 +126,18 @@ class MemberVisitor(Visitor):
     @cached_property
     def state(self) -> Json:
         return reading.state(self.principal)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return self.secrets_in(self.state)
+
+    def secrets_in(self, state: Json, corrected: bool = False) -> Secrets:
+        """What the table cannot see of that state. Anyone but a GM knows of none."""
+        principal = self.principal
+        kept = (
+            reading.secrets(principal, state["seq"], corrected) if principal.is_gm else NO_SECRETS
+        )
+        return Secrets(kept, state, principal.system, self.formatter)
 
     @cached_property
     def own_characters(self) -> list[str]:

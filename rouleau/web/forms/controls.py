@@ -282,6 +282,12 @@ class Group(Control):
     def get(self, name: str) -> Control | None:
         return next((control for control in self.controls if control.name == name), None)
 
+    def requiring(self, name: str) -> Group:
+        controls = (
+            replace(one, required=one.required or one.name == name) for one in self.controls
+        )
+        return Group(controls=tuple(controls))
+
     def without(self, *names: str) -> Group:
         return Group(controls=tuple(one for one in self.controls if one.name not in names))
 

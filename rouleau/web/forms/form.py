@@ -1,14 +1,17 @@
 """A command's form as the browser sent it, and the command that its fields make.
 
 Names that start with `_` are the form's own: `_key` makes sending it twice harmless, `_fixed`
-lists the fields that are settled and not shown, and `_was` holds what was there to be edited.
-The command depends on these fields alone, so a form that is sent again makes the same one.
+lists the fields that are settled and not shown, `_was` holds what was there to be edited, and
+`_reveal` is the GM's consent to showing a secret. The command depends only on these fields and on
+what is hidden, so a form that is sent again makes the same one.
 """
 
 from __future__ import annotations
 
+import hashlib
 import re
 import secrets
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
@@ -21,11 +24,12 @@ from domain.history.commands import HISTORY_COMMANDS, Decision
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.character_updates import GM_FIELDS
+from domain.preparation import PREPARATION_TYPES
 from rouleau.application.queries import previews, reading
 from rouleau.application.queries.reading import as_it_counts
-from rouleau.web.forms import session_award
+from rouleau.web.forms import encounters, preparation, session_award
 from rouleau.web.forms.builder import controls_of
-from rouleau.web.forms.controls import Choice, Data, Group, filled
+from rouleau.web.forms.controls import Choice, Data, Group, filled, within
 from rouleau.web.forms.dice import DiceBoxes, dice_fields, own_dice
 from rouleau.web.forms.differences import changed_fields, merge_patch
 from rouleau.web.forms.sheet_edits import sheet_edits
@@ -36,7 +40,7 @@ FORM_REFUSALS = (Invalid, Refused, Forbidden, Frozen, OverQuota)
 """The refusals that are shown inside the form. Any other replaces it with a message."""
 _CHOICE = re.compile("choices:([0-9]{1,9})")
 _ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")
-_SETTLED_AT_OPENING = ("character", "decline", "entry", *_ONLY_BY_LINK)
+_SETTLED_AT_OPENING = ("character", "decline", "encounter", "prepared", "entry", *_ONLY_BY_LINK)
 _HIDING = ("id", "hidden", "secret", "blind", "first", "numbering")
 _ABOUT_WHAT = Text(
     fr="Ce formulaire s'ouvre depuis une entrée du journal ou une fiche.",
@@ -65,6 +69,11 @@ class CommandForm:
                 session_award.tick_those_present(self.data, visitor.state)
             if self.rules_on_a_secret:
                 self.data.setdefault("hidden", "on")
+            preparation.fill_in(type_, controls_of(self.command_class), self.data, visitor.state)
+        if type_ == "encounter.start":
+            preparation.tick_the_prepared(self.data, self.state)
+        if type_ == "initiative.set" and self.encounter:
+            encounters.fit_order(self.data, self.encounter)
         self.data.setdefault("_key", secrets.token_urlsafe(12))
         self.fixed: list[str] = self.data["_fixed"].split()
         for field in ("entry", "character" if type_ == "character.update" else ""):
@@ -86,7 +95,39 @@ class CommandForm:
 
     @property
     def is_sheet(self) -> bool:
-        return self.type in ("character.create", "character.update")
+        return self.type in ("character.create", "character.update", "template.save")
+
+    @property
+    def replaces(self) -> str | None:
+        return preparation.replaced(self.type, self.data, self.state)
+
+    @cached_property
+    def encounter(self) -> Json | None:
+        named = self.data.get(within(CHANGES if self.amends else "", "encounter"))
+        return encounters.encounter_meant(self.visitor, self.state, named)
+
+    @property
+    def clears_away(self) -> bool:
+        """Whether it offers to retire the foes of the encounter that it ends."""
+        return self.type == "encounter.end" and not self.before
+
+    @property
+    def protege_field(self) -> str | None:
+        return getattr(self.command_class, "protege_field", None)
+
+    @property
+    def protege(self) -> str | None:
+        """In a defence, the other character whose blow it answers."""
+        return self.visitor.text(self.protege_field) if self.protege_field else None
+
+    @property
+    def copies(self) -> bool:
+        """Whether it makes a sheet from a template, or like another."""
+        return any(filled(self.data, source) for source in ("template", "like"))
+
+    @property
+    def makes_an_npc(self) -> bool:
+        return self.type == "character.create" and (self.copies or self.data.get("kind") == "npc")
 
     @property
     def makes_a_check(self) -> bool:
@@ -162,6 +203,9 @@ class CommandForm:
             group = group.without("note" if group.get("reason") else "")
         if self.type == "amend" and self.amends:
             group = group.without("hidden")
+        if self.type == "encounter.start" and filled(self.data, "prepared"):
+            # Left out, they would be the prepared ones, even once all have been unticked.
+            group = group.requiring("characters")
         if self.type == "ruling" and self.entry:
             group = self._with_possible_decisions(group, self.entry)
         if self.is_history or not self.visitor.principal.is_gm:
@@ -173,7 +217,18 @@ class CommandForm:
                 "difficulty", "auto", *self.called_check.keys() - {"character", "modifier"}
             )
         unasked = {"id", *_ONLY_BY_LINK}.difference(self.fixed)
-        return group.without(*unasked)
+        return group.without(*unasked, *self._settled_elsewhere())
+
+    def _settled_elsewhere(self) -> Iterator[str]:
+        """The fields that a template, a prepared encounter or the game itself leaves no say in."""
+        if self.type in PREPARATION_TYPES:
+            yield from ("hidden", "force", "waive", "parallel", "absent")
+        if self.copies or self.type == "template.save":
+            yield "kind"
+        if self.type == "encounter.start" and filled(self.data, "prepared"):
+            yield from ("name", "foes", "ambush", "surprised", "together")
+        if not self.system.has_order:
+            yield from ("surprised", "together")
 
     @property
     def award_controls(self) -> Group | None:
@@ -236,8 +291,11 @@ class CommandForm:
             for name, value in edited.write(values, CHANGES)
         ]
         pairs += dice_fields(self.entry) if self.amends and self.entry else ()
+        # A link may open the form with one of its fields already changed.
+        changed = set(self.data) if self.is_new else set()
         for name, value in pairs:
-            self.data.append(name, value)
+            if name not in changed:
+                self.data.append(name, value)
         self.data["_was"] = urlencode(pairs)
 
     @cached_property
@@ -268,23 +326,69 @@ class CommandForm:
         """Whether the amended entry is to keep its own verdict."""
         return self.amends and bool(filled(self.data, "_keep_verdict"))
 
+    # What it keeps hidden
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        """The hidden things that it is done to or by, in words."""
+        return [*dict.fromkeys(one for typed in self._as_typed for one in self._secrets_in(typed))]
+
+    @property
+    def consent(self) -> str:
+        """The value of `_reveal`. It holds for these secrets, and not for any picked later."""
+        return hashlib.sha256(repr(sorted(self.secrets)).encode()).hexdigest()[:12]
+
+    @property
+    def offers_to_reveal(self) -> bool:
+        return bool(self.secrets) and not (filled(self.data, "hidden") or self.answers_out_of_sight)
+
+    @property
+    def answers_out_of_sight(self) -> bool:
+        call = self.called_check
+        kept = (self.visitor.secrets.of(call["character"]).get("call") or {}) if call else {}
+        return bool(call.get("blind") or kept.get("hidden"))
+
+    def _secrets_in(self, command: Json) -> list[str]:
+        if self.amends and self.entry and self.entry["visibility"] != "hidden":
+            # Only what an amendment brings in is new to the table.
+            command = {"type": self.entry["type"]} | command[CHANGES]
+        elif self.is_history:
+            return []
+        return self.visitor.secrets.touched_by(command)
+
     # The command
 
     def commands(self) -> list[Json]:
-        """What to play, all or nothing. A sheet's form, or a session's end, may make several."""
+        """What to play, all or nothing. The last has the dice that were typed or changed."""
+        *first, last = self.commands_without_dice
+        dice = self.dice.entered(self._foreseen) if self.amends or not self.is_history else {}
+        return [*first, last | ({"dice": dice} if dice else {})]
+
+    @cached_property
+    def commands_without_dice(self) -> list[Json]:
+        """Whatever touches a secret is hidden, unless the GM has chosen to show it."""
+        if self.data.get("_reveal") == self.consent:
+            return self._as_typed
+        return [one | {"hidden": True} if self._secrets_in(one) else one for one in self._as_typed]
+
+    @cached_property
+    def _as_typed(self) -> list[Json]:
+        """A sheet's form, or the end of a session or an encounter, may make several commands."""
+        if self.clears_away:
+            retirements = encounters.retirements(self.data, self.visitor.secrets)
+            return [self.command_without_dice(), *retirements]
         if self.award_controls:
-            return [*session_award.awards(self.system, self.data), self.command()]
+            return [*session_award.awards(self.system, self.data), self.command_without_dice()]
         if self.type != "character.update" or not self.edited_controls or self.before:
-            return [self.command()]
+            return [self.command_without_dice()]
         own = self.own_controls.read(self.data, "") or {}
         *first, last = sheet_edits(self.system, self.edited_controls, CHANGES, self.was, self.data)
         without_note = {name: value for name, value in own.items() if name != "note"}
         return [*(without_note | edit for edit in first), own | last]
 
     def command(self) -> Json:
-        """The form as one command, with the dice that were typed or changed."""
-        dice = self.dice.entered(self._foreseen) if self.amends or not self.is_history else {}
-        return self.command_without_dice() | ({"dice": dice} if dice else {})
+        """The last, and mostly the only one."""
+        return self.commands()[-1]
 
     def dice_needed(self, faces: dict[str, list[int]]) -> dict[str, list[Die]]:
         """The dice that it rolls once those faces are known. Raises the command's refusal."""

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from domain.engine.commands import WAIVERS, either
 from domain.errors import Invalid, Problem
-from domain.json import Json
+from domain.language.names import name_key
 from domain.language.text import Text
 from domain.mechanics.renaming import renamable_maps
 from rouleau.formats.formatter import capital
+from rouleau.web.board import encounter_key
 from rouleau.web.forms.controls import (
     Characters,
     Choice,
@@ -23,6 +24,7 @@ from rouleau.web.forms.controls import (
     within,
 )
 from rouleau.web.forms.form import CommandForm
+from rouleau.web.forms.picker import Picker
 from rouleau.web.refusals import missing_text, refusal_text
 
 Options = dict[str, str]
@@ -33,6 +35,7 @@ _LATER = ("number", "keyed", "tick", "for_each", "paragraph", "group")
 _SHARED_FIELDS = ("counters", "items", "current", "profile", "descriptions", "gm_notes", "absent")
 _GOODS = ("counters", "items")
 _SELDOM = ("note", "hidden", "force", "defence", "damage_bonus", "asks_defence", "decline")
+_OF_AN_ENCOUNTER = ("encounter", "prepared", "name", "foes", "characters", "surprised", "ambush")
 _FILLED_IN = ("first", "numbering")
 """Fields that the rules work out and record."""
 _PREPARED = {
@@ -62,11 +65,14 @@ class Layout:
         self.theme, self.formatter = form.visitor.theme, form.visitor.formatter
         self.type = form.entry["type"] if form.amends and form.entry else form.type
         self.writes_sheet = self.type in ("character.create", "character.update", "template.save")
+        self.picker = Picker(form, self.type)
 
     def sections(self, group: Group, path: str) -> Sections:
         sections = Sections([], [], [])
         for control in sorted(group.controls, key=self._rank):
             if not path and control.name in _FILLED_IN:
+                continue
+            if not path and control.name == "hidden" and self.form.offers_to_reveal:
                 continue
             if not path and control.name in self.form.fixed:
                 sections.settled.append(control)
@@ -86,27 +92,50 @@ class Layout:
         if name in WAIVERS:
             # One that the entry already has explains its result, so it is not tucked away.
             return not filled(self.form.was, within(path, name))
-        if name in ("encounter", "parallel"):
-            return len(self.form.state["encounters"]) < (2 if name == "encounter" else 1)
-        if name in ("template", "foes", "prepared"):
-            return not self.form.state.get("prepared" if name == "prepared" else "templates")
-        if name in ("like", "surprised", "together"):
-            return self.type != "encounter.prepare"
+        if (matters := self._matters_now(name, path)) is not None:
+            return not matters
         is_a_reason = name == "note" and self.form.is_history and not path
-        is_warned_of = name == "hidden" and self.form.rules_on_a_secret
-        if is_a_reason or is_warned_of or f"{self.type}.{name}" in self.theme.usual:
+        is_at_stake = name == "hidden" and (self.form.rules_on_a_secret or self.form.makes_an_npc)
+        if is_a_reason or is_at_stake or f"{self.type}.{name}" in self.theme.usual:
             return False
         spellings = (name, f"{self.type}.{name}", within(path, name))
         return name in _SELDOM or not self.theme.seldom.isdisjoint(spellings)
+
+    def _matters_now(self, name: str, path: str) -> bool | None:
+        """For a field that is shown or folded by what is going on. None for any other."""
+        form, state = self.form, self.form.state
+        is_filled = any(filled(data, within(path, name)) for data in (self.data, form.was))
+        if name in ("encounter", "parallel"):
+            return len(state["encounters"]) > (1 if name == "encounter" else 0)
+        if name in ("template", "foes", "prepared"):
+            among = state.get("prepared" if name == "prepared" else "templates")
+            return (
+                is_filled
+                or self.type == "encounter.prepare"
+                or (bool(among) and self.type != "template.save")
+            )
+        if name == "like" or (name == form.protege_field and self.type == "defend"):
+            return is_filled
+        if name == "known_as":
+            return is_filled or form.makes_an_npc or self.data.get(within(path, "kind")) == "npc"
+        if name == "decline" and form.protege:
+            return True
+        if form.type == "character.create" and form.copies and not path:
+            # The rest comes from the other sheet.
+            return name in ("name", "count", "hidden")
+        return None
 
     def _rank(self, control: Control) -> tuple[bool, bool, bool, int]:
         """A sort key: actor, target, required fields, a check's terms, then the rest by kind."""
         system = self.form.system
         listed = [
             "template",
+            "like",
             "name",
             "kind",
             "count",
+            "known_as",
+            *(["hidden"] if self.form.makes_an_npc else []),
             *system.sheet_fields.model_fields,
             *_SHARED_FIELDS,
         ]
@@ -117,6 +146,8 @@ class Layout:
         place = listed.index(control.name) if is_listed else len(listed) + later
         if self.writes_sheet:
             return False, False, False, place
+        if control.name in _OF_AN_ENCOUNTER and self.type.startswith("encounter."):
+            return False, False, False, _OF_AN_ENCOUNTER.index(control.name)
         if control.name in _GOODS:
             place = 0
         return (
@@ -161,39 +192,8 @@ class Layout:
             options[Verdict.AS_IT_IS] = _AS_IT_IS
         return {value: capital(self.formatter(text)) for value, text in options.items()}
 
-    def characters(self, control: Control, path: str) -> Options:
-        """The characters that a control offers, the likeliest first."""
-        state, chosen = self.form.state, self._chosen(control, path)
-        everyone = [
-            sheet
-            for sheet in state["characters"].values()
-            if not sheet.get("retired") or sheet["id"] in chosen
-        ]
-        if not self.visitor.principal.is_gm:
-            everyone = [one for one in everyone if not one.get("dead") or one["id"] in chosen]
-        if path == "character" and not self.visitor.principal.is_gm:
-            everyone = [sheet for sheet in everyone if sheet["id"] in self.visitor.own_characters]
-        fighting = {id_ for one in state["encounters"] for id_ in one["characters"]}
-        if self.type == "encounter.join":
-            everyone = [sheet for sheet in everyone if sheet["id"] not in fighting]
-        actor = self._sheet(path, "character")
-        if actor and control.name != "character":
-            others = [sheet for sheet in everyone if sheet is not actor]
-            if self.type == "give":
-                everyone = sorted(others, key=lambda sheet: sheet["kind"] != "pc")
-            elif control.name in self.theme.peers:
-                everyone = [sheet for sheet in others if sheet["kind"] == actor["kind"]]
-            elif self.type in ("attack", *self.theme.hostile):
-                everyone = sorted(others, key=lambda sheet: sheet["kind"] == actor["kind"])
-        everyone.sort(key=lambda sheet: sheet["id"] not in fighting)
-        ids = [*(sheet["id"] for sheet in everyone), *chosen]
-        return {id_: self.formatter.name(id_) for id_ in ids}
-
-    def _chosen(self, control: Control, path: str) -> list[str]:
-        """The names that a control must offer whatever the sheets hold, or they would be lost."""
-        if isinstance(control, Keyed):
-            return control.keys(self.form.was, path)
-        return [*filled(self.form.was, path), *filled(self.data, path)]
+    def templates(self, chosen: str) -> list[str]:
+        return sorted(_plain((*self.form.state.get("templates", ()), chosen)), key=name_key)
 
     def names(self, control: Control, path: str) -> Options | None:
         """The names that a field picks from, or None where no sheet has any to offer."""
@@ -203,12 +203,15 @@ class Layout:
             return _plain(offers[self.formatter.language])
         if control.name == "encounter":
             unnamed = self.formatter.label("encounter")
-            running = (one["name"] or unnamed for one in self.form.state["encounters"])
-            return _plain((*running, *self._chosen(control, path)))
+            running = self.form.state["encounters"]
+            names = {encounter_key(self.visitor, one): one["name"] or unnamed for one in running}
+            return names | _plain(
+                one for one in self.picker.chosen(control, path) if one not in names
+            )
         if listed := _PREPARED.get(f"{self.type}.{name}") or _PREPARED.get(control.name):
-            return _plain((*self.form.state.get(listed, ()), *self._chosen(control, path)))
+            return _plain((*self.form.state.get(listed, ()), *self.picker.chosen(control, path)))
         if control.name == "without":
-            dice = (*self.modifier_dice, *self._chosen(control, path))
+            dice = (*self.modifier_dice, *self.picker.chosen(control, path))
             return {die: self.formatter.die(die) for die in sorted(dice)}
         if self.type == "sheet.rename" and name != "new":
             return _plain(filled(self.form.was, path)) | self._to_rename(name, path)
@@ -221,8 +224,8 @@ class Layout:
         owners = (
             (whose, "target", "character") if name in self.theme.on_target else (whose, "character")
         )
-        sheets = next(filter(None, (self._sheets(path, owner) for owner in owners)), [])
-        chosen = self._chosen(control, path)
+        sheets = next(filter(None, (self.picker.sheets(path, owner) for owner in owners)), [])
+        chosen = self.picker.chosen(control, path)
         for key in (f"{name}s", name):
             maps = [sheet[key] for sheet in sheets if isinstance(sheet.get(key), dict)]
             if maps:
@@ -234,12 +237,12 @@ class Layout:
 
     def holdings(self, control: Control, path: str) -> Options:
         """What the character can pay or give of one kind, and how much they hold."""
-        sheet = self._sheet(path, "character") or {}
+        sheet = self.picker.sheet(path, "character") or {}
         held = {
             name: f"{name} ({one['quantity'] if isinstance(one, dict) else one})"
             for name, one in sheet.get(control.name, {}).items()
         }
-        return held | _plain(name for name in self._chosen(control, path) if name not in held)
+        return held | _plain(name for name in self.picker.chosen(control, path) if name not in held)
 
     def usual_keys(self, control: Control) -> list[str]:
         """Names to suggest for a new row: those that PCs have there, or what can be described."""
@@ -273,7 +276,7 @@ class Layout:
 
     def _to_rename(self, name: str, path: str) -> Options:
         """The lists of the sheet, for `field`, and the names in the chosen one, for `old`."""
-        sheet, maps = self._sheet(path, "character"), renamable_maps(self.form.system)
+        sheet, maps = self.picker.sheet(path, "character"), renamable_maps(self.form.system)
         held = {one: sheet.get(one) or {} if sheet else {} for one in maps}
         if name == "field":
             in_use = [one for one in maps if held[one]]
@@ -281,7 +284,7 @@ class Layout:
         return _plain(held.get(self.data.get(within(path.rpartition(".")[0], "field"), ""), ()))
 
     def _conditions(self, path: str) -> Options:
-        sheets = self._sheets(path, "target") or self._sheets(path, "character")
+        sheets = self.picker.sheets(path, "target") or self.picker.sheets(path, "character")
         held = [name for sheet in sheets for name in sheet["conditions"]]
         if self.type == "condition.remove":
             by_label = {
@@ -291,20 +294,10 @@ class Layout:
         return _plain(map(self.formatter.condition, (*held, *(self.form.system.conditions or ()))))
 
     def _pools(self, path: str) -> Options:
-        system, sheet = self.form.system, self._sheet(path, "character")
+        system, sheet = self.form.system, self.picker.sheet(path, "character")
         gauges = system.gauges if sheet else system.campaign_gauges
         counters = {f"counters.{name}": name for name in sheet["counters"]} if sheet else {}
         return {gauge.name: self.formatter(gauge.label) for gauge in gauges} | counters
-
-    def _sheets(self, path: str, field: str) -> list[Json]:
-        """The sheets of those named by a neighbouring field, or by its plural."""
-        neighbour = within(path.rpartition(".")[0], field)
-        ids = [*filled(self.data, neighbour), *filled(self.data, f"{neighbour}s")] if field else []
-        known = self.form.state["characters"]
-        return [known[id_] for id_ in ids if id_ in known]
-
-    def _sheet(self, path: str, field: str) -> Json | None:
-        return next(iter(self._sheets(path, field)), None)
 
 
 def _plain(names: Iterable[str]) -> Options:

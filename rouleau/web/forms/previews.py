@@ -9,6 +9,8 @@ from domain.dice.rolls import Die
 from domain.errors import Bookkeeping, Forbidden, Invalid, LimitReached, Problem, Refused
 from domain.json import Json
 from rouleau.application.queries import previews
+from rouleau.application.queries.templates import template_after
+from rouleau.web.forms.audience import Audience, audience_of
 from rouleau.web.forms.form import FORM_REFUSALS, CommandForm
 from rouleau.web.forms.plans import PlanPreview
 
@@ -23,6 +25,7 @@ class FormPreview:
     """The dice to offer boxes for, by name."""
     sheet: previews.SheetPreview | None = None
     plan: PlanPreview | None = None
+    audience: Audience | None = None
 
 
 def preview_form(form: CommandForm) -> FormPreview:
@@ -31,24 +34,32 @@ def preview_form(form: CommandForm) -> FormPreview:
     if form.takes_real_dice and (form.amends or not form.is_history):
         preview.dice = _dice(form)
     form.dice.fit(preview.dice)
-    commands = form.commands()
+    commands, reveals = form.commands(), []
     try:
         if form.changes_the_past:
             preview.plan = PlanPreview(form)
+        elif form.type == "template.save":
+            preview.sheet = template_after(principal, commands[0])
         elif form.is_sheet:
             preview.sheet = previews.sheet_after(principal, commands)
         else:
             for command in commands:
-                previews.preview(principal, command)
+                reveals += previews.preview(principal, command)["reveals"]
     except FORM_REFUSALS as problem:
         preview.problem = problem
         preview.may_force = principal.is_gm and isinstance(problem, Bookkeeping | LimitReached)
-    if form.type == "character.create" and not preview.sheet:
+    if form.type in ("character.create", "template.save") and not preview.sheet:
         with suppress(*FORM_REFUSALS):
             # The sheet takes shape even before it has a name.
-            preview.sheet = previews.sheet_after(principal, [{"name": "…"} | commands[0]])
+            named = {"name": "…"} | commands[0]
+            preview.sheet = (
+                template_after(principal, named)
+                if form.type == "template.save"
+                else previews.sheet_after(principal, [named])
+            )
     if form.makes_a_check and not form.changes_the_past:
         _add_odds(form, preview)
+    preview.audience = audience_of(form, reveals)
     return preview
 
 

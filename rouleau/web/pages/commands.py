@@ -13,10 +13,10 @@ from domain.engine.commands import Command
 from domain.errors import Invalid, KeyReused, Problem, Stale
 from domain.json import Json
 from domain.language.text import Text
-from domain.preparation import PREPARATION_TYPES
 from rouleau.application.commands import playing
 from rouleau.statuses import status_of
 from rouleau.web.access import MEMBER_PATH
+from rouleau.web.bands import Band
 from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Character, Characters, filled
 from rouleau.web.forms.form import FORM_REFUSALS, CommandForm, acts_for_a_character
@@ -52,31 +52,37 @@ class MenuItem(NamedTuple):
 
 @router.get("/menu")
 def menu(visitor: Member) -> Response:
-    character, before = visitor.text("character"), visitor.number("before")
+    """Every command, or those for one `character`, or for several at once."""
+    ids, before = filled(visitor.data, "character"), visitor.number("before")
     groups: dict[Text, list[MenuItem]] = {
         title: []
         for title in (_OF_CHARACTERS, _OF_THE_GM, _OF_THE_SCENE, _OF_THE_STORY, _OF_THE_PAST)
     }
-    for title, item in _menu_items(visitor, character, before):
+    for title, item in _menu_items(visitor, ids, before):
         groups[title].append(item)
-    return visitor.render("dialogs/menu.html", groups=groups, character=character, before=before)
+    sheets = [visitor.state["characters"].get(id_, {"name": id_, "kind": None}) for id_ in ids]
+    whom = Band(sheets) if ids else None
+    return visitor.render("dialogs/menu.html", groups=groups, whom=whom, before=before)
 
 
 def _menu_items(
-    visitor: MemberVisitor, character: str | None, before: int | None
+    visitor: MemberVisitor, ids: list[str], before: int | None
 ) -> Iterator[tuple[Text, MenuItem]]:
     """Each command that the visitor may send, with the title of its group."""
     for type_, command in visitor.principal.system.commands.items():
         controls = controls_of(command)
         about_an_entry = controls.get("entry") or (before and not issubclass(command, Command))
-        needs_a_sheet = type_ == "character.update" and not character
+        needs_a_sheet = type_ == "character.update" and not ids
         if about_an_entry or needs_a_sheet or not visitor.may_send(type_):
             continue
         if visitor.why_idle and acts_for_a_character(command):
             continue
         named = (controls.get(name) for name in ("character", "characters", "target", "targets"))
-        whom = next((one.name for one in named if isinstance(one, Character | Characters)), None)
-        if character and (not whom or type_ in PREPARATION_TYPES):
+        taker = next((one for one in named if isinstance(one, Character | Characters)), None)
+        whom = taker.name if taker else "like" if ids and type_ == "template.save" else None
+        if ids and (not whom or type_ == "encounter.prepare"):
+            continue
+        if ids[1:] and not (isinstance(taker, Characters) or whom == "like"):
             continue
         if not issubclass(command, Command):
             title = _OF_THE_PAST
@@ -86,7 +92,13 @@ def _menu_items(
             title = _OF_THE_STORY
         else:
             title = _OF_CHARACTERS if command.for_players else _OF_THE_GM
-        yield title, MenuItem(type_, {"before": before} | ({whom: character} if whom else {}))
+        yield (
+            title,
+            MenuItem(
+                type_,
+                {"before": before} | ({whom: ids[:1] if whom == "like" else ids} if whom else {}),
+            ),
+        )
 
 
 @router.get("/form/{type}")
@@ -109,7 +121,7 @@ def send_form(visitor: Member, type_: CommandType) -> Response:
             return _show(form, sent=True)
         command["if_seq"] = visitor.number("_if_seq")
     if filled(form.data, "_force"):
-        command["force"] = True
+        commands = [one | {"force": True} if one["type"] == type_ else one for one in commands]
     try:
         playing.play_together(visitor.principal, commands, form.data["_key"])
     except Stale:
@@ -119,7 +131,7 @@ def send_form(visitor: Member, type_: CommandType) -> Response:
         return _show(form, KeyReused(_ALREADY_SENT()), sent=True)
     except FORM_REFUSALS as problem:
         return _show(form, problem, sent=True)
-    return done()
+    return done(go=visitor.base if visitor.text("_then") == "table" else None)
 
 
 def _show(form: CommandForm, refusal: Problem | None = None, *, sent: bool = False) -> Response:

@@ -9,7 +9,8 @@ from domain.history.filters import EntryFilter
 from rouleau.application.commands import archives
 from rouleau.application.queries import reading, recaps, timeline
 from rouleau.web.access import MEMBER_PATH
-from rouleau.web.board import board_of, line_of, lines_of, wants_corrected
+from rouleau.web.board import board_of, wants_corrected
+from rouleau.web.log_lines import line_of, lines_of
 from rouleau.web.pages.entrance import enter_campaign
 from rouleau.web.routing import Member, page_router
 from rouleau.web.visitors import MemberVisitor

@@ -16,7 +16,8 @@ from rouleau.printing import printed_sheet
 from rouleau.server.streaming import event_stream
 from rouleau.web import access
 from rouleau.web.access import MEMBER_PATH
-from rouleau.web.board import board_of, line_of, lines_of, wants_corrected
+from rouleau.web.board import board_of, wants_corrected
+from rouleau.web.log_lines import line_of, lines_of
 from rouleau.web.routing import Member, page_router
 from rouleau.web.visitors import MemberVisitor
 

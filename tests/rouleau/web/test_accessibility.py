@@ -54,10 +54,37 @@ def test_the_other_pages(options, site, demo, visit):
     button(gm, "Modifier la fiche").click()
     settle(gm)
     expect_sound(gm)
-    pages = ("/history?at=60", "/review", "/settings", "/nowhere")
+    pages = ("/prepare", "/history?at=60", "/review", "/settings", "/nowhere")
     for address in (*(table + path for path in pages), site.url):
         gm.goto(address)
         expect_sound(gm)
+
+
+@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}])
+def test_what_is_prepared_hidden_or_run_in_parallel(options, new_game, visit):
+    game = new_game()
+    game.play(type="template.save", name="Guard", like="bandit")
+    foes = [{"template": "Guard", "count": 12}]
+    game.play(type="encounter.prepare", name="Gate", characters=["mei"], foes=foes)
+    game.play(type="encounter.start", name="Roof", characters=["bandit"], foes=foes, hidden=True)
+    game.play(type="damage", target="guard-2", amount=50, hidden=True)
+    gm = visit(game, **options)
+    gm.get_by_role("link", name="Prepare").click()
+    expect(button(gm, "Start")).to_be_visible()
+    expect_sound(gm)
+    button(gm, "Edit Gate").click()
+    settle(gm)
+    expect_sound(gm)
+    gm.keyboard.press("Escape")
+
+    button(gm, "Start").click()
+    expect(gm.locator(".encounter")).to_have_count(2)
+    expect_sound(gm)
+    for opener in (button(gm, "Order").first, button(gm.locator(".band.concealed"), "Damage")):
+        opener.click()
+        settle(gm)
+        expect_sound(gm)
+        gm.keyboard.press("Escape")
 
 
 def tab_to(page, control):

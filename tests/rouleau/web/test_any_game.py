@@ -31,7 +31,7 @@ def test_pages_follow_random_play(system, site, reader):
             last = game.state()["seq"]
             seq = rng.randint(2, last)
             pages = [gm.page(f"/form/undo?{which}={seq}") for which in ("entries", "since")]
-            pages.append(gm.page("/form/amend", entry=seq))
+            pages += [gm.page("/form/amend", entry=seq), gm.page("/prepare")]
             for member in (gm, player):
                 pages += [member.page(), member.page("/history", at=seq)]
                 pages += [member.page("/entry", seq=last), member.page("/review")]
@@ -41,7 +41,8 @@ def test_pages_follow_random_play(system, site, reader):
 
 def test_a_crowd_shows_whoever_acts_and_not_everyone(new_game, reader):
     game = new_game("indecises")
-    game.play(type="character.create", name="Soldier", kind="npc", count=60, initiative=0)
+    soldier = {"type": "character.create", "kind": "npc", "initiative": 0}
+    game.play_all(soldier | {"name": f"Soldier {number}"} for number in range(1, 61))
     crowd = [f"soldier-{number}" for number in range(1, 61)]
     dice = {f"{id_}.initiative": 1 for id_ in crowd} | {"soldier-55.initiative": 10}
     game.play(type="encounter.start", characters=crowd, dice=dice)

@@ -182,7 +182,7 @@ def test_a_slow_double_click_ends_one_turn(new_game, visit):
     for clicks in (1, 2):
         gm.mouse.down(click_count=clicks)
         gm.mouse.up(click_count=clicks)
-        expect(gm.locator(".order [aria-current]")).to_have_text("Bandit")
+        expect(gm.locator(".order [aria-current]")).to_contain_text("Bandit")
     button(gm, "More").click()
     expect(dialog(gm)).to_be_visible()
 

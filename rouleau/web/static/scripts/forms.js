@@ -30,7 +30,7 @@ on("compositionend", "#command", redraw);
 
 on("click", "[data-remove]", (button) => {
   const row = byId(button.dataset.remove);
-  row.nextElementSibling?.querySelector("input").focus();
+  row.nextElementSibling?.querySelector("input, select").focus();
   row.remove();
   redraw();
 });
@@ -91,3 +91,18 @@ on("click", "#real-dice > summary", (summary) => {
 function showDice() {
   requestAnimationFrame(() => dialog.querySelector("#real-dice:has(input)")?.scrollIntoView({ block: "nearest" }));
 }
+
+// A band's own box ticks all its members.
+on("input", "[data-whole-band]", (box) => {
+  for (const member of box.closest(".band-chips").querySelectorAll("[name]")) member.checked = box.checked;
+});
+
+on("click", "[data-move]", (button) => {
+  const row = button.closest("li");
+  const { move } = button.dataset;
+  if (move === "top") row.parentElement.prepend(row);
+  if (move === "up") row.previousElementSibling?.before(row);
+  if (move === "down") row.nextElementSibling?.after(row);
+  button.focus();
+  redraw();
+});
