@@ -23,7 +23,7 @@ _LONGEST_QUOTE: Final = 60
 _BECOMES = Text(fr="{what} {before} → {after}", en="{what} {before} → {after}")
 _REWRITTEN = Text(fr="{what} (nouveau texte)", en="{what} (new text)")
 _ADDED = Text(fr="ajout {what:de}[ ({details})]", en="{what} added[ ({details})]")
-_REMOVED = Text(fr="retrait {what:de}", en="{what} removed")
+_REMOVED = Text(fr="retrait {what:de}[ ({amount})]", en="{what} removed[ ({amount})]")
 _PAIR = Text(fr="{name} {value}", en="{name} {value}")
 _PART = Text(fr="{name} › {part}", en="{name} › {part}")
 _QUOTED = Text(fr="« {text} »", en="“{text}”")
@@ -87,7 +87,8 @@ def worded(system: AnySystem, difference: Difference) -> Phrase:
     path, before, after, sent = difference
     what = _what(system, path)
     if after is None and (len(path) == 2 or _is_prose(path)):
-        return _REMOVED(what=what)
+        amount = before.get("quantity") if isinstance(before, dict) else before
+        return _REMOVED(what=what, amount=amount if isinstance(amount, int) else None)
     if isinstance(after, dict):
         parts = (part for part in sent if after.get(part) and part != "note")
         pairs = [_PAIR(name=_label(system, p), value=_value(system, after[p])) for p in parts]

@@ -39,7 +39,7 @@ def game():
         ({"counters": {"sapeques": 9999}}, ("counters.sapèques", 35, 9999), "sapèques 35 → 9999"),
         ({"aspects": {"bois": 3, "feu": 2}}, ("aspects.wood", 2, 3), "Bois 2 → 3"),
         ({"chi_max": 20}, ("chi_max", 16, 20), "16 → 20"),
-        ({"talents": {"Daoshu": None}}, ("talents.Daoshu", 2, None), "retrait de Daoshu"),
+        ({"talents": {"Daoshu": None}}, ("talents.Daoshu", 2, None), "retrait de Daoshu (2)"),
         ({"weapons": {"dao": {"damage": 3}}}, ("weapons.Dao.damage", 2, 3), "Dao › Dégâts 2 → 3"),
         ({"weapons": {"Arc": {"damage": 1}}}, ("weapons.Arc.damage", None, 1), "d'Arc (Dégâts 1)"),
         ({"profile": {"Don": "Tigre"}}, ("profile.Don", None, "Tigre"), "Don — → « Tigre »"),
