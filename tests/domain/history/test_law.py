@@ -49,6 +49,18 @@ class Campaign(RuleBasedStateMachine):
             sensible = state["encounter"] and rules_of(self.system).fight(rng, state)
             self.send(sensible if sensible and rng.random() < 0.7 else rng.choice(own)(rng, state))
 
+    @rule(rng=chance)
+    def change_sides(self, rng):
+        """Only for a while, since the other moves are made for the cast as it is."""
+        sheet = rng.choice(list(self.game.state()["characters"].values()) or [None])
+        if sheet is None:
+            return
+        edit = {"type": "character.update", "character": sheet["id"]}
+        notes = {"weapons": {name: {"note": "Ébréchée"} for name in sheet["weapons"]}}
+        self.send(edit | notes | {"kind": "pc" if sheet["kind"] == "npc" else "npc"})
+        self.send(self.moves["attack"](rng, self.game.state()))
+        self.send(edit | {"kind": sheet["kind"]})
+
     @rule(rng=chance, count=st.integers(1, len(PAST_MOVES)))
     def change_the_past(self, rng, count):
         for name in rng.sample(PAST_MOVES, count):
