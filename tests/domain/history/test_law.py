@@ -177,4 +177,5 @@ def play_a_campaign(campaign, seed):
         campaign.play(rng, 25)
         campaign.fight(rng, 15)
         campaign.keep_the_story(rng, name)
+    campaign.change_the_past(rng, len(PAST_MOVES))
     campaign.teardown()
