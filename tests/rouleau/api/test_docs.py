@@ -127,6 +127,11 @@ def services():
     return yaml.safe_load((ROOT / "docker-compose.yml").read_text("utf-8"))["services"]
 
 
+def test_compose_passes_on_every_setting(services):
+    documented = re.findall(r"^\| `(ROULEAU_\w+)`", _page("settings.md"), re.M)
+    assert set(documented) - services["rouleau"]["environment"].keys() == set()
+
+
 def test_compose_draws_its_secrets_once(services, tmp_path):
     # Only root may give a file away.
     script = "chown() { :; }\n" + services["secrets"]["entrypoint"][-1].replace("$$", "$")
