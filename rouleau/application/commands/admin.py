@@ -10,9 +10,10 @@ from pydantic import Field
 
 from domain.engine.fields import LARGEST, Flag, Label, Model
 from domain.engine.validation import validate
-from domain.errors import NotFound
+from domain.errors import Invalid, NotFound
 from domain.json import Json
 from domain.language.names import plain
+from domain.language.text import Text
 from infrastructure.campaigns import CampaignRow, campaigns_after, get_campaign, update_campaign
 from infrastructure.database.locks import take_lock
 from rouleau.application.commands.campaigns import summary
@@ -20,6 +21,11 @@ from rouleau.application.commands.creation import claim_external_id
 from rouleau.application.principal import Principal, host_principal, is_id
 from rouleau.application.store import Store
 from rouleau.application.unit_of_work import NO_CAMPAIGN
+
+_BAD_PAGE = Text(
+    fr="« after » doit venir du lien « next » de la page précédente.",
+    en="“after” must come from the previous page's “next” link.",
+)
 
 
 class AdminChanges(Model):
@@ -43,6 +49,8 @@ def search(
 ) -> tuple[list[Json], str | None]:
     """A page of campaigns, oldest first, and the `after` of the next page if there is one."""
     created_at, _, id_ = (after or "").partition("_")
+    if after and not is_id(id_):
+        raise Invalid(_BAD_PAGE(), field="after")
     terms = set(plain(q or "").split())
 
     def matches(campaign: CampaignRow) -> bool:

@@ -55,6 +55,11 @@ def test_campaigns_are_found_a_page_at_a_time(admin):
     assert admin.campaigns(external_id=word) == admin.campaigns(q=f"{word} _") == []
 
 
+def test_a_campaigns_id_is_not_taken_for_a_page(gm):
+    answer = AdminClient(gm.server).request("GET", f"/admin/campaigns?after={gm.id}")
+    assert refused(422, "invalid", answer)["field"] == "after"
+
+
 def test_size_and_last_activity_follow_the_log(any_gm, admin):
     last = any_gm.play(NOTE, text="é" * 5000)
     expect(200, any_gm.request("PATCH", "", {"name": "Renamed"}))
