@@ -27,7 +27,7 @@ from domain.mechanics.sheet_changes import (
     worded,
 )
 from domain.mechanics.sheet_edits import SheetEdit
-from domain.mechanics.sheet_limits import require_sheet_fits
+from domain.mechanics.sheet_limits import require_few_keys_set, require_sheet_fits
 from domain.mechanics.sheet_warnings import warnings_about
 from domain.visibility.markers import GM_ONLY, NPC_SHEET
 
@@ -67,6 +67,7 @@ class UpdateCharacter(SheetEdit):
         actor, system = context.character(self.character), context.system
         was, sent = actor.state, self.recorded()
         before = written(system, was)
+        require_few_keys_set(context, sent, before)
         read_before = as_read(context, was)
         if defence_ignores_kind(context):
             before["asks_defence"] = was.asks_defence

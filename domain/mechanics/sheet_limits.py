@@ -38,6 +38,13 @@ def require_few_keys(context: AnyContext, fields: Json, before: Json) -> None:
             raise Invalid(_TOO_MANY_KEYS(field=field, most=MOST_KEYS), field=field)
 
 
+def require_few_keys_set(context: AnyContext, changes: Json, before: Json) -> None:
+    """Before the work of merging them. A key that is being removed does not count."""
+    maps = {field: value for field, value in changes.items() if isinstance(value, dict)}
+    kept = {field: {k: v for k, v in one.items() if v is not None} for field, one in maps.items()}
+    require_few_keys(context, kept, before)
+
+
 def require_within_limits(context: AnyContext, sheet: Json, before: Json | None = None) -> None:
     """Refuses a sheet's fields if they go past a limit, or further past it than `before`."""
     if context.is_replay:

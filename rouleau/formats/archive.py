@@ -127,7 +127,10 @@ class ArchiveReader:
                 record = self._record(text)
                 # The chain cannot tell how a blanked part is spelt, but an untouched line is ASCII.
                 is_blanked = any(map(first_digest, record[1:3]))
-                yield record if is_blanked and text.isascii() else _recomposed(record, previous)
+                # Composing a long text keeps every other thread waiting, and hashing it does not.
+                is_sound = len(text) > _PIECE and _matches_hash(record, previous)
+                is_untouched = (is_blanked or is_sound) and text.isascii()
+                yield record if is_untouched else _recomposed(record, previous)
                 previous = record.hash
         except BadArchive as problem:
             self.line = problem.extra["line"]
