@@ -66,16 +66,19 @@ class ProjectionRunner:
         self.audit_log.process_event(current, tracking)
         self.sheets.process_event(SavedEntry(current, world), tracking)
 
-        # A block starts from the snapshot that ends the one before.
-        after_corrected = [position + 1 for position in self.sheets.corrected]
-        self._stale.update(map(block_of, (current.seq, *self.audit_log.altered, *after_corrected)))
+        self._stale.update(map(block_of, self.audit_log.altered), self.sheets.altered)
+        self._stale.add(block_of(current.seq))
         self.audit_log.altered.clear()
-        self.sheets.corrected.clear()
+        self.sheets.altered.clear()
         for seq in current.entry.disclosed:
             self._stale.update(self._blocks_withholding(seq))
+        if current.seq in self._stale:
+            # It fills its block, whose entries a long run of them still has at hand.
+            self._stale.remove(current.seq)
+            self._sum_up(current.seq, self.rollups, tracking)
 
     def update_rollups(self) -> None:
-        """Sums up each block that has been filled or altered, once for all the entries that did.
+        """Sums up each full block that has been altered, once for all the entries that did.
 
         A projection that was behind the others, such as a new one, is rebuilt alone.
         """

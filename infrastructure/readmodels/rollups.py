@@ -38,10 +38,14 @@ _WITHHOLDING = select(rollup_secrets.c.block).where(
 
 
 class RollupStore(TrackedView, RollupView):
+    _last_written = 0
+    """The latest block written here, which the tracking position may not cover yet."""
+
     def replace(self, block: Block, by_key: Mapping[str, Rollup]) -> None:
         row = {"projection": self.name, "block": block.last}
-        if self.has_tracking_id(self.db.campaign, block.last):
+        if block.last <= self._last_written or self.has_tracking_id(self.db.campaign, block.last):
             self._delete(row)
+        self._last_written = max(self._last_written, block.last)
         for key, rollup in by_key.items():
             for_gm, for_table = (msgspec.json.encode(side).decode() for side in rollup)
             sides = {"for_gm": for_gm, "for_table": None if for_table == for_gm else for_table}
@@ -52,6 +56,7 @@ class RollupStore(TrackedView, RollupView):
     def mark_failed(self, block: int) -> None:
         row = {"projection": self.name, "block": block}
         self._delete(row)
+        self._last_written = max(self._last_written, block)
         self.db.add(rollups, row | {"key": _FAILED, "for_gm": "null", "for_table": None})
 
     def failed(self) -> list[int]:

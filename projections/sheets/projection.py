@@ -56,8 +56,8 @@ class SheetsProjection(Projection[SnapshotView]):
     def __init__(self, view: SnapshotView, log: AuditLogView, present: Snapshot) -> None:
         super().__init__(view)
         self.log, self.present = log, present
-        self.corrected: set[int] = set()
-        """The positions of the corrected snapshots that it has had to change."""
+        self.altered: set[int] = set()
+        """The blocks whose entries now start from another snapshot."""
 
     def process_event(self, saved: SavedEntry, tracking: Tracking) -> None:
         entry, before = saved.current.entry, self.present.world
@@ -89,15 +89,17 @@ class SheetsProjection(Projection[SnapshotView]):
         anchors = [revision.anchor for revision in entry.revisions]
         anchors += [entry.before] if entry.before else []
         position, world = self.view.corrected_before(min(anchors), self.present.world)
+        is_corrected = False
         while True:
             start, position = position, min(entry.seq, block_of(position + 1))
             for current in self.log.in_order_of_play(start, position):
                 if current.is_effective:
                     world.fold(current.outcome.events)
+                    if is_corrected:
+                        self.altered.add(block_of(position))
             if position == entry.seq:
                 return world
-            if self.view.correct(position, world):
-                self.corrected.add(position)
-            elif position >= max(anchors):
+            is_corrected = self.view.correct(position, world)
+            if not is_corrected and position >= max(anchors):
                 # The change has worn off, so the present is what it was.
                 return self.present.world.copy()
