@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, tuple_, update
 
 from domain.language.text import Language
 from infrastructure.database.connection import PAGE, CampaignConnection
+from infrastructure.database.driver import run_on_driver
 from infrastructure.database.schema import FEED, campaigns, erasures, metadata
 
 _CAMPAIGN = select(campaigns).where(campaigns.c.id == bindparam("id"))
@@ -42,10 +43,16 @@ class CampaignRow(NamedTuple):
     size: int = 0
     last_activity: str = ""
 
+    @classmethod
+    def from_driver(cls, values: Sequence[object]) -> CampaignRow:
+        """SQLite has no booleans."""
+        row = cls._make(values)
+        return row._replace(frozen=bool(row.frozen))
+
 
 def get_campaign(connection: Connection, id_: str, *, lock: bool = False) -> CampaignRow | None:
-    row = connection.execute(_LOCKED_CAMPAIGN if lock else _CAMPAIGN, {"id": id_}).first()
-    return CampaignRow._make(row) if row else None
+    rows = run_on_driver(connection, _LOCKED_CAMPAIGN if lock else _CAMPAIGN, {"id": id_})
+    return CampaignRow.from_driver(rows[0]) if rows else None
 
 
 def all_campaigns(connection: Connection) -> list[CampaignRow]:

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 from domain.visibility.disclosures import Author, Role
 from domain.world import AnyWorld
 from infrastructure.campaigns import CampaignRow
+from infrastructure.database.driver import run_on_driver
 from infrastructure.database.schema import campaigns, members
 
 _TOKEN_PREFIX = "rlo_"
@@ -117,13 +118,12 @@ def remove_member(connection: Connection, campaign: str, id_: str) -> None:
 
 
 def member_by_token(connection: Connection, campaign: str, token: str) -> TokenHolder | None:
-    row = connection.execute(
-        _BY_TOKEN, {"campaign": campaign, "token_hash": fingerprint(token)}
-    ).first()
-    if row is None:
+    wanted = {"campaign": campaign, "token_hash": fingerprint(token)}
+    if not (rows := run_on_driver(connection, _BY_TOKEN, wanted)):
         return None
-    found = CampaignRow._make(row[-len(CampaignRow._fields) :])
-    return TokenHolder(found, member_from(row), row.token_salt is not None)
+    id_, name, role, characters, external_id, salt, *found = rows[0]
+    member = Member(id_, name, role, msgspec.json.decode(characters), external_id)
+    return TokenHolder(CampaignRow.from_driver(found), member, salt is not None)
 
 
 def member_by_id(connection: Connection, campaign: str, id_: str) -> Member | None:

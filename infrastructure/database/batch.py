@@ -9,6 +9,8 @@ import msgspec
 from sqlalchemy import Connection, Table, TextClause, text
 
 from domain.json import Json
+from infrastructure.database.driver import run_on_driver
+from infrastructure.database.paging import text_length
 
 SCHEMA = "schema"
 """In a connection's `info`, what to put before each table's name. `then` has a place for it."""
@@ -25,7 +27,7 @@ class Batch:
     def add(self, table: Table, row: Json) -> None:
         """`row` has every column."""
         self._rows[table].append(row)
-        self._size += _ROW_OVERHEAD + sum(len(one) for one in row.values() if type(one) is str)
+        self._size += _ROW_OVERHEAD + text_length(row.values())
         if self._size > _LARGEST_BATCH:
             self.flush(None, {})
 
@@ -35,18 +37,24 @@ class Batch:
         if self._connection.dialect.name == "sqlite":
             schema = self._connection.info.get(SCHEMA, "")
             for table, rows in waiting.items():
-                self._connection.exec_driver_sql(_sqlite_insert(schema, table), rows)
+                run_on_driver(self._connection, _sqlite_insert(schema, table), *rows)
             if then:
-                self._connection.exec_driver_sql(then.format(schema=schema), values)
+                run_on_driver(self._connection, _in_schema(schema, then), values)
         elif waiting or then:
             values |= {t.name: msgspec.json.encode(rows).decode() for t, rows in waiting.items()}
-            self._connection.execute(_in_one_trip(frozenset(waiting), then), values)
+            run_on_driver(self._connection, _in_one_trip(frozenset(waiting), then), values)
 
 
 @cache
-def _sqlite_insert(schema: str, table: Table) -> str:
+def _sqlite_insert(schema: str, table: Table) -> TextClause:
     names = table.columns.keys()
-    return f"INSERT INTO {schema}{table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
+    listed, bound = ", ".join(names), ", ".join(f":{name}" for name in names)
+    return text(f"INSERT INTO {schema}{table.name} ({listed}) VALUES ({bound})")
+
+
+@cache
+def _in_schema(schema: str, sql: str) -> TextClause:
+    return text(sql.format(schema=schema))
 
 
 @cache

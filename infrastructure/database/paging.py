@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -59,5 +59,5 @@ class PagedSelect:
         return column.desc() if self._descending else column
 
 
-def text_length(row: Sequence[object]) -> int:
+def text_length(row: Iterable[object]) -> int:
     return sum([len(value) for value in row if type(value) is str])

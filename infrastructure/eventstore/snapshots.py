@@ -199,7 +199,8 @@ class SnapshotStore(TrackedView, SnapshotView):
 
     def _read_manifest(self, manifest: str) -> dict[str, StateRef | None]:
         paged = msgspec.json.decode(manifest, type=_PagedRefs)
-        texts, refs = self._states(paged.pages), {}
+        texts = self._states(paged.pages)
+        refs: dict[str, StateRef | None] = {}
         for digest in paged.pages:
             refs |= _pages.decode(texts[digest])
         return refs | paged.rest

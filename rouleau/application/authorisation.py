@@ -34,17 +34,18 @@ def read_request(
         assert isinstance(raw, dict)
         raise Forbidden(_GM_COMMAND(name=raw["type"]))
 
+    view = principal.view(present)
+    # It takes the whole cast to make, and an id needs none.
+    index: CharacterIndex | None = None
+
     def id_of(name: str) -> str:
-        nonlocal visible
+        nonlocal index
         exact = present.world.characters.get(name)
         if name in ids or (exact and not exact.retired and view.sees(name)):
             return name
-        visible = visible or CharacterIndex(view.characters)
-        return visible.identify(name).id
+        index = index or CharacterIndex(view.characters)
+        return index.identify(name).id
 
-    # It takes the whole cast to make, and an id needs none.
-    visible: CharacterIndex | None = None
-    view = principal.view(present)
     parsed = parse(principal.system, raw, id_of)
     if not principal.is_gm:
         for field in ("force", "before", *WAIVERS):
