@@ -30,7 +30,8 @@ class _Replay:
     last: int
 
     def __iter__(self) -> Iterator[PlayedEntry]:
-        return play_through(self.world, self.log.in_order_of_play(self.after, self.last))
+        entries = self.log.in_order_of_play(self.after, self.last, play_only=True)
+        return play_through(self.world, entries)
 
     def kept_if_small(self) -> Iterable[PlayedEntry]:
         kept, limit = [], self.log.characters_read + LARGEST_KEPT_BLOCK

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import NamedTuple
 
+from domain.caching import cached_property
 from domain.character import AnyCharacter
 from domain.engine.commands import Request
 from domain.engine.system import AnySystem

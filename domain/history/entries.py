@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
+from domain.caching import cached_property
 from domain.character import BlowThreatened
 from domain.dice.source import Faces, RolledDice, by_slot
 from domain.engine.commands import WAIVERS
@@ -281,7 +281,7 @@ class CurrentEntry(Struct, frozen=True):
 
     @property
     def outcome(self) -> Outcome:
-        return self.latest.outcome
+        return (self.standing.revised or self.entry).outcome
 
     @property
     def asked(self) -> Json:
@@ -316,6 +316,8 @@ class CurrentEntry(Struct, frozen=True):
         )
 
     def as_first_answered(self) -> CurrentEntry:
+        if not self.entry.revisions:
+            return CurrentEntry(self.entry, self.hash)
         own = [revision for revision in self.entry.whole_revisions() if revision.seq == self.seq]
         return CurrentEntry(
             self.entry, self.hash, Standing(revised=own[0].revised if own else None)

@@ -8,10 +8,21 @@ from itertools import islice, starmap
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    delete,
+    func,
+    or_,
+    select,
+    union_all,
+    update,
+)
 
 from domain.character import CHARACTER
-from domain.history.entries import REDACTION, CurrentEntry, Entry, Standing
+from domain.history.entries import REDACTION, CurrentEntry, Standing
 from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN, Record
 from domain.json import Json
@@ -20,15 +31,13 @@ from infrastructure.database.connection import PAGE, CampaignConnection, pages
 from infrastructure.database.paging import PagedSelect
 from infrastructure.database.schema import RECORD, events, log, streams
 from infrastructure.eventstore.tracking import Positions, TrackedView
+from infrastructure.readmodels.kept_entries import KeptEntries, read_standing
 from projections.audit_log.projection import AuditLogProjection, AuditLogView, IndexedEntry
 
-_MOST_DECODED = 4 * 2**20
-"""Characters of stored entries."""
 _WINDOW = 2000
 """The most entries that one statement looks through for words."""
 _TERM_START = 16
 """LIKE's time is the length of the text times that of the term, so it gets this much of one."""
-_standings = msgspec.json.Decoder(Standing)
 
 _ENTRIES = (
     select(log.c.seq, *RECORD[1:], log.c.standing)
@@ -51,11 +60,16 @@ _STANDINGS = PagedSelect(
         log.c.standing.is_not(None),
     )
 )
-_SLIPPED = select(log.c.seq).where(
+_ANCHORED = select(log.c.seq, log.c.anchor, log.c.is_play).where(
     log.c.campaign == bindparam("campaign"),
-    log.c.anchor < log.c.seq,
     log.c.anchor > bindparam("after"),
     log.c.anchor <= bindparam("upto"),
+)
+_POSITIONS = union_all(
+    _ANCHORED.where(log.c.anchor < log.c.seq),
+    _ANCHORED.where(
+        log.c.anchor == log.c.seq, log.c.seq > bindparam("after"), log.c.seq <= bindparam("upto")
+    ),
 )
 _UPDATE = update(log).where(
     log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
@@ -70,16 +84,11 @@ _DELETE_STREAM = delete(streams).where(*_THAT_STREAM)
 class AuditLog(TrackedView, AuditLogView):
     def __init__(self, db: CampaignConnection, positions: Positions) -> None:
         super().__init__(db, positions, AuditLogProjection.name)
-        self._decoded: dict[int, Entry] = {}
-        self._room = 0
+        self.kept = KeptEntries()
 
     @property
     def last(self) -> int:
         return self.db.last
-
-    def cache_entries(self) -> None:
-        """For a change to the past, whose plan and projections all read the same entries."""
-        self._decoded, self._room = {}, _MOST_DECODED
 
     # Writing
 
@@ -102,7 +111,9 @@ class AuditLog(TrackedView, AuditLogView):
         rows = []
         for was, now in changes:
             key = {"of_campaign": self.db.campaign, "of_seq": now.current.seq}
-            rows.append(key | _changing_columns(now))
+            columns = _changing_columns(now)
+            rows.append(key | columns)
+            self.kept.restate(now.current.seq, columns["standing"])
             for stream in was.streams.keys() - now.streams.keys():
                 self.db.run(_DELETE_STREAM, key | {"of_stream": stream})
             for stream, public in now.streams.items():
@@ -114,6 +125,7 @@ class AuditLog(TrackedView, AuditLogView):
 
     def clear(self) -> None:
         super().clear()
+        self.kept.clear()
         for table in (log, streams):
             self.db.delete(table)
 
@@ -132,18 +144,26 @@ class AuditLog(TrackedView, AuditLogView):
     def each(self, seqs: Sequence[int]) -> Iterator[CurrentEntry]:
         """The seqs are distinct, and sorted either way. Only one page is held at a time."""
         for page in pages(seqs):
+            if kept := self.kept.all_of(page):
+                yield from kept
+                continue
             wanted = page
             while wanted and (rows := self._first_page(wanted)):
                 wanted = wanted[wanted.index(rows[-1].seq) + 1 :]
                 yield from map(self._current, rows)
 
-    def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
+    def in_order_of_play(
+        self, after: int = 0, upto: int | None = None, *, play_only: bool = False
+    ) -> Iterator[CurrentEntry]:
         upto = self.last if upto is None else upto
         for start in range(after, upto, PAGE):
-            end = min(start + PAGE, upto)
-            slipped = self.get([seq for (seq,) in self.db.rows(_SLIPPED, after=start, upto=end)])
-            in_place = (current for current in self.span(start, end) if not current.entry.before)
-            yield from merge(sorted(slipped, key=_position), in_place, key=_position)
+            rows = self.db.rows(_POSITIONS, after=start, upto=min(start + PAGE, upto))
+            anchors = sorted((seq, at) for seq, at, is_play in rows if is_play or not play_only)
+            in_place = self.each([seq for seq, at in anchors if at == seq])
+            if slipped := self.get([seq for seq, at in anchors if at != seq]):
+                yield from merge(sorted(slipped, key=_position), in_place, key=_position)
+            else:
+                yield from in_place
 
     def slipped_in(self, reader: Reader) -> dict[int, int]:
         """By seq, the anchor of each entry that this reader can see was slipped in."""
@@ -157,7 +177,7 @@ class AuditLog(TrackedView, AuditLogView):
             stop = min(last, first + _WINDOW - 1)
             rows = self.db.first_page(_STANDINGS, first=first, last=stop)
             first = (rows[-1].seq if rows else stop) + 1
-            yield from ((seq, _standings.decode(standing)) for seq, standing in rows)
+            yield from ((seq, read_standing(standing)) for seq, standing in rows)
 
     def effective_after(self, seq: int, limit: int) -> list[CurrentEntry]:
         effective = self._seqs(log.c.seq > seq, log.c.is_play, log.c.undone_by.is_(None))
@@ -231,14 +251,12 @@ class AuditLog(TrackedView, AuditLogView):
 
     def _current(self, row: Any) -> CurrentEntry:
         seq, table, sealed, hash_, standing = row
-        entry = self._decoded.get(seq)
-        self.characters_read += len(table) + len(sealed) + len(standing or "")
-        if entry is None:
-            entry = Record(seq, table, sealed, hash_).entry()
-            self._room -= len(table) + len(sealed)
-            if self._room > 0:
-                self._decoded[seq] = entry
-        return CurrentEntry(entry, hash_, _standings.decode(standing) if standing else Standing())
+        size = len(table) + len(sealed) + len(standing or "")
+        self.characters_read += size
+        entry = self.kept.entry(seq) or Record(seq, table, sealed, hash_).entry()
+        current = CurrentEntry(entry, hash_, read_standing(standing))
+        self.kept.add(current, size)
+        return current
 
 
 def _changing_columns(indexed: IndexedEntry) -> Json:

@@ -47,7 +47,9 @@ class AuditLogView(TrackingRecorder):
     def get(self, seqs: list[int]) -> list[CurrentEntry]: ...
 
     @abstractmethod
-    def in_order_of_play(self, after: int = 0, upto: int | None = None) -> Iterator[CurrentEntry]:
+    def in_order_of_play(
+        self, after: int = 0, upto: int | None = None, *, play_only: bool = False
+    ) -> Iterator[CurrentEntry]:
         """Every entry, undone or not, whose position is after one seq and up to another."""
 
     @abstractmethod

@@ -92,7 +92,7 @@ class SheetsProjection(Projection[SnapshotView]):
         is_corrected = False
         while True:
             start, position = position, min(entry.seq, block_of(position + 1))
-            for current in self.log.in_order_of_play(start, position):
+            for current in self.log.in_order_of_play(start, position, play_only=True):
                 if current.is_effective:
                     world.fold(current.outcome.events)
                     if is_corrected:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import msgspec
 from sqlalchemy import Connection
 
+from domain.caching import cached_property
 from domain.engine.events import DomainEvent
 from domain.errors import NotFound, Unavailable
 from domain.history.entries import CurrentEntry, Entry
@@ -25,6 +25,7 @@ from infrastructure.eventstore.snapshots import SnapshotStore
 from infrastructure.eventstore.tracking import Positions
 from infrastructure.members import member_by_id
 from infrastructure.readmodels.audit_log import AuditLog
+from infrastructure.readmodels.kept_entries import FOR_A_REPLAY
 from projections.rollups import Block, RollupProjection, RollupReader
 from projections.runner import ProjectionRunner
 from rouleau.application.bootstrap import projection_names, projection_runner
@@ -118,12 +119,14 @@ class UnitOfWork:
         numbered = application.numbered(present.world, events)
         application.save(*numbered, entry=entry, previous=present.hash, uncovers=uncovers)
         self._last_activity = entry.at
-        return self._project(*application.recorder.inserted, world)
+        return self._project(
+            CurrentEntry(*application.recorder.inserted).as_first_answered(), world
+        )
 
     def restore(self, record: Record) -> CurrentEntry:
         """Stores and projects an entry that was sealed elsewhere."""
         self.application.recorder.insert_record(record)
-        return self._project(record.entry(), record.hash)
+        return self._replay(record)
 
     def rewrite(self, blanked: Iterable[Record]) -> None:
         """Stores the records that the entry just saved has blanked, and projects all again."""
@@ -188,7 +191,7 @@ class UnitOfWork:
             record = next(records, None)
             if record is None or record.seq != seq:
                 raise Unavailable(_MISSING_ENTRY(seq=seq))
-            self._project(record.entry(), record.hash)
+            self._replay(record)
             if progress:
                 progress(seq, self.db.last)
 
@@ -197,8 +200,13 @@ class UnitOfWork:
         self._runner = projection_runner(*parts)
         return self._runner
 
-    def _project(self, entry: Entry, hash_: str, world: AnyWorld | None = None) -> CurrentEntry:
-        current = CurrentEntry(entry, hash_).as_first_answered()
+    def _replay(self, record: Record) -> CurrentEntry:
+        current = CurrentEntry(record.entry(), record.hash).as_first_answered()
+        self.log.kept.room = FOR_A_REPLAY
+        self.log.kept.add(current, len(record.table) + len(record.sealed))
+        return self._project(current)
+
+    def _project(self, current: CurrentEntry, world: AnyWorld | None = None) -> CurrentEntry:
         self.projections.process(current, world)
         self.changed = True
         return current

@@ -27,6 +27,7 @@ from domain.visibility.decisions import (
     views_of,
 )
 from domain.visibility.disclosures import ContestClosed, Disclosures
+from infrastructure.readmodels.kept_entries import FOR_A_CHANGE
 from projections.sheets.plans import dice_given, plan_view, unseen_entries
 from rouleau.application.authorisation import read_request
 from rouleau.application.commands.drafts import Draft, draft_decision, npcs_met, on_campaign
@@ -136,7 +137,7 @@ class Reviser:
 
     def _walk(self, anchor: int) -> Plan:
         log, system = self.uow.log, self.uow.system
-        log.cache_entries()
+        log.kept.room = FOR_A_CHANGE
         position, world = self.uow.snapshots.corrected_before(anchor, self.present.world)
         planner = Planner(
             system,
@@ -146,7 +147,9 @@ class Reviser:
             self.fair_dice,
             self._redact,
         )
-        return planner.walk(world, log.in_order_of_play(position))
+        # An entry may be slipped in before any other, even one that is not play.
+        entries = log.in_order_of_play(position, play_only=not self.intent.change.slip)
+        return planner.walk(world, entries)
 
     def _redact(self, replayed: Replayed) -> RedactedViews:
         return redacted_views(replayed.parsed, replayed.decided, self.disclosures)

@@ -1,14 +1,18 @@
 """The aggregates are the only state, and a snapshot stores only those that changed."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from domain import world
-from infrastructure.database.schema import aggregate_states, snapshots
+from infrastructure.database.schema import aggregate_states, corrected_snapshots, snapshots
+from infrastructure.eventstore.repository import WorldRepository
 from rouleau.application.commands import rebuilding
 from tests.support.game import Game
 from tests.support.moves import rules_of
+from tests.support.server import PATIENCE
 
 MEI, PENG, BANDIT, *_ = rules_of("qin").CAST
 BLOW = {"type": "damage", "target": "mei", "amount": 3}
@@ -61,21 +65,22 @@ def test_a_command_folds_each_of_its_events_once(monkeypatch):
     assert folded == ["qin.DamageTaken"]
 
 
+def snapshot_bytes(store):
+    with store.database.read() as connection:
+        columns = (aggregate_states.c.state, snapshots.c.manifest, corrected_snapshots.c.manifest)
+        return sum(connection.scalar(select(func.sum(func.length(one)))) for one in columns)
+
+
 def test_an_undo_stores_only_the_aggregates_that_it_changed(store):
     game = fight(store)
     game.play(BANDIT | {"count": 300})
     game.play_all([{"type": "note", "text": "…"}] * 100)
     game.play_all([BLOW, BLOW])
 
-    def stored():
-        with store.database.read() as connection:
-            columns = (aggregate_states.c.state, snapshots.c.manifest)
-            return sum(connection.scalar(select(func.sum(func.length(one)))) for one in columns)
-
-    before = stored()
+    before = snapshot_bytes(store)
     game.play(type="undo")
 
-    assert 0 < stored() - before < 2_000 < before // 20
+    assert 0 < snapshot_bytes(store) - before < 2_000 < before // 20
     assert loaded_afresh(game)["characters"]["mei"]["breath"] == 21 - 6
 
 
@@ -98,3 +103,31 @@ def test_the_notification_log_gives_each_entry_in_order(store):
         assert [one.id for one in log.select(2, 3)] == [2, 3, 4]
         assert [one.id for one in log.select(4, 10, inclusive_of_start=False)] == [5, 6]
         assert [record.hash for record in log.records()] == [e["hash"] for e in game.entries()]
+
+
+def test_loading_one_campaign_does_not_hold_up_another(store, monkeypatch):
+    slow, other, get_all = fight(store), fight(store), WorldRepository.get_all
+    store.cache.forget(slow.id)
+
+    def read_the_other_meanwhile(*arguments):
+        assert threads.submit(other.state).result(PATIENCE)["characters"]
+        return get_all(*arguments)
+
+    monkeypatch.setattr(WorldRepository, "get_all", read_the_other_meanwhile)
+    with ThreadPoolExecutor(1) as threads:
+        assert slow.state()["characters"]
+
+
+def test_a_snapshot_of_a_large_cast_stores_only_the_pages_that_changed(store):
+    game, note = fight(store), {"type": "note", "text": "…"}
+    game.play(BANDIT | {"count": 500})
+    game.play_all([note] * 100)
+    before = snapshot_bytes(store)
+
+    blow, *_ = game.play_all([BLOW, *[note] * 99])
+
+    assert 0 < snapshot_bytes(store) - before < 8_000
+    assert loaded_afresh(game) == game.state()
+    game.play(type="undo", entries=[blow])
+    assert loaded_afresh(game) == game.state()
+    assert rebuilding.check(game.principal) == []
