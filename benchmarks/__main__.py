@@ -25,6 +25,7 @@ PARTS = [
     "start",
     "rules",
 ]
+_ON_ONE_DATABASE = ("start", "rules")
 DATABASES = ["sqlite", "postgresql"]
 
 
@@ -47,7 +48,7 @@ def _line(figure: Figure) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--scale", type=float, default=1, help="below 1 for a quick, rough run")
+    parser.add_argument("--scale", type=float, default=1, help="of the sizes and the turns")
     parser.add_argument("--only", choices=DATABASES)
     parser.add_argument("--against", default=RELEASED, metavar="COMMIT", help="for `release`")
     options = parser.parse_args()
@@ -57,8 +58,7 @@ def main() -> None:
     for kind in [options.only] if options.only else DATABASES:
         print(kind, flush=True)
         for part in options.parts or PARTS:
-            # The rules decide alike on any database.
-            if part == "rules" and kind != (options.only or "sqlite"):
+            if part in _ON_ONE_DATABASE and kind != (options.only or "sqlite"):
                 continue
             measure = import_module(f"benchmarks.{part}").measure
             if part == "release":

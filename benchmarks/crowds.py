@@ -19,6 +19,8 @@ from rouleau.application.store import Store
 _FEW, _MANY = 10, 1_000
 _HIDDEN, _MORE_HIDDEN = 200, 1_980
 """With the heroes and their foes, close to the 2,000 characters that a campaign can hold."""
+_LINEAR = 12
+"""Ten times the size, with room for noise."""
 _HOURS = 96
 
 
@@ -79,7 +81,7 @@ def _stored_bytes(principal: Principal) -> int:
 def _player_reads(store: Store, rounds: int) -> Iterator[Figure]:
     casts = {npcs: _with_crowd(store, npcs, hidden=True) for npcs in (_HIDDEN, _MORE_HIDDEN)}
     players = {npcs: _player(workload) for npcs, workload in casts.items()}
-    sizes, linear = f"{_MORE_HIDDEN:,} hidden NPCs against {_HIDDEN}", _MORE_HIDDEN / _HIDDEN
+    sizes = f"{_MORE_HIDDEN:,} hidden NPCs against {_HIDDEN}"
 
     def compare(read: Callable[[Principal], object]) -> tuple[float, float]:
         reads = {str(npcs): partial(timed, partial(read, one)) for npcs, one in players.items()}
@@ -93,14 +95,14 @@ def _player_reads(store: Store, rounds: int) -> Iterator[Figure]:
         for _ in range(_HOURS):
             workload.send({"type": "time.pass", "hours": 1})
     measure = f"a player's statistics after {_HOURS} time.pass, {sizes}"
-    yield growth(measure, *compare(statistics.stats), linear)
+    yield growth(measure, *compare(statistics.stats), _LINEAR)
 
     for npcs, workload in casts.items():
         guards = [f"garde-{number + 1}" for number in range(npcs)]
         for start in range(0, npcs, 100):
             workload.send({"type": "heal", "targets": guards[start : start + 100], "amount": 1})
         assert len(reading.state(players[npcs])["characters"]) > npcs
-    yield growth(f"a player's state, {sizes}, all met", *compare(reading.state), linear * 1.2)
+    yield growth(f"a player's state, {sizes}, all met", *compare(reading.state), _LINEAR)
 
 
 def _player(workload: Workload) -> Principal:

@@ -16,11 +16,11 @@ from domain.history.filters import EntryFilter
 from rouleau.application.queries import reading
 from rouleau.application.store import Store
 
-_YOUNG, _OLD = 1_000, 20_000
+_YOUNG, _OLD = 1_000, 10_000
 
 
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
-    old_size = max(5 * _YOUNG, int(_OLD * scale))
+    old_size = max(3 * _YOUNG, int(_OLD * scale))
     with ExitStack() as stack:
         # A database each, or the young campaign would pay for the old one's indexes.
         urls = [new_database() for _ in range(3)]

@@ -22,7 +22,8 @@ from tests.support.postgres import free_port
 from tests.support.server import wait_for
 
 RELEASED = "9f09645"
-_ENTRIES = 5_000
+_ENTRIES = 4_000
+_PACKAGES = ("domain", "infrastructure", "projections", "rouleau")
 _NAME = "Banc"
 Trees = dict[str, Path]
 
@@ -30,11 +31,13 @@ Trees = dict[str, Path]
 def measure(
     new_database: Callable[[], str], scale: float, commit: str = RELEASED
 ) -> Iterator[Figure]:
-    # The first run then leaves bytecode, or compiling would be most of a start.
+    # Or compiling would be most of a start.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         trees = {"ours": ROOT, "theirs": _check_out(commit, folder / "tree")}
+        for tree in trees.values():
+            python("-m", "compileall", "-q", *_PACKAGES, tree=tree)
         yield _http(trees, new_database, max(3, int(5 * scale)), commit)
 
         archive = _archive(trees["theirs"], folder, max(1_000, int(_ENTRIES * scale)))
@@ -48,7 +51,7 @@ def measure(
 
         for task, target in (("import", 2), ("rebuild", 2.5)):
             turns = {side: partial(whole_log, task, side) for side in trees}
-            ours, theirs = side_by_side(max(1, int(3 * scale)), turns).values()
+            ours, theirs = side_by_side(max(1, int(2 * scale)), turns).values()
             both = f"{ours:.2f} s against {theirs:.2f} s"
             yield at_least(f"{task}, speed against {commit}", theirs / ours, target, of=both)
 

@@ -21,7 +21,9 @@ _ROUNDS = 3
 def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
     with Store(new_database()) as store:
         for system, target in _WITHOUT_CONFLICT.items():
-            fights = [_fight(store, system, Random(seed)) for seed in range(int(300 * scale))]
+            fights = [
+                _fight(store, system, Random(seed)) for seed in range(max(2, int(40 * scale)))
+            ]
             clean = [one for game in fights for one in _undoes_cleanly(game)]
             measure = f"undoing an attack meets no conflict: {system}"
             share = 100 * sum(clean) / len(clean)

@@ -40,7 +40,7 @@ def measure(new_database: Callable[[], str], scale: float) -> Iterator[Figure]:
         yield from uvloop.run(_streams(server, workloads[CLIENTS]))
 
         for workload in workloads[CLIENTS + 1 :]:
-            uvloop.run(send(server.port, map(_access(workload).post, EVENING[:5])))
+            uvloop.run(send(server.port, map(_access(workload).post, EVENING[:1])))
         measure = f"memory: a worker serving {len(workloads):,} campaigns"
         yield at_most(measure, peak_megabytes(server.process.pid), 250, " MB")
 

@@ -15,8 +15,7 @@ else:
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self
-            value = instance.__dict__[self.attrname] = self.func(instance)
-            return value
+            return instance.__dict__.setdefault(self.attrname, self.func(instance))
 
 
 __all__ = ["cached_property"]

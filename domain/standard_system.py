@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 
+from domain.caching import cached_property
 from domain.campaign import C
 from domain.character import S
 from domain.encounter import E

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, cast
 
+from domain.caching import cached_property
 from domain.campaign import C
 from domain.character import Blow, Character, S
 from domain.dice.rolls import Roll

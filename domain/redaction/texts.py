@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
+from domain.caching import cached_property
 from domain.dice.formula_parser import blank_words
 from domain.engine.events import EVENT_TYPES
 from domain.engine.system import AnySystem

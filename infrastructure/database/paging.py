@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select, Text, bindparam, func, select
 
+from domain.caching import cached_property
 from domain.json import Json
 
 PAGE = 200

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+from domain.caching import cached_property
 from domain.json import Json
 from rouleau.application.queries import reading
 from rouleau.application.queries.pools import Pool, Pools, pools_at

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
+from domain.caching import cached_property
 from domain.engine.system import AnySystem
 from domain.json import Json
 from domain.language.names import match

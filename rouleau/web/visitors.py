@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TypeVar
 
 from starlette.datastructures import MultiDict
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from domain.caching import cached_property
 from domain.errors import Frozen, Invalid, MissingField, OverQuota, Unauthorized
 from domain.json import Json
 from domain.language.names import printable

@@ -13,9 +13,9 @@ import re
 import secrets
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from domain.caching import cached_property
 from domain.dice.rolls import Die
 from domain.engine.commands import WAIVERS, Command, Request
 from domain.engine.parsing import command_class

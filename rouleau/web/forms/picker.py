@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 
+from domain.caching import cached_property
 from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.queries.pools import Pools, pools_at
