@@ -69,7 +69,7 @@ class Identity(Model):
     profile: Named[FreeText] = {}
     items: Named[GivenItem] = {}
     descriptions: Named[FreeText] = {}
-    gm_notes: Annotated[FreeText | None, GM_NOTES] = None
+    gm_notes: Annotated[Annotated[FreeText, Mark.KEYWORD] | None, GM_NOTES] = None
     absent: Flag = False
     known_as: Annotated[KeyTitle, Mark.KEYWORD] | None = Field(
         None, description="What the table calls an NPC, until it is removed."

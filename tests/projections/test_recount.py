@@ -22,6 +22,7 @@ from tests.support.game import Game, as_sent, order_of_play
 from tests.support.moves import SYSTEMS, rules_of
 
 # What the events that move a pool count as, by name, where the statistics go by gauges.
+SHEET_EDITS = ("character.create", "character.update")
 FLOWS = {
     "DamageTaken": "damage_taken",
     "WoundAggravated": "damage_taken",
@@ -134,7 +135,7 @@ def check_rolls(figures, events):
 def check_pools(game):
     flows = Counter()
     for entry in effective(game):
-        for event in entry["events"] if entry["type"] != "character.update" else ():
+        for event in entry["events"] if entry["type"] not in SHEET_EDITS else ():
             if event["type"] in FLOWS:
                 amount = event.get("amount") or event["steps"]
                 flows[event["character"], FLOWS[event["type"]]] += amount

@@ -47,6 +47,7 @@ def update_bandit(**fields):
     return hidden({"type": "character.update", "character": "bandit"} | fields)
 
 
+JOINS_THE_PARTY = {"type": "character.update", "character": "bandit", "kind": "pc"}
 ALIKE = {
     "a hidden roll": ([hidden(check("mei", HIT))], [hidden(NOTE)]),
     "a secret difficulty": (called(5), called(9)),
@@ -76,7 +77,7 @@ ALIKE = {
         for name in ("Assassin", "Espion")
     ),
     "an NPC's past once they are a PC": tuple(
-        [update_bandit(armour=armour), update_bandit(armour=1), update_bandit(kind="pc")]
+        [update_bandit(armour=armour), update_bandit(armour=1), JOINS_THE_PARTY]
         for armour in (3, 4)
     ),
     "a hidden condition": ([hidden(condition("maudite"))], [hidden(NOTE)]),

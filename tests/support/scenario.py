@@ -26,8 +26,8 @@ from domain.errors import Problem
 from domain.rules import rule_system
 from domain.visibility.decisions import redacted_view
 from domain.visibility.disclosures import Disclosures
-from domain.visibility.viewer import GM
 from domain.world import World
+from projections.sheets.views import WorldView
 
 
 def _on_stream(stream, *events):
@@ -93,14 +93,7 @@ class Scenario:
 
     def sheet(self, name):
         """As the GM reads it."""
-        found = self._find(name)
-        shared = ("id", "name", "kind", "asks_defence", "counters", "retired", "dead")
-        shared += ("profile", "items", "descriptions", "gm_notes", "absent")
-        return _as_json(
-            {field: getattr(found, field) for field in shared}
-            | {"conditions": {name: held.level for name, held in found.conditions.items()}}
-            | self.system.sheet_view(found, self.world, GM)
-        )
+        return _as_json(WorldView(self.system, self.world).sheet(self._find(name)))
 
     @property
     def order(self):

@@ -53,7 +53,9 @@ def texts():
         for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
             if not module.name.endswith("__main__"):
                 import_module(module.name)
+    gc.unfreeze()
     found = [one for one in gc.get_objects() if isinstance(one, Text)]
+    gc.freeze()
     assert len(found) > 500
     return found
 

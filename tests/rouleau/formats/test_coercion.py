@@ -76,7 +76,8 @@ def test_null_is_a_word_in_the_documented_fields_alone(system):
         if parse_assignments([f"{name}=null"], expected_by(system, type_))[name] is not None
     }
 
-    assert verbatim == {"name", "title", "text", "note", "reason"}
+    names = {"name", "template", "prepared", "encounter"}
+    assert verbatim == {*names, "title", "text", "note", "reason"}
 
 
 @pytest.mark.parametrize(
