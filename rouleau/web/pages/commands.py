@@ -96,7 +96,8 @@ def _menu_items(
             title,
             MenuItem(
                 type_,
-                {"before": before} | ({whom: ids[:1] if whom == "like" else ids} if whom else {}),
+                {"before": before}
+                | ({whom: ids[:1] if whom == "like" else ids} if whom and ids else {}),
             ),
         )
 
