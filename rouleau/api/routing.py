@@ -14,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from domain.errors import NotFound, Problem
 from rouleau.api.dependencies import Caller
 from rouleau.api.parameters import invalid_parameter
+from rouleau.server.context import app_context
 from rouleau.server.languages import preferred_language
 from rouleau.server.problems import NO_ROUTE, problem_response
 from rouleau.server.read_queue import taking_turns
@@ -58,7 +59,9 @@ def answering_refusals(handler: Handler) -> Handler:
         try:
             if "\0" in request.scope["path"]:
                 raise NotFound(NO_ROUTE())
-            return await buffered(await handler(request))
+            async with app_context(request).room_for_body(request):
+                response = await handler(request)
+            return await buffered(response)
         except RequestValidationError as failure:
             return await _refuse(request, invalid_parameter(request, failure))
         except Problem as problem:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -113,25 +114,23 @@ class Principal:
                 if not (projected and uow.is_behind):
                     yield uow
                     return
-            self.update(lambda _: None)
+            self._catch_up()
 
     def update(self, work: Callable[[UnitOfWork], T]) -> T:
         """Runs work that records entries, in one transaction, and holds up no other campaign.
 
         On SQLite it is staged, and run again if another process changes the campaign first.
         """
-        give_up_at = time.monotonic() + _STAGING_PATIENCE
-        while self.store.database.is_sqlite:
+        staged, give_up_at = self.store.database.is_sqlite, time.monotonic() + _STAGING_PATIENCE
+        while True:
             try:
-                with self._transaction(staged=True) as uow:
+                with self._transaction(staged=staged) as uow:
                     if not uow.is_behind:
                         return work(uow)
+                    # Committed on its own, or each refused command would throw the work away.
                     uow.catch_up()
             except Overtaken:
-                if time.monotonic() >= give_up_at:
-                    break
-        with self.writing() as uow:
-            return work(uow)
+                staged = time.monotonic() < give_up_at
 
     @contextmanager
     def writing(self, *, projected: bool = True) -> Iterator[UnitOfWork]:
@@ -144,8 +143,12 @@ class Principal:
                 if not (projected and uow.is_behind):
                     yield uow
                     return
-                # Committed on its own, or each refused command would throw the work away.
-                uow.catch_up()
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Requests that come together would otherwise each rebuild the projections."""
+        with self.store.catching_up.setdefault(self.campaign.id, threading.Lock()):
+            self.update(lambda _: None)
 
     @contextmanager
     def _transaction(self, *, staged: bool = False) -> Iterator[UnitOfWork]:

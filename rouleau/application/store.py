@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Self
+from weakref import WeakValueDictionary
 
 from domain.history.snapshot import Snapshot
 from infrastructure.database.address import parse_address, without_password
@@ -24,6 +26,7 @@ class Store:
         self.cache = SnapshotCache()
         self.listeners: list[Callable[[str, int], None]] = []
         """Told a campaign's id and last seq after each commit made by this process."""
+        self.catching_up: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         migrate(self.database)
 
     def committed(self, campaign: str, present: Snapshot) -> None:

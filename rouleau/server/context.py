@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import hmac
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import TypeVar
 
 from starlette.requests import HTTPConnection
@@ -21,9 +22,11 @@ from rouleau.server.origins import is_cross_site, is_local
 from rouleau.server.rate_limit import RateLimiter
 from rouleau.server.read_queue import ReadQueue
 from rouleau.server.settings import Settings
+from rouleau.server.turns import Turns
 from rouleau.server.write_queue import WriteQueue
 
 T = TypeVar("T")
+LARGE_BODIES, _SMALL_BODY = 4, 2**16
 _HOST_ONLY = Text(
     fr="Il faut pour cela le jeton d'hôte de ce serveur (ROULEAU_HOST_TOKEN).",
     en="That takes this server's host token (ROULEAU_HOST_TOKEN).",
@@ -54,6 +57,7 @@ class AppContext:
         self.limiter = RateLimiter(float(settings.rate_limit), counters)
         self.read_queue, self.write_queue = ReadQueue(), WriteQueue()
         self.feed = Feed(store, self.metrics, self.read_queue)
+        self._large_bodies = Turns(LARGE_BODIES)
         self._named_origins = set(settings.cors_origins) - {"*"}
 
     def is_admin(self, token: str | None) -> bool:
@@ -86,6 +90,15 @@ class AppContext:
             for address in network_addresses():
                 return http_url(address, request.scope["server"][1])
         return used
+
+    def room_for_body(self, request: HTTPConnection) -> AbstractAsyncContextManager[None]:
+        """A body waits in memory for its turn, so few large ones are read from one sender."""
+        headers, campaign = request.headers, request.path_params.get("campaign")
+        is_large = int(headers.get("content-length", 0)) > _SMALL_BODY
+        if campaign and (is_large or "transfer-encoding" in headers):
+            sender = headers.get("authorization") or headers.get("cookie")
+            return self._large_bodies.of((campaign, sender))
+        return nullcontext()
 
     async def run_import(self, work: Callable[[], T]) -> T:
         """Imports take their turn in the read queue, as one campaign would."""

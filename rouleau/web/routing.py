@@ -17,6 +17,7 @@ from starlette.exceptions import HTTPException
 
 from domain.errors import Invalid, Problem, Unauthorized, Unavailable
 from domain.language.text import Text
+from rouleau.server.context import app_context
 from rouleau.server.logs import log_outage
 from rouleau.server.read_queue import taking_turns
 from rouleau.server.streaming import buffered
@@ -45,7 +46,9 @@ class PageRoute(APIRoute):
 
         async def handle_page(request: Request) -> Response:
             try:
-                response = await buffered(await handle(request))
+                async with app_context(request).room_for_body(request):
+                    response = await handle(request)
+                response = await buffered(response)
             except Problem as problem:
                 response = await run_in_threadpool(_refusal, request.state.visitor, problem)
             for name, value in access.SECURITY_HEADERS.items():

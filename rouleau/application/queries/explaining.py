@@ -94,14 +94,18 @@ def explain(
         bounds = (_cursor_position(uow, seq, changes) if seq else None for seq in (after, before))
         page = _page(changes(), limit, latest or (before is not None and not after), *bounds)
         seqs = [change.step.seq for change in page.changes]
-        entries = {current.seq: current for current in uow.log.get(seqs)}
+        by_seq = dict(zip(seqs, page.changes, strict=True))
+        told = {
+            current.seq: _told(principal, by_seq[current.seq], current)
+            for current in uow.log.each(sorted(seqs))
+        }
     return {
         "character": owner.character,
         "field": ".".join(path),
         "label": owner.finder.label(path, principal.language),
         "value": dig(owner.fields, path),
         "total": page.total,
-        "steps": [_told(principal, change, entries[change.step.seq]) for change in page.changes],
+        "steps": [told[seq] for seq in seqs],
         "next": seqs[-1] if seqs and page.has_later else None,
         "previous": seqs[0] if seqs and page.has_earlier else None,
     }

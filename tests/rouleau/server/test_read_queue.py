@@ -1,6 +1,7 @@
 """Who reads when, and what stops a read."""
 
 import asyncio
+import select
 import socket
 import threading
 from collections import Counter
@@ -11,6 +12,7 @@ import pytest
 from infrastructure.database.postgresql import CONNECTIONS
 from rouleau.application.cancellation import Cancelled, cancelled_by
 from rouleau.server import write_queue
+from rouleau.server.context import LARGE_BODIES
 from rouleau.server.read_queue import IN_ALL, PER_CAMPAIGN, PER_SENDER, ReadQueue
 from tests.projections.games import qin, told
 from tests.rouleau.api.client import NOTE, MemberClient
@@ -100,3 +102,28 @@ def test_endless_searches_hold_up_nobody_and_stop_when_their_sender_hangs_up(dat
         assert player.get("/state")["seq"] == 2
         assert server.stop() == 0
         assert '"level":"error"' not in server.log
+
+
+def test_few_large_bodies_are_read_at_once_from_one_sender(gm):
+    def announce(token):
+        """The server answers “100 Continue” when it starts to read the body."""
+        connection = sockets.enter_context(socket.create_connection(("127.0.0.1", alone.port)))
+        connection.sendall(
+            f"POST {gm.path}/entries HTTP/1.1\r\nHost: localhost\r\nContent-Length: 900000\r\n"
+            f"Authorization: Bearer {token}\r\nExpect: 100-continue\r\n\r\n".encode()
+        )
+        return connection
+
+    def being_read(connections):
+        return select.select(connections, [], [], 0)[0]
+
+    with Server(gm.server.database) as alone, ExitStack() as sockets:
+        waiting = [announce(gm.token) for _ in range(20)]
+        another = announce(gm.invite().token)
+        wait_for(lambda: being_read([another]) and len(being_read(waiting)) >= LARGE_BODIES)
+
+        first, *others = being_read(waiting)
+        assert len(others) == LARGE_BODIES - 1
+        first.close()
+        waiting.remove(first)
+        wait_for(lambda: len(being_read(waiting)) == LARGE_BODIES)
