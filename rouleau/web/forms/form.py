@@ -212,6 +212,8 @@ class CommandForm:
             group = group.without("force", *WAIVERS)
         if not self.visitor.principal.is_gm and "target" in self.command_class.model_fields:
             group = group.without("defence")
+        if not (self.visitor.principal.is_gm or self.state["house_rules"]["players_set_terms"]):
+            group = group.without(*getattr(self.command_class, "gm_flags", ()))
         if self.called_check:
             group = group.without(
                 "difficulty", "auto", *self.called_check.keys() - {"character", "modifier"}

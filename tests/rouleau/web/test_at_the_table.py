@@ -119,3 +119,12 @@ def test_a_blind_call_reveals_its_answers(new_game, visit):
     button(gm, "Open entry 4").click()
     expect(button(gm, "Fork from here")).to_be_visible()
     expect(button(gm, "Reveal")).to_have_count(0)
+
+
+@pytest.mark.parametrize("players_set_terms", [True, False])
+def test_a_player_is_offered_only_the_terms_that_are_theirs(players_set_terms, new_game, reader):
+    game = new_game("tianmu", house_rules={"players_set_terms": players_set_terms})
+
+    forms = [reader(one).get("/form/check", character="mei") for one in (game, game.player("mei"))]
+
+    assert ['name="important"' in form.text for form in forms] == [True, players_set_terms]
