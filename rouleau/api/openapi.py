@@ -30,11 +30,21 @@ from rouleau.application.commands.archives import Fork
 from rouleau.application.commands.batches import Batch
 from rouleau.application.commands.campaigns import CampaignChanges, NewCampaign
 from rouleau.application.commands.members import MemberChanges, NewMember
+from rouleau.application.commands.redactions import NewRedaction
 from rouleau.application.json_schemas import descendants, schema_of_model
 from rouleau.server.problems import MEDIA_TYPE
 from rouleau.statuses import status_of
 
-_BODIES = (NewCampaign, CampaignChanges, NewMember, MemberChanges, Fork, Batch, AdminChanges)
+_BODIES = (
+    NewCampaign,
+    CampaignChanges,
+    NewMember,
+    MemberChanges,
+    Fork,
+    Batch,
+    NewRedaction,
+    AdminChanges,
+)
 ANY_FILE = "application/octet-stream"
 BYTES = TEXT | {"format": "binary"}
 Responses = dict[int | str, dict[str, Any]]

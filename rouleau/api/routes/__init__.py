@@ -9,13 +9,26 @@ from rouleau.api.routes import (
     campaigns,
     entries,
     members,
+    redactions,
     review,
     rosters,
     server,
     sheets,
 )
 
-_MODULES = (entries, batches, sheets, rosters, review, campaigns, members, archives, admin, server)
+_MODULES = (
+    entries,
+    batches,
+    sheets,
+    rosters,
+    review,
+    campaigns,
+    members,
+    redactions,
+    archives,
+    admin,
+    server,
+)
 ROUTES = [
     route for module in _MODULES for route in module.router.routes if isinstance(route, APIRoute)
 ]

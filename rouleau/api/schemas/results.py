@@ -9,6 +9,7 @@ from msgspec import structs
 
 from domain.engine.commands import Command, Request, Result
 from domain.history.commands import Amending, Redo, Reveal, Undo
+from domain.history.entries import REDACTION
 from domain.json import Json
 from domain.rules import PACKAGES, rule_system
 from domain.visibility.markers import Sensitive
@@ -34,6 +35,11 @@ def result_schemas() -> dict[str, Json]:
         "properties": {"revealed": SEQS},
         "required": ["revealed"],
     }
+    found["RedactResult"] = {
+        "type": "object",
+        "properties": {"entries": SEQS | {"description": "Those that now read otherwise."}},
+        "required": ["entries"],
+    }
     nothing = {"type": "object", "properties": {}, "description": "There is nothing to add."}
     about = "What an entry did. Its `type` says which of these it is."
     return found | {EMPTY: nothing, "Result": any_of([EMPTY, *sorted(found), "Plan"], about)}
@@ -45,6 +51,7 @@ def results_by_type(schemas: dict[str, Json]) -> dict[str, list[str]]:
     for system in map(rule_system, PACKAGES):
         for type_, command in system.commands.items():
             found[type_] |= {name: schemas[name] for name in _results_of(command)}
+    found[REDACTION] = {"RedactResult": schemas["RedactResult"]}
     return {
         type_: sorted(strictest_first(results), key=lambda name: name == EMPTY)
         for type_, results in found.items()

@@ -52,6 +52,16 @@ def _fuzz(document, gm, method, path, examples):
             for field in ("choices", "without", "if_seq") if isinstance(case.body, dict) else ():
                 # They name entries and dice, which random values all but never do.
                 case.body.pop(field, None)
+            if (
+                path.endswith("redactions")
+                and isinstance(case.body, dict)
+                and case.body.get("member")
+            ):
+                # A member can be redacted only once, and previewed after that.
+                case.body, case.query = (
+                    {"member": real["member"]},
+                    {"preview": str(201 in seen).lower()},
+                )
             for field in ("character", "target"):
                 if isinstance(case.body, dict) and field in case.body:
                     case.body[field] = cast[field == "target"]
@@ -91,3 +101,8 @@ def test_every_route(any_server):
 def test_the_commands_of_each_system(server, system):
     document = _document_for(server, f"{system.title()}Command")
     assert {201, 422} <= _fuzz(document, _campaign(server, system), "POST", COMMANDS, 6 * EXAMPLES)
+
+
+def test_redactions(server):
+    document, path = server.http.get("/openapi.json").json(), "/v1/campaigns/{campaign}/redactions"
+    assert {200, 201, 422} <= _fuzz(document, _campaign(server, "qin"), "POST", path, 6 * EXAMPLES)
