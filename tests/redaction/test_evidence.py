@@ -71,7 +71,7 @@ def test_verify_says_who_redacted_what_and_which_dice_it_costs(view, tmp_path):
 
 @VIEWS
 def test_an_edit_of_a_blanked_entry_is_seen(view, tmp_path):
-    edited = stages()[3][view].replace(b"3d20", b"4d20")
+    edited = stages()[3][view].replace(b" 3d20 ", b" 4d20 ")
     assert fault(edited, tmp_path) == ("redaction", 3, 2)
 
 

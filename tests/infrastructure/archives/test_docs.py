@@ -41,7 +41,7 @@ def test_the_pages_verifier_agrees_with_ours(view, tmp_path):
 
     honest = own_verifier(tmp_path / "a.jsonl.gz", gzip.compress(data))
     forged = own_verifier(tmp_path / "b.jsonl", forgery.rehashed())
-    changed = own_verifier(tmp_path / "c.jsonl", data.replace(b"3d20", b"4d20"))
+    changed = own_verifier(tmp_path / "c.jsonl", data.replace(b" 3d20 ", b" 4d20 "))
 
     assert honest.stdout == f"15 entries, {verified(data)['dice']['checked']} server dice\n"
     assert (forged.returncode, forged.stderr) == (1, "entry 6: wrong die\n")
