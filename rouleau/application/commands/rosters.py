@@ -41,8 +41,8 @@ _TAKEN_AS_FULL = Text(
     en="The file gives no {field}: {names} {count|comes|come} in at the maximum.",
 )
 _SHOWN = Text(
-    fr="La table verra le nom {names:de}. Pour garder un PNJ secret, mettez oui dans une "
-    "colonne Caché.",
+    fr="La table verra {count|le nom|les noms} {names:de}. Pour garder un PNJ secret, mettez oui "
+    "dans une colonne Caché.",
     en="The table will see the {count|name|names} of {names}. To keep an NPC secret, put yes in "
     "a Hidden column.",
 )

@@ -244,7 +244,9 @@ def what_a_player_can_browse(browser, game, pcs):
         "/recap": ["?format=html", "?format=html&style=story"],
         "/roster": [""],
         "/roster/file": ["?format=csv"],
+        "/redaction": [f"?entries={last}"],
         **{route: [""] for route in ("/settings", "/campaign", "/member", "/fork", "/archive")},
+        **{route: [""] for route in ("/board", "/prepare", "/forget")},
     }
     for route, endings in pages.items():
         for ending in endings:
