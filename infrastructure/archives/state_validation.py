@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 from pydantic import ValidationError
 
 from domain.campaign import CAMPAIGN
@@ -21,7 +22,7 @@ from domain.language.names import printable
 from domain.mechanics.prepared_encounters import EncounterTerms
 from domain.preparation import Preparation
 from domain.visibility.redaction import Marks, characters_in, marks_of
-from domain.world import AnyWorld
+from domain.world import AnyWorld, replaced_keys
 from projections.sheets.views import WorldView
 
 FORGED_EVENT_ERRORS = (
@@ -54,16 +55,22 @@ class StateValidator:
         streams = {event.stream for event in entry.outcome.events}
         touched = {one.removeprefix(CHARACTER) for one in streams if one.startswith(CHARACTER)}
         ids = touched | set(entry.named)
-        for encounter in world.encounters.values():
+        # What an entry leaves as it was has been checked, unless a character has gone since.
+        held = world.encounters
+        opened = held if entry.changes_the_past else replaced_keys(was.encounters, held)
+        encounters = [held[seq] for seq in opened if seq in held]
+        for encounter in encounters:
             ids.update(_named_by(encounter), _named_by(encounter.rules))
             require(encounter.initiative.keys() >= {*encounter.order}, Cause.SENSELESS, "order")
         require(ids <= world.characters.keys(), Cause.SENSELESS, "character")
         require(0 <= world.campaign.sessions <= LARGEST + entry.seq, Cause.SENSELESS, "session")
 
         if entry.changes_the_past:
-            then = was.characters
-            touched = {id_ for id_, one in world.characters.items() if one != then.get(id_)}
+            touched = {*replaced_keys(was.characters, world.characters)} & world.characters.keys()
             streams.add(CAMPAIGN)
+        touched = {
+            id_ for id_ in touched if _differs(was.characters.get(id_), world.characters[id_])
+        }
         has_lost_some = entry.changes_the_past and was.characters.keys() - world.characters.keys()
         self._check_names(world, world.characters if has_lost_some else touched)
         if world.campaign.house_rules != was.campaign.house_rules:
@@ -111,6 +118,11 @@ class StateValidator:
         WorldView(self.system, world).sheet(character)
         if character.call:
             validate(self.system.check_terms, character.call.terms)
+
+
+def _differs(was: AnyCharacter | None, now: AnyCharacter) -> bool:
+    """A roll, for one, moves only the version."""
+    return was is None or replace(was, version=now.version) != now
 
 
 def _named_by(part: msgspec.Struct) -> Iterator[str]:

@@ -33,10 +33,15 @@ def rows_read(monkeypatch):
     """Runs a function, and counts the entries and the other rows that the database gave it."""
     read = Counter()
 
+    def kind_of(row):
+        if "sealed_part" in row._fields:
+            return "entries"
+        return "positions" if "anchor" in row._fields else "other"
+
     def counting(fetch):
         def counted(self, statement, **values):
             found = fetch(self, statement, **values)
-            read.update("entries" if "sealed_part" in row._fields else "other" for row in found)
+            read.update(map(kind_of, found))
             return found
 
         return counted
@@ -44,6 +49,7 @@ def rows_read(monkeypatch):
     def measure(function):
         read.clear()
         function()
+        assert read["positions"] <= read["entries"] + 1
         return read["entries"], read["other"]
 
     for name in ("rows", "first_page"):

@@ -1,7 +1,7 @@
 """What a page reads from the database does not grow with the log."""
 
 from fastapi.testclient import TestClient
-from sqlalchemy import Engine, event
+from sqlalchemy import Pool, event
 
 from rouleau.application.store import Store
 from rouleau.server.app import create_app
@@ -36,12 +36,12 @@ def test_no_page_or_chart_loads_the_whole_log(tmp_path, new_game):
         game.play_all(map(command, range(ENTRIES)))
         participants = (game, game.player("mei"))
 
-    def count_rows(connection, cursor, *_):
-        cursor.row_factory = lambda _, row: rows.append(None) or row
+    def count_rows(connection, *_):
+        connection.row_factory = lambda _, row: rows.append(None) or row
 
     # Another store, so that nothing is left in memory from playing.
     with Store(database) as store, TestClient(create_app(store), "http://localhost") as client:
-        event.listen(Engine, "before_cursor_execute", count_rows)
+        event.listen(Pool, "checkout", count_rows)
         try:
             for participant in participants:
                 member = Reader(client, participant)
@@ -52,4 +52,4 @@ def test_no_page_or_chart_loads_the_whole_log(tmp_path, new_game):
                     assert 0 < len(rows) < ENTRIES / 15, path
                     assert len(answer.content) < 250_000, path
         finally:
-            event.remove(Engine, "before_cursor_execute", count_rows)
+            event.remove(Pool, "checkout", count_rows)
