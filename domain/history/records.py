@@ -40,6 +40,11 @@ class Record(NamedTuple):
     sealed: str
     hash: str
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return len(self.table.encode()) + len(self.sealed.encode())
+
     def effects(self) -> Effects:
         return _effects.decode(self.sealed)
 

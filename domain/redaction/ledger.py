@@ -30,6 +30,14 @@ class Ledger:
                 self._digests[part][record.seq] = digest(text)
                 self._owed[part].add(record.seq)
 
+    def note_change(self, was: Record, now: Record) -> None:
+        """Only a part that a redaction changes is its own to vouch for."""
+        table = now.table if now.table != was.table else ""
+        sealed = now.sealed if now.sealed != was.sealed else ""
+        self.note(now._replace(table=table, sealed=sealed))
+        if sealed:
+            self.note_pledge(now.entry())
+
     def note_pledge(self, entry: Entry) -> None:
         """For a blanked entry, which can no longer be uncovered as it was pledged."""
         if entry.audience != "table":

@@ -6,7 +6,7 @@ a campaign, so each has its own notification log, whose ids are the seqs of its 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, cast
 from uuid import UUID
@@ -28,6 +28,8 @@ from infrastructure.database.schema import RECORD, events, streams
 _RECORDS = select(*RECORD).where(events.c.campaign == bindparam("campaign"))
 _RANGE = PagedSelect(_RECORDS.where(events.c.seq.between(bindparam("start"), bindparam("stop"))))
 _SOME = _RECORDS.where(events.c.seq.in_(bindparam("seqs", expanding=True))).order_by(events.c.seq)
+_LARGEST_REWRITE = 2**20
+"""Bytes of records sent at once."""
 _REWRITE = update(events).where(
     events.c.campaign == bindparam("of_campaign"), events.c.seq == bindparam("of_seq")
 )
@@ -85,14 +87,20 @@ class EntryRecorder(ApplicationRecorder):
         """For an entry that is already sealed, as in an archive."""
         self.db.add(events, {column.name: one for column, one in zip(RECORD, record, strict=True)})
         self.db.last = record.seq
-        self.inserted_bytes += _size(record)
+        self.inserted_bytes += record.size
 
-    def rewrite_record(self, record: Record) -> None:
-        """Puts a blanked record in its place. The database allows it only during a redaction."""
-        [was] = self.db.rows(_SOME, seqs=[record.seq])
-        key = {"of_campaign": self.db.campaign, "of_seq": record.seq}
-        self.db.run(_REWRITE, key | {"table_part": record.table, "sealed_part": record.sealed})
-        self.inserted_bytes += _size(record) - _size(Record._make(was))
+    def rewrite_records(self, records: Iterable[Record], added_bytes: int) -> None:
+        """Puts blanked records in their places. The database allows it only during a redaction."""
+        rows, size = [], 0
+        for record in records:
+            key = {"of_campaign": self.db.campaign, "of_seq": record.seq}
+            rows.append(key | {"table_part": record.table, "sealed_part": record.sealed})
+            if (size := size + record.size) > _LARGEST_REWRITE:
+                self.db.run(_REWRITE, rows)
+                rows, size = [], 0
+        if rows:
+            self.db.run(_REWRITE, rows)
+        self.inserted_bytes += added_bytes
 
     def last_version(self, stream: str) -> int:
         found = self.db.rows(_LAST_ON_STREAM, stream=stream)
@@ -145,10 +153,6 @@ class EntryRecorder(ApplicationRecorder):
                 for one in (event for event in entry.events if event.stream == stream):
                     state = bytes(one.data)
                     yield _SelectedEvent(stream, one.version, one.type, state, entry.position)
-
-
-def _size(record: Record) -> int:
-    return len(record.table.encode()) + len(record.sealed.encode())
 
 
 def _in_entry(stored: persistence.StoredEvent) -> StoredEvent:

@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from domain.character import CHARACTER
-from domain.history.entries import REDACTION, CurrentEntry, Standing
+from domain.history.entries import CurrentEntry, Standing
 from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN, Record
 from domain.json import Json
@@ -197,9 +197,6 @@ class AuditLog(TrackedView, AuditLogView):
     def latest_of_each_author(self) -> list[CurrentEntry]:
         latest = select(func.max(log.c.seq)).where(log.c.campaign == self.db.campaign)
         return self._fetch(latest.group_by(log.c.author))
-
-    def has_redaction_after(self, seq: int) -> bool:
-        return bool(self.db.rows(self._seqs(log.c.seq > seq, log.c.type == REDACTION).limit(1)))
 
     def search(self, wanted: EntryFilter, reader: Reader) -> list[int]:
         """The seqs found. For a player or a spectator, filters see only what their view shows."""

@@ -17,8 +17,9 @@ from domain.history.snapshot import Snapshot
 from domain.language.text import Text
 from domain.visibility.disclosures import Author
 from domain.world import AnyWorld
-from infrastructure.campaigns import get_campaign, move_head
+from infrastructure.campaigns import get_campaign, move_head, update_campaign
 from infrastructure.database.connection import CampaignConnection
+from infrastructure.database.schema import PROJECTIONS
 from infrastructure.database.staging import Stage
 from infrastructure.eventstore.application import CampaignApplication
 from infrastructure.eventstore.snapshots import SnapshotStore
@@ -128,11 +129,18 @@ class UnitOfWork:
         self.application.recorder.insert_record(record)
         return self._replay(record)
 
-    def rewrite(self, blanked: Iterable[Record]) -> None:
-        """Stores the records that the entry just saved has blanked, and projects all again."""
-        for record in blanked:
-            self.application.recorder.rewrite_record(record)
-        self.rebuild()
+    def rewrite(self, blanked: Iterable[Record], added_bytes: int) -> None:
+        """Stores the records that the entry just saved has blanked, and ends the work.
+
+        All that was made from them is dropped. The next unit of work makes it again.
+        """
+        self.application.recorder.rewrite_records(blanked, added_bytes)
+        self.finish()
+        for table in PROJECTIONS:
+            self.db.delete(table)
+        update_campaign(self.connection, self.campaign.id, positions="{}")
+        # Or else the present, which still holds the words, would be cached.
+        self.changed = False
 
     def finish(self) -> None:
         """All that is left to write before the commit."""

@@ -5,9 +5,10 @@ import pytest
 from domain.dice.formula_parser import MAX_LENGTH, blank_words, parse
 from domain.errors import Problem, Unavailable
 from rouleau.application.commands import admin, archives, members, playing, redactions
+from rouleau.application.principal import Principal
 from rouleau.application.queries import records
 from tests.infrastructure.archives.kit import exported
-from tests.redaction.kit import join, redact
+from tests.redaction.kit import GOES, all_that_is_stored, join, redact
 from tests.support.game import Game
 from tests.support.moves import rules_of
 
@@ -241,3 +242,31 @@ def test_an_export_that_a_redaction_overtakes_stops(game):
 
     with pytest.raises(Unavailable, match="redacted while"):
         list(chunks)
+
+
+def test_what_is_played_while_it_is_being_worked_out_is_blanked_too(game, alice, monkeypatch):
+    lock = Principal.writing
+
+    def overtaken(principal):
+        monkeypatch.undo()
+        alice.play(type="note", text="Last words")
+        return lock(principal)
+
+    monkeypatch.setattr(Principal, "writing", overtaken)
+
+    entry = forget(game, alice)
+
+    assert entry["result"] == {"entries": [entry["seq"] - 1]}
+    assert b"Last words" not in exported(game)
+
+
+def test_a_crash_after_the_commit_leaves_no_word_and_the_campaign_opens(store, monkeypatch):
+    game = new_game(store=store)
+    seq = game.play(type="character.update", character="mei", profile={"Gift": GOES})["seq"]
+    monkeypatch.setattr(Principal, "update", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        redact(game, entries=[seq])
+    monkeypatch.undo()
+
+    assert GOES not in all_that_is_stored(store)
+    assert game.sheet("mei")["profile"] == {"Gift": "[…]"}

@@ -140,7 +140,7 @@ def test_during_one_it_allows_nothing_but_blanking(store, change, monkeypatch):
     redact(game, entries=[3])
     archive = exported(game)
     monkeypatch.setattr(
-        UnitOfWork, "rewrite", lambda uow, _: uow.db.run(text(f"UPDATE events SET {change}"))
+        UnitOfWork, "rewrite", lambda uow, *_: uow.db.run(text(f"UPDATE events SET {change}"))
     )
 
     with pytest.raises(exc.IntegrityError, match="immutable"):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from domain.errors import Unavailable
-from domain.history.entries import FORMAT
-from domain.history.records import OpenRecord, Record
+from domain.history.entries import FORMAT, REDACTION
+from domain.history.records import OpenRecord, Record, first_digest
 from domain.language.text import Text
 from infrastructure.database.connection import PAGE
 from rouleau.application.principal import Principal
@@ -59,9 +59,11 @@ def _as_seen(principal: Principal, records: Iterable[Record]) -> Iterator[Record
 
 def _page(principal: Principal, after: int, upto: int, last_seq: int) -> tuple[list[Record], int]:
     """Also gives the seq after which the next page starts."""
-    with principal.reading(projected=False) as uow:
-        page = uow.application.notification_log.records_section(after, upto)
+    with principal.reading(consistent=True, projected=False) as uow:
+        log = uow.application.notification_log
+        page = log.records_section(after, upto)
         # Only a redaction changes a record, and the pages before would not match.
-        if uow.log.has_redaction_after(last_seq):
+        is_blanked = any(first_digest(one.table) or first_digest(one.sealed) for one in page)
+        if is_blanked and any(one.entry().type == REDACTION for one in log.records(last_seq)):
             raise Unavailable(_REDACTED_MEANWHILE())
     return page, page[-1].seq if page else after + PAGE

@@ -43,7 +43,7 @@ def with_header(**fields):
 
 
 DAMAGED = {
-    "a word": (lambda data: data.replace(b"3d20", b"4d20"), "hash", 3, 4),
+    "a word": (lambda data: data.replace(b" 3d20 ", b" 4d20 "), "hash", 3, 4),
     "a line removed": (edited(lambda lines: lines.pop(5)), "order", 5, 6),
     "a line doubled": (edited(lambda lines: lines.insert(5, lines[5])), "order", 6, 7),
     "lines swapped": (edited(lambda lines: lines.insert(3, lines.pop(4))), "order", 3, 4),
