@@ -31,6 +31,7 @@ from domain.json import Json
 from domain.language.text import Text
 from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.waiting import waiting_seen
+from domain.rules.tianmu.views import PlayedView
 from domain.rules.tianmu.weapons import update_wielded
 from domain.rules.tianmu.words import Condition, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp
@@ -140,7 +141,7 @@ def given(sheet: Sheet) -> Json:
 
 
 def view(sheet: Sheet, hides: Hides) -> Json:
-    return given(sheet) | {
+    played: PlayedView = {
         "hp": sheet.hp,
         "hope": sheet.hope,
         "wielding": list(sheet.wielding),
@@ -155,3 +156,4 @@ def view(sheet: Sheet, hides: Hides) -> Json:
             if not hides(coating.secret)
         },
     }
+    return {**given(sheet), **played}
