@@ -49,16 +49,23 @@ class Arrival:
         steps = list(self._steps())
         with self._database.write() as connection:
             connection.execute(insert(arrivals).values(campaign=self._campaign, at=time.time()))
-        alive = update(arrivals).where(*self._while_alive())
+        # A commit would make its checkpoint before the lock is let go.
+        self._sqlite.execute("PRAGMA wal_autocheckpoint=0").close()
         for step in steps:
-            with _then_resting(), self._database.writing_on(self.connection):
-                _require_row(self.connection.execute(alive.values(at=time.time())).rowcount)
-                for table, *rowids in step:
-                    rows = f"SELECT * FROM temp.{table} WHERE rowid BETWEEN ? AND ?"
-                    self._sqlite.execute(f"INSERT INTO main.{table} {rows}", rowids)
+            with _then_resting():
+                self._copy_step(step)
+                self._sqlite.execute("PRAGMA main.wal_checkpoint(PASSIVE)").close()
 
     def complete(self, connection: Connection) -> None:
         _require_row(connection.execute(delete(arrivals).where(*self._while_alive())).rowcount)
+
+    def _copy_step(self, step: _Step) -> None:
+        alive = update(arrivals).where(*self._while_alive())
+        with self._database.writing_on(self.connection):
+            _require_row(self.connection.execute(alive.values(at=time.time())).rowcount)
+            for table, *rowids in step:
+                rows = f"SELECT * FROM temp.{table} WHERE rowid BETWEEN ? AND ?"
+                self._sqlite.execute(f"INSERT INTO main.{table} {rows}", rowids)
 
     def _while_alive(self) -> tuple[ColumnElement[bool], ...]:
         return arrivals.c.campaign == self._campaign, arrivals.c.at != _GIVEN_UP

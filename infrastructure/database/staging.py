@@ -50,14 +50,14 @@ class Stage:
     def commit(self, campaign: Sequence[object]) -> Iterator[None]:
         """`campaign` is its row as it was read. A batch sent in the block skips the stage."""
         run, tables = self._sqlite.execute, self._tables_with_rows()
-        # A transaction that began by reading cannot write once another has committed.
-        self._sqlite.commit()
         is_large = bool(tables) and run("PRAGMA temp.page_count").fetchall()[0][0] > _LARGE
-        if is_large:
-            # Done by `_close`, once the lock is free.
-            run("PRAGMA wal_autocheckpoint=0").close()
+        self.connection.info[SCHEMA] = "main."
         try:
-            self.connection.info[SCHEMA] = "main."
+            # A transaction that began by reading cannot write once another has committed.
+            self._sqlite.commit()
+            if is_large:
+                # Done by `_close`, once the lock is free.
+                run("PRAGMA wal_autocheckpoint=0").close()
             with self._write_lock():
                 if run(_CAMPAIGN, campaign[:1]).fetchall() != [tuple(campaign)]:
                     raise Overtaken

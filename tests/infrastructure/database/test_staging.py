@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from domain.errors import Problem, Unavailable
-from infrastructure.database import engine
+from infrastructure.database import engine, staging
 from infrastructure.database.schema import campaigns, members
 from infrastructure.database.staging import driver_of
 from projections.runner import ProjectionRunner
@@ -98,6 +98,19 @@ def test_work_that_is_overtaken_is_done_again(sqlite, monkeypatch, last, patienc
     assert seen == [5, 6]
     assert rebuilding.check(game.principal) == []
     game.check_the_law()
+
+
+def test_a_large_stage_is_committed_whole_and_its_file_let_go(sqlite, monkeypatch):
+    game, used = qin(sqlite), []
+    monkeypatch.setattr(staging, "_LARGE", 0)
+
+    def undo(handler):
+        used.append(driver_of(handler.uow.connection))
+        return handler.play({"type": "undo"}).seq
+
+    assert [handle(game.principal, undo) for _ in range(2)] == [6, 7]
+    assert used[0] is not used[1]
+    assert rebuilding.check(game.principal) == []
 
 
 def test_a_campaign_frozen_meanwhile_takes_no_entry(sqlite):
