@@ -29,7 +29,8 @@ class Picker:
             offered = self._for_an_actor(control, actor, offered)
         sides = [one["characters"] for one in self.form.state["encounters"]]
         near = set(next((one for one in sides if actor and actor["id"] in one), self._fighting))
-        offered.sort(key=lambda sheet: sheet["id"] not in near)
+        if self.type != "encounter.prepare":
+            offered.sort(key=lambda sheet: sheet["id"] not in near)
         return {id_: self._name(id_) for id_ in (*(sheet["id"] for sheet in offered), *chosen)}
 
     def _eligible(self, control: Control, path: str) -> list[Json]:

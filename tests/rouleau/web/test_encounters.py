@@ -79,6 +79,13 @@ def test_a_player_ends_the_phase_of_an_encounter_whose_name_is_hidden(split_part
     assert "Roof" not in peng.get().text
 
 
+def test_each_encounter_shows_its_own_tokens(split_party, visit):
+    game = split_party("tianmu")
+    game.play(type="check", character="peng", field="Body", dice={"roll": [6, 5]})
+
+    expect(visit(game).locator(".encounter [data-pool=tokens]")).to_have_text(["0", "1"])
+
+
 def test_the_gm_reads_the_totals_and_orders_the_round_by_hand(new_game, visit):
     game = new_game("indecises")
     game.play(type="character.create", like="mei", name="Peng", kind="pc")

@@ -239,6 +239,19 @@ def test_a_note_on_a_secret_or_blind_call_is_warned_of(flag, new_game, reader):
     assert warning not in words(note="It lies", hidden="on", **{flag: "on"})
 
 
+def test_clearing_away_shows_the_known_foes_go_and_no_other(lair, reader):
+    game = lair()
+    game.play(type="encounter.start", characters=["mei", "bandit"])
+    game.play(type="encounter.join", character="zheng", hidden=True)
+    gm = reader(game)
+
+    gm.post("/do/encounter.end", gm.page("/form/encounter.end"), _retire=["bandit", "zheng"])
+
+    seen = [one["type"] for one in game.player("mei").entries()[6:]]
+    assert seen == ["encounter.end", "character.retire", "hidden"]
+    assert (game.sheet("zheng")["retired"], knows(game, "zheng")) == (True, False)
+
+
 def test_what_is_hidden_bears_a_mark_for_the_gm_alone(lair, reader):
     game = lair()
     for secret in (
