@@ -71,7 +71,7 @@ class ProjectionRunner:
         self._stale.add(block_of(current.seq))
         self.audit_log.altered.clear()
         self.sheets.altered.clear()
-        for seq in current.entry.disclosed:
+        for seq in set(current.entry.disclosed):
             self._stale.update(self._blocks_withholding(seq))
         if current.seq in self._stale:
             # It fills its block, whose entries a long run of them still has at hand.
