@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Table, TextClause, text
 from domain.json import Json
 from infrastructure.database.driver import run_on_driver
 from infrastructure.database.paging import text_length
+from infrastructure.database.postgresql import HUGE_ROW, close_after_use
 
 SCHEMA = "schema"
 """In a connection's `info`, what to put before each table's name. `then` has a place for it."""
@@ -33,11 +34,15 @@ class Batch:
 
     def flush(self, then: str | None, values: Json) -> None:
         """`then` is SQL to send along, which must not read the new rows."""
-        waiting, self._rows, self._size = self._rows, defaultdict(list), 0
-        if self._connection.dialect.name == "sqlite":
+        waiting, is_huge = self._rows, self._size > HUGE_ROW
+        self._rows, self._size = defaultdict(list), 0
+        if is_huge and self._connection.dialect.name != "sqlite":
+            close_after_use(self._connection)
+        # As JSON, a huge row would be copied several times more.
+        if is_huge or self._connection.dialect.name == "sqlite":
             schema = self._connection.info.get(SCHEMA, "")
             for table, rows in waiting.items():
-                run_on_driver(self._connection, _sqlite_insert(schema, table), *rows)
+                run_on_driver(self._connection, _plain_insert(schema, table), *rows)
             if then:
                 run_on_driver(self._connection, _in_schema(schema, then), values)
         elif waiting or then:
@@ -46,7 +51,7 @@ class Batch:
 
 
 @cache
-def _sqlite_insert(schema: str, table: Table) -> TextClause:
+def _plain_insert(schema: str, table: Table) -> TextClause:
     names = table.columns.keys()
     listed, bound = ", ".join(names), ", ".join(f":{name}" for name in names)
     return text(f"INSERT INTO {schema}{table.name} ({listed}) VALUES ({bound})")

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Select, Text, bindparam, func, select
 
 from domain.caching import cached_property
 from domain.json import Json
+from infrastructure.database.postgresql import HUGE_ROW, close_after_use
 
 PAGE = 200
 """Rows."""
@@ -32,7 +33,10 @@ class PagedSelect:
 
     def first_page(self, connection: Connection, values: Json) -> list[Any]:
         if connection.dialect.name != "sqlite":
-            return list(connection.execute(self._cut, values | {"bytes": PAGE_BYTES}).all())
+            page = list(connection.execute(self._cut, values | {"bytes": PAGE_BYTES}).all())
+            if page and text_length(page[-1]) > HUGE_ROW:
+                close_after_use(connection)
+            return page
         rows, room = [], PAGE_BYTES
         with connection.execute(self._ordered, values) as result:
             for row in result:

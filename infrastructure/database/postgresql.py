@@ -6,7 +6,7 @@ import selectors
 import time
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, exc
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from domain.errors import Unavailable
@@ -14,6 +14,9 @@ from domain.language.text import Text
 
 CONNECTIONS = 20
 """At most. A server's read queue has fewer threads, by more than its write queue has."""
+HUGE_ROW = 4 * 2**20
+"""Characters."""
+_GROWN = "grown"
 TRUSTED_IDLE = 5.0
 """Seconds for which an unused connection is taken to be alive, unless its socket says not."""
 
@@ -76,6 +79,13 @@ def _configure(connection: Any, timeout: int) -> None:
 
 def _note_last_use(_: Any, entry: ConnectionPoolEntry) -> None:
     entry.info["used_at"] = time.monotonic()
+    if entry.info.pop(_GROWN, False):
+        entry.invalidate()
+
+
+def close_after_use(connection: Connection) -> None:
+    """For one that has carried a huge row, since libpq never shrinks its buffers."""
+    connection.info[_GROWN] = True
 
 
 def _replace_if_dropped(connection: Any, entry: ConnectionPoolEntry, _: Any) -> None:

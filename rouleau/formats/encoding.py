@@ -85,7 +85,10 @@ class _Line:
         self._data.add(data)
 
     def text(self) -> str:
-        return "".join(codecs.iterdecode(self._data, "utf_8"))
+        whole = bytearray()
+        for chunk in self._data:
+            whole += chunk
+        return whole.decode()
 
 
 def read_lines(

@@ -22,6 +22,7 @@ from domain.language.text import Text
 from rouleau.application.store import Store
 from rouleau.server.counters import Counters
 from rouleau.server.logs import log, start_logging
+from rouleau.server.memory import share_freed_memory
 from rouleau.server.protocol import Protocol
 from rouleau.server.settings import Settings
 from rouleau.server.signals import on_stop_signal
@@ -131,6 +132,7 @@ def _load_app(store: Store, settings: Settings, counters: Counters, everywhere: 
     # The supervising process serves nothing, and is spared this slow import.
     from rouleau.server.app import create_app
 
+    share_freed_memory()
     app = create_app(store, settings, counters, everywhere)
     store.database.keep_purged()
     # What is loaded by now stays, and a full collection through it stalls every request.

@@ -30,8 +30,8 @@ from domain.errors import BadFormula
 from domain.json import Json
 from domain.language.text import Text
 from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
-from domain.rules.tianmu.waiting import waiting_seen
 from domain.rules.tianmu.views import PlayedView
+from domain.rules.tianmu.waiting import waiting_seen
 from domain.rules.tianmu.weapons import update_wielded
 from domain.rules.tianmu.words import Condition, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp

@@ -8,13 +8,14 @@ import pytest
 from sqlalchemy.event import listen
 
 from domain.history.filters import EntryFilter
-from infrastructure.database import paging
+from infrastructure.database import batch, paging
 from infrastructure.database.connection import CampaignConnection
 from infrastructure.readmodels import audit_log
 from projections import runner
 from rouleau.application.commands import archives, rebuilding
 from rouleau.application.queries import feed, reading
 from rouleau.application.queries.statistics import stats
+from rouleau.application.store import Store
 from rouleau.server.app import create_app
 from tests.projections.games import HIT, NOTE, check, qin, told
 from tests.support.game import Game
@@ -156,3 +157,23 @@ def test_an_answer_that_is_never_read_holds_little_memory(path):
             app.state.context.feed.close()
 
     assert asyncio.run(held_by_each()) < 600_000
+
+
+def test_a_connection_to_postgresql_is_not_kept_once_it_has_carried_a_huge_row(
+    postgres, monkeypatch
+):
+    def backend():
+        with store.database.read() as connection:
+            return connection.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+
+    for module in (batch, paging):
+        monkeypatch.setattr(module, "HUGE_ROW", 20_000)
+    with Store(postgres.new_database()) as store:
+        game, first = Game("qin", store=store), backend()
+        game.play(NOTE)
+        assert backend() == first
+
+        seq = game.play(LONG)["seq"]
+        second = backend()
+        assert game.entry(seq)["command"]["text"] == LONG["text"]
+        assert len({first, second, backend()}) == 3
