@@ -91,3 +91,14 @@ def test_a_player_with_no_character_in_play_is_told_so(new_game, reader, has_ret
     assert "no character in play" in player.page().words
     assert offered == {"roll", "note"}
     assert (refused.status_code, "no character in play" in refused.text) == (403, True)
+
+
+@pytest.mark.parametrize(
+    ("system", "field", "word"),
+    [("indecises", "skills", "Compétences"), ("tianmu", "specialisations", "Spécialisations")],
+)
+def test_a_printed_heading_is_not_abbreviated(system, field, word, new_game, reader):
+    game = new_game(system, language="fr")
+    game.play(MEI | {field: {"Nage": 1}})
+
+    assert word in reader(game).page("/print", character="mei").words
