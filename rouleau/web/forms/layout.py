@@ -74,6 +74,8 @@ class Layout:
                 continue
             if not path and control.name == "hidden" and self.form.offers_to_reveal:
                 continue
+            if control.name == "known_as" and self._is_a_pcs_sheet(path):
+                continue
             if not path and control.name in self.form.fixed:
                 sections.settled.append(control)
             elif self._is_seldom(control, path):
@@ -84,6 +86,12 @@ class Layout:
 
     def kind_of(self, control: Control) -> str:
         return "line" if control.name in self.theme.one_line else control.kind
+
+    def _is_a_pcs_sheet(self, path: str) -> bool:
+        """Not while it holds a disguise, which the GM must be able to take off."""
+        unsaid = "pc" if self.form.type == "character.create" and not self.form.copies else None
+        kind = self.data.get(within(path, "kind")) or unsaid
+        return kind == "pc" and not self._matters_now("known_as", path)
 
     def _is_seldom(self, control: Control, path: str) -> bool:
         name = control.name

@@ -235,3 +235,20 @@ def test_the_rename_form_offers_what_the_sheet_holds(new_game, reader):
     assert (offered(form, "field"), offered(form, "old")) == (["talents", "weapons"], ["Jianshu"])
     gm.post("/do/sheet.rename", form, old="Jianshu", new="Escrime")
     assert game.sheet("mei")["talents"] == {"Escrime": 2}
+
+
+@pytest.mark.parametrize(
+    ("type_", "query", "typed", "is_offered"),
+    [
+        ("character.update", {"character": "mei"}, {}, False),
+        ("character.update", {"character": "mei"}, {"changes.kind": "npc"}, True),
+        ("character.update", {"character": "bandit"}, {}, True),
+        ("character.create", {}, {}, False),
+        ("character.create", {}, {"kind": "npc"}, True),
+        ("template.save", {}, {}, True),
+    ],
+)
+def test_only_an_npcs_form_offers_a_disguise(type_, query, typed, is_offered, new_game, reader):
+    form = filled_in(reader(new_game()), type_, typed, **query)
+
+    assert any(name.endswith("known_as") for name, _ in form.sent) == is_offered
