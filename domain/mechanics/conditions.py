@@ -11,8 +11,8 @@ from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import Label, Natural, Positive
 from domain.errors import Gone
 from domain.language.names import match, nearest
-from domain.language.text import Secret, Text
-from domain.mechanics.doses import adds_nothing
+from domain.language.text import Phrase, Secret, Text
+from domain.mechanics.doses import adds_nothing, new_dose
 from domain.visibility.markers import CONDITION
 
 _APPLIED = Text(
@@ -71,16 +71,19 @@ class ApplyCondition(Targeted):
                 continue
             told = len(context.lines)
             context.system.apply_condition(actor, name, self.level, self.rounds)
-            level = actor.level(name)
-            line = (_APPLIED if level else _NO_EFFECT)(
-                who=actor,
-                condition=said,
-                level=_say_level(actor, name) if level > 1 else None,
-                rounds=self.rounds or None,
-            )
             # The cause reads better before whatever the system told of its effects.
-            context.lines.insert(told, line)
+            context.lines.insert(told, self._line(actor, name, said))
         return Result()
+
+    def _line(self, actor: AnyActor, name: str, said: object) -> Phrase:
+        held = actor.state.conditions.get(name)
+        if held is None:
+            return _NO_EFFECT(who=actor, condition=said)
+        level = _say_level(actor, name) if held.level > 1 else None
+        if new_dose(actor, self.level, self.rounds).outlasts(held):
+            # A worse dose is on top of this one, and ends first.
+            level = Secret(self.level, None) if self.level > 1 else None
+        return _APPLIED(who=actor, condition=said, level=level, rounds=self.rounds or None)
 
 
 class RemoveCondition(Targeted):

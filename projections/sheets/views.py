@@ -106,7 +106,8 @@ class WorldView(NamedTuple):
         durations = {}
         for name, held in character.conditions.items():
             seen = [dose for dose in (held, *held.longer_doses) if not self.hides(dose.secret)]
-            if seen and (last_round := seen[0].last_round) is not None:
+            # The last dose is the longest, and the condition stays until it runs out.
+            if seen and (last_round := seen[-1].last_round) is not None:
                 durations[name] = max(0, last_round - self.world.round_of(character.id))
         return durations
 

@@ -63,6 +63,28 @@ def test_a_worse_dose_gives_way_to_the_longer_one(scenario):
     )
 
 
+@pytest.mark.parametrize(("cast", "hero"), HEROES)
+@pytest.mark.parametrize(("rounds", "left"), [(4, {"Béni": 4}), (None, {})])
+def test_the_rounds_left_are_those_of_the_longest_dose(cast, hero, rounds, left):
+    scenario = cast.new_scenario().given(fight(hero), give(hero, "Béni", rounds=rounds))
+
+    scenario.given(give(hero, "Béni", 3, rounds=1))
+
+    assert scenario.sheet(hero)["conditions"] == {"Béni": 3}
+    assert scenario.sheet(hero)["durations"] == left
+
+
+def test_a_dose_under_a_worse_one_is_told_at_its_own_level():
+    scenario = tianmu.new_scenario().given(give("akira", "Béni", 3, rounds=1))
+
+    decision = scenario.when(give("akira", "Béni", 2, rounds=4)).then(
+        tianmu.akira(DoseSetAside("Béni", 2, 4))
+    )
+
+    assert decision.text == "Akira subit l'état « Béni », niveau 2, pour 4 tours."
+    assert scenario.sheet("akira")["conditions"] == {"Béni": 3}
+
+
 def test_an_open_dose_gives_away_no_hidden_one():
     seen = []
     for secrets in ([], [give("mei", "Béni", 2, hidden=True)]):
