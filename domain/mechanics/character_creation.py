@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from domain.character import CHARACTER, CharacterCreated
+from domain.engine.aggregate import without
 from domain.engine.commands import Command, Result
 from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import (
@@ -61,8 +62,16 @@ class CreateCharacter(SheetSource, Command):
     def creates_npc(self) -> bool:
         return self.kind is Kind.NPC or (self.copies and "kind" not in self.model_fields_set)
 
+    @property
+    def _sheds_disguise(self) -> bool:
+        """A PC can have none, and a lone copy of someone cannot go by the same name as they do."""
+        is_someone_else = bool(self.like and self.name) and self.count is None
+        return not self.known_as and (is_someone_else or not self.creates_npc)
+
     def decide(self, context: AnyContext) -> Created:
         sheet = self.sheet_with(context, self.recorded())
+        if self._sheds_disguise:
+            sheet = without(sheet, "known_as")
         who, fields = split_fields(context.system, ({"kind": "npc"} if self.copies else {}) | sheet)
         batch = name_batch(context, who, self.count, self.id, self.first)
         context.store(**batch.recorded)

@@ -13,6 +13,7 @@ from domain.engine.events import DomainEvent
 from domain.engine.parsing import Parsed
 from domain.history.entries import Audience, Proof, RedactedViews, Redaction, Revision
 from domain.json import Json
+from domain.mechanics.encounter_choice import EncounterCommand
 from domain.visibility.decisions import redacted_views
 from domain.visibility.disclosures import Author, Disclosures, NpcDisclosed
 from domain.world import AnyWorld
@@ -56,17 +57,27 @@ def met_in(parsed: Parsed, context: AnyContext, disclosures: Disclosures) -> lis
     return npcs_met(disclosures, context.world, named)
 
 
+def _happens_unseen(parsed: Parsed, context: AnyContext, disclosures: Disclosures) -> bool:
+    """Whether it names nobody, and is for an encounter that the table does not know of."""
+    if parsed.named or not isinstance(parsed.request, EncounterCommand):
+        return False
+    world = context.world_before
+    encounter = world.encounters.get(context.enter_encounter())
+    return encounter is not None and encounter not in world.encounters_seen(disclosures.hides)
+
+
 def draft_decision(parsed: Parsed, decided: Decided, disclosures: Disclosures) -> Draft:
     context = decided.context
     parsed = parsed.also_naming(context.also_named)
     met = met_in(parsed, context, disclosures)
     call = None if parsed.request.hidden else context.answers_call
+    is_hidden = context.hidden or _happens_unseen(parsed, context, disclosures)
     return Draft(
         decided.outcome,
         redacted_views(parsed, decided, disclosures.after(met)),
         events=[*context.events, *on_campaign(met)],
         world=context.world,
-        audience="gm" if context.blind else "author" if context.hidden else "table",
+        audience="gm" if context.blind else "author" if is_hidden else "table",
         hidden_with=call if context.blind or call in context.withheld.values() else None,
         named=parsed.named,
         answers=context.answers,

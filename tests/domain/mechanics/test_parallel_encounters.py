@@ -207,6 +207,22 @@ class TestWhatTheTableSees:
         assert rounds(player) == {"Cave": 2, "Toit": 1}
         assert player.refusal(type="turn.end").extra["field"] == "encounter"
 
+    @pytest.mark.parametrize("type_", ["round.start", "turn.end", "encounter.end"])
+    @pytest.mark.parametrize("is_revealed", [False, True])
+    def test_what_runs_such_an_encounter_is_hidden_with_it(self, game, type_, is_revealed):
+        _, roof = game.play_all([CELLAR, ROOF | {"hidden": True}])
+        if is_revealed:
+            game.play(type="reveal", entry=roof)
+        player = game.player("garance")
+
+        seq = game.play(type=type_, encounter="Toit")["seq"]
+
+        assert player.entry(seq)["type"] == (type_ if is_revealed else "hidden")
+        game.check_the_law()
+        if not is_revealed:
+            game.play(type="reveal", entry=seq)
+            assert player.entry(seq)["type"] == type_
+
     def test_totals_rolled_out_of_sight_wait_for_a_reveal(self, game):
         game.play(CELLAR)
         player = game.player("garance")

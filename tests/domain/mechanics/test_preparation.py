@@ -240,3 +240,23 @@ def test_started_hidden_its_foes_wait_for_a_reveal(game):
     game.play(type="reveal", entry=started)
 
     assert player.state()["encounter"] == game.state()["encounter"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "known_as"),
+    [
+        ({"like": "mendiant", "name": "Chen"}, None),
+        ({"like": "mendiant", "name": "Chen", "known_as": "Moine"}, "Moine"),
+        ({"like": "mendiant", "name": "Chen", "count": 1}, "Mendiant 1"),
+        ({"template": "Espion", "name": "Chen"}, "Marchand"),
+        ({"template": "Espion", "name": "Chen", "kind": "pc"}, None),
+    ],
+)
+def test_a_copy_takes_a_disguise_only_where_it_can_wear_it(game, fields, known_as):
+    game.play(type="character.create", name="Prince", known_as="Mendiant", kind="npc")
+    game.play(type="template.save", name="Espion", known_as="Marchand")
+
+    (made,) = game.play(fields, type="character.create")["result"]["characters"]
+
+    assert game.sheet(made)["known_as"] == known_as
+    game.check_the_law()
