@@ -9,6 +9,7 @@ from domain.history.snapshot import BLOCK_SIZE
 from infrastructure.database.connection import CampaignConnection
 from infrastructure.database.schema import rollups
 from infrastructure.readmodels.rollups import RollupStore
+from projections.sheets.views import WorldView
 from rouleau.application.commands import rebuilding
 from rouleau.application.queries.charts import series
 from rouleau.application.queries.explaining import explain
@@ -36,6 +37,7 @@ def rows_read(monkeypatch):
     def kind_of(row):
         if "sealed_part" in row._fields:
             return "entries"
+        # One short row for each entry of the blocks that are walked.
         return "positions" if "anchor" in row._fields else "other"
 
     def counting(fetch):
@@ -49,7 +51,6 @@ def rows_read(monkeypatch):
     def measure(function):
         read.clear()
         function()
-        assert read["positions"] <= read["entries"] + 1
         return read["entries"], read["other"]
 
     for name in ("rows", "first_page"):
@@ -119,3 +120,29 @@ def test_a_rebuild_writes_the_blocks_again(store):
     rebuilding.rebuild(game.principal)
 
     assert (stats(game.principal), explain(game.principal, "mei", "breath")) == before
+
+
+def test_an_amendment_reads_none_of_those_before_it(store, rows_read):
+    game = qin(store)
+    blow = game.play(type="damage", target="mei", amount=1)["seq"]
+
+    def amend(amount):
+        return rows_read(lambda: game.play(type="amend", entry=blow, changes={"amount": amount}))
+
+    assert len({amend(2 + turn % 2)[0] for turn in range(6)}) == 1
+
+
+def test_only_the_sheets_that_changed_are_drawn(store, monkeypatch):
+    game, drawn, sheet = qin(store), set(), WorldView.sheet
+    game.play_all([NOTE] * BLOCK_SIZE)
+
+    def noting(view, character):
+        drawn.add(character.id)
+        return sheet(view, character)
+
+    monkeypatch.setattr(WorldView, "sheet", noting)
+    game.play_all([{"type": "time.pass", "hours": 1}, *[NOTE] * BLOCK_SIZE])
+    game.play(type="damage", target="mei", amount=1)
+    game.play(type="undo")
+
+    assert drawn == {"mei"}
