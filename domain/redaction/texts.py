@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
@@ -115,18 +115,27 @@ def replace_quotations(sentence: str, texts: Replacements) -> str:
 
 
 def replace_words(sentence: str, texts: Replacements) -> str:
-    """Replaces each text where it stands as whole words. A short one goes only where it is last."""
+    """Replaces each text where it stands as whole words. A short one goes from one place only."""
     for text in sorted(texts, key=len, reverse=True):
-        words, end = text.strip(), len(sentence)
-        found = text if text in sentence else words
-        while (start := sentence.rfind(found, 0, end)) >= 0:
-            end = start + len(found)
-            if _splits_word(sentence, start) or _splits_word(sentence, end):
-                end -= 1
-                continue
-            sentence = sentence[:start] + texts[text] + sentence[end:]
-            end = start if len(words) > _SHORT else 0
+        found = text if text in sentence else text.strip()
+        starts = list(_places_from_the_end(sentence, found))
+        if len(text.strip()) <= _SHORT:
+            # A sentence gives a reason or a line of story after a colon.
+            starts = ([at for at in starts if sentence.endswith(": ", 0, at)] or starts)[:1]
+        for start in starts:
+            sentence = sentence[:start] + texts[text] + sentence[start + len(found) :]
     return sentence
+
+
+def _places_from_the_end(sentence: str, words: str) -> Iterator[int]:
+    end = len(sentence)
+    while (start := sentence.rfind(words, 0, end)) >= 0:
+        end = start + len(words)
+        if _splits_word(sentence, start) or _splits_word(sentence, end):
+            end -= 1
+        else:
+            yield start
+            end = start
 
 
 def _splits_word(sentence: str, at: int) -> bool:

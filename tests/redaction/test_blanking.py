@@ -121,6 +121,17 @@ def test_a_text_that_is_spelt_like_a_number_or_a_name_takes_nothing_else_with_it
     assert (game.sheet("mei")["name"], game.sheet("mei")["kind"]) == ("Mei", "pc")
 
 
+@pytest.mark.parametrize("reason", ["GM", "The", "2"])
+def test_a_short_reason_goes_though_the_sentence_spells_it_again_after(game, alice, reason):
+    alice.play(type="contest", entry=2)
+    ruling = game.play(type="ruling", entry=2, decision="stands", reason=reason)["seq"]
+
+    redact(game, entries=[ruling])
+
+    told = game.entry(ruling)["text"]
+    assert told == "The contest is settled: […]. The GM rules that entry 2 stands."
+
+
 def test_an_amendment_belongs_to_whoever_sent_it_and_to_its_entry(game, alice):
     note = alice.play(type="note", text="First words")["seq"]
     amend = game.play(type="amend", entry=note, changes={"text": "Other words"}, note="typo")["seq"]
