@@ -95,17 +95,19 @@ def test_a_potion_offers_its_healing_and_once_thrown_its_aim(game):
 def test_damage_is_offered_whether_or_not_the_faces_typed_hit(game, faces):
     game.play(type="wield", character="akira", weapons=["arc"])
 
-    assert offered(game.player("akira"), ATTACK, {"roll": faces}) == {"roll": [6, 6], "damage": [6]}
+    dice = offered(game.player("akira"), ATTACK, {"roll": faces})
+
+    assert dice == {"roll": [6, 6], "damage": [6], "duality": [6]}
 
 
 def test_a_hidden_conditions_die_is_offered_to_a_player_once_revealed(game):
     player = game.player("akira")
     hidden = game.play(type="condition.apply", target="oni", condition="vulnerable", hidden=True)
 
-    assert list(offered(game, ATTACK)) == ["roll", "vulnerable"]
-    assert list(offered(player, ATTACK)) == ["roll"]
+    assert list(offered(game, ATTACK)) == ["roll", "vulnerable", "duality"]
+    assert list(offered(player, ATTACK)) == ["roll", "duality"]
     game.play(type="reveal", entry=hidden["seq"])
-    assert list(offered(player, ATTACK)) == ["roll", "vulnerable"]
+    assert list(offered(player, ATTACK)) == ["roll", "vulnerable", "duality"]
 
 
 def test_a_hidden_characters_die_is_not_offered_to_a_player(game):
