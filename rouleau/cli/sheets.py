@@ -11,6 +11,7 @@ import typer
 from domain.errors import Invalid
 from domain.json import Json
 from domain.language.text import Text
+from domain.mechanics.characters import Identity
 from rouleau.application.principal import Principal
 from rouleau.application.queries import reading
 from rouleau.application.queries.pools import Pool, Pools, pools_at
@@ -96,7 +97,7 @@ def sheet_command(
             return
         pools, system = pools_at(principal, seq, corrected), principal.system
     names = {id_: sheet["name"] for id_, sheet in state["characters"].items()}
-    say = Formatter(principal.language, system, names.get)
+    say = Formatter(principal.language, system, names.get, models=(Identity, system.sheet_fields))
     if character is None:
         when = say(_CORRECTED if corrected else _AT_ENTRY, seq=seq)
         show(heading(principal.campaign.name, say(system.title), when), *_state(say, pools, state))

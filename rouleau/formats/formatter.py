@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import cache
 from typing import Any, Final
 
+from domain.engine.fields import Model
 from domain.engine.odds import percent
 from domain.engine.system import AnySystem
 from domain.language.labels import LABELS, NO, YES, label_of
@@ -56,9 +57,12 @@ class Formatter:
         name_of: Callable[[str], str | None] = lambda _: None,
         *,
         no_break_spaces: bool = False,
+        models: Collection[type[Model]] = (),
     ) -> None:
         self.language, self.system, self.name_of = language, system, name_of
         self._no_break_spaces = no_break_spaces and language == "fr"
+        self._models = models
+        """Those whose fields it will be given, if not any command's: those are slow to load."""
         self._words = _fixed_words(system) if system else _SHARED_WORDS
 
     def __call__(self, text: Text, /, **values: object) -> str:
@@ -152,9 +156,13 @@ class Formatter:
     def _text(self, value: str, field: str) -> str:
         if field in _CHARACTER_FIELDS or not (field or value in self._words):
             return self.name(value)
-        if value in self._words and self.system and _is_free_text(self.system, field):
+        if value in self._words and self._is_free_text(field):
             return value
         return self.word(value)
+
+    def _is_free_text(self, field: str) -> bool:
+        models = self._models or (self.system.commands.values() if self.system else ())
+        return any(field in free_text_fields(one) for one in models if field in one.model_fields)
 
     def _item(self, key: str, item: Any, field: str) -> str:
         if field in ("conditions", "durations"):
@@ -209,8 +217,3 @@ def is_blank(value: Any) -> bool:
 def _fixed_words(system: AnySystem) -> dict[str, Text]:
     groups = [*system.words, *filter(None, [system.conditions])]
     return _SHARED_WORDS | {word.value: word.text for group in groups[::-1] for word in group}
-
-
-def _is_free_text(system: AnySystem, field: str) -> bool:
-    models = (model for model in system.commands.values() if field in model.model_fields)
-    return any(field in free_text_fields(model) for model in models)
