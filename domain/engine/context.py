@@ -13,6 +13,7 @@ from domain.character import (
     CHARACTER,
     Character,
     CheckRolled,
+    Condition,
     ConditionApplied,
     ConditionRemoved,
     S,
@@ -371,10 +372,14 @@ class Actor(Generic[S]):
         word = self.context.system.condition(condition)
         return Secret(word or condition, self.condition_visibility(condition))
 
+    def new_dose(self, level: int, rounds: int | None) -> Condition:
+        """A condition as they would have it, if this entry gave it."""
+        last_round = None if rounds is None else self.context.world.round_of(self.id) + rounds
+        return Condition(level, last_round, self.context.secret)
+
     def give_condition(self, condition: str, level: int = 1, rounds: int | None = None) -> None:
-        this_round = self.context.world.round_of(self.id)
-        last_round = None if rounds is None else this_round + rounds
-        self.emit(ConditionApplied(str(condition), level, last_round, self.context.secret))
+        dose = self.new_dose(level, rounds)
+        self.emit(ConditionApplied(str(condition), dose.level, dose.last_round, dose.secret))
 
     def change_condition(self, condition: str, level: int) -> None:
         """Moves a condition that they have to another level, or ends it at 0."""

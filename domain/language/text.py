@@ -162,6 +162,11 @@ def _say(value: object, language: Language, conceals: Conceals | None) -> str:
     return str(value) if phrase is None else _say(phrase, language, conceals)
 
 
+def signed(number: int) -> str:
+    """A bonus, a malus or a change, for a sentence: +2 or −2."""
+    return f"{number:+}".replace("-", "−")
+
+
 def slots(template: str) -> set[str]:
     """The names of the values that a template needs."""
     return {slot[1] for slot in _SLOT.finditer(template)}

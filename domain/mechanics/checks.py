@@ -14,7 +14,7 @@ from domain.engine.validation import validate
 from domain.engine.verdicts import JudgedCommand
 from domain.errors import Gone, Invalid
 from domain.json import Json
-from domain.language.text import Text
+from domain.language.text import Text, signed
 from domain.mechanics.former_rules import calls_need_the_skill
 from domain.visibility.markers import DIFFICULTY, TOTAL
 
@@ -153,8 +153,8 @@ class CallCheck(_CallCommand):
                 )
             )
         blind, modifier = _BLIND if self.blind else None, terms.get("modifier")
-        signed = actors[0].own(f"{modifier:+}".replace("-", "−")) if modifier else None
-        context.tell(_CALLED(who=actors, blind=blind, terms=worded[0], modifier=signed))
+        said = actors[0].own(signed(modifier)) if modifier else None
+        context.tell(_CALLED(who=actors, blind=blind, terms=worded[0], modifier=said))
         for id_, skill in context.skills_lacked:
             actor = context.character(id_)
             context.tell(_LACKS(who=actor, skill=actor.own(skill)))

@@ -12,7 +12,7 @@ from domain.engine.fields import Label, Natural, Positive
 from domain.errors import Gone
 from domain.language.names import match, nearest
 from domain.language.text import Phrase, Secret, Text
-from domain.mechanics.doses import adds_nothing, new_dose
+from domain.mechanics.doses import adds_nothing
 from domain.visibility.markers import CONDITION
 
 _APPLIED = Text(
@@ -80,7 +80,7 @@ class ApplyCondition(Targeted):
         if held is None:
             return _NO_EFFECT(who=actor, condition=said)
         level = _say_level(actor, name) if held.level > 1 else None
-        if new_dose(actor, self.level, self.rounds).outlasts(held):
+        if actor.new_dose(self.level, self.rounds).outlasts(held):
             # A worse dose is on top of this one, and ends first.
             level = Secret(self.level, None) if self.level > 1 else None
         return _APPLIED(who=actor, condition=said, level=level, rounds=self.rounds or None)

@@ -7,25 +7,19 @@ from domain.engine.context import AnyActor
 from domain.mechanics.former_rules import last_dose_replaces
 
 
-def new_dose(actor: AnyActor, level: int, rounds: int | None) -> Condition:
-    context = actor.context
-    last_round = None if rounds is None else context.world.round_of(actor.id) + rounds
-    return Condition(level, last_round, context.secret)
-
-
 def adds_nothing(actor: AnyActor, name: str, level: int, rounds: int | None) -> bool:
     """Whether they already have it as badly and for longer, as far as this entry's readers know."""
     context, held = actor.context, actor.state.conditions.get(name)
     if held is None or last_dose_replaces(context) or (held.secret and not context.hidden):
         return False
     as_bad = context.system.worse_level(name, held.level, level) == held.level
-    return as_bad and held.outlasts(new_dose(actor, level, rounds))
+    return as_bad and held.outlasts(actor.new_dose(level, rounds))
 
 
 def give_dose(actor: AnyActor, name: str, level: int, rounds: int | None) -> None:
     """Gives a condition. The dose that it covers comes back afterwards, if it lasts longer."""
     if held := actor.state.conditions.get(name):
-        set_aside(actor, name, held, under=new_dose(actor, level, rounds))
+        set_aside(actor, name, held, under=actor.new_dose(level, rounds))
     actor.give_condition(name, level, rounds)
 
 

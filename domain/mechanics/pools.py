@@ -12,7 +12,7 @@ from domain.engine.context import AnyActor, AnyContext
 from domain.engine.fields import Natural, Number, Prose, Ref
 from domain.errors import Invalid, UnknownName
 from domain.language.names import match, name_key, unknown
-from domain.language.text import Secret, Text
+from domain.language.text import Secret, Text, signed
 from domain.visibility.markers import NPC_SHEET
 
 _ADJUSTED = Text(
@@ -107,12 +107,13 @@ class Adjust(Command):
             wanted = max(wanted, pool.floor)
 
         change = wanted - pool.value
-        signed = f"{change:+}".replace("-", "−")
         if actor:
             context.withhold(NPC_SHEET, actor.visibility)
-            context.tell(_ADJUSTED(who=actor, pool=Secret(pool.label, actor.visibility), by=signed))
+            context.tell(
+                _ADJUSTED(who=actor, pool=Secret(pool.label, actor.visibility), by=signed(change))
+            )
         else:
-            context.tell(_ADJUSTED_FOR_ALL(pool=pool.label, by=signed))
+            context.tell(_ADJUSTED_FOR_ALL(pool=pool.label, by=signed(change)))
         if change:
             pool.change(change)
         return Adjusted(change)

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from domain.engine.commands import Command
 from domain.engine.context import Actor, AnyContext
 from domain.errors import Forbidden
-from domain.language.text import Phrase, Text
+from domain.language.text import Phrase, Text, signed
 from domain.mechanics.former_rules import terms_go_untold
 
 _TERMS = Text(fr="(Modalités : {terms}.)", en="(Terms: {terms}.)")
@@ -31,8 +31,7 @@ class Term(NamedTuple):
 def attack_modifier(modifier: int) -> Iterator[Term]:
     """Anyone may make their own attack harder."""
     if modifier:
-        signed = f"+{modifier}" if modifier > 0 else modifier
-        yield Term("modifier", _MODIFIER(modifier=signed), reserved=modifier > 0)
+        yield Term("modifier", _MODIFIER(modifier=signed(modifier)), reserved=modifier > 0)
 
 
 class CommandWithTerms(Command):

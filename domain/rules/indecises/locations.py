@@ -116,9 +116,8 @@ def suffer_located_hit(target: IndecisesActor, zone: Zone) -> None:
 
 def _linger(target: IndecisesActor, condition: Condition) -> None:
     held = target.state.conditions.get(condition)
-    next_round = target.context.world.round_of(target.id) + 1
     # A new hit never shortens what the target already suffers.
-    if held and (held.last_round is None or held.last_round >= next_round):
+    if held and not target.new_dose(1, rounds=1).outlasts(held):
         return
     target.give_condition(condition, rounds=1)
     said = Secret(condition, target.context.secret)

@@ -15,7 +15,7 @@ from domain.engine.fields import Flag, Model
 from domain.errors import Gone, Waivable
 from domain.language.text import Secret, Text
 from domain.mechanics.conditions import condition_name, end_condition
-from domain.mechanics.doses import give_dose, new_dose, set_aside
+from domain.mechanics.doses import give_dose, set_aside
 from domain.rules.tianmu.former_rules import sleepers_hold_on
 from domain.rules.tianmu.state import Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.words import Condition
@@ -115,7 +115,7 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
         actor.give_condition(condition, level, rounds)
         actor.emit(ConditionApplied(str(condition), held.level, held.last_round, held.secret))
     else:
-        set_aside(actor, condition, new_dose(actor, level, rounds), under=held)
+        set_aside(actor, condition, actor.new_dose(level, rounds), under=held)
     sleeps = condition == Condition.ASLEEP and not sleepers_hold_on(actor.context)
     if (sleeps or condition == Condition.UNCONSCIOUS) and actor.sheet.holds:
         end(actor, Condition.GRAPPLED)
