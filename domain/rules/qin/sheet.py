@@ -22,7 +22,6 @@ from domain.rules.qin.state import Derived, Profile, QinActor, QinEvent, Sheet
 from domain.rules.qin.talents import talent_named
 from domain.rules.qin.words import Aspect
 from domain.rules.qin.wounds import penalty, tell_wound_state
-from domain.visibility.viewer import Hides
 
 _MISSING_ASPECTS = Text(
     fr="il faut les cinq aspects, et il manque {missing}",
@@ -164,8 +163,8 @@ class PlayedView(TypedDict):
     acupuncture: AcupunctureView | None
 
 
-def view(sheet: Sheet, campaign: Campaign[Nothing], hides: Hides) -> Json:
-    needles = sheet.needles
+def view(sheet: Sheet, campaign: Campaign[Nothing]) -> Json:
+    """Shows all that the sheet holds, so give it the `known_sheet`."""
     played: PlayedView = {
         "chi": sheet.chi,
         "breath": sheet.breath,
@@ -176,19 +175,11 @@ def view(sheet: Sheet, campaign: Campaign[Nothing], hides: Hides) -> Json:
         "dying": sheet.dying,
         "actions": sheet.actions_left,
         "wielding": sheet.wielding,
-        "tasks": {
-            name: _pick(task, TaskView)
-            for name, task in sheet.tasks.items()
-            if not hides(task.secret)
-        },
+        "tasks": {name: _pick(one, TaskView) for name, one in sheet.tasks.items()},
         "afflictions": {
-            name: _pick(affliction, AfflictionView)
-            for name, affliction in sheet.afflictions.items()
-            if not hides(affliction.secret)
+            name: _pick(one, AfflictionView) for name, one in sheet.afflictions.items()
         },
-        "acupuncture": (
-            _pick(needles, AcupunctureView) if needles and not hides(needles.secret) else None
-        ),
+        "acupuncture": _pick(sheet.needles, AcupunctureView) if sheet.needles else None,
     }
     return {**given(sheet), **_as_json(sheet.derived), **played}
 

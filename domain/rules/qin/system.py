@@ -110,7 +110,7 @@ class Qin(StandardSystem[Sheet, Nothing, Nothing]):
     def sheet_view(
         self, character: Character[Sheet], world: World[Sheet, Nothing, Nothing], viewer: Viewer
     ) -> Json:
-        return view(character.sheet, world.campaign, viewer.hides)
+        return view(self.known_sheet(character, viewer), world.campaign)
 
     def known_sheet(self, character: Character[Sheet], viewer: Viewer) -> Sheet:
         return secrets.known_sheet(character.sheet, viewer)

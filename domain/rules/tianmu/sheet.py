@@ -31,12 +31,10 @@ from domain.json import Json
 from domain.language.text import Text
 from domain.rules.tianmu.state import Profile, Sheet, TianmuActor, TianmuEvent
 from domain.rules.tianmu.views import PlayedView
-from domain.rules.tianmu.waiting import waiting_seen
 from domain.rules.tianmu.weapons import update_wielded
 from domain.rules.tianmu.words import Condition, WeaponKind
 from domain.rules.tianmu.wounds import follow_hp
 from domain.visibility.markers import Mark
-from domain.visibility.viewer import Hides
 
 _COMPARES = Text(
     fr="une formule de dégâts ou de soins ne compare rien",
@@ -140,7 +138,8 @@ def given(sheet: Sheet) -> Json:
     return fields | {"magic": list(sheet.profile.magic)}
 
 
-def view(sheet: Sheet, hides: Hides) -> Json:
+def view(sheet: Sheet) -> Json:
+    """Shows all that the sheet holds, so give it the `known_sheet`."""
     played: PlayedView = {
         "hp": sheet.hp,
         "hope": sheet.hope,
@@ -148,12 +147,11 @@ def view(sheet: Sheet, hides: Hides) -> Json:
         "reaction": not sheet.budget.reacted,
         "dying": sheet.dying,
         "actions_taken": sheet.budget.actions,
-        "waiting": waiting_seen(sheet, hides),
+        "waiting": sheet.waiting,
         "tag_team_used": sheet.led_tag_team,
         "coatings": {
             weapon: {"poison": coating.poison, "level": coating.level}
             for weapon, coating in sheet.coatings.items()
-            if not hides(coating.secret)
         },
     }
     return {**given(sheet), **played}

@@ -137,7 +137,7 @@ class Tianmu(StandardSystem[Sheet, CampaignState, EncounterState]):
         return given(sheet)
 
     def sheet_view(self, character: Character[Sheet], world: _World, viewer: Viewer) -> Json:
-        return view(character.sheet, viewer.hides)
+        return view(self.known_sheet(character, viewer))
 
     def campaign_view(self, world: _World) -> Json:
         return {"fear": world.campaign.rules.fear}
