@@ -81,6 +81,12 @@ class BlowVerdict(Verdict):
     hit: Flag | None = None
 
 
+def strike_verdict(imposed: Json | None) -> Json:
+    """The verdict to impose on one strike: to hit, its roll has to succeed."""
+    verdict = imposed or {}
+    return {"outcome": Success.SUCCESS.value} | verdict if verdict.get("hit") else verdict
+
+
 class BlowCommand(JudgedCommand, CommandWithTerms):
     """A command that may end in a blow: `aim` before any die, then `strike` if it hits."""
 
@@ -106,7 +112,7 @@ class BlowCommand(JudgedCommand, CommandWithTerms):
     def imposed(self) -> Json:
         # An attack that is rolled always has a verdict, so null imposes none.
         verdict = {name: one for name, one in super().imposed().items() if one is not None}
-        return {"outcome": Success.SUCCESS.value} | verdict if verdict.get("hit") else verdict
+        return strike_verdict(verdict)
 
     def authorise(self, context: AnyContext, own: Container[str]) -> None:
         super().authorise(context, own)

@@ -23,9 +23,9 @@ from domain.engine.fields import (
 from domain.engine.system import AnySystem
 from domain.errors import Invalid
 from domain.language.text import Text
-from domain.mechanics.batches import Id, name_batch
 from domain.mechanics.characters import Identity, Kind, split_fields, write_details
 from domain.mechanics.disguises import change_appearance, tell_disguises
+from domain.mechanics.newcomers import Id, name_newcomers
 from domain.mechanics.sheet_limits import require_sheet_fits
 from domain.mechanics.sheet_warnings import warnings_about
 from domain.mechanics.templates import SheetSource
@@ -73,15 +73,15 @@ class CreateCharacter(SheetSource, Command):
         if self._sheds_disguise:
             sheet = without(sheet, "known_as")
         who, fields = split_fields(context.system, ({"kind": "npc"} if self.copies else {}) | sheet)
-        batch = name_batch(context, who, self.count, self.id, self.first)
-        context.store(**batch.recorded)
+        newcomers = name_newcomers(context, who, self.count, self.id, self.first)
+        context.store(**newcomers.recorded)
         created = []
-        for id_, one in batch.members.items():
-            created.append(enter_play(context, id_, one, fields, batch.band))
+        for id_, one in newcomers.by_id.items():
+            created.append(enter_play(context, id_, one, fields, newcomers.band))
             set_current(created[-1], self.current)
         context.tell(_CREATED(who=created, count=len(created)))
         tell_disguises(created)
-        return Created(list(batch.members), warnings_about(created[0]))
+        return Created(list(newcomers.by_id), warnings_about(created[0]))
 
 
 def enter_play(

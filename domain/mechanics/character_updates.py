@@ -106,5 +106,5 @@ def _tell(actor: AnyActor, was: AnyCharacter, found: list[Difference]) -> None:
         if one.path[0] not in ("name", "known_as")
     ]
     tell_names(actor, was)
-    if said or len(said) == len(found):
+    if said or not found:
         context.tell(_UPDATED(who=actor, changes=said))

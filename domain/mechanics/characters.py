@@ -18,8 +18,20 @@ from domain.character import (
     ProfileWritten,
 )
 from domain.character import Kind as StoredKind
+from domain.engine.commands import Command, one_or_many
 from domain.engine.context import AnyActor, AnyContext
-from domain.engine.fields import Flag, FreeText, KeyTitle, Model, Named, Natural, Number, Word
+from domain.engine.fields import (
+    Flag,
+    FreeText,
+    KeyTitle,
+    Model,
+    Named,
+    Natural,
+    Number,
+    Ref,
+    Refs,
+    Word,
+)
 from domain.engine.system import AnySystem
 from domain.engine.validation import validate
 from domain.errors import Refused
@@ -80,6 +92,20 @@ class Identity(Model):
         return self.kind is Kind.PC if self.asks_defence is None else self.asks_defence
 
 
+class OnCharacters(Command):
+    """A command on one `character`, or on several `characters`."""
+
+    character: Ref | None = None
+    characters: Refs | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        return one_or_many(self.character, self.characters, "character")
+
+    def actors(self, context: AnyContext) -> list[AnyActor]:
+        return [context.character(id_) for id_ in self.ids]
+
+
 def written(system: AnySystem, character: AnyCharacter) -> Json:
     """The fields with which `character.create` would make this sheet. They include `gm_notes`."""
     fields = {field: getattr(character, field) for field in Identity.model_fields}
@@ -135,7 +161,9 @@ def require_free(context: AnyContext, names: list[str], but: str | None = None) 
     """Refuses a name that someone in play bears or goes by, `but` the one with that id."""
     wanted = set(map(name_key, names))
     for one in context.world.characters.values():
-        for name in () if one.retired or one.id == but else (one.name, one.known_as):
+        if one.retired or one.id == but:
+            continue
+        for name in (one.name, one.known_as):
             if name and name_key(name) in wanted:
                 who = Secret(one.phrase._replace(name=name), GM_ONLY if one.aliases else None)
                 raise Refused(_NAME_TAKEN(who=who))

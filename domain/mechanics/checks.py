@@ -7,14 +7,15 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from domain.character import AnyCharacter, CallClosed, CalledCheck, CheckCalled
 from domain.dice.rolls import Judgement
-from domain.engine.commands import Command, Result, one_or_many
-from domain.engine.context import AnyActor, AnyContext
-from domain.engine.fields import Flag, Ref, Refs
+from domain.engine.commands import Result
+from domain.engine.context import AnyContext
+from domain.engine.fields import Flag, Ref
 from domain.engine.validation import validate
 from domain.engine.verdicts import JudgedCommand
 from domain.errors import Gone, Invalid
 from domain.json import Json
 from domain.language.text import Text, signed
+from domain.mechanics.characters import OnCharacters
 from domain.mechanics.former_rules import calls_need_the_skill
 from domain.visibility.markers import DIFFICULTY, TOTAL
 
@@ -117,16 +118,7 @@ def _today(character: AnyCharacter, term: object) -> object:
     return term
 
 
-class _CallCommand(Command):
-    character: Ref | None = None
-    characters: Refs | None = None
-
-    def called(self, context: AnyContext) -> list[AnyActor]:
-        ids = one_or_many(self.character, self.characters, "character")
-        return [context.character(id_) for id_ in ids]
-
-
-class CallCheck(_CallCommand):
+class CallCheck(OnCharacters):
     """Asks characters for a check. It replaces any call that they have not yet answered."""
 
     caption = Text(fr="Demander un test", en="Call for a check")
@@ -137,7 +129,7 @@ class CallCheck(_CallCommand):
     blind: Flag = False
 
     def decide(self, context: AnyContext) -> Result:
-        actors, model = self.called(context), context.system.check_terms
+        actors, model = self.actors(context), context.system.check_terms
         terms: Json = {
             name: value
             for name, value in self.recorded().items()
@@ -146,12 +138,9 @@ class CallCheck(_CallCommand):
         context.withhold(DIFFICULTY, context.seq if self.secret else None)
         _let_skills_lack(context, terms)
         worded = [context.system.check_call(actor, validate(model, terms)) for actor in actors]
+        call = CalledCheck(context.seq, terms, self.secret, self.blind, context.hidden)
         for actor in actors:
-            actor.emit(
-                CheckCalled(
-                    CalledCheck(context.seq, terms, self.secret, self.blind, context.hidden)
-                )
-            )
+            actor.emit(CheckCalled(call))
         blind, modifier = _BLIND if self.blind else None, terms.get("modifier")
         said = actors[0].own(signed(modifier)) if modifier else None
         context.tell(_CALLED(who=actors, blind=blind, terms=worded[0], modifier=said))
@@ -161,7 +150,7 @@ class CallCheck(_CallCommand):
         return Result()
 
 
-class CancelCheck(_CallCommand):
+class CancelCheck(OnCharacters):
     """Withdraws a call for a check."""
 
     caption = Text(fr="Retirer la demande de test", en="Cancel the call")
@@ -169,7 +158,7 @@ class CancelCheck(_CallCommand):
     type: Literal["check.cancel"]
 
     def decide(self, context: AnyContext) -> Result:
-        actors = self.called(context)
+        actors = self.actors(context)
         waiting = [actor for actor in actors if actor.state.call]
         if not waiting:
             raise Gone(_NO_CALL(who=actors))

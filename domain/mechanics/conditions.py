@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from typing import Annotated, Literal
 
-from domain.character import DoseRanOut
+from domain.character import Condition, DoseRanOut
 from domain.engine.commands import Result, Targeted
 from domain.engine.context import Actor, AnyActor, AnyContext
 from domain.engine.fields import Label, Natural, Positive
@@ -128,26 +127,28 @@ def end_condition(actor: AnyActor, name: str) -> None:
 
 
 def expire_conditions(context: AnyContext, this_round: int | None) -> None:
-    """Ends the conditions whose last round is over: with no round, all that count rounds."""
-    for character in list(context.world.characters.values()):
-        if (
-            character.conditions
-            and context.world.rounds_counted_by(character.id) is not context.encounter
-        ):
-            continue
-        for name in character.conditions:
-            _expire(Actor(context, character.id), name, this_round or math.inf)
+    """Ends the doses whose last round is over: with no round, all those that count rounds."""
+    world = context.world
+    for id_, character in list(world.characters.items()):
+        if character.conditions and world.rounds_counted_by(id_) is context.encounter:
+            for name in character.conditions:
+                _expire(Actor(context, id_), name, this_round)
 
 
-def _expire(actor: AnyActor, name: str, this_round: float) -> None:
+def _expire(actor: AnyActor, name: str, this_round: int | None) -> None:
+    def is_over(dose: Condition) -> bool:
+        if dose.last_round is None:
+            return False
+        return this_round is None or dose.last_round < this_round
+
     held = actor.state.conditions.get(name)
-    if held is None or held.end >= this_round:
+    if held is None or not is_over(held):
         return
-    if not any(dose.end >= this_round for dose in held.longer_doses):
+    if all(map(is_over, held.longer_doses)):
         end_condition(actor, name)
         return
     said = actor.say_condition(name)
-    while (left := actor.state.conditions[name]).end < this_round:
+    while is_over(left := actor.state.conditions[name]):
         actor.emit(DoseRanOut(name))
     if actor.condition_visibility(name) is not None:
         # The table never saw the dose that is left.

@@ -19,13 +19,13 @@ from domain.json import Json
 from domain.language.names import match
 from domain.language.text import Text
 from domain.mechanics import former_rules
-from domain.mechanics.batches import Id, is_taken, name_batch
 from domain.mechanics.character_creation import enter_play
 from domain.mechanics.characters import split_fields
 from domain.mechanics.disguises import tell_disguises
 from domain.mechanics.encounter_choice import names_of
 from domain.mechanics.encounters import begin_round, keeping_durations, require_room, require_size
 from domain.mechanics.initiative import initiative_rolls
+from domain.mechanics.newcomers import Id, is_taken, name_newcomers
 from domain.mechanics.prepared_encounters import EncounterTerms, PreparedName
 from domain.mechanics.templates import TemplateName, find_prepared, template_sheet
 from domain.preparation import PREPARATION, PreparedEncounterRemoved
@@ -94,7 +94,7 @@ class StartEncounter(EncounterTerms, Command):
     def decide(self, context: AnyContext) -> Started:
         context.withhold(PREPARED)
         terms = self._terms(context)
-        _require_place(context, terms)
+        _require_may_run(context, terms)
         terms.require_fighters(context)
         made = self._make_foes(context, terms)
         foes = [id_ for ids in made for id_ in ids]
@@ -133,9 +133,8 @@ class StartEncounter(EncounterTerms, Command):
         sent = self.model_dump(include={*EncounterTerms.model_fields}, exclude_unset=True)
         # Whoever has left play since it was prepared must not hold up the evening.
         in_play = {actor.id for actor in context.in_play()}
-        characters = sent.get(
-            "characters", [*filter(in_play.__contains__, ready[name]["characters"])]
-        )
+        still_there = [id_ for id_ in ready[name]["characters"] if id_ in in_play]
+        characters = sent.get("characters", still_there)
         surprised = [id_ for id_ in ready[name]["surprised"] if id_ in characters]
         terms = ready[name] | {"characters": characters, "surprised": surprised} | sent
         return validate(EncounterTerms, terms | {"name": self.name or name})
@@ -154,17 +153,18 @@ class StartEncounter(EncounterTerms, Command):
             # A lone foe is numbered only where their name is taken.
             is_numbered = first if was else is_taken(context, who)
             count = foe.count or (1 if is_numbered else None)
-            batch = name_batch(context, who, count, stem, first)
-            for id_, one in batch.members.items():
-                enter_play(context, id_, one, fields, batch.band)
-            made.append(list(batch.members))
-            numbering.append({"template": foe.template} | batch.recorded)
+            newcomers = name_newcomers(context, who, count, stem, first)
+            for id_, one in newcomers.by_id.items():
+                enter_play(context, id_, one, fields, newcomers.band)
+            made.append(list(newcomers.by_id))
+            numbering.append({"template": foe.template} | newcomers.recorded)
         if numbering or self.numbering:
             context.store(numbering=numbering)
         return made
 
 
-def _require_place(context: AnyContext, terms: EncounterTerms) -> None:
+def _require_may_run(context: AnyContext, terms: EncounterTerms) -> None:
+    """Beside other encounters, it must be `parallel` and have a name of its own."""
     running = context.world.encounters.values()
     if not running:
         return

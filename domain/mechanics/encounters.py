@@ -9,12 +9,13 @@ from typing import Any, Literal
 from domain.character import DurationsShifted
 from domain.dice.rolls import Roll
 from domain.encounter import EncounterEnded, EncounterJoined, EncounterLeft, RoundStarted, TurnEnded
-from domain.engine.commands import Command, Result, one_or_many, require_own
+from domain.engine.commands import Result, require_own
 from domain.engine.context import Actor, AnyActor, AnyContext
-from domain.engine.fields import MOST_IN_ENCOUNTER, Ref, Refs
+from domain.engine.fields import MOST_IN_ENCOUNTER, Ref
 from domain.errors import OutOfTurn, Refused
 from domain.language.text import Secret, Text
 from domain.mechanics.blows import clear_blow
+from domain.mechanics.characters import OnCharacters
 from domain.mechanics.conditions import expire_conditions
 from domain.mechanics.encounter_choice import EncounterCommand, say_which
 from domain.mechanics.initiative import initiative_rolls, roll_initiative
@@ -49,17 +50,6 @@ _NOT_THEIR_TURN = Text(
 )
 
 
-class OnCharacters(Command):
-    """A command on one `character`, or on several `characters`."""
-
-    character: Ref | None = None
-    characters: Refs | None = None
-
-    @property
-    def ids(self) -> list[str]:
-        return one_or_many(self.character, self.characters, "character")
-
-
 class JoinEncounter(EncounterCommand, OnCharacters):
     """Brings characters into a running encounter, with all their actions for the round."""
 
@@ -75,8 +65,7 @@ class JoinEncounter(EncounterCommand, OnCharacters):
         return initiative_rolls(context, self.ids, encounter.together, encounter.characters)
 
     def decide(self, context: AnyContext) -> Result:
-        ids, encounter = self.ids, context.require_encounter()
-        actors = [context.character(id_) for id_ in ids]
+        encounter, actors = context.require_encounter(), self.actors(context)
         require_room(encounter.characters, actors)
         with keeping_durations(actors):
             for actor in actors:
@@ -96,7 +85,7 @@ class LeaveEncounter(EncounterCommand, OnCharacters):
     type: Literal["encounter.leave"]
 
     def decide(self, context: AnyContext) -> Result:
-        actors = [context.character(id_) for id_ in self.ids]
+        actors = self.actors(context)
         for actor in actors:
             if self.encounter or not actor.in_encounter:
                 context.require_fighter(actor.id)
@@ -207,7 +196,7 @@ def keeping_durations(actors: list[AnyActor]) -> Iterator[None]:
     rounds = [actor.context.world.round_of(actor.id) for actor in actors]
     yield
     for actor, was in zip(actors, rounds, strict=True):
-        counts = any(held.shifted(1) != held for held in actor.state.conditions.values())
+        counts = any(held.last_round is not None for held in actor.state.conditions.values())
         if counts and (by := actor.context.world.round_of(actor.id) - was):
             actor.emit(DurationsShifted(by))
 

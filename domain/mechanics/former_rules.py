@@ -33,7 +33,7 @@ def hidden_renames_show(context: AnyContext) -> bool:
     return context.rules_version < 2
 
 
-def batches_are_no_bands(context: AnyContext) -> bool:
+def count_makes_no_band(context: AnyContext) -> bool:
     """Characters made with `count` were always numbered from 1, and had no `band`."""
     return context.rules_version < 2
 

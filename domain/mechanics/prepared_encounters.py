@@ -22,12 +22,7 @@ from domain.engine.fields import (
 from domain.errors import Invalid, MissingField
 from domain.language.text import Text
 from domain.mechanics.encounters import require_size
-from domain.mechanics.templates import (
-    Preparing,
-    TemplateName,
-    find_prepared,
-    require_place,
-)
+from domain.mechanics.templates import Preparing, TemplateName, find_prepared, require_few_prepared
 from domain.preparation import PREPARATION, EncounterPrepared, PreparedEncounterRemoved
 from domain.visibility.markers import ENCOUNTER_NAME, PREPARED
 
@@ -96,7 +91,7 @@ class PrepareEncounter(EncounterTerms, Preparing):
     def decide(self, context: AnyContext) -> Result:
         prepared = context.world.prepared
         self.require_fighters(context)
-        require_place(context, self.name, prepared.encounters)
+        require_few_prepared(context, self.name, prepared.encounters)
         terms = self.model_dump(mode="json", include={*EncounterTerms.model_fields} - {"name"})
         terms["foes"] = [
             foe.model_dump(exclude_defaults=True)

@@ -20,7 +20,7 @@ from domain.engine.system import AnySystem
 from domain.engine.validation import validate
 from domain.errors import Refused, UnknownName
 from domain.json import Json
-from domain.language.labels import LABELS, label_of
+from domain.language.labels import label_of
 from domain.language.names import match, unknown
 from domain.language.text import Text
 from domain.mechanics.sheet_edits import SheetEdit
@@ -148,8 +148,9 @@ def with_new_names(actor: AnyActor, written: Json, changes: Json) -> Json:
 def _find_map(system: AnySystem, typed: str) -> str:
     maps = renamable_maps(system)
     for name in maps:
-        label = label_of(system, name) or LABELS["name"]
+        label = label_of(system, name)
         # A label may end in a gloss: « Aptitudes (coût en Destin) ».
-        if match(typed, (name, label.fr.partition("(")[0], label.en.partition("(")[0])):
+        labels = [one.partition("(")[0] for one in (label.fr, label.en)] if label else []
+        if match(typed, (name, *labels)):
             return name
     raise UnknownName(unknown(_A_LIST, typed, maps), field="field")

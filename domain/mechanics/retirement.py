@@ -9,7 +9,8 @@ from domain.engine.commands import Result
 from domain.engine.context import AnyContext
 from domain.engine.fields import Flag
 from domain.language.text import Text
-from domain.mechanics.encounters import OnCharacters, leave
+from domain.mechanics.characters import OnCharacters
+from domain.mechanics.encounters import leave
 
 _RETIRED = Text(fr="{who} {count|quitte|quittent} le jeu.", en="{who} {count|leaves|leave} play.")
 _DIED = Text(fr="{who} {count|meurt|meurent}.", en="{who} {count|dies|die}.")
@@ -25,7 +26,7 @@ class RetireCharacter(OnCharacters):
     dead: Flag = False
 
     def decide(self, context: AnyContext) -> Result:
-        actors = [context.character(id_) for id_ in self.ids]
+        actors = self.actors(context)
         for actor in actors:
             leave(actor)
             actor.emit(CharacterRetired(self.dead, context.secret))

@@ -33,7 +33,9 @@ _CREATES_TOO_MUCH = Text(
 
 
 def require_few_keys(context: AnyContext, fields: Json, before: Json) -> None:
-    for field, value in () if context.is_replay else fields.items():
+    if context.is_replay:
+        return
+    for field, value in fields.items():
         if isinstance(value, dict) and len(value) > max(MOST_KEYS, len(before.get(field, ()))):
             raise Invalid(_TOO_MANY_KEYS(field=field, most=MOST_KEYS), field=field)
 

@@ -49,9 +49,9 @@ def _dangling(system: AnySystem, sheet: Json, touched: Container[str]) -> Iterat
     for field, places in system.references.items():
         known = sheet[field]
         for holder, attribute in places:
-            for key, value in (
-                sheet[holder].items() if holder in touched or field in touched else ()
-            ):
+            if holder not in touched and field not in touched:
+                continue
+            for key, value in sheet[holder].items():
                 name = value.get(attribute)
                 if name and name not in known and not system.key_named(field, name, known):
                     label = label_of(system, field) or field

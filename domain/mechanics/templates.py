@@ -102,7 +102,7 @@ class SaveTemplate(SheetSource, Preparing):
         split_fields(context.system, sheet)
         require_within_limits(context, sheet)
         name = sheet.pop("name")
-        require_place(context, name, context.world.prepared.templates)
+        require_few_prepared(context, name, context.world.prepared.templates)
         context.emit(PREPARATION, TemplateSaved(name, sheet))
         context.tell(_SAVED(name=name))
         return Result()
@@ -142,6 +142,6 @@ def find_prepared(what: str, name: str, among: Mapping[str, Json]) -> str:
     raise UnknownName(unknown(LABELS[what], name, among))
 
 
-def require_place(context: AnyContext, name: str, among: Mapping[str, Json]) -> None:
+def require_few_prepared(context: AnyContext, name: str, among: Mapping[str, Json]) -> None:
     if len(among) >= MOST_PREPARED and not (context.is_replay or match(name, among)):
         raise Refused(_FULL(most=MOST_PREPARED))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple, TypeVar
 from domain.campaign import HOURS_A_DAY, TimePassed
 from domain.engine.commands import Command, Result
 from domain.engine.context import AnyContext
-from domain.engine.fields import EachKeyOnce, Natural, Ref, Word, whole
+from domain.engine.fields import EachKeyOnce, Natural, Positive, Ref, Word
 from domain.errors import Invalid, Refused
 from domain.language.text import Text
 from domain.mechanics.conditions import expire_conditions
@@ -65,7 +65,7 @@ class PassTime(Command):
     type: Literal["time.pass"]
     hours: Natural | None = None
     days: Natural | None = None
-    nights: Annotated[int, whole(1)] | None = None
+    nights: Positive | None = None
     rest: Rest | Annotated[dict[Ref, Rest], EachKeyOnce] = Rest.NONE
     sleep: Natural | Annotated[dict[Ref, Natural], EachKeyOnce] | None = None
 

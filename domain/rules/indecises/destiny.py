@@ -8,9 +8,10 @@ from pydantic import Field
 
 from domain.engine.commands import Command, Result
 from domain.engine.fields import Label, Positive, Ref, Word
-from domain.errors import Gone, Invalid, Waivable
+from domain.errors import Gone, Waivable
 from domain.language.text import Text
 from domain.mechanics.initiative import note_turn_begun
+from domain.mechanics.purposes import needed, not_with
 from domain.rules.indecises.pools import change_points, pay_destiny, use_allowance
 from domain.rules.indecises.state import IndecisesActor, IndecisesContext
 from domain.rules.indecises.wounds import heal, require_able, require_alive, require_health
@@ -43,13 +44,6 @@ _THREE_POINTS = Text(
 _NO_POINTS_HERE = Text(
     fr="Hors d'une rencontre, {who} n'a pas besoin de points d'action.",
     en="Outside an encounter, {who} needs no action points.",
-)
-_WHICH_APTITUDE = Text(
-    fr="Indiquez l'aptitude à activer, dans « aptitude ».", en="Say which “aptitude” to use."
-)
-_MISPLACED = Text(
-    fr="« {field} » ne va pas avec « for: {purpose} ».",
-    en="“{field}” does not go with “for: {purpose}”.",
 )
 
 
@@ -85,23 +79,17 @@ class SpendDestiny(Command):
         context.withhold(NPC_SHEET, actor.visibility)
         if aptitude:
             return _use_aptitude(actor, aptitude)
-        return (_buy_healing if self.purpose is Purpose.HEAL else _buy_action_points)(
-            actor, self.amount
-        )
+        buy = _buy_healing if self.purpose is Purpose.HEAL else _buy_action_points
+        return buy(actor, self.amount)
 
     def _aptitude(self, actor: IndecisesActor) -> str | None:
+        purpose = self.purpose.value
         if self.purpose is not Purpose.APTITUDE:
-            if self.aptitude:
-                raise self._misplaced("aptitude")
+            not_with(purpose, self, "aptitude")
             return None
-        if self.amount != 1:
-            raise self._misplaced("amount")
-        if self.aptitude is None:
-            raise Invalid(_WHICH_APTITUDE(), field="aptitude")
-        return actor.find(_AN_APTITUDE, self.aptitude, actor.sheet.profile.aptitudes)
-
-    def _misplaced(self, field: str) -> Invalid:
-        return Invalid(_MISPLACED(field=field, purpose=self.purpose.value), field=field)
+        not_with(purpose, self, "amount")
+        typed = needed(self.aptitude, "aptitude", purpose)
+        return actor.find(_AN_APTITUDE, typed, actor.sheet.profile.aptitudes)
 
 
 def _buy_healing(actor: IndecisesActor, amount: int) -> DestinyResult:

@@ -11,7 +11,7 @@ from domain.character import Blow
 from domain.dice.rolls import Judgement, Roll
 from domain.engine.context import Actor
 from domain.engine.fields import Label
-from domain.errors import Invalid, Refused
+from domain.errors import Refused
 from domain.language.text import Secret, Text
 from domain.mechanics.blows import (
     DEFENCE_DICE,
@@ -23,6 +23,7 @@ from domain.mechanics.blows import (
     Defend,
 )
 from domain.mechanics.checks import CheckResult, check_fields
+from domain.mechanics.purposes import not_with
 from domain.rules.qin.actions import find_weapon, lack_of_action, take_action, weapon_of
 from domain.rules.qin.attempts import OWN_DICE, CheckOptions, RollingCommand, Wording
 from domain.rules.qin.dice import YinYang
@@ -45,10 +46,6 @@ _DEFENCE = Wording(
         fr="ne parvient pas à parer le coup[ {attacker:de}]",
         en="fails to stop the blow[ from {attacker}]",
     ),
-)
-_NO_ROLL = Text(
-    fr="Encaisser le coup se fait sans test : retirez « {field} ».",
-    en="Taking the blow needs no check: leave “{field}” out.",
 )
 
 
@@ -92,9 +89,7 @@ class QinDefend(Defend, RollingCommand):
 
     def decide(self, context: QinContext) -> DefenceResult:
         if self.decline:
-            for field in ("talent", *CheckOptions.model_fields):
-                if getattr(self, field):
-                    raise Invalid(_NO_ROLL(field=field), field=field)
+            not_with("decline", self, "talent", *CheckOptions.model_fields)
         return super().decide(context)
 
     def roll_defence(self, defender: QinActor, blow: Blow) -> CheckResult:

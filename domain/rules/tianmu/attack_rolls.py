@@ -13,7 +13,6 @@ from domain.character import Blow
 from domain.dice.rolls import DicePool, Judgement, Roll, WeighedRoll
 from domain.engine.fields import Flag, Word
 from domain.engine.verdicts import IMPOSED_VERDICT, Success
-from domain.json import Json
 from domain.language.text import Phrase
 from domain.mechanics.blows import MISSED, AttackResult, BlowCommand, BlowVerdict, Defence, Landing
 from domain.rules.tianmu import conditions, parries, wounds
@@ -62,13 +61,6 @@ class OtherStrike(Struct, frozen=True):
     hit: bool | None
     pending: bool
     damage: int
-
-
-def strike_verdict(imposed: Json | None) -> Json | None:
-    """The verdict imposed on a strike other than the first. To hit, it has to succeed."""
-    return (
-        {"outcome": Success.SUCCESS.value} | imposed if imposed and imposed.get("hit") else imposed
-    )
 
 
 class TianmuAttackResult(AttackResult, frozen=True):

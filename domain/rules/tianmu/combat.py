@@ -13,20 +13,19 @@ from domain.engine.verdicts import IMPOSED_VERDICT, Success
 from domain.errors import Refused
 from domain.json import Json
 from domain.language.text import Text
-from domain.mechanics.blows import Attack, BlowVerdict
+from domain.mechanics.blows import Attack, BlowVerdict, strike_verdict
 from domain.mechanics.checks import check_fields
+from domain.mechanics.purposes import only_with
 from domain.rules.tianmu.attack_rolls import (
     AttackCommand,
     AttackRoll,
     OtherStrike,
     TianmuAttackResult,
-    strike_verdict,
 )
 from domain.rules.tianmu.attempts import PlannedRoll
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.damage import DamageShare
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, D4, added, prefixed
-from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.sheet import amount_roll
 from domain.rules.tianmu.skills import Skill

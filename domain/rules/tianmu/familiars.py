@@ -16,9 +16,9 @@ from domain.errors import Gone
 from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
+from domain.mechanics.purposes import only_with
 from domain.rules.tianmu.attempts import DualityCommand, PlannedRoll, attempt, trial
 from domain.rules.tianmu.budgets import BudgetEvent, require_turn, take_action
-from domain.rules.tianmu.field_checks import only_with
 from domain.rules.tianmu.skills import SkillOptions
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.waiting import add_waiting, waiting

@@ -14,6 +14,7 @@ from domain.engine.fields import Flag, Number, Ref
 from domain.errors import Gone, Invalid, Refused
 from domain.language.text import Text
 from domain.mechanics.checks import check_fields
+from domain.mechanics.purposes import not_with
 from domain.mechanics.terms import Term, attack_modifier
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.attempts import (
@@ -25,7 +26,6 @@ from domain.rules.tianmu.attempts import (
 )
 from domain.rules.tianmu.budgets import BudgetEvent, leave_opening, sit_out, take_action
 from domain.rules.tianmu.dice import CHECK_DICE
-from domain.rules.tianmu.field_checks import not_with
 from domain.rules.tianmu.skills import SkillOptions
 from domain.rules.tianmu.state import Budget, TianmuActor, TianmuContext
 from domain.rules.tianmu.words import Condition

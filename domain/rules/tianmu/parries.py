@@ -12,11 +12,11 @@ from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.blows import DEFENCE_DICE, DefenceResult, Defend
 from domain.mechanics.checks import CheckResult, check_fields
+from domain.mechanics.purposes import not_with
 from domain.rules.tianmu.attempts import PlannedRoll, RollingCommand, RollOptions, attempt, trial
 from domain.rules.tianmu.budgets import lack_of_reaction, leave_opening, use_reaction
 from domain.rules.tianmu.conditions import incapacity
 from domain.rules.tianmu.dice import EFFORT_DICE, prefixed
-from domain.rules.tianmu.field_checks import not_with
 from domain.rules.tianmu.skills import Skill
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.weapons import BARE_HANDS, in_hand

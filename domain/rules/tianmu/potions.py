@@ -10,12 +10,12 @@ from domain.engine.commands import either
 from domain.engine.fields import Flag, Natural, Positive, Ref
 from domain.language.text import Phrase, Text
 from domain.mechanics.checks import check_fields
+from domain.mechanics.purposes import needed, not_with, only_with
 from domain.rules.tianmu import conditions, wounds
 from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
 from domain.rules.tianmu.attempts import PlannedRoll
 from domain.rules.tianmu.budgets import take_action
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE
-from domain.rules.tianmu.field_checks import needed, not_with, only_with
 from domain.rules.tianmu.invocations import LOWEST_RANK
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.sheet import Amount, amount_roll

@@ -15,11 +15,12 @@ from domain.engine.verdicts import IMPOSED_VERDICT, Success
 from domain.errors import Waivable
 from domain.json import Json
 from domain.language.text import Phrase, Text
-from domain.mechanics.blows import Attack, BlowVerdict, clear_blow
+from domain.mechanics.blows import Attack, BlowVerdict, clear_blow, strike_verdict
 from domain.mechanics.checks import check_fields
+from domain.mechanics.purposes import not_with, only_with
 from domain.mechanics.terms import Term
 from domain.rules.tianmu import conditions, wounds
-from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, OtherStrike, strike_verdict
+from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, OtherStrike
 from domain.rules.tianmu.attempts import (
     PlannedRoll,
     TianmuCheckResult,
@@ -29,7 +30,6 @@ from domain.rules.tianmu.attempts import (
 )
 from domain.rules.tianmu.budgets import take_action, take_reaction
 from domain.rules.tianmu.dice import AIM_DICE, CHECK_DICE, Shared, SharedScore, WithSpareDice
-from domain.rules.tianmu.field_checks import not_with, only_with
 from domain.rules.tianmu.invocations import Invocation
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.state import TianmuActor, TianmuContext

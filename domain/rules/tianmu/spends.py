@@ -12,11 +12,11 @@ from domain.errors import Refused, Waivable
 from domain.language.text import Text
 from domain.mechanics.conditions import condition_name
 from domain.mechanics.encounter_choice import EncounterCommand
+from domain.mechanics.purposes import needed, not_with
 from domain.rules.tianmu import conditions
 from domain.rules.tianmu.actions import offer_help
 from domain.rules.tianmu.budgets import TokensAdded, sit_out
 from domain.rules.tianmu.duality import pay_fear, pay_hope
-from domain.rules.tianmu.field_checks import needed, not_with
 from domain.rules.tianmu.phases import hand_to_gm
 from domain.rules.tianmu.state import TianmuActor, TianmuContext
 from domain.rules.tianmu.waiting import add_waiting, waiting

@@ -15,6 +15,7 @@ from domain.errors import LimitReached, Refused
 from domain.language.text import Phrase, Text
 from domain.mechanics.blows import Landing
 from domain.mechanics.checks import check_fields
+from domain.mechanics.purposes import not_with, only_with
 from domain.rules.tianmu.attack_rolls import AttackCommand, AttackRoll, TianmuAttackResult
 from domain.rules.tianmu.attempts import PlannedRoll, RollOptions, attempt, trial
 from domain.rules.tianmu.budgets import count_action, require_turn, take_action
@@ -27,7 +28,6 @@ from domain.rules.tianmu.dice import (
     Pair,
     prefixed,
 )
-from domain.rules.tianmu.field_checks import not_with, only_with
 from domain.rules.tianmu.invocations import Invocation
 from domain.rules.tianmu.parries import PARRY_DICE
 from domain.rules.tianmu.skills import Skill, SkillOptions

@@ -11,7 +11,7 @@ from domain.character import (
     CounterChanged,
 )
 from domain.encounter import EncounterLeft
-from domain.mechanics import batches
+from domain.mechanics import newcomers
 from domain.rules.qin.actions import ActionsSet
 from domain.rules.qin.sheet import SheetWritten
 from domain.rules.qin.state import Derived, Profile
@@ -109,7 +109,7 @@ def test_an_update_cannot_leave_a_sheet_incomplete_or_change_its_id(scenario, ch
 
 
 def test_a_campaign_holds_only_so_many_characters(scenario, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_CHARACTERS", 5)
+    monkeypatch.setattr(newcomers, "MOST_CHARACTERS", 5)
 
     scenario.when(PLAIN, name="Garde", count=3).then_refused("refused", "5")
     assert len(scenario.when(PLAIN, name="Garde", count=2).result["characters"]) == 2

@@ -225,9 +225,9 @@ def test_an_aptitude_costs_its_price_even_when_forced(scenario):
 
 
 def test_fields_that_do_not_fit_the_purpose_are_refused(scenario):
-    scenario.when(spending("aptitude")).then_refused("invalid", "l'aptitude à activer")
+    scenario.when(spending("aptitude")).then_refused("invalid", "champ « aptitude »")
     scenario.when(spending("aptitude", aptitude="Panache", amount=2)).then_refused(
         "invalid", "amount"
     )
-    scenario.when(spending("heal", aptitude="Panache")).then_refused("invalid", "for: heal")
+    scenario.when(spending("heal", aptitude="Panache")).then_refused("invalid", "« heal »")
     scenario.when(spending("aptitude", aptitude="Panach")).then_refused("unknown_name", "Panache")

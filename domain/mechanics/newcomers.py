@@ -50,19 +50,19 @@ def _parts(id_: str) -> list[str]:
 Id = Annotated[Label, AfterValidator(_usable_id)]
 
 
-class Batch(NamedTuple):
-    """`members` are by id. `recorded` holds the `id` and `first` that would name them again."""
+class Newcomers(NamedTuple):
+    """`recorded` holds the `id` and the `first` number that would name them again."""
 
-    members: dict[str, Identity]
+    by_id: dict[str, Identity]
     band: str | None
     recorded: Json
 
 
-def name_batch(
+def name_newcomers(
     context: AnyContext, who: Identity, size: int | None, id_: str | None, first: int | None
-) -> Batch:
+) -> Newcomers:
     """Names one character, or `size` numbered ones. Refuses a name or an id that is taken."""
-    is_band = size is not None and not former_rules.batches_are_no_bands(context)
+    is_band = size is not None and not former_rules.count_makes_no_band(context)
     first = first or (_first_number(context, who, size) if size and is_band else 1)
 
     def numbered(stem: str, separator: str = " ") -> list[str]:
@@ -81,13 +81,13 @@ def name_batch(
     stem = next((one for one in stems if taken.isdisjoint(map(name_key, numbered(one, "-")))), None)
     if stem is None:
         raise Refused(_ID_TAKEN(id=id_))
-    members = {
+    by_id = {
         own: who.model_copy(update={"name": name, "known_as": alias})
         for own, name, alias in zip_longest(numbered(stem, "-"), names, aliases)
     }
     if is_band:
-        return Batch(members, who.name, {"id": stem, "first": first})
-    return Batch(members, None, {"id": stem})
+        return Newcomers(by_id, who.name, {"id": stem, "first": first})
+    return Newcomers(by_id, None, {"id": stem})
 
 
 def is_taken(context: AnyContext, who: Identity) -> bool:
