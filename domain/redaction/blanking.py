@@ -22,6 +22,9 @@ from domain.redaction.texts import (
 from domain.redaction.tracing import Trace, outcomes_in
 from domain.visibility.disclosures import ContestOpened
 
+_NAMES = ("name", "known_as", "band")
+"""Commands find a character by these, so they stay even if a blanked text reads the same."""
+
 
 class _Loss(NamedTuple):
     """What one outcome of an entry loses. `mentioned` are others' titles, which it may say."""
@@ -237,9 +240,6 @@ def _changed(changes: list[Json], texts: Replacements) -> Iterator[Json]:
         blanked = sides if change.get("field") in _NAMES else replace_strings(sides, texts)
         if blanked == sides or blanked.get("before") != blanked.get("after"):
             yield change | blanked
-
-
-_NAMES = ("name", "known_as", "band")
 
 
 def _without_author(event: Json) -> Json:

@@ -8,6 +8,7 @@ from domain.rules.indecises.words import Condition
 
 
 def knock_out_outlasts_time(context: IndecisesContext) -> bool:
+    """A K.O. stayed, however much time passed."""
     return context.rules_version < 2
 
 

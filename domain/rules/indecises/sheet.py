@@ -12,7 +12,8 @@ from domain.engine.events import Seen, stored_as
 from domain.engine.fields import EachKeyOnce, Label, Model, Named, Natural, Remark, whole
 from domain.json import Json
 from domain.rules.indecises.pools import change_destiny
-from domain.rules.indecises.state import IndecisesActor, IndecisesEvent, Profile, Sheet, Weapon
+from domain.rules.indecises.secrets import known_sheet
+from domain.rules.indecises.state import IndecisesActor, IndecisesEvent, Profile, Sheet
 from domain.rules.indecises.words import Characteristic
 from domain.visibility.viewer import Viewer
 
@@ -46,17 +47,11 @@ class IndecisesSheetFields(Model):
     aptitudes: Named[Natural] = {}
     weapons: Named[IndecisesWeapon] = {}
 
-    def stored(self) -> Profile:
-        levels = {word.value: self.characteristics.get(word, 0) for word in Characteristic}
-        weapons = {
-            name: msgspec.convert(weapon.model_dump(mode="json"), Weapon)
-            for name, weapon in self.weapons.items()
-        }
-        return Profile(levels, dict(self.skills), self.initiative, dict(self.aptitudes), weapons)
-
 
 def write_sheet(actor: IndecisesActor, fields: IndecisesSheetFields) -> None:
-    profile = fields.stored()
+    levels = {word.value: fields.characteristics.get(word, 0) for word in Characteristic}
+    written = fields.model_dump(mode="json", exclude={"destiny"}) | {"characteristics": levels}
+    profile = msgspec.convert(written, Profile)
     if profile != actor.sheet.profile:
         actor.emit(SheetWritten(profile))
     change_destiny(actor, fields.destiny - actor.sheet.destiny)
@@ -83,9 +78,8 @@ class PlayedView(TypedDict):
 
 
 def view(character: Character[Sheet], viewer: Viewer) -> Json:
-    sheet, hides = character.sheet, viewer.hides
-    attackers = () if hides(sheet.melee.secret) else sheet.melee.attackers
-    coma = sheet.coma if sheet.coma and not hides(sheet.coma.secret) else None
+    sheet = known_sheet(character, viewer)
+    coma = sheet.coma if sheet.coma and not viewer.hides(sheet.coma.secret) else None
     played: PlayedView = {
         "destiny": sheet.destiny,
         "state": sheet.health.value,
@@ -93,8 +87,8 @@ def view(character: Character[Sheet], viewer: Viewer) -> Json:
         "dead": sheet.dead or character.dead,
         "action_points": sheet.action_points,
         "points_kept": sheet.points_kept,
-        "next_action_malus": sum(one.malus for one in sheet.next_action if not hides(one.secret)),
-        "engaged_by": [id_ for id_ in attackers if viewer.sees(id_)],
+        "next_action_malus": sum(one.malus for one in sheet.next_action),
+        "engaged_by": list(sheet.melee.attackers),
         "wake_malus": coma.malus if coma else None,
         "coma_zones": list(coma.zones) if coma else [],
     }

@@ -12,7 +12,16 @@ from domain.json import Json
 from domain.language.text import Phrase, Text
 from domain.mechanics.conditions import end_condition
 from domain.mechanics.time import TimeSpan
-from domain.rules.indecises import combat, dice, locations, melee, pools, secrets, senses, wounds
+from domain.rules.indecises import (
+    combat,
+    dice,
+    knock_outs,
+    locations,
+    melee,
+    pools,
+    secrets,
+    wounds,
+)
 from domain.rules.indecises.actions import Act, IndecisesEndTurn, set_hero
 from domain.rules.indecises.checks import IndecisesCheck, IndecisesCheckTerms
 from domain.rules.indecises.destiny import Purpose, SpendDestiny
@@ -57,9 +66,9 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
         IndecisesEndTurn,
         melee.Engage,
         SpendDestiny,
-        senses.KnockOut,
-        senses.Resist,
-        senses.Wake,
+        knock_outs.KnockOut,
+        knock_outs.Resist,
+        knock_outs.Wake,
     )
     conditions = Condition
     gauges = (
@@ -126,14 +135,14 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     ) -> None:
         super().apply_condition(actor, name, level, rounds)
         if name == Condition.KNOCKED_OUT:
-            senses.set_knock_out_malus(actor, senses.RESIST_MALUS)
+            knock_outs.set_knock_out_malus(actor, knock_outs.RESIST_MALUS)
         elif name == Condition.HANDICAPPED and not actor.state.conditions[name].longer_doses:
             locations.forget_maiming(actor)
 
     def remove_condition(self, actor: IndecisesActor, name: str) -> None:
         super().remove_condition(actor, name)
         if name == Condition.KNOCKED_OUT:
-            senses.set_knock_out_malus(actor, 0)
+            knock_outs.set_knock_out_malus(actor, 0)
         elif name == Condition.HANDICAPPED:
             locations.forget_maiming(actor)
 
@@ -170,12 +179,12 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
     def round_started(self, context: IndecisesContext) -> None:
         set_hero(context, None)
         for actor in context.in_encounter():
-            senses.let_a_round_pass(actor)
+            knock_outs.let_a_round_pass(actor)
 
     def leaving_encounter(self, actor: IndecisesActor) -> None:
         pools.reset_budget(actor, 0)
         melee.disengage(actor)
-        senses.let_a_round_pass(actor)
+        knock_outs.let_a_round_pass(actor)
 
     def encounter_ending(self, context: IndecisesContext) -> None:
         set_hero(context, None)
@@ -190,7 +199,7 @@ class Indecises(StandardSystem[Sheet, CampaignState, Nothing]):
         end_lingering_conditions(actor)
         if actor.level(Condition.KNOCKED_OUT) and not knock_out_outlasts_time(actor.context):
             end_condition(actor, Condition.KNOCKED_OUT)
-        senses.let_coma_take_hold(actor)
+        knock_outs.let_coma_take_hold(actor)
 
     def characters_changed(self, context: IndecisesContext) -> None:
         melee.disengage_retired(context)

@@ -49,7 +49,7 @@ class AttackRoll(NamedTuple):
     prefix: str = ""
 
     @property
-    def is_welcome(self) -> bool:
+    def only_heals(self) -> bool:
         return bool(self.heals and not self.harms and not self.gives)
 
 
@@ -97,9 +97,9 @@ class AttackCommand(conditions.SightOptions, DamageOptions, DualityCommand, Blow
     def take_aim(self, actor: TianmuActor, attack: AttackRoll) -> Blow:
         """Makes every refusal that concerns the target."""
         self.require_sight(actor, attack.target)
-        if not attack.is_welcome:
+        if not attack.only_heals:
             conditions.require_not_petrified(attack.target)
-        traits = {"melee": attack.melee, "wounds": bool(attack.harms), "heals": attack.is_welcome}
+        traits = {"melee": attack.melee, "wounds": bool(attack.harms), "heals": attack.only_heals}
         return self.aim(attack.target, {**traits, "prefix": attack.prefix})
 
     def deliver(

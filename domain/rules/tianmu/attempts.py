@@ -222,7 +222,11 @@ class DualityCommand(DualityOptions, RollingCommand, CommandWithTerms):
         if self.tense:
             yield Term("tense", _TENSE())
 
+    def rolls_for(self, planned: PlannedRoll) -> list[Roll[Any]]:
+        return [planned.score, *self.duality_rolls(planned.actor, planned.is_art)]
+
     def conclude(self, actor: TianmuActor, failed: bool, always_dual: bool) -> Duality | None:
+        """Rolls any duality die, and notes whether the GM may now take the turn."""
         duality = self.roll_duality(actor, always_dual)
         fearful = Duality.FEAR if duality is Duality.FEAR else None
         leave_opening(actor, CheckOutcome.FAILURE if failed else fearful)

@@ -53,8 +53,7 @@ class TianmuCheck(Check, TianmuCheckTerms, DualityCommand):
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         check, actor = self.as_called(context), context.character(self.character)
-        planned = check._plan_roll(actor)
-        return [planned.score, *check.duality_rolls(actor, planned.is_art)]
+        return check.rolls_for(check._plan_roll(actor))
 
     def decide(self, context: TianmuContext) -> TianmuCheckResult:
         check, actor = self.take_call(context), context.character(self.character)

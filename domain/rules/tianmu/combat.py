@@ -106,20 +106,17 @@ class TianmuAttack(Attack, AttackCommand):
         take_action(actor)
         blows = [self.take_aim(actor, strike.attack) for strike in strikes]
         scores = [strike.score(strike.planned.commit()) for strike in strikes]
-        results = [self.deliver(actor, strikes[0].attack, scores[0], blows[0])]
+        judgement, landing = self.deliver(actor, strikes[0].attack, scores[0], blows[0])
+        second, failed = None, not judgement.success
         if len(strikes) > 1:
             with context.imposing(strike_verdict(context.verdict.get("second"))):
-                results.append(self.deliver(actor, strikes[1].attack, scores[1], blows[1]))
-        failed = not all(judgement.success for judgement, _ in results)
-        duality = self.conclude(actor, failed, any(one.planned.is_art for one in strikes))
-
-        (judgement, landing), *others = results
-        second = None
-        for other, landed in others:
+                other, landed = self.deliver(actor, strikes[1].attack, scores[1], blows[1])
             second = OtherStrike(other.outcome, other.total, *landed)
+            failed = failed or not other.success
             landing = landing._replace(
                 pending=landing.pending or landed.pending, damage=landing.damage + landed.damage
             )
+        duality = self.conclude(actor, failed, any(one.planned.is_art for one in strikes))
         return TianmuWeaponResult(*check_fields(judgement), *landing, duality, second)
 
     def _strikes(self, context: TianmuContext) -> list[_Strike]:

@@ -6,6 +6,7 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
+from domain.character import Condition as Dose
 from domain.character import ConditionApplied
 from domain.dice.rolls import DicePool
 from domain.engine.aggregate import without
@@ -108,7 +109,8 @@ def apply(actor: TianmuActor, condition: str, level: int, rounds: int | None = N
         rounds = None
     held = actor.state.conditions.get(condition)
     if held is None or worse(condition, held.level, level) == level:
-        if held is None or held != type(held)(level) or rounds is not None:
+        has_it_for_good = held == Dose(level)
+        if not has_it_for_good or rounds is not None:
             give_dose(actor, condition, level, rounds)
     elif held.secret is not None and not actor.context.hidden:
         # Players learn of the milder one, and the worse stays secret on top of it.

@@ -102,8 +102,7 @@ class UseFamiliar(SkillOptions, DualityCommand):
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
         if not self.is_rolled:
             return []
-        planned = self._plan_roll(context.character(self.character))
-        return [planned.score, *self.duality_rolls(planned.actor, planned.is_art)]
+        return self.rolls_for(self._plan_roll(context.character(self.character)))
 
     def spends(self, context: TianmuContext) -> Iterable[Spend]:
         return super().spends(context) if self.is_rolled else []

@@ -67,8 +67,7 @@ class _GrappleCommand(SkillOptions, DualityCommand):
         return PlannedRoll(actor, self.skill_of(actor), self.options, physical=True)
 
     def rolls(self, context: TianmuContext) -> Iterable[Roll[Any]]:
-        planned = self.plan_roll(context)
-        return [planned.score, *self.duality_rolls(planned.actor, planned.is_art)]
+        return self.rolls_for(self.plan_roll(context))
 
 
 class Grapple(conditions.SightOptions, _GrappleCommand):

@@ -27,7 +27,7 @@ PARRY_DICE = prefixed(DEFENCE_DICE, "roll", "help", "hinder", "boost", "fearsome
 
 _PARRIES = Text(fr="{who} tente de parer[ ({weapon})]", en="{who} tries to parry[ ({weapon})]")
 _NPC = Text(fr="Seuls les PJ parent : {who} ne le peut pas.", en="Only PCs parry: {who} cannot.")
-_WELCOME = Text(fr="On ne pare pas une potion de soin.", en="Nobody parries a healing potion.")
+_ONLY_HEALS = Text(fr="On ne pare pas une potion de soin.", en="Nobody parries a healing potion.")
 _NO_BLADE = Text(
     fr="Pour parer, {who} doit se servir d'une arme de mêlée en main.",
     en="To parry, {who} must use a wielded melee weapon.",
@@ -42,7 +42,7 @@ def defence_obstacle(defender: TianmuActor, blow: Blow) -> Refused | None:
     if not defender.is_pc:
         return Refused(_NPC(who=defender))
     if blow.traits.get("heals"):
-        return Refused(_WELCOME())
+        return Refused(_ONLY_HEALS())
     if not _melee_weapons(defender, defender.sheet.wielding):
         return Waivable(_NO_BLADE(who=defender))
     if not blow.traits.get("melee") and not defender.sheet.profile.shield:

@@ -108,7 +108,7 @@ class UsePotion(SkillOptions, AttackCommand):
         )
 
     def _attack_roll(self, context: TianmuContext) -> AttackRoll:
-        self._check_fields()
+        self._require_fitting_fields()
         actor = context.character(self.character)
         target = context.character(self.target or self.character)
         return AttackRoll(
@@ -120,7 +120,7 @@ class UsePotion(SkillOptions, AttackCommand):
             rank=self.rank,
         )
 
-    def _check_fields(self) -> None:
+    def _require_fitting_fields(self) -> None:
         if (self.heal is None) == (self.poison is None):
             raise either("heal", "poison")
         not_with("potion", self, "damage_bonus", "surprise", "flanking", "vulnerable")

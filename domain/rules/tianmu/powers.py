@@ -71,6 +71,8 @@ class TianmuPowerVerdict(BlowVerdict):
 
 
 class UsePower(AttackCommand, Targeted):
+    """The base of `cast` and `bugi`."""
+
     open_fields = (*AttackCommand.open_fields, "reaction")
     dice_names = (*CHECK_DICE, *AIM_DICE, *PARRY_DICE, "d20", "damage", "heal")
 
@@ -133,10 +135,10 @@ class UsePower(AttackCommand, Targeted):
     def _check(self, used: Invocation) -> TianmuPowerResult:
         only_with("attack", self, "defence", "engaged", "vulnerable")
         actor, targets = used.actor, self._targets(used)
-        self._take_time(used)
+        self._take_action_or_reaction(used)
         used.keep_to_school()
         for target in targets:
-            self._reach(used, target)
+            self._require_target(used, target)
 
         planned = self._plan_roll(used)
         difficulty = _usual_difficulty(used) if self.difficulty is None else self.difficulty
@@ -151,7 +153,7 @@ class UsePower(AttackCommand, Targeted):
         not_with("attack", self, "difficulty")
         actor, planned, attacks = used.actor, self._plan_roll(used), self._attack_rolls(used)
         context, hp = actor.context, sum(attack.target.sheet.hp for attack in attacks)
-        self._take_time(used)
+        self._take_action_or_reaction(used)
         used.keep_to_school()
         blows = [self.take_aim(actor, attack) for attack in attacks]
 
@@ -186,18 +188,11 @@ class UsePower(AttackCommand, Targeted):
             targets = [one for one in targets if not one.level(Condition.PETRIFIED)] or targets
         harms = [harm._replace(roll=Shared(harm.roll)) for harm in used.harms()]
         heals = Shared(used.healing) if used.cures else None
-        effects = AttackRoll(
-            targets[0],
-            self._told(used, targets[:1]),
-            used.is_melee,
-            harms,
-            (),
-            used.gives,
-            heals,
-            used.rank,
+        told = self._told(used, targets[:1])
+        first = AttackRoll(
+            targets[0], told, used.is_melee, harms, gives=used.gives, heals=heals, rank=used.rank
         )
-        others = (effects._replace(target=one, told=_AGAINST(target=one)) for one in targets[1:])
-        return [effects, *others]
+        return [first, *(first._replace(target=t, told=_AGAINST(target=t)) for t in targets[1:])]
 
     def _judge_again(self, attack: AttackRoll, score: SharedScore) -> Judgement:
         """For one more target. It is no new check, so that luck counts the roll once."""
@@ -213,7 +208,7 @@ class UsePower(AttackCommand, Targeted):
             return self.recipients(used.actor.context)
         return [used.actor] if used.cures and not used.harms() else []
 
-    def _take_time(self, used: Invocation) -> None:
+    def _take_action_or_reaction(self, used: Invocation) -> None:
         actor = used.actor
         if not self.reaction:
             take_action(actor)
@@ -225,7 +220,7 @@ class UsePower(AttackCommand, Targeted):
         conditions.require_able(actor)
         take_reaction(actor)
 
-    def _reach(self, used: Invocation, target: TianmuActor) -> None:
+    def _require_target(self, used: Invocation, target: TianmuActor) -> None:
         self.require_sight(used.actor, target)
         if (used.harms() or (used.gives and not used.cures)) and not self.area:
             conditions.require_not_petrified(target)

@@ -66,13 +66,13 @@ def waiting_dice(actor: TianmuActor, kind: Waiting, dice: DicePool) -> DicePool:
 
 
 def use_up(actor: TianmuActor, kinds: Iterable[Waiting]) -> None:
+    """The table sees a kind go, unless all that waited of it was hidden."""
     by_visibility: dict[Visibility, list[str]] = {}
     for kind in kinds:
         if count := waiting(actor, kind):
             secrets = _secrets(actor, kind)
-            by_visibility.setdefault(secrets[0] if len(secrets) == count else None, []).append(
-                kind.value
-            )
+            secret = secrets[0] if len(secrets) == count else None
+            by_visibility.setdefault(secret, []).append(kind.value)
     for secret, used in by_visibility.items():
         actor.emit(WaitingUsed(tuple(used), secret))
 

@@ -111,6 +111,16 @@ def test_an_edit_sent_before_a_rename_that_is_slipped_in_follows_it():
     game.check_the_law()
 
 
+def test_a_rename_slipped_in_before_an_edit_that_made_it_by_hand_keeps_the_key():
+    game = new_game()
+    edit = game.play(update("mei", talents={"Épée": 4, "Jianshu": None}))
+
+    game.play(TO_SWORD, before=edit["seq"])
+
+    assert game.sheet("mei")["talents"] == {"Médecine": 2, "Méditation": 1, "Épée": 4}
+    game.check_the_law()
+
+
 def test_a_player_renames_on_their_own_sheet_where_the_table_allows_it():
     game = new_game()
     player = game.player("mei")

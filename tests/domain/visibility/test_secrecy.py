@@ -52,9 +52,9 @@ class SecretiveGm:
         self.game.play(type="encounter.prepare", name=f"Piège {WORD}", foes=foes)
 
     def play(self):
-        command = self.rng.choice(list(self.moves.values()))(self.rng, self.game.state())
+        state = self.game.state()
+        command = self.rng.choice(list(self.moves.values()))(self.rng, state)
         command = with_waivers(self.rng, self.game.settings["system"], command)
-        sheets = self.game.state()["characters"]
         if "known_as" in command and command["known_as"] is None:
             # In the open, taking a disguise off would tell the name.
             self._try(command | {"hidden": True})
@@ -64,7 +64,7 @@ class SecretiveGm:
             # A copy under a name of its own tells nothing of its model.
             self._try(command)
         elif command["type"] == "note" and "to" in command:
-            npcs = [id_ for id_ in command["to"] if sheets[id_]["kind"] == "npc"]
+            npcs = [id_ for id_ in command["to"] if state["characters"][id_]["kind"] == "npc"]
             self._try(command | {"to": npcs, "text": WORD} if npcs else command)
         elif command["type"] == "check.call" and isinstance(command.get("difficulty"), int):
             hidden = bool(MARKER.search(json.dumps(command)))

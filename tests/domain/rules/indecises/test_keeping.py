@@ -5,8 +5,8 @@ import pytest
 from domain.character import BlowSettled, ConditionRemoved
 from domain.encounter import TurnHeld
 from domain.errors import Gone
+from domain.rules.indecises.knock_outs import ComaTookHold, Died, KnockOutMalusChanged
 from domain.rules.indecises.pools import ActionPointsChanged, AllowanceUsed, DestinySpent
-from domain.rules.indecises.senses import ComaTookHold, Died, KnockOutMalusChanged
 from domain.rules.indecises.wounds import ComaEnded, Healed, Wounded
 from tests.domain.mechanics.commands import damage, rename, update
 from tests.domain.rules.indecises.cast import fight, garance, hit, ogre, power, roll, spending

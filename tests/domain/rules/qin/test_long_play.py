@@ -6,21 +6,12 @@ from tests.domain.rules.qin.moves import CAST, fight
 from tests.support.game import Game
 
 
-def game_with_cast():
-    game = Game("qin")
-    for command in CAST:
-        game.play(command)
-    return game
-
-
 def test_the_demo_plays_to_a_fight_with_an_open_contest():
-    game, labels, entries = Game("qin"), {}, []
+    game, script = Game("qin"), files("rouleau") / "systems/qin/demo.yaml"
 
-    for step in read_script((files("rouleau") / "systems/qin/demo.yaml").read_bytes(), "qin"):
-        entries.append(game.play(step.resolved(labels)))
-        labels[step.label or ""] = entries[-1]["seq"]
+    labels = game.play_script(read_script(script.read_bytes(), script.name))
 
-    state = game.state()
+    state, entries = game.state(), game.entries()
     assert len(entries) >= 150
     assert (state["session"], len(state["contests"]), state["encounter"]["round"]) == (3, 1, 2)
     assert game.sheet("peng")["tasks"]["épée"]["done"]
@@ -33,7 +24,8 @@ def test_the_demo_plays_to_a_fight_with_an_open_contest():
 
 
 def test_a_sensible_fight_is_never_refused_and_ends_with_a_side_down():
-    game, rng = game_with_cast(), Random(1)
+    game, rng = Game("qin"), Random(1)
+    game.play_all(CAST)
     game.play(type="encounter.start", characters=list(game.state()["characters"]))
 
     while command := fight(rng, game.state()):

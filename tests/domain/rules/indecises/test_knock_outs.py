@@ -2,8 +2,8 @@ import pytest
 
 from domain.character import BlowSettled, ConditionApplied, ConditionRemoved
 from domain.encounter import InitiativeRolled, OrderSet, RoundStarted
+from domain.rules.indecises.knock_outs import ComaTookHold, Died, KnockOutMalusChanged
 from domain.rules.indecises.pools import AllowanceUsed, DestinySpent
-from domain.rules.indecises.senses import ComaTookHold, Died, KnockOutMalusChanged
 from domain.rules.indecises.wounds import ComaBegan, ComaEnded, Healed, Wounded
 from tests.domain.mechanics.commands import damage, give
 from tests.domain.rules.indecises.cast import fight, garance, hit, next_round, ogre, roll, spending
