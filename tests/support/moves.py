@@ -4,7 +4,7 @@ from importlib import import_module
 
 from domain.history.entries import HISTORY_TYPES, REDACTION
 from domain.rules import rule_system
-from tests.support.picks import rename, sometimes
+from tests.support.picks import in_play, rename, sometimes
 
 SYSTEMS = ["qin", "tianmu", "indecises"]
 POLICIES = ["stop", "cascade", "recompute", "keep", "keep"]
@@ -45,10 +45,13 @@ def moves_of(system):
             return own | _details(rng, removes=True)
         names = [{"known_as": alias} for alias in (*_ALIASES, None)] + [{"name": "Wu"}]
         change = rng.choice(names) | sometimes(rng, 0.4, hidden=True)
-        return {"type": "character.update", "character": rng.choice(_in_play(state)[-2:])} | change
+        return {
+            "type": "character.update",
+            "character": rng.choice(_ids_in_play(state)[-2:]),
+        } | change
 
     def rename_on_sheet(rng, state):
-        sheets = [one for one in state["characters"].values() if not one["retired"]]
+        sheets = in_play(state)
         if rng.random() < 0.3 and any(one["items"] or one["profile"] for one in sheets):
             return rename(rng, sheets, ["items", "profile", "descriptions"])
         return rules_of(system).MOVES["sheet.rename"](rng, state)
@@ -75,8 +78,8 @@ def with_waivers(rng, system, command):
     return command | waivers
 
 
-def _in_play(state):
-    return [id_ for id_, sheet in state["characters"].items() if not sheet["retired"]] or ["nobody"]
+def _ids_in_play(state):
+    return [sheet["id"] for sheet in in_play(state)] or ["nobody"]
 
 
 def _fighters(rng, state):
@@ -86,7 +89,7 @@ def _fighters(rng, state):
 
 def _outside(state):
     fighting = {id_ for one in state["encounters"] for id_ in one["characters"]}
-    return [id_ for id_ in _in_play(state) if id_ not in fighting] or _in_play(state)
+    return [id_ for id_ in _ids_in_play(state) if id_ not in fighting] or _ids_in_play(state)
 
 
 def _which(rng, state):
@@ -110,19 +113,19 @@ def _some(rng, ids):
 
 def _pass_time(rng, state):
     span = rng.choice([{"hours": rng.randint(1, 30)}, {"days": 8}, {"nights": 1}])
-    rest = rng.choice(["full", "light", "none", {_in_play(state)[0]: "full"}])
+    rest = rng.choice(["full", "light", "none", {_ids_in_play(state)[0]: "full"}])
     return {"type": "time.pass", "rest": rest, **span, **sometimes(rng, 0.3, sleep=3)}
 
 
 def _roll(rng, state):
     formula = rng.choice(["2d6+3", "4d6kh3", "d6!", "d% <= 40", "(d8 + d4) * 2 >= 12"])
-    who = sometimes(rng, 0.7, character=rng.choice(_in_play(state)))
+    who = sometimes(rng, 0.7, character=rng.choice(_ids_in_play(state)))
     return {"type": "roll", "formula": formula, **who}
 
 
 def _on_targets(type_, most):
     def move(rng, state):
-        ids = _in_play(state)
+        ids = _ids_in_play(state)
         who = {"target": rng.choice(ids)} if rng.random() < 0.7 else {"targets": _some(rng, ids)}
         return {"type": type_, "amount": rng.randint(1, most), **who}
 
@@ -170,7 +173,7 @@ def _a_key(rng, named):
 def _sheet_source(rng, state):
     if state["templates"] and rng.random() < 0.6:
         return {"template": _a_key(rng, state["templates"])}
-    return {"like": rng.choice(_in_play(state))}
+    return {"like": rng.choice(_ids_in_play(state))}
 
 
 def _forget(type_, key):
@@ -195,18 +198,18 @@ def _on_encounter(type_):
 
 def _retire(rng, state):
     # The latest to arrive, so that the cast, which the other moves are made for, mostly stays.
-    ids = _in_play(state)
+    ids = _ids_in_play(state)
     who = {"character": ids[-1]} if rng.random() < 0.8 else {"characters": ids[-2:]}
     return {"type": "character.retire", **who, "dead": rng.random() < 0.5}
 
 
 def _cancel_call(rng, state):
     called = [call["character"] for call in state["calls"]]
-    return {"type": "check.cancel", "character": rng.choice(called or _in_play(state))}
+    return {"type": "check.cancel", "character": rng.choice(called or _ids_in_play(state))}
 
 
 def _note(rng, state):
-    to = sometimes(rng, 0.5, to=_some(rng, _in_play(state))[:2])
+    to = sometimes(rng, 0.5, to=_some(rng, _ids_in_play(state))[:2])
     return {"type": "note", "text": "Il pleut.", **to}
 
 
@@ -228,11 +231,11 @@ def _details(rng, removes=False):
 def _award(rng, state):
     item = {rng.choice(_ITEMS): rng.choice([1, 3, {"quantity": 2, "note": "du temple"}])}
     goods = rng.choice([{"items": item}, {"items": item, "counters": {"XP": rng.randint(0, 5)}}])
-    return {"type": "award", "targets": _some(rng, _in_play(state)), **goods}
+    return {"type": "award", "targets": _some(rng, _ids_in_play(state)), **goods}
 
 
 def _pay(rng, state):
-    sheets, ids = state["characters"], _in_play(state)
+    sheets, ids = state["characters"], _ids_in_play(state)
     maps = [(id_, field) for id_ in ids if id_ in sheets for field in ("counters", "items")]
     held = [(id_, field, name) for id_, field in maps for name in sheets[id_][field]]
     id_, field, name = rng.choice(held or [(ids[0], "items", "rien")])
@@ -241,7 +244,7 @@ def _pay(rng, state):
 
 
 def _give(rng, state):
-    return _pay(rng, state) | {"type": "give", "target": rng.choice(_in_play(state))}
+    return _pay(rng, state) | {"type": "give", "target": rng.choice(_ids_in_play(state))}
 
 
 def _start_session(rng, state):

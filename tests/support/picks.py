@@ -9,6 +9,10 @@ def one_of(rng, chance, field, names):
     return sometimes(rng, chance, **{field: rng.choice(names)}) if names else {}
 
 
+def in_play(state):
+    return [sheet for sheet in state["characters"].values() if not sheet["retired"]]
+
+
 def open_names(sheet, field):
     """The names that a move may spell out."""
     return [name for name in sheet.get(field, {}) if "zzsecret" not in name]

@@ -1,6 +1,6 @@
 """A cast, a random command of each type, and a sensible fight, for the tests of every system."""
 
-from tests.support.picks import open_names, rename
+from tests.support.picks import in_play, open_names, rename
 
 CHARACTERISTICS = ["mind", "finesse", "power", "vitality"]
 DIFFICULTIES = ["easy", "normal", "hard", "extreme"]
@@ -60,10 +60,6 @@ CAST = [
 _NOBODY = {"id": "garance", "kind": "pc", "conditions": {}}
 
 
-def _in_play(state):
-    return [sheet for sheet in state["characters"].values() if not sheet["retired"]]
-
-
 def _can_act(sheet):
     down = sheet["dead"] or sheet["state"] == "coma" or "knocked_out" in sheet["conditions"]
     return not down
@@ -71,7 +67,7 @@ def _can_act(sheet):
 
 def _pick(rng, state, wanted=lambda sheet: True):
     """Someone who fits, or failing that anyone."""
-    sheets = _in_play(state)
+    sheets = in_play(state)
     return rng.choice([sheet for sheet in sheets if wanted(sheet)] or sheets or [_NOBODY])
 
 
@@ -165,7 +161,7 @@ def _end_turn(rng, state):
 
 def _engage(rng, state):
     target = _pick(rng, state)["id"]
-    others = [sheet["id"] for sheet in _in_play(state) if sheet["id"] != target]
+    others = [sheet["id"] for sheet in in_play(state) if sheet["id"] != target]
     count = min(len(others), rng.choice([0, 1, 2, 3, 3, 3]))
     return {"type": "engage", "target": target, "attackers": rng.sample(others, count)}
 
@@ -259,7 +255,7 @@ MOVES = {
     "wake": _vitality_test("wake", lambda sheet: sheet["state"] == "coma"),
     "check.call": _call,
     "character.update": _update,
-    "sheet.rename": lambda rng, state: rename(rng, _in_play(state), RENAMABLE),
+    "sheet.rename": lambda rng, state: rename(rng, in_play(state), RENAMABLE),
     "house_rules.set": _set_house_rules,
     "adjust": _adjust,
     "condition.apply": _apply_condition,

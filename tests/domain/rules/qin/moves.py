@@ -1,6 +1,6 @@
 """Random Qin commands, usually legal, and a sensible way to fight."""
 
-from tests.support.picks import one_of, open_names, rename, sometimes
+from tests.support.picks import in_play, one_of, open_names, rename, sometimes
 
 ASPECTS = ["metal", "water", "fire", "wood", "earth"]
 DIFFICULTIES = [3, 5, 7, 9, 11, "moyen", "hard"]
@@ -59,12 +59,8 @@ CAST = [
 _NOBODY = {"id": "mei", "kind": "pc"}
 
 
-def _in_play(state):
-    return [sheet for sheet in state["characters"].values() if not sheet["retired"]]
-
-
 def _anyone(rng, state, suits=lambda sheet: True):
-    sheets = _in_play(state)
+    sheets = in_play(state)
     return rng.choice([sheet for sheet in sheets if suits(sheet)] or sheets or [_NOBODY])
 
 
@@ -321,7 +317,7 @@ MOVES = {
     "remedy": remedy,
     "resist": resist,
     "character.update": update_character,
-    "sheet.rename": lambda rng, state: rename(rng, _in_play(state), RENAMABLE),
+    "sheet.rename": lambda rng, state: rename(rng, in_play(state), RENAMABLE),
     "house_rules.set": set_house_rules,
     "adjust": adjust,
     "condition.apply": apply_condition,

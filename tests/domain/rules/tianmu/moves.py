@@ -1,6 +1,6 @@
 """Random Tianmu commands, usually legal, and a sensible way to fight."""
 
-from tests.support.picks import one_of, open_names, rename, sometimes
+from tests.support.picks import in_play, one_of, open_names, rename, sometimes
 
 CONDITIONS = [
     "purification",
@@ -114,13 +114,9 @@ def _has(*conditions):
     return lambda sheet: any(name in sheet["conditions"] for name in conditions)
 
 
-def _in_play(state):
-    return [sheet for sheet in state["characters"].values() if not sheet["retired"]]
-
-
 def _anyone(rng, state, *wishes):
     """Someone who meets as many of the wishes as can be met, the first ones first."""
-    sheets = _in_play(state)
+    sheets = in_play(state)
     for suits in wishes:
         sheets = list(filter(suits, sheets)) or sheets
     return rng.choice(sheets or [_NOBODY])
@@ -423,7 +419,7 @@ MOVES = {
     "treat": treat,
     "first_aid": _towards("first_aid", lambda one: one["dying"]),
     "character.update": update_character,
-    "sheet.rename": lambda rng, state: rename(rng, _in_play(state), RENAMABLE),
+    "sheet.rename": lambda rng, state: rename(rng, in_play(state), RENAMABLE),
     "house_rules.set": set_house_rules,
     "adjust": adjust,
     "condition.apply": apply_condition,

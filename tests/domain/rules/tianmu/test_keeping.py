@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.domain.mechanics.commands import damage, give, update
+from tests.domain.mechanics.commands import damage, give, rename, update
 from tests.domain.rules.tianmu.cast import (
     HIT,
     MISS,
@@ -26,10 +26,6 @@ def undo(game, seq):
 def now(game, seq):
     entry = game.entry(seq)
     return entry | entry.get("now", {})
-
-
-def rename(field, old, new, character="akira"):
-    return {"type": "sheet.rename", "character": character, "field": field, "old": old, "new": new}
 
 
 def test_no_escape_of_the_demo_takes_a_later_entry_with_it():
@@ -123,7 +119,9 @@ def test_a_blow_that_landed_at_once_still_does_when_the_other_was_parried(game):
     [("fields", "field", "Corps"), ("specialisations", "specialisation", "Arme martiale")],
 )
 def test_weapons_and_bugi_follow_a_renamed_skill(scenario, field, attribute, old):
-    weapons, bugi = scenario.given(rename(field, old, "Sabre")).of("akira", "weapons", "bugi")
+    weapons, bugi = scenario.given(rename("akira", field, old, "Sabre")).of(
+        "akira", "weapons", "bugi"
+    )
 
     assert (weapons["katana"][attribute], bugi["Iai"][attribute]) == ("Sabre", "Sabre")
     assert scenario.when(strike()).result["total"] == 17
@@ -133,7 +131,7 @@ def test_a_renamed_weapon_stays_in_hand_with_its_poison(scenario):
     scenario.given(
         do("wield", "akira", weapons=["tanto", "katana"]),
         do("coat", "akira", weapon="tanto", poison="deadly", level=2),
-        rename("weapons", "tanto", "tantō"),
+        rename("akira", "weapons", "tanto", "tantō"),
     )
 
     assert scenario.of("akira", "wielding", "coatings") == (
@@ -143,7 +141,7 @@ def test_a_renamed_weapon_stays_in_hand_with_its_poison(scenario):
 
 
 def test_a_weapon_named_by_both_its_names_is_wielded_once(scenario):
-    scenario.given(rename("weapons", "tanto", "dague"))
+    scenario.given(rename("akira", "weapons", "tanto", "dague"))
 
     scenario.given(do("wield", "akira", weapons=["tanto", "dague"]))
 
@@ -168,12 +166,12 @@ def test_renames_slipped_into_the_past_cost_no_later_entry(game):
     told = [game.entry(seq)["result"] for seq in seqs]
 
     for slipped in (
-        rename("specialisations", "Médecine", "Soins"),
-        rename("fields", "Esprit", "Âme"),
-        rename("weapons", "tanto", "dague"),
-        rename("bugi", "Estoc", "Pointe"),
-        rename("spells", "Étincelle", "Flammèche", "yuna"),
-        rename("specialisations", "Magie", "Magie (Feu)", "yuna"),
+        rename("akira", "specialisations", "Médecine", "Soins"),
+        rename("akira", "fields", "Esprit", "Âme"),
+        rename("akira", "weapons", "tanto", "dague"),
+        rename("akira", "bugi", "Estoc", "Pointe"),
+        rename("yuna", "spells", "Étincelle", "Flammèche"),
+        rename("yuna", "specialisations", "Magie", "Magie (Feu)"),
     ):
         game.play(slipped, before=seqs[0], on_conflict="stop")
 
