@@ -19,7 +19,7 @@ _WHISPER = Text(
 )
 _BLIND_ANSWER = Text(fr="Seuls les MJ verront le résultat.", en="Only GMs will see the result.")
 _HIDDEN = Text(fr="Caché : la table ne le lira pas.", en="Hidden: the table will not read it.")
-_KEPT_HIDDEN = Text(
+_SENT_HIDDEN = Text(
     fr="Envoyé caché, car la table ne connaît pas {what}.",
     en="Sent hidden, since the table does not know of {what}.",
 )
@@ -65,6 +65,11 @@ _UNMASKED = Text(
     fr="La table va apprendre que « {alias} » est {who}.",
     en="The table will learn that “{alias}” is {who}.",
 )
+_STILL_SEEN = {
+    "check.call": _NO_PROMPT,
+    "character.update": _SHEET_SHOWS,
+    "encounter.start": _FIGHT_SHOWS,
+}
 _CHANGE_NO_POOL = ("note", "check.cancel", "initiative.set", "condition.apply", "condition.remove")
 
 
@@ -78,19 +83,19 @@ class Audience(NamedTuple):
 
 def audience_of(form: CommandForm, reveals: list[str]) -> Audience | None:
     """`reveals` are the hidden characters that it shows. None if it goes without saying."""
-    commands, say = form.commands_without_dice, form.visitor.formatter
+    commands, secrets, say = form.hiding.commands, form.hiding.secrets, form.visitor.formatter
     command, is_gm = commands[-1], form.visitor.principal.is_gm
     if form.type in PREPARATION_TYPES:
         return Audience([_PREPARED()], is_hidden=True)
     if form.type == "note" and command.get("to"):
         return Audience([_WHISPER(who=_few([*map(say.name, command["to"])]))], is_hidden=True)
-    if form.answers_out_of_sight:
+    if form.hiding.answers_out_of_sight:
         return Audience([_BLIND_ANSWER()], is_hidden=True)
     if hidden := [one for one in commands if one.get("hidden")]:
-        kept = _KEPT_HIDDEN if len(hidden) == len(commands) else _PARTLY_HIDDEN
-        why = kept(what=_few(form.secrets)) if form.secrets else _HIDDEN()
+        text = _SENT_HIDDEN if len(hidden) == len(commands) else _PARTLY_HIDDEN
+        why = text(what=_few(secrets)) if secrets else _HIDDEN()
         return Audience([why, *_still_seen(form, hidden[-1])], is_hidden=True)
-    if shown := form.secrets or [*map(say.name, reveals)]:
+    if shown := secrets or [*map(say.name, reveals)]:
         return Audience([_DISCOVERS(what=_few(shown)), *_disguises(form, command)], warns=True)
     return _in_the_open(form, command) if is_gm and not form.is_history else None
 
@@ -117,8 +122,7 @@ def _still_seen(form: CommandForm, command: Json) -> Iterator[Phrase]:
     type_ = command["type"]
     if type_ in _CHANGE_NO_POOL or all(one["kind"] != "pc" for one in _sheets_named(form, command)):
         return
-    seen = {"check.call": _NO_PROMPT, "character.update": _SHEET_SHOWS}
-    yield (seen | {"encounter.start": _FIGHT_SHOWS}).get(type_, _POOLS_SHOW)()
+    yield _STILL_SEEN.get(type_, _POOLS_SHOW)()
 
 
 def _disguises(form: CommandForm, command: Json) -> list[Phrase]:

@@ -127,6 +127,6 @@ def _plain_control(member: _Type) -> c.Control:
             return c.Numbers(length=length if length == member.limit("min_length") else None)
         if isinstance(item, c.Group):
             first = item.controls[0].name
-            return c.Listed(key_field=first, value=item.without(first))
+            return c.ModelRows(key_field=first, value=item.without(first))
         return c.Characters() if isinstance(item, c.Character) else c.Names()
     return c.Paragraph() if member.is_long_text else c.Control()

@@ -16,6 +16,9 @@ from starlette.datastructures import MultiDict
 from domain.json import Json
 from domain.language.text import Text
 
+CHANGES = "changes"
+"""The path of the fields that edit something: a sheet, the house rules or an entry."""
+
 Data = MultiDict
 Pairs = Iterator[tuple[str, str]]
 _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
@@ -237,7 +240,7 @@ class Rows(Control):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listed(Rows):
+class ModelRows(Rows):
     """A list of models, one row each. The row's key is the field `key_field`."""
 
     key_field: str
@@ -287,6 +290,9 @@ class Group(Control):
             replace(one, required=one.required or one.name == name) for one in self.controls
         )
         return Group(controls=tuple(controls))
+
+    def only(self, *names: str) -> Group:
+        return Group(controls=tuple(one for one in self.controls if one.name in names))
 
     def without(self, *names: str) -> Group:
         return Group(controls=tuple(one for one in self.controls if one.name not in names))

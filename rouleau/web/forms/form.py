@@ -1,14 +1,12 @@
 """A command's form as the browser sent it, and the command that its fields make.
 
 Names that start with `_` are the form's own: `_key` makes sending it twice harmless, `_fixed`
-lists the fields that are settled and not shown, `_was` holds what was there to be edited, and
-`_reveal` is the GM's consent to showing a secret. The command depends only on these fields and on
-what is hidden, so a form that is sent again makes the same one.
+lists the fields that are settled and not shown, and `_was` holds what was there to be edited. The
+command depends only on these fields and on what is hidden, so sending it again makes the same one.
 """
 
 from __future__ import annotations
 
-import hashlib
 import re
 import secrets
 from collections.abc import Iterator
@@ -29,19 +27,21 @@ from rouleau.application.queries import previews, reading
 from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms import encounters, preparation, session_award
 from rouleau.web.forms.builder import controls_of
-from rouleau.web.forms.controls import Choice, Data, Group, filled, within
+from rouleau.web.forms.controls import CHANGES, Choice, Data, Group, filled, within
 from rouleau.web.forms.dice import DiceBoxes, dice_fields, own_dice
 from rouleau.web.forms.differences import changed_fields, merge_patch
+from rouleau.web.forms.hiding import Hiding
 from rouleau.web.forms.sheet_edits import sheet_edits
 from rouleau.web.visitors import MemberVisitor
 
-CHANGES = "changes"
+SHEET_TYPES = ("character.create", "character.update", "template.save")
 FORM_REFUSALS = (Invalid, Refused, Forbidden, Frozen, OverQuota)
 """The refusals that are shown inside the form. Any other replaces it with a message."""
 _CHOICE = re.compile("choices:([0-9]{1,9})")
 _ONLY_BY_LINK = ("answer", "entries", "since", "following", "reroll")
 _SETTLED_AT_OPENING = ("character", "decline", "encounter", "prepared", "entry", *_ONLY_BY_LINK)
-_HIDING = ("id", "hidden", "secret", "blind", "first", "numbering")
+_NOT_AMENDED = ("id", "hidden", "secret", "blind", "first", "numbering", "answer")
+_ONLY_AT_CREATION = ("id", "count", "first", "current", "template", "like")
 _ABOUT_WHAT = Text(
     fr="Ce formulaire s'ouvre depuis une entrée du journal ou une fiche.",
     en="This form opens from an entry of the log, or from a sheet.",
@@ -76,9 +76,9 @@ class CommandForm:
             encounters.fit_order(self.data, self.encounter)
         self.data.setdefault("_key", secrets.token_urlsafe(12))
         self.fixed: list[str] = self.data["_fixed"].split()
-        for field in ("entry", "character" if type_ == "character.update" else ""):
-            if field in self.command_class.model_fields and not visitor.text(field):
-                raise Invalid(_ABOUT_WHAT())
+        subject = "character" if type_ == "character.update" else "entry"
+        if subject in self.command_class.model_fields and not visitor.text(subject):
+            raise Invalid(_ABOUT_WHAT())
         if self.is_new and acts_for_a_character(self.command_class) and visitor.why_idle:
             raise Forbidden(visitor.why_idle())
         if not self.edited_controls:
@@ -95,7 +95,7 @@ class CommandForm:
 
     @property
     def is_sheet(self) -> bool:
-        return self.type in ("character.create", "character.update", "template.save")
+        return self.type in SHEET_TYPES
 
     @property
     def replaces(self) -> str | None:
@@ -103,7 +103,7 @@ class CommandForm:
 
     @cached_property
     def encounter(self) -> Json | None:
-        named = self.data.get(within(CHANGES if self.amends else "", "encounter"))
+        named = self.data.get(within(CHANGES if self.amended else "", "encounter"))
         return encounters.encounter_meant(self.visitor, self.state, named)
 
     @property
@@ -131,12 +131,8 @@ class CommandForm:
 
     @property
     def makes_a_check(self) -> bool:
-        declines = filled(self.data, "decline")
-        return (
-            "modifier" in self.command_class.model_fields
-            and self.type != "check.call"
-            and not declines
-        )
+        is_rolled = "modifier" in self.command_class.model_fields and self.type != "check.call"
+        return is_rolled and not filled(self.data, "decline")
 
     @property
     def takes_real_dice(self) -> bool:
@@ -159,17 +155,23 @@ class CommandForm:
         return as_it_counts(reading.entry(self.visitor.principal, seq)) if seq else None
 
     @property
-    def amends(self) -> bool:
-        """Whether it edits the fields and the dice of `entry`."""
+    def amended(self) -> Json | None:
+        """`entry`, if the form edits its fields and its dice."""
         asked = self.type == "amend" and not filled(self.data, "reroll")
         ruled = self.type == "ruling" and self.data.get("decision") == "amend"
-        return (asked or ruled) and self.entry is not None and self._is_play(self.entry)
+        entry = self.entry if asked or ruled else None
+        return entry if entry and self._is_play(entry) else None
+
+    @property
+    def drawn_type(self) -> str:
+        """The type of the command whose fields it shows: for an amendment, the entry's."""
+        return self.amended["type"] if self.amended else self.type
 
     @property
     def rerolls(self) -> bool:
         if self.type == "ruling":
             return self.data.get("decision") == Decision.REROLL.value
-        return self.type == "amend" and not self.amends
+        return self.type == "amend" and not self.amended
 
     @cached_property
     def rules_on_a_secret(self) -> bool:
@@ -179,7 +181,7 @@ class CommandForm:
     @cached_property
     def state(self) -> Json:
         """The state that its fields pick from: that of its place in the past, if it has one."""
-        amended = self.entry["seq"] if self.amends and self.entry else None
+        amended = self.amended["seq"] if self.amended else None
         if not (amended or self.before):
             return self.visitor.state
         return previews.state_for(self.visitor.principal, self.before, amended)
@@ -196,23 +198,23 @@ class CommandForm:
     def own_controls(self) -> Group:
         """The command's own controls, less those that edit what is already there."""
         group = controls_of(self.command_class).without(CHANGES, "rules")
+        is_gm = self.visitor.principal.is_gm
         if self.type == "character.update":
-            kept = ("character", "note", "hidden")
-            group = Group(controls=tuple(one for one in group.controls if one.name in kept))
-        if self.is_history:
-            group = group.without("note" if group.get("reason") else "")
-        if self.type == "amend" and self.amends:
+            group = group.only("character", "note", "hidden")
+        if self.is_history and group.get("reason"):
+            group = group.without("note")
+        if self.type == "amend" and self.amended:
             group = group.without("hidden")
         if self.type == "encounter.start" and filled(self.data, "prepared"):
             # Left out, they would be the prepared ones, even once all have been unticked.
             group = group.requiring("characters")
         if self.type == "ruling" and self.entry:
             group = self._with_possible_decisions(group, self.entry)
-        if self.is_history or not self.visitor.principal.is_gm:
+        if self.is_history or not is_gm:
             group = group.without("force", *WAIVERS)
-        if not self.visitor.principal.is_gm and "target" in self.command_class.model_fields:
+        if not is_gm and "target" in self.command_class.model_fields:
             group = group.without("defence")
-        if not (self.visitor.principal.is_gm or self.state["house_rules"]["players_set_terms"]):
+        if not (is_gm or self.state["house_rules"]["players_set_terms"]):
             group = group.without(*getattr(self.command_class, "gm_flags", ()))
         if self.called_check:
             group = group.without(
@@ -259,40 +261,27 @@ class CommandForm:
         if self.type == "house_rules.set":
             return controls_of(self.system.house_rules)
         if self.type == "character.update" and "character" in self.fixed:
-            sheet = controls_of(commands["character.create"])
-            closed = (
-                "id",
-                "count",
-                "first",
-                "current",
-                "template",
-                "like",
-                "note",
-                "hidden",
-                "force",
-                *WAIVERS,
-            )
-            return sheet.without(*closed, *(() if is_gm else GM_FIELDS))
-        if self.amends and self.entry:
-            return controls_of(commands[self.entry["type"]]).without(*_HIDING, "answer")
+            sheet = controls_of(commands["character.create"]).without(*_ONLY_AT_CREATION)
+            return sheet.without("note", "hidden", "force", *WAIVERS, *(() if is_gm else GM_FIELDS))
+        if self.amended:
+            return controls_of(commands[self.drawn_type]).without(*_NOT_AMENDED)
         return None
 
     def _fill_in(self, edited: Group) -> None:
         """Puts the present values in the fields, and a copy in `_was`."""
         visitor = self.visitor
-        if self.type == "house_rules.set":
+        if self.amended:
+            values = self.amended["command"]
+        elif self.type == "house_rules.set":
             values = visitor.state["house_rules"]
-        elif self.type == "character.update":
-            values = previews.written(visitor.principal, self.data["character"], self.before)
         else:
-            assert self.entry
-            values = self.entry["command"]
+            values = previews.written(visitor.principal, self.data["character"], self.before)
         # A condition is typed, and so is shown as people write it, not as it is stored.
         pairs = [
             (name, visitor.formatter.condition(value) if name.endswith(".condition") else value)
             for name, value in edited.write(values, CHANGES)
         ]
-        pairs += dice_fields(self.entry) if self.amends and self.entry else ()
+        pairs += dice_fields(self.amended) if self.amended else ()
         # A link may open the form with one of its fields already changed.
         changed = set(self.data) if self.is_new else set()
         for name, value in pairs:
@@ -326,54 +315,20 @@ class CommandForm:
     @property
     def keeps_verdict(self) -> bool:
         """Whether the amended entry is to keep its own verdict."""
-        return self.amends and bool(filled(self.data, "_keep_verdict"))
-
-    # What it keeps hidden
-
-    @cached_property
-    def secrets(self) -> list[str]:
-        """The hidden things that it is done to or by, in words."""
-        return [*dict.fromkeys(one for typed in self._as_typed for one in self._secrets_in(typed))]
-
-    @property
-    def consent(self) -> str:
-        """The value of `_reveal`. It holds for these secrets, and not for any picked later."""
-        return hashlib.sha256(repr(sorted(self.secrets)).encode()).hexdigest()[:12]
-
-    @property
-    def offers_to_reveal(self) -> bool:
-        return bool(self.secrets) and not (filled(self.data, "hidden") or self.answers_out_of_sight)
-
-    @property
-    def answers_out_of_sight(self) -> bool:
-        call = self.called_check
-        kept = (self.visitor.secrets.of(call["character"]).get("call") or {}) if call else {}
-        return bool(call.get("blind") or kept.get("hidden"))
-
-    def _secrets_in(self, command: Json) -> list[str]:
-        if self.amends and self.entry and self.entry["visibility"] != "hidden":
-            # Only what an amendment brings in is new to the table.
-            command = {"type": self.entry["type"]} | command[CHANGES]
-        elif self.is_history:
-            return []
-        return self.visitor.secrets.touched_by(command)
+        return bool(self.amended and filled(self.data, "_keep_verdict"))
 
     # The command
 
     def commands(self) -> list[Json]:
         """What to play, all or nothing. The last has the dice that were typed or changed."""
-        *first, last = self.commands_without_dice
-        dice = self.dice.entered(self._foreseen) if self.amends or not self.is_history else {}
+        *first, last = self.hiding.commands
+        dice = self.dice.entered(self._foreseen) if self.amended or not self.is_history else {}
         return [*first, last | ({"dice": dice} if dice else {})]
 
     @cached_property
-    def commands_without_dice(self) -> list[Json]:
-        """Whatever touches a secret is hidden, unless the GM has chosen to show it."""
-        if self.data.get("_reveal") == self.consent:
-            return self._as_typed
-        return [one | {"hidden": True} if self._secrets_in(one) else one for one in self._as_typed]
+    def hiding(self) -> Hiding:
+        return Hiding(self, self._as_typed())
 
-    @cached_property
     def _as_typed(self) -> list[Json]:
         """A sheet's form, or the end of a session or an encounter, may make several commands."""
         if self.clears_away:
@@ -395,10 +350,10 @@ class CommandForm:
     def dice_needed(self, faces: dict[str, list[int]]) -> dict[str, list[Die]]:
         """The dice that it rolls once those faces are known. Raises the command's refusal."""
         principal = self.visitor.principal
-        if not (self.amends and self.entry):
+        if not self.amended:
             return previews.dice_needed(principal, self.command_without_dice(), faces)
-        command = self.amended_command(self.entry)
-        return previews.dice_needed(principal, command, faces, instead_of=self.entry["seq"])
+        command = self.amended_command(self.amended)
+        return previews.dice_needed(principal, command, faces, instead_of=self.amended["seq"])
 
     def _foreseen(self, faces: dict[str, list[int]]) -> dict[str, list[Die]]:
         try:
@@ -414,7 +369,7 @@ class CommandForm:
             if self.type == "character.update":
                 values |= changes
             else:
-                values[CHANGES if self.amends else "rules"] = changes
+                values[CHANGES if self.amended else "rules"] = changes
         if self.before:
             values["before"] = self.before
         if self.changes_the_past:
@@ -434,5 +389,5 @@ class CommandForm:
         was, now = (edited.read(data, CHANGES) or {} for data in (self.was, self.data))
         if self.type == "character.update":
             return merge_patch(was, now)
-        stored = self.entry["command"] if self.amends and self.entry else {}
+        stored = self.amended["command"] if self.amended else {}
         return changed_fields(edited, stored, was, now)

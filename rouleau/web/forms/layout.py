@@ -23,7 +23,7 @@ from rouleau.web.forms.controls import (
     filled,
     within,
 )
-from rouleau.web.forms.form import CommandForm
+from rouleau.web.forms.form import SHEET_TYPES, CommandForm
 from rouleau.web.forms.picker import Picker
 from rouleau.web.refusals import missing_text, refusal_text
 
@@ -63,16 +63,16 @@ class Layout:
         self.modifier_dice = [name for name in dice if form.system.is_modifier_die(name)]
         self.form, self.data, self.visitor = form, form.data, form.visitor
         self.theme, self.formatter = form.visitor.theme, form.visitor.formatter
-        self.type = form.entry["type"] if form.amends and form.entry else form.type
-        self.writes_sheet = self.type in ("character.create", "character.update", "template.save")
-        self.picker = Picker(form, self.type)
+        self.type = form.drawn_type
+        self.writes_sheet = self.type in SHEET_TYPES
+        self.picker = Picker(form)
 
     def sections(self, group: Group, path: str) -> Sections:
         sections = Sections([], [], [])
         for control in sorted(group.controls, key=self._rank):
             if not path and control.name in _FILLED_IN:
                 continue
-            if not path and control.name == "hidden" and self.form.offers_to_reveal:
+            if not path and control.name == "hidden" and self.form.hiding.offers_to_reveal:
                 continue
             if control.name == "known_as" and self._is_a_pcs_sheet(path):
                 continue
@@ -174,7 +174,7 @@ class Layout:
             if singular and problem.phrase == either(singular, control.name).phrase:
                 return missing_text(self.formatter, control.name, self.type)
         touched = any(map(self.form.command().get, ("changes", "dice")))
-        if self.form.amends and not touched and isinstance(problem, Invalid):
+        if self.form.amended and not touched and isinstance(problem, Invalid):
             return self.formatter(_UNTOUCHED)
         return refusal_text(self.formatter, problem, self.type, self._quotable(controls, problem))
 

@@ -16,10 +16,8 @@ _HIDDEN = Text(fr="{name} (caché)", en="{name} (hidden)")
 
 
 class Picker:
-    """`type_` is that of the command whose fields are drawn, which an amendment takes on."""
-
-    def __init__(self, form: CommandForm, type_: str) -> None:
-        self.form, self.type, self.visitor = form, type_, form.visitor
+    def __init__(self, form: CommandForm) -> None:
+        self.form, self.type, self.visitor = form, form.drawn_type, form.visitor
 
     def characters(self, control: Control, path: str) -> dict[str, str]:
         """By id, the names that a control offers, the likeliest first."""

@@ -136,7 +136,7 @@ class AffectedEntry(NamedTuple):
     reason: str | None
 
 
-class Listed(NamedTuple):
+class Excerpt(NamedTuple):
     """The first entries of a list, and how many more it has."""
 
     entries: list[AffectedEntry]
@@ -152,11 +152,11 @@ class PlanPreview:
         self.fingerprint = fingerprint(command)
         self.shows_more = bool(filled(form.data, "_more"))
         self.limit = _MANY if self.shows_more else _FEW
-        self.is_partial = bool(planned.plan.get("partial"))
-
         plan = planned.plan
+        self.is_partial = bool(plan.get("partial"))
+
         self._amended = (
-            {form.entry["seq"]} if form.entry and (form.amends or form.rerolls) else set()
+            {form.entry["seq"]} if form.entry and (form.amended or form.rerolls) else set()
         )
         kept = {*plan["kept"]}
         judged = {seq for seq in kept if previews.verdict(form.system, planned.retold[seq])}
@@ -184,8 +184,8 @@ class PlanPreview:
     def may_flip(self) -> bool:
         """Whether the amended entry has a verdict that a die still to be rolled may change."""
         form = self._form
-        is_unknown = form.amends and not self._amended & self.planned.retold.keys()
-        return bool(is_unknown and form.entry and previews.verdict(form.system, form.entry))
+        is_unknown = not self._amended & self.planned.retold.keys()
+        return bool(is_unknown and form.amended and previews.verdict(form.system, form.amended))
 
     def has_a_choice(self, seq: int) -> bool:
         """No choice saves a moot entry, but for a check, which may stand without its call."""
@@ -194,21 +194,21 @@ class PlanPreview:
         return seq in self._form.choices or not is_lost
 
     @property
-    def in_conflict(self) -> Listed:
+    def in_conflict(self) -> Excerpt:
         """An entry that has a choice of its own is always shown, so that it can be taken back."""
         first = {*self._in_conflict[: self.limit], *self._form.choices}
-        return Listed(self._describe(first), len(self._in_conflict) - len(first))
+        return Excerpt(self._describe(first), len(self._in_conflict) - len(first))
 
     @property
-    def undone(self) -> Listed:
+    def undone(self) -> Excerpt:
         return self._without_conflict(self._fates[UNDONE])
 
     @property
-    def restored(self) -> Listed:
+    def restored(self) -> Excerpt:
         return self._without_conflict(self._fates[RESTORED])
 
     @property
-    def revised(self) -> Listed:
+    def revised(self) -> Excerpt:
         revised = {*self.planned.plan["revised"]}
         return self._without_conflict(revised - self._fates[RESTORED] - self._amended)
 
@@ -231,9 +231,9 @@ class PlanPreview:
             parts.append(say(_UP_TO_THE_DICE if parts else UNKNOWN.badge))
         return ", ".join(parts) or say(_NO_CHANGE)
 
-    def _without_conflict(self, seqs: set[int]) -> Listed:
+    def _without_conflict(self, seqs: set[int]) -> Excerpt:
         rest = sorted(seqs.difference(self._in_conflict))
-        return Listed(self._describe(rest[: self.limit]), len(rest[self.limit :]))
+        return Excerpt(self._describe(rest[: self.limit]), len(rest[self.limit :]))
 
     def _describe(self, seqs: Iterable[int]) -> list[AffectedEntry]:
         principal = self._form.visitor.principal

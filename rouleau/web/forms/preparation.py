@@ -6,14 +6,14 @@ from domain.json import Json
 from domain.language.names import match
 from rouleau.web.forms.controls import Data, Group, filled
 
-KEPT_IN = {"template.save": "templates", "encounter.prepare": "prepared"}
+_SAVED_IN = {"template.save": "templates", "encounter.prepare": "prepared"}
 """For a command, the key of the state that holds what it saves."""
 
 
 def fill_in(type_: str, controls: Group, data: Data, state: Json) -> None:
     """Gives a form that has just been opened the values that it starts with."""
     name = data.get("_edit", "")
-    if (saved := state.get(KEPT_IN.get(type_, ""), {}).get(name)) is not None:
+    if (saved := state.get(_SAVED_IN.get(type_, ""), {}).get(name)) is not None:
         if type_ == "encounter.prepare":
             characters = still_in_play(state, saved)
             surprised = [id_ for id_ in saved["surprised"] if id_ in characters]
@@ -41,6 +41,6 @@ def still_in_play(state: Json, terms: Json) -> list[str]:
 
 def replaced(type_: str, data: Data, state: Json) -> str | None:
     """The template or encounter that saving would overwrite, unless it is the one being edited."""
-    names = state.get(KEPT_IN.get(type_, ""), ())
+    names = state.get(_SAVED_IN.get(type_, ""), ())
     taken = next((match(name, names) for name in filled(data, "name")), None)
     return None if taken == data.get("_edit") else taken

@@ -31,17 +31,15 @@ class FormPreview:
 def preview_form(form: CommandForm) -> FormPreview:
     """Also fits the form's boxes for real dice to those that its command now rolls."""
     preview, principal = FormPreview(), form.visitor.principal
-    if form.takes_real_dice and (form.amends or not form.is_history):
+    if form.takes_real_dice and (form.amended or not form.is_history):
         preview.dice = _dice(form)
     form.dice.fit(preview.dice)
     commands, reveals = form.commands(), []
     try:
         if form.changes_the_past:
             preview.plan = PlanPreview(form)
-        elif form.type == "template.save":
-            preview.sheet = template_after(principal, commands[0])
         elif form.is_sheet:
-            preview.sheet = previews.sheet_after(principal, commands)
+            preview.sheet = _sheet_after(form, commands)
         else:
             for command in commands:
                 reveals += previews.preview(principal, command)["reveals"]
@@ -51,16 +49,17 @@ def preview_form(form: CommandForm) -> FormPreview:
     if form.type in ("character.create", "template.save") and not preview.sheet:
         with suppress(*FORM_REFUSALS):
             # The sheet takes shape even before it has a name.
-            named = {"name": "…"} | commands[0]
-            preview.sheet = (
-                template_after(principal, named)
-                if form.type == "template.save"
-                else previews.sheet_after(principal, [named])
-            )
+            preview.sheet = _sheet_after(form, [{"name": "…"} | commands[0]])
     if form.makes_a_check and not form.changes_the_past:
         _add_odds(form, preview)
     preview.audience = audience_of(form, reveals)
     return preview
+
+
+def _sheet_after(form: CommandForm, commands: list[Json]) -> previews.SheetPreview | None:
+    if form.type == "template.save":
+        return template_after(form.visitor.principal, commands[0])
+    return previews.sheet_after(form.visitor.principal, commands)
 
 
 def _dice(form: CommandForm) -> dict[str, list[Die]]:
@@ -71,9 +70,9 @@ def _dice(form: CommandForm) -> dict[str, list[Die]]:
     except FORM_REFUSALS:
         # What was typed stays while the rest of the form is being put right.
         return {name: dice for name, dice in boxes.shown.items() if name in known}
-    if not (form.amends and form.entry):
+    if not form.amended:
         return needed
-    command = form.amended_command(form.entry)
+    command = form.amended_command(form.amended)
     # Some dice cannot be foreseen, such as those that only a failure rolls.
     unforeseen = boxes.recorded.keys() - needed.keys() - {*command.get("without", ())}
     return needed | {name: dice for name, dice in boxes.recorded.items() if name in unforeseen}

@@ -8,12 +8,10 @@ from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Data, Group, within
 
 AWARD = "award"
-_OFFERED = ("targets", "counters", "items", "reason")
 
 
 def award_controls(system: AnySystem) -> Group:
-    controls = controls_of(system.commands[AWARD]).controls
-    return Group(controls=tuple(one for one in controls if one.name in _OFFERED))
+    return controls_of(system.commands[AWARD]).only("targets", "counters", "items", "reason")
 
 
 def tick_those_present(data: Data, state: Json) -> None:
