@@ -34,7 +34,7 @@ from rouleau.web.forms.hiding import Hiding
 from rouleau.web.forms.sheet_edits import sheet_edits
 from rouleau.web.visitors import MemberVisitor
 
-SHEET_TYPES = ("character.create", "character.update", "template.save")
+_SHEET_TYPES = ("character.create", "character.update", "template.save")
 FORM_REFUSALS = (Invalid, Refused, Forbidden, Frozen, OverQuota)
 """The refusals that are shown inside the form. Any other replaces it with a message."""
 _CHOICE = re.compile("choices:([0-9]{1,9})")
@@ -95,7 +95,12 @@ class CommandForm:
 
     @property
     def is_sheet(self) -> bool:
-        return self.type in SHEET_TYPES
+        return self.type in _SHEET_TYPES
+
+    @property
+    def writes_sheet(self) -> bool:
+        """As `is_sheet`, and for the amendment of such a command too."""
+        return self.drawn_type in _SHEET_TYPES
 
     @property
     def replaces(self) -> str | None:

@@ -21,8 +21,10 @@ from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import Character, Characters, filled
 from rouleau.web.forms.form import FORM_REFUSALS, CommandForm, acts_for_a_character
 from rouleau.web.forms.layout import Layout
+from rouleau.web.forms.offers import Offers
 from rouleau.web.forms.plans import fingerprint
 from rouleau.web.forms.previews import preview_form
+from rouleau.web.forms.refusals import form_refusal
 from rouleau.web.routing import Member, done, page_router, queued
 from rouleau.web.visitors import MemberVisitor
 
@@ -143,9 +145,11 @@ def _show(form: CommandForm, refusal: Problem | None = None, *, sent: bool = Fal
         "dialogs/form.html",
         status_of(problem) if problem and sent else 200,
         form=form,
-        layout=Layout(form, preview.dice),
+        layout=Layout(form),
+        offers=Offers(form, preview.dice),
         preview=preview,
         problem=problem,
+        refusal=problem and form_refusal(form, problem),
         is_invalid=isinstance(problem, Invalid),
         sent=sent,
     )
