@@ -35,7 +35,7 @@ def theme_of(system: str) -> Theme:
         template = _templates.get_template(name)
     except TemplateNotFound:
         return Theme()
-    return Theme.from_hints(name, getattr(template.module, "hints", {}))
+    return Theme.of(name, template.module)
 
 
 def render(template: str, formatter: Formatter, /, **values: object) -> str:

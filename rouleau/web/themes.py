@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from domain.json import Json
 
 _GENERIC = "sheets/generic.html"
 
@@ -36,19 +38,25 @@ class Theme(NamedTuple):
     """Dice that carry their name as a CSS class, for the game's stylesheet."""
     paired_dice: frozenset[str] = frozenset()
     """Dice that are read together, and so are drawn side by side."""
+    refused_fields: Callable[[str, Json, Json], str] | None = None
+    """The template's macro of that name."""
 
     @classmethod
-    def from_hints(cls, template: str, hints: Mapping[str, Any]) -> Theme:
-        """A set is written as one string, with spaces between its names."""
+    def of(cls, template: str, module: object) -> Theme:
+        """`module` is the imported template. It writes a set as one string, with spaces."""
         values: dict[str, Any] = {
             name: frozenset(value.split()) if isinstance(value, str) else value
-            for name, value in hints.items()
+            for name, value in getattr(module, "hints", {}).items()
         }
-        return cls(template, **values)
+        return cls(template, **values, refused_fields=getattr(module, "refused_fields", None))
 
     @property
     def is_generic(self) -> bool:
         return self.template == _GENERIC
+
+    def ruled_out(self, type_: str, sent: Json, sheet: Json) -> set[str]:
+        """The fields that do not go with those already `sent`, for the character of that sheet."""
+        return set(self.refused_fields(type_, sent, sheet).split() if self.refused_fields else ())
 
     def die_class(self, die: str) -> str:
         return _bare(die) if _bare(die) in self.styled_dice else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from domain.engine.commands import WAIVERS
-from rouleau.web.forms.controls import Control, Group, filled, within
+from rouleau.web.forms.controls import CHANGES, Control, Group, filled, within
 from rouleau.web.forms.form import CommandForm
 
 _LATER = ("number", "keyed", "tick", "for_each", "paragraph", "group")
@@ -32,9 +32,9 @@ class Layout:
         self.theme = form.visitor.theme
 
     def sections(self, group: Group, path: str) -> Sections:
-        sections = Sections([], [], [])
+        sections, ruled_out = Sections([], [], []), self._ruled_out(group, path)
         for control in sorted(group.controls, key=self._rank):
-            if not path and control.name in _FILLED_IN:
+            if control.name in ruled_out or (not path and control.name in _FILLED_IN):
                 continue
             if not path and control.name == "hidden" and self.form.hiding.offers_to_reveal:
                 continue
@@ -50,6 +50,14 @@ class Layout:
 
     def kind_of(self, control: Control) -> str:
         return "line" if control.name in self.theme.one_line else control.kind
+
+    def _ruled_out(self, group: Group, path: str) -> set[str]:
+        """The fields that the game would refuse. One that is filled in stays, to be emptied."""
+        if path != (CHANGES if self.form.amended else ""):
+            return set()
+        sent = group.read(self.data, path) or {}
+        sheet = self.form.state["characters"].get(sent.get("character"), {})
+        return self.theme.ruled_out(self.type, sent, sheet) - sent.keys()
 
     def _is_a_pcs_sheet(self, path: str) -> bool:
         """Not while it holds a disguise, which the GM must be able to take off."""
