@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from collections.abc import Callable
+from inspect import Signature, signature
+from typing import Annotated, Any
 
 import typer
 
@@ -37,12 +39,40 @@ _WHICH_CONTEST = Text(
 )
 
 Seqs = Annotated[list[int] | None, typer.Argument(metavar="[SEQ]...", help="Default: the latest.")]
-Note = Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the log.")]
 
 
+def _changing_the_past(make_request: Callable[..., Json]) -> Callable[..., None]:
+    """Makes a command that sends the request, and has the flags that all four of them share.
+
+    `make_request` takes a principal, then the command's own arguments and flags.
+    """
+
+    def command(
+        context: typer.Context,
+        campaign: Campaign,
+        preview: Preview = False,
+        on_conflict: OnConflict = None,
+        choices: Choices = None,
+        note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the log.")] = None,
+        json: AsJson = False,
+        db: Database = None,
+        **own: Any,
+    ) -> None:
+        fields = given(note=note) | policies(on_conflict, choices)
+        with open_campaign(db, campaign) as principal:
+            send(context, principal, make_request(principal, **own) | fields, preview, json)
+
+    # Typer reads a command's parameters from its signature, and has no way to share some.
+    context, campaign, *flags, _ = signature(command, eval_str=True).parameters.values()
+    _, *own = signature(make_request, eval_str=True).parameters.values()
+    command.__signature__ = Signature([context, campaign, *own, *flags])  # type: ignore[attr-defined]
+    command.__doc__ = make_request.__doc__
+    return command
+
+
+@_changing_the_past
 def undo_command(
-    context: typer.Context,
-    campaign: Campaign,
+    _: Principal,
     seqs: Seqs = None,
     since: Annotated[
         int | None, typer.Option(metavar="SEQ", help="Undo everything recorded after this entry.")
@@ -51,44 +81,26 @@ def undo_command(
         int | None,
         typer.Option(metavar="SEQ", help="Undo everything after this entry in the order of play."),
     ] = None,
-    preview: Preview = False,
-    on_conflict: OnConflict = None,
-    choices: Choices = None,
-    note: Note = None,
-    json: AsJson = False,
-    db: Database = None,
-) -> None:
+) -> Json:
     """Take entries back, however old, and follow the consequences."""
-    command = given(type="undo", entries=seqs or None, since=since, following=following, note=note)
-    command |= policies(on_conflict, choices)
-    with open_campaign(db, campaign) as principal:
-        send(context, principal, command, preview, json)
+    return given(type="undo", entries=seqs or None, since=since, following=following)
 
 
+@_changing_the_past
 def redo_command(
-    context: typer.Context,
-    campaign: Campaign,
+    _: Principal,
     seqs: Seqs = None,
     dependents: Annotated[
         bool, typer.Option("--dependents", help="Also those that were undone because these were.")
     ] = False,
-    preview: Preview = False,
-    on_conflict: OnConflict = None,
-    choices: Choices = None,
-    note: Note = None,
-    json: AsJson = False,
-    db: Database = None,
-) -> None:
+) -> Json:
     """Put undone entries back, with their dice."""
-    command = given(type="redo", entries=seqs or None, dependents=dependents or None, note=note)
-    command |= policies(on_conflict, choices)
-    with open_campaign(db, campaign) as principal:
-        send(context, principal, command, preview, json)
+    return given(type="redo", entries=seqs or None, dependents=dependents or None)
 
 
+@_changing_the_past
 def amend_command(
-    context: typer.Context,
-    campaign: Campaign,
+    principal: Principal,
     words: Annotated[
         list[str] | None,
         typer.Argument(
@@ -97,26 +109,18 @@ def amend_command(
         ),
     ] = None,
     reroll: Annotated[bool, typer.Option("--reroll", help="Roll its dice again.")] = False,
-    preview: Preview = False,
-    on_conflict: OnConflict = None,
-    choices: Choices = None,
-    note: Note = None,
-    json: AsJson = False,
-    db: Database = None,
-) -> None:
+) -> Json:
     """Correct an entry's fields or dice, and follow the consequences."""
     seq, fields = _split_seq(words or [])
     if not (fields or reroll):
-        context.fail("Say what to amend: FIELD=VALUE, dice.NAME=FACE or --reroll.")
-    command = given(type="amend", reroll=reroll or None, note=note) | policies(on_conflict, choices)
-    with open_campaign(db, campaign) as principal:
-        command |= _amendment(principal, _latest_played(principal) if seq is None else seq, fields)
-        send(context, principal, command, preview, json)
+        raise typer.BadParameter("Say what to amend: FIELD=VALUE, dice.NAME=FACE or --reroll.")
+    amendment = _amendment(principal, _latest_played(principal) if seq is None else seq, fields)
+    return given(type="amend", reroll=reroll or None) | amendment
 
 
+@_changing_the_past
 def rule_command(
-    context: typer.Context,
-    campaign: Campaign,
+    principal: Principal,
     words: Annotated[
         list[str],
         typer.Argument(
@@ -126,23 +130,14 @@ def rule_command(
         ),
     ],
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Told to the table.")] = None,
-    preview: Preview = False,
-    on_conflict: OnConflict = None,
-    choices: Choices = None,
-    note: Note = None,
-    json: AsJson = False,
-    db: Database = None,
-) -> None:
+) -> Json:
     """Settle a contest: its entry stands, or is undone, amended or rolled again."""
     seq, rest = _split_seq(words)
     if not rest or "=" in rest[0]:
-        context.fail("Missing DECISION: stands, undo, amend or reroll.")
+        raise typer.BadParameter("Missing DECISION: stands, undo, amend or reroll.")
     decision, *fields = rest
-    command = given(type="ruling", decision=decision, reason=reason, note=note)
-    command |= policies(on_conflict, choices)
-    with open_campaign(db, campaign) as principal:
-        command |= _amendment(principal, _only_contested(principal) if seq is None else seq, fields)
-        send(context, principal, command, preview, json)
+    amendment = _amendment(principal, _only_contested(principal) if seq is None else seq, fields)
+    return given(type="ruling", decision=decision, reason=reason) | amendment
 
 
 def _split_seq(words: list[str]) -> tuple[int | None, list[str]]:
