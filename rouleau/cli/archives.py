@@ -57,8 +57,8 @@ def export_command(
     """Write a campaign's whole history to an archive."""
     with open_campaign(db, campaign, as_table=table) as principal, progress_bar(file) as progress:
         chunks = _counted(archives.export(principal), principal.campaign.last_seq + 1, progress)
-        paths.write(file, chunks, overwrite=force)
-    if paths.is_plain_file(file):
+        is_file = paths.write(file, chunks, overwrite=force)
+    if is_file:
         show(_EXPORTED.say(principal.language, file=file))
 
 

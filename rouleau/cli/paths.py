@@ -43,9 +43,9 @@ def path_of(name: str) -> Path:
     return Path(os.path.expanduser(as_path(name)))
 
 
-def is_plain_file(name: str) -> bool:
-    """Whether it names a regular file, and not a pipe or a device."""
-    return name not in _OUTPUT and path_of(name).is_file()
+def ending(name: str) -> str:
+    """That of the content, in lower case: `html` for `Story.HTML.gz`."""
+    return Path(name.lower().removesuffix(".gz")).suffix.removeprefix(".")
 
 
 @contextmanager
@@ -59,13 +59,16 @@ def reading(name: str) -> Iterator[BinaryIO]:
         yield file
 
 
-def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> None:
-    """Writes a file, a device or standard output, in gzip if the name ends in .gz."""
+def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> bool:
+    """Writes a file, a device or standard output, in gzip if the name ends in .gz.
+
+    Returns whether it was a file. Otherwise, a message printed next could end up in the content.
+    """
     if name.lower().endswith(".gz"):
         chunks = gzipped(chunks)
     if name in _OUTPUT:
         sys.stdout.buffer.writelines(chunks)
-        return
+        return False
     with _refusing(_CANNOT_WRITE, name, _NO_FOLDER):
         path = path_of(name)
         if name.endswith(("/", os.sep)):
@@ -74,9 +77,10 @@ def write(name: str, chunks: Iterable[bytes], *, overwrite: bool) -> None:
             # A pipe or a device is written to, never replaced.
             with path.open("wb") as device:
                 device.writelines(chunks)
-        else:
-            with drafting(name, overwrite=overwrite) as draft, draft.open("wb") as file:
-                file.writelines(chunks)
+            return False
+        with drafting(name, overwrite=overwrite) as draft, draft.open("wb") as file:
+            file.writelines(chunks)
+    return True
 
 
 @contextmanager

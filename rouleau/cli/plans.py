@@ -20,7 +20,7 @@ _TITLES: Final = {
     ),
     "restored": Text(fr="Entrées rétablies", en="Restored"),
     "flipped": Text(fr="Entrées dont le verdict change", en="With another verdict"),
-    "kept": Text(fr="Entrées maintenues telles que racontées", en="Kept as told"),
+    "kept": Text(fr="Entrées gardées telles que racontées", en="Kept as told"),
     "adjusted": Text(fr="Entrées ajustées", en="Adjusted"),
     "revised": Text(fr="Entrées retouchées, au même résultat", en="Revised, with the same result"),
 }
@@ -38,7 +38,7 @@ _COUNTS: Final = {
         en="{count} {count|verdict|verdicts} changed",
     ),
     "kept": Text(
-        fr="{count} {count|entrée maintenue|entrées maintenues}",
+        fr="{count} {count|entrée gardée|entrées gardées}",
         en="{count} {count|entry|entries} kept as told",
     ),
 }

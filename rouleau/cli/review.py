@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import sys
-from pathlib import PurePath
 from typing import Annotated
 from urllib.parse import quote, urlencode
 
@@ -110,13 +109,12 @@ def recap_command(
     db: Database = None,
 ) -> None:
     """Tell the story so far, as Markdown, printable HTML or CSV."""
-    ending = PurePath(output).suffix.lower().removeprefix(".")
+    ending = paths.ending(output)
     with open_campaign(db, campaign, as_table=table) as principal:
         format_ = format_ or (ending if ending in recaps.MEDIA_TYPES else "md")
         chunks = recaps.recap(principal, format_, session, style)
         if output == paths.STANDARD:
             texts = codecs.iterdecode(chunks, "utf-8")
             sys.stdout.buffer.writelines(escaped(text).encode() for text in texts)
-        else:
-            paths.write(output, chunks, overwrite=force)
+        elif paths.write(output, chunks, overwrite=force):
             show(_WRITTEN.say(principal.language, file=output))

@@ -58,14 +58,13 @@ def roster_command(
     """Make or update characters from a spreadsheet, or write them to one."""
     if (export or blank) and (preview or worksheet):
         raise typer.BadParameter("--preview and --worksheet are for reading a file.")
-    if (export or blank) and file.lower().endswith((".ods", ".xls", ".tsv")):
+    if (export or blank) and paths.ending(file) in ("ods", "xls", "tsv"):
         raise typer.BadParameter("a roster is written as .csv or .xlsx.", param_hint="FILE")
     with open_campaign(db, campaign) as principal:
         if export or blank:
-            is_workbook = file.lower().endswith(".xlsx")
+            is_workbook = paths.ending(file) == "xlsx"
             written = export_roster(principal, "xlsx" if is_workbook else "csv", blank=blank)
-            paths.write(file, [written.content], overwrite=force)
-            if paths.is_plain_file(file):
+            if paths.write(file, [written.content], overwrite=force):
                 show((_BLANK if blank else _EXPORTED).say(principal.language, file=file))
             return
         imported = _import(principal, file, worksheet, preview, every_fault=not json)

@@ -71,7 +71,7 @@ def systems_command(
 
 def _described(system: str | None, type_: str | None) -> Json:
     """`GET /v1/systems`, or the part of it that was asked for."""
-    # The API is slow to import.
+    # Slow to import, and of use only with --json.
     from rouleau.application.queries.systems import describe_systems
 
     everything = describe_systems()

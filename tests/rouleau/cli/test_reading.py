@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 from pathlib import Path
@@ -136,6 +137,19 @@ def test_a_recap_for_the_table_keeps_the_secrets(ford):
     assert "Treachery" in ford("recap Ford")
     page = Path("Story.HTML").read_text("utf-8")
     assert ("<html" in page, "Mei" in page, "Treachery" in page) == (True, True, False)
+
+
+def test_a_compressed_file_has_the_format_of_its_inner_ending(ford):
+    ford("recap Ford -o story.html.gz")
+    ford("roster Ford cast.xlsx.gz --export")
+
+    assert b"<html" in gzip.decompress(Path("story.html.gz").read_bytes())
+    assert gzip.decompress(Path("cast.xlsx.gz").read_bytes()).startswith(b"PK")
+
+
+@pytest.mark.parametrize("line", ["recap Ford -o", "export Ford", "roster Ford --export"])
+def test_no_message_follows_what_is_written_to_standard_output(ford, line):
+    assert ford(line, "/dev/stdout") == ford(line, "-")
 
 
 def test_the_state_shows_each_encounter_and_what_is_prepared(ford):
