@@ -152,7 +152,7 @@ class Offers:
     def _pools(self, path: str) -> Options:
         system, sheet = self.form.system, self.picker.sheet(path, "character")
         gauges = system.gauges if sheet else system.campaign_gauges
-        counters = {f"counters.{name}": name for name in sheet["counters"]} if sheet else {}
+        counters = {f"counters.{name}": name for name in (sheet or {}).get("counters", ())}
         return {gauge.name: self.formatter(gauge.label) for gauge in gauges} | counters
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from starlette.responses import Response
 
 from domain.errors import NotFound
+from domain.language.names import name_key
 from rouleau.application.queries import charts, recaps, statistics, verifying
 from rouleau.server.streaming import download
 from rouleau.web.access import MEMBER_PATH
@@ -16,11 +17,8 @@ router = page_router(MEMBER_PATH)
 
 @router.get("/review")
 def review(visitor: Member) -> Response:
-    principal, session, character = (
-        visitor.principal,
-        visitor.number("session"),
-        visitor.text("character"),
-    )
+    principal = visitor.principal
+    session, character = visitor.number("session"), visitor.text("character")
     is_redrawn = "hx-request" in visitor.request.headers
     try:
         series = charts.series(principal, character, session)
@@ -42,12 +40,11 @@ def review(visitor: Member) -> Response:
 
 @router.get("/recap")
 def recap(visitor: Member) -> Response:
-    principal, session, format_ = (
-        visitor.principal,
-        visitor.number("session"),
-        visitor.text("format") or "md",
+    principal, session = visitor.principal, visitor.number("session")
+    format_, style = (
+        name_key(visitor.text("format") or "md"),
+        name_key(visitor.text("style") or "full"),
     )
-    style = visitor.text("style") or "full"
     chunks = recaps.recap(principal, format_, session, style)
     name = recaps.filename(principal, format_, session, style)
     response = download(chunks, recaps.MEDIA_TYPES[format_], name)

@@ -82,6 +82,13 @@ def test_a_form_holds_all_of_a_command(system, demo, reader):
         assert "Changez un champ ou un dé" in Html(answer.text).words, one["command"]
 
 
+def test_no_form_needs_more_of_an_npc_than_a_player_sees(new_game, reader):
+    player = reader(new_game().player("mei"))
+    types = rule_system("qin").commands
+    statuses = {player.get(f"/form/{type_}", character="bandit").status_code for type_ in types}
+    assert statuses == {200, 403, 422}
+
+
 def test_a_name_typed_twice_or_left_without_its_value_is_refused(new_game, reader):
     game = new_game()
     gm = reader(game)

@@ -223,3 +223,9 @@ def test_costly_requests_count_against_the_rate_limit(tmp_path, new_game):
         assert [gm.post(path).status_code for path in ("/verify", "/fork")] == [429, 429]
     assert (first.status_code, second.status_code) == (204, 429)
     assert "Too many commands" in second.text
+
+
+def test_a_recaps_format_and_style_may_be_in_any_case(new_game, reader):
+    answer = reader(new_game()).get("/recap", format="HTML", style="Story")
+    assert answer.headers["content-type"].startswith("text/html")
+    assert "content-disposition" not in answer.headers
