@@ -48,6 +48,7 @@ class Formatter:
 
     `name_of` gives a character's name from their id, or None if the reader knows of no such id.
     `no_break_spaces` is for pages, where French punctuation must not start a line.
+    `models` say which fields are free text. By default all commands do, which are slow to load.
     """
 
     def __init__(
@@ -62,7 +63,6 @@ class Formatter:
         self.language, self.system, self.name_of = language, system, name_of
         self._no_break_spaces = no_break_spaces and language == "fr"
         self._models = models
-        """Those whose fields it will be given, if not any command's: those are slow to load."""
         self._words = _fixed_words(system) if system else _SHARED_WORDS
 
     def __call__(self, text: Text, /, **values: object) -> str:

@@ -107,18 +107,18 @@ class Board:
     # Sheets
 
     @cached_property
-    def stages(self) -> list[tuple[Json | None, list[Band]]]:
+    def card_groups(self) -> list[tuple[Json | None, list[Band]]]:
         """The cards of the scene: under each of several encounters, and then under none."""
         parts: list[Json | None] = [*self.encounters, None] if self.encounters[1:] else [None]
-        staged = [card for card in self._cards if not self._is_off_stage(card.members[0])]
-        homes = [self.fighters.get(card.ids[0]) if parts[1:] else None for card in staged]
-        stages = [
+        in_scene = [card for card in self._cards if not self._is_off_stage(card.members[0])]
+        homes = [self.fighters.get(card.ids[0]) if parts[1:] else None for card in in_scene]
+        groups = [
             (part, cards)
             for part in parts
-            if (cards := [card for card, home in zip(staged, homes, strict=True) if home is part])
+            if (cards := [card for card, home in zip(in_scene, homes, strict=True) if home is part])
         ]
         own = self.visitor.own_characters
-        return sorted(stages, key=lambda stage: stage[1][0].ids[0] not in own)
+        return sorted(groups, key=lambda group: group[1][0].ids[0] not in own)
 
     @property
     def off_stage(self) -> list[Band]:

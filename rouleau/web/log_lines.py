@@ -10,6 +10,7 @@ from domain.history.records import HIDDEN
 from domain.json import Json
 from rouleau.application.queries import reading
 from rouleau.application.queries.reading import as_it_counts
+from rouleau.web.forms.dice import own_dice
 from rouleau.web.visitors import MemberVisitor
 
 _MOST_CHANGES = 3
@@ -53,8 +54,7 @@ class LogLine(NamedTuple):
 
     @property
     def has_own_dice(self) -> bool:
-        """Those named `k/name` were rolled for another entry."""
-        return any("/" not in name for name in self.now.get("dice", ()))
+        return bool(own_dice(self.now))
 
     @property
     def plan(self) -> Json:

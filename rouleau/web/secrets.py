@@ -25,17 +25,17 @@ _CHANGE = Text(fr="la nouvelle identité {who:de}", en="{who}'s new identity")
 
 
 class Secrets:
-    """`kept` is what `reading.secrets` says of that state."""
+    """`listed` is what `reading.secrets` says of that state."""
 
-    def __init__(self, kept: Json, state: Json, system: AnySystem, formatter: Formatter) -> None:
-        self._kept, self._state, self._system, self._say = kept, state, system, formatter
+    def __init__(self, listed: Json, state: Json, system: AnySystem, formatter: Formatter) -> None:
+        self._listed, self._state, self._system, self._say = listed, state, system, formatter
 
     def of(self, character: str) -> Json:
-        found: Json = self._kept["characters"].get(character, {})
+        found: Json = self._listed["characters"].get(character, {})
         return found
 
     def of_encounter(self, place: int) -> Json:
-        found: Json = self._kept["encounters"][place] if self._kept["encounters"] else {}
+        found: Json = self._listed["encounters"][place] if self._listed["encounters"] else {}
         return found
 
     def on_sheet(self, character: str) -> list[str]:

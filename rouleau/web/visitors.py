@@ -134,10 +134,8 @@ class MemberVisitor(Visitor):
     def secrets_in(self, state: Json, corrected: bool = False) -> Secrets:
         """What the table cannot see of that state. Anyone but a GM knows of none."""
         principal = self.principal
-        kept = (
-            reading.secrets(principal, state["seq"], corrected) if principal.is_gm else NO_SECRETS
-        )
-        return Secrets(kept, state, principal.system, self.formatter)
+        listed = reading.secrets(principal, state["seq"], corrected) if principal.is_gm else None
+        return Secrets(listed or NO_SECRETS, state, principal.system, self.formatter)
 
     @cached_property
     def own_characters(self) -> list[str]:

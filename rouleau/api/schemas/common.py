@@ -44,7 +44,7 @@ def redactable(schema: Json) -> Json:
     schema = {key: value for key, value in schema.items() if key != "required"}
     if "properties" in schema:
         fields = schema["properties"].items()
-        schema["properties"] = {name: blankable(redactable(field)) for name, field in fields}
+        schema["properties"] = {name: nullable_if_text(redactable(field)) for name, field in fields}
     if "anyOf" in schema:
         schema["anyOf"] = [redactable(choice) for choice in schema["anyOf"]]
     for key in ("items", "additionalProperties"):
@@ -53,5 +53,5 @@ def redactable(schema: Json) -> Json:
     return schema
 
 
-def blankable(schema: Json) -> Json:
+def nullable_if_text(schema: Json) -> Json:
     return {"anyOf": [schema, {"type": "null"}]} if schema.get("type") == "string" else schema

@@ -11,7 +11,7 @@ from rouleau.api.schemas.common import (
     SEQS,
     TEXT,
     any_of,
-    blankable,
+    nullable_if_text,
     redactable,
     schema_name,
 )
@@ -38,7 +38,10 @@ def _event(event: type[DomainEvent], another_follows: bool) -> Json:
     if another_follows:
         schema = _requiring_first_field(schema)
     own = {"entries": SEQS} if event is Revised else schema["properties"]
-    fields = {"type": TEXT | {"const": _type(event.topic)}, "character": blankable(TEXT)} | own
+    fields = {
+        "type": TEXT | {"const": _type(event.topic)},
+        "character": nullable_if_text(TEXT),
+    } | own
     return schema | {"properties": fields, "required": ["type", *schema.get("required", ())]}
 
 

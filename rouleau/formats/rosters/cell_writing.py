@@ -7,8 +7,8 @@ from typing import Any
 
 from domain.language.names import plain
 from domain.language.text import Language
+from rouleau.formats.rosters.cell_splitting import DICE, would_be_cut
 from rouleau.formats.rosters.cells import NOTE, QUANTITY
-from rouleau.formats.rosters.entries import DICE, would_be_cut
 from rouleau.formats.rosters.scalars import NOTHING, quoted, write_scalar, write_text
 from rouleau.formats.rosters.shapes import Shape
 

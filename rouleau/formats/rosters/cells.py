@@ -10,7 +10,7 @@ from domain.engine.fields import LONGEST_NAME, Malformed
 from domain.json import Json
 from domain.language.names import name_key, plain, printable
 from domain.language.text import Text
-from rouleau.formats.rosters.entries import (
+from rouleau.formats.rosters.cell_splitting import (
     AMOUNT,
     DICE,
     NUMBER,

@@ -29,8 +29,8 @@ class Place(NamedTuple):
     def coordinates(self) -> dict[str, str | int]:
         """As a spreadsheet shows them."""
         header = self.header and printable(self.header)
-        place = {"row": self.row + 1, "column": column_letters(self.column), "header": header}
-        return {**place, "worksheet": self.worksheet}  # type: ignore[dict-item]
+        row, column = self.row + 1, column_letters(self.column)
+        return {"row": row, "column": column, "header": header, "worksheet": self.worksheet}
 
     def saying(self, what: Phrase) -> Phrase:
         return _AT(**self.coordinates(), what=what)

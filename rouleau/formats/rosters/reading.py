@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
 
-from domain.engine.fields import LARGEST, MOST_CHARACTERS, Malformed
+from domain.engine.fields import MOST_CHARACTERS, Malformed
 from domain.engine.system import AnySystem
 from domain.errors import TooLarge
 from domain.json import Json
@@ -28,11 +28,10 @@ from rouleau.formats.rosters.places import Faults, Place
 from rouleau.formats.rosters.scalars import (
     NOTHING,
     flag,
-    is_ambiguous,
     is_blank,
+    is_count,
     read_number,
     read_text,
-    whole_number,
 )
 from rouleau.formats.rosters.shapes import Shape, maximum_of, roster_pools
 from rouleau.formats.spreadsheets.delimited import read_delimited
@@ -175,12 +174,6 @@ def read_roster(
     reader.faults.raise_any()
     del reader.roster.warnings[_MOST_WARNINGS:]
     return reader.roster
-
-
-def is_count(text: str) -> bool:
-    """Whether a cell could be a counter. One that is ambiguous is then refused."""
-    number = whole_number(text)
-    return is_ambiguous(text) if number is None else abs(number) <= LARGEST
 
 
 class _Reader:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any, Final
 
-from domain.engine.fields import Malformed
+from domain.engine.fields import LARGEST, Malformed
 from domain.language.labels import NO, YES
 from domain.language.names import plain, printable
 from domain.language.text import Language, Text
@@ -80,6 +80,12 @@ def whole_number(text: str) -> int | None:
 
 def is_ambiguous(text: str) -> bool:
     return _THOUSANDS_OR_DECIMALS.fullmatch(text) is not None
+
+
+def is_count(text: str) -> bool:
+    """Whether a cell could be a counter. One that is ambiguous is then refused."""
+    number = whole_number(text)
+    return is_ambiguous(text) if number is None else abs(number) <= LARGEST
 
 
 def read_number(text: str) -> int:

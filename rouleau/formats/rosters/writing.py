@@ -11,7 +11,7 @@ from domain.json import Json
 from domain.language.text import Language
 from rouleau.formats.rosters.cell_writing import write_cell
 from rouleau.formats.rosters.headers import CURRENT, headers_of
-from rouleau.formats.rosters.reading import is_count
+from rouleau.formats.rosters.scalars import is_count
 from rouleau.formats.rosters.shapes import Shape, roster_fields, roster_pools
 from rouleau.formats.spreadsheets.worksheet import Cell
 

@@ -56,10 +56,8 @@ class MenuItem(NamedTuple):
 def menu(visitor: Member) -> Response:
     """Every command, or those for one `character`, or for several at once."""
     ids, before = filled(visitor.data, "character"), visitor.number("before")
-    groups: dict[Text, list[MenuItem]] = {
-        title: []
-        for title in (_OF_CHARACTERS, _OF_THE_GM, _OF_THE_SCENE, _OF_THE_STORY, _OF_THE_PAST)
-    }
+    titles = (_OF_CHARACTERS, _OF_THE_GM, _OF_THE_SCENE, _OF_THE_STORY, _OF_THE_PAST)
+    groups: dict[Text, list[MenuItem]] = {title: [] for title in titles}
     for title, item in _menu_items(visitor, ids, before):
         groups[title].append(item)
     sheets = [visitor.state["characters"].get(id_, {"name": id_, "kind": None}) for id_ in ids]
@@ -94,14 +92,8 @@ def _menu_items(
             title = _OF_THE_STORY
         else:
             title = _OF_CHARACTERS if command.for_players else _OF_THE_GM
-        yield (
-            title,
-            MenuItem(
-                type_,
-                {"before": before}
-                | ({whom: ids[:1] if whom == "like" else ids} if whom and ids else {}),
-            ),
-        )
+        fields = {whom: ids[:1] if whom == "like" else ids} if whom and ids else {}
+        yield title, MenuItem(type_, {"before": before} | fields)
 
 
 @router.get("/form/{type}")
