@@ -138,8 +138,10 @@ class Character(Aggregate, Generic[S], frozen=True):
     @property
     def phrase(self) -> Name:
         unseen = self.hidden and (self.kind == "npc" or self.npc_until)
-        aliases = tuple(Name(self.id, one.name, one.secret) for one in self.aliases)
-        return Name(self.id, self.name, self.created if unseen else None, aliases)
+        name = Name(self.id, self.name, self.created if unseen else None)
+        if not self.aliases:
+            return name
+        return replace(name, aliases=tuple(Name(self.id, a.name, a.secret) for a in self.aliases))
 
     @property
     def hidden_changes(self) -> list[int]:

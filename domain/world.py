@@ -113,8 +113,14 @@ class World(Struct, Generic[S, C, E]):
 
     def apply(self, stream: str, event: DomainEvent) -> tuple[Any, Any]:
         """Folds one event in, and gives its aggregate before and after."""
+        events, id_ = (AggregateEvent(stream, event),), stream.removeprefix(CHARACTER)
+        # A shortcut for the most common case, since an undo folds thousands of events.
+        if id_ != stream and (was := self.characters.get(id_)):
+            now = project_character(was, events, self.initial)
+            _put(self.characters, id_, now)
+            return was, now
         was = self.get(stream)
-        now = projector_of(stream)(was, (AggregateEvent(stream, event),), self.initial)
+        now = projector_of(stream)(was, events, self.initial)
         if now is not was:
             self.put(stream, now)
         return was, now

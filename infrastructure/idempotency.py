@@ -20,8 +20,7 @@ _KEY = select(idempotency_keys.c.request_hash, idempotency_keys.c.seq).where(
 
 def bound_key(db: CampaignConnection, key_hash: str) -> tuple[str, int] | None:
     """The hash of the request that a key was first accepted with, and its entry's seq."""
-    rows = db.rows(_KEY, key_hash=key_hash)
-    return (rows[0].request_hash, rows[0].seq) if rows else None
+    return next(iter(db.on_driver(_KEY, {"key_hash": key_hash})), None)
 
 
 def bind_key(db: CampaignConnection, key_hash: str, request_hash: str, seq: int) -> None:

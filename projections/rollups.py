@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from eventsourcing.persistence import Tracking, TrackingRecorder
 from eventsourcing.projection import Projection
+from msgspec import Struct
 
 from domain.engine.events import DomainEvent
 from domain.engine.system import AnySystem
@@ -25,7 +26,7 @@ from projections.sheets.views import WorldView
 T = TypeVar("T")
 
 
-class Transition(NamedTuple):
+class Transition(Struct, frozen=True):
     """An event, with its aggregate before (`was`) and after it (`now`). Either may be None."""
 
     event: DomainEvent
@@ -33,7 +34,7 @@ class Transition(NamedTuple):
     now: Any
 
 
-class PlayedEntry(NamedTuple):
+class PlayedEntry(Struct, frozen=True):
     """An entry that counts, what its events did, and the world on either side of it."""
 
     current: CurrentEntry
@@ -64,7 +65,8 @@ def play_through(world: AnyWorld, entries: Iterable[CurrentEntry]) -> Iterator[P
         transitions = []
         for stored in current.outcome.events:
             event = stored.decode()
-            transitions.append(Transition(event, *world.apply(stored.stream, event)))
+            was, now = world.apply(stored.stream, event)
+            transitions.append(Transition(event, was, now))
         yield PlayedEntry(current, transitions, before, world)
 
 

@@ -32,7 +32,7 @@ _TOO_MANY = Text(
 )
 
 
-class Face(Struct, frozen=True):
+class Face(Struct, frozen=True, gc=False):
     """One rolled die, as an entry stores it."""
 
     sides: int

@@ -67,14 +67,16 @@ class Request(Model):
     for_players: ClassVar[bool] = False
 
     type: str
-    dice: dict[DiceName, Number | list[Number]] = {}
+    # A factory, since Pydantic would deep-copy a default for every command.
+    dice: dict[DiceName, Number | list[Number]] = Field(default_factory=dict)
     note: FreeText | None = None
     hidden: Flag = False
     force: Flag = False
     before: Seq | None = None
     on_conflict: Policy | None = None
     choices: dict[_SeqKey, Choice] = Field(
-        {}, description="By seq, what to do about that entry in place of `on_conflict`."
+        default_factory=dict,
+        description="By seq, what to do about that entry in place of `on_conflict`.",
     )
     nonce: Prose = ""
     if_seq: Seq | None = None

@@ -50,7 +50,7 @@ def stored_as(topic: str) -> Callable[[EventType], EventType]:
     return register
 
 
-class AggregateEvent(Struct, frozen=True):
+class AggregateEvent(Struct, frozen=True, gc=False):
     """A domain event on an aggregate's stream, as projectors and the library take it.
 
     The version is 0 until the event is saved, and in a history that is only being tried out.
@@ -61,7 +61,7 @@ class AggregateEvent(Struct, frozen=True):
     originator_version: int = 0
 
 
-class StoredEvent(Struct, frozen=True, omit_defaults=True):
+class StoredEvent(Struct, frozen=True, omit_defaults=True, gc=False):
     """A domain event as an entry holds it: its stream, its topic and its fields as JSON."""
 
     stream: str

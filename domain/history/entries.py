@@ -18,6 +18,7 @@ from domain.json import Json
 from domain.visibility.disclosures import (
     DISCLOSURE_EVENTS,
     Author,
+    DisclosureEvent,
     EntriesRevealed,
     NpcDisclosed,
     disclosure_events,
@@ -115,6 +116,9 @@ class Revised(DomainEvent, frozen=True):
     entries: tuple[RevisedEntry, ...]
 
 
+_ABOUT_THE_LOG = DISCLOSURE_EVENTS | {Revised.topic}
+
+
 class Redaction(Struct, frozen=True, omit_defaults=True):
     """By seq, the digest of each part as it was blanked, and the new pledges of hidden entries."""
 
@@ -157,8 +161,12 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     redaction: Redaction | None = None
 
     @property
+    def anchor(self) -> int:
+        return self.before or self.seq
+
+    @property
     def position(self) -> Position:
-        return Position.of(self.seq, self.before or self.seq)
+        return Position.of(self.seq, self.anchor)
 
     @property
     def is_play(self) -> bool:
@@ -172,12 +180,16 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     @cached_property
     def outcome(self) -> Outcome:
         own = {name: faces for name, faces in self.dice.items() if "/" not in name}
-        in_game = tuple(
+        in_game = [
             StoredEvent(event.stream, event.type, event.data)
             for event in self.events
-            if event.type not in DISCLOSURE_EVENTS and event.type != Revised.topic
-        )
-        return Outcome(self.command, own, self.result, self.session, self.text, in_game)
+            if event.type not in _ABOUT_THE_LOG
+        ]
+        return Outcome(self.command, own, self.result, self.session, self.text, tuple(in_game))
+
+    @cached_property
+    def disclosures(self) -> list[DisclosureEvent]:
+        return disclosure_events(self.events)
 
     @property
     def undid(self) -> list[int]:
@@ -192,13 +204,15 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     @property
     def revealed(self) -> list[int]:
         """The entries that it shows to the table."""
-        reveals = (one.decode() for one in self.events if one.type == EntriesRevealed.topic)
-        return [seq for one in reveals if isinstance(one, EntriesRevealed) for seq in one.entries]
+        seqs: list[int] = []
+        for event in self.disclosures:
+            seqs += event.entries if isinstance(event, EntriesRevealed) else ()
+        return seqs
 
     @property
     def disclosed(self) -> list[int]:
         """Those, and the entries that created the hidden NPCs whom it brings into view."""
-        if not (events := disclosure_events(self.events)):
+        if not (events := self.disclosures):
             return []
         return [*self.revealed, *(one.created for one in events if isinstance(one, NpcDisclosed))]
 

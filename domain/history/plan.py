@@ -90,7 +90,7 @@ class Plan:
 
     def undo(self, current: CurrentEntry) -> None:
         self.undone.append(current.seq)
-        self.add(Revision(current.seq, current.entry.position.anchor), current.outcome.events)
+        self.add(Revision(current.seq, current.entry.anchor), current.outcome.events)
 
     def revise(
         self, current: CurrentEntry, replayed: Replayed, views: RedactedViews, amended: bool
@@ -113,7 +113,7 @@ class Plan:
 
         revised = revised_outcome(replayed, views)
         dropped = {} if revised.waivers == current.waivers else current.waivers
-        revision = Revision(seq, current.entry.position.anchor, revised, amended, dropped)
+        revision = Revision(seq, current.entry.anchor, revised, amended, dropped)
         self.add(revision, was.events if current.is_effective else ())
 
     def add(self, revision: Revision, replaced: Iterable[StoredEvent]) -> None:

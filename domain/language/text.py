@@ -15,7 +15,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from domain.visibility.markers import GM_ONLY, Visibility
 
@@ -24,14 +26,14 @@ BLANK = "[…]"
 """What a redaction leaves of a text, in every language."""
 
 
-class Secret(NamedTuple):
+class Secret(Struct, frozen=True):
     """A value in a sentence that players read only when its visibility allows."""
 
     value: object
     visibility: Visibility = GM_ONLY
 
 
-class Name(NamedTuple):
+class Name(Struct, frozen=True, gc=False):
     """A character in a sentence. `visibility` is the entry that created them, if hidden.
 
     If they have `aliases`, the table reads the last one that is not concealed from it.
@@ -66,7 +68,7 @@ class Text:
         return Phrase(self, values).say(language)
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, frozen=True):
     """A template with its values, to be said in either language."""
 
     text: Text
@@ -75,81 +77,85 @@ class Phrase(NamedTuple):
     def say(self, language: Language, conceals: Conceals | None = None) -> str:
         """The sentence, or "" if the reader may not see it."""
         template = self.text.fr if language == "fr" else self.text.en
-        said = []
-        for optional, pieces in _parse(template):
-            segment = _fill(pieces, self.values, language, conceals)
-            if segment is not None:
-                said.append(segment)
-            elif not optional:
-                return ""
-        sentence = "".join(said)
+        sentence = ""
+        for segment in _parse(template):
+            said = segment.start
+            for slot in segment.slots:
+                if not (word := _say(self.values[slot.name], language, conceals)):
+                    if not segment.is_optional:
+                        return ""
+                    break
+                said += _inflected(word, slot, language) if slot.inflects else word
+                said += slot.then
+            else:
+                sentence += said
         # A title or a reason may bring its own closing mark.
-        twice = template.endswith(".") and sentence.endswith(("..", "?.", "!.", "…."))
+        twice = sentence[-2:] in _TWO_MARKS and template.endswith(".")
         return sentence[:-1] if twice else sentence
 
 
-class _Slot(NamedTuple):
+class _Slot(Struct, frozen=True):
+    """A place for a value, and the fixed words that follow it."""
+
     name: str
+    then: str
+    inflects: bool
     particle: str
-    forms: tuple[str, ...]
+    forms: list[str]
 
 
-_Pieces = tuple[str | _Slot, ...]
+class _Segment(Struct, frozen=True):
+    """A run of a template that is all inside square brackets, or all outside."""
+
+    is_optional: bool
+    start: str
+    slots: list[_Slot]
+
+
 _SLOT = re.compile(r"\{(\w+)(?::(de|que))?((?:\|[^|}]*){2})?\}")
 _ELIDES = re.compile("[aeiouàâäéèêëîïôöùûüœæ]", re.IGNORECASE)
+_CONCEALABLE = (Secret, Name)
+_TWO_MARKS = frozenset({"..", "?.", "!.", "…."})
 
 
 @cache
-def _parse(template: str) -> tuple[tuple[bool, _Pieces], ...]:
+def _parse(template: str) -> list[_Segment]:
     segments = []
-    for index, segment in enumerate(re.split(r"\[(.*?)\]", template)):
-        pieces: list[str | _Slot] = []
-        done = 0
-        for slot in _SLOT.finditer(segment):
-            forms = tuple((slot[3] or "").split("|")[1:])
-            pieces += [segment[done : slot.start()], _Slot(slot[1], slot[2] or "", forms)]
-            done = slot.end()
-        segments.append((index % 2 == 1, tuple(filter(None, [*pieces, segment[done:]]))))
-    return tuple(segments)
+    for index, text in enumerate(re.split(r"\[(.*?)\]", template)):
+        start, *rest = _SLOT.split(text)
+        slots = [
+            _Slot(name, then, bool(particle or forms), particle, (forms or "").split("|")[1:])
+            for name, particle, forms, then in zip(*[iter(rest)] * 4, strict=True)
+        ]
+        segments.append(_Segment(index % 2 == 1, start, slots))
+    return segments
 
 
-def _fill(
-    pieces: _Pieces, values: Mapping[str, object], language: Language, conceals: Conceals | None
-) -> str | None:
-    said = []
-    for piece in pieces:
-        if isinstance(piece, str):
-            said.append(piece)
-            continue
-        word = _say(values[piece.name], language, conceals)
-        if not word:
-            return None
-        if piece.forms:
-            singular = word.lstrip("−") in (("0", "1") if language == "fr" else ("1",))
-            word = piece.forms[0 if singular else 1]
-        elif piece.particle:
-            word = (
-                f"{piece.particle[:-1]}'" if _ELIDES.match(word) else f"{piece.particle} "
-            ) + word
-        said.append(word)
-    return "".join(said)
+def _inflected(word: str, slot: _Slot, language: Language) -> str:
+    if slot.forms:
+        singular = word.lstrip("−") in (("0", "1") if language == "fr" else ("1",))
+        return slot.forms[0 if singular else 1]
+    return f"{slot.particle[:-1]}'{word}" if _ELIDES.match(word) else f"{slot.particle} {word}"
 
 
 def _say(value: object, language: Language, conceals: Conceals | None) -> str:
     if type(value) is str:
         return value
-    if isinstance(value, int):
-        return str(value).replace("-", "−")
     if value is None:
         return ""
-    if isinstance(value, (Secret, Name)):
+    if type(value) is Phrase:
+        return value.say(language, conceals)
+    if isinstance(value, _CONCEALABLE):
         if conceals and value.visibility is not None and conceals(value):
             return ""
         if isinstance(value, Secret):
             return _say(value.value, language, conceals)
-        return value.as_known(conceals) if conceals else value.name
-    if isinstance(value, Phrase):
-        return value.say(language, conceals)
+        return value.as_known(conceals) if conceals and value.aliases else value.name
+    if isinstance(value, int):
+        return str(value).replace("-", "−")
+    # Fixed words and characters say themselves.
+    if phrase := getattr(value, "phrase", None):
+        return _say(phrase, language, conceals)
     if isinstance(value, Text):
         return value.say(language)
     if isinstance(value, (list, tuple)):
@@ -157,9 +163,7 @@ def _say(value: object, language: Language, conceals: Conceals | None) -> str:
         if len(words) < 2:
             return "".join(words)
         return f"{', '.join(words[:-1])} {'et' if language == 'fr' else 'and'} {words[-1]}"
-    # Fixed words and characters say themselves.
-    phrase = getattr(value, "phrase", None)
-    return str(value) if phrase is None else _say(phrase, language, conceals)
+    return str(value)
 
 
 def signed(number: int) -> str:

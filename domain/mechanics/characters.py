@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any
 
 import msgspec
+from msgspec.structs import replace
 from pydantic import BeforeValidator, Field
 
 from domain.character import (
@@ -165,5 +166,5 @@ def require_free(context: AnyContext, names: list[str], but: str | None = None) 
             continue
         for name in (one.name, one.known_as):
             if name and name_key(name) in wanted:
-                who = Secret(one.phrase._replace(name=name), GM_ONLY if one.aliases else None)
+                who = Secret(replace(one.phrase, name=name), GM_ONLY if one.aliases else None)
                 raise Refused(_NAME_TAKEN(who=who))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from msgspec.structs import replace
+
 from domain.character import Alias, AnyCharacter, AppearanceChanged
 from domain.engine.context import AnyActor
 from domain.errors import Invalid
@@ -70,4 +72,4 @@ def tell_names(actor: AnyActor, was: AnyCharacter) -> None:
         maybe_unknown = GM_ONLY if was.hidden else None
         context.tell(_DISGUISED(who=Secret(was, maybe_unknown), alias=now.known_as))
     elif was.known_as and not now.known_as:
-        context.tell(_UNMASKED(alias=was.phrase._replace(name=was.known_as), who=actor))
+        context.tell(_UNMASKED(alias=replace(was.phrase, name=was.known_as), who=actor))

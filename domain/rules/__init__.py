@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,10 @@ _A_SYSTEM = Text(fr="Système de règles", en="Rule system")
 
 
 def rule_system(name: str) -> AnySystem:
-    package = PACKAGES.get(name) or PACKAGES[find(_A_SYSTEM, name, PACKAGES)]
+    return _load(PACKAGES.get(name) or PACKAGES[find(_A_SYSTEM, name, PACKAGES)])
+
+
+@cache
+def _load(package: str) -> AnySystem:
     system: AnySystem = import_module(package).SYSTEM
     return system

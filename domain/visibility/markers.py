@@ -28,6 +28,9 @@ class Mark(Enum):
     """Holds a sheet's fields, which bear the marks that they have in a command."""
     VISIBILITY = auto()
 
+    # Enum's own is written in Python, and marks are looked up for every field of every view.
+    __hash__ = object.__hash__
+
 
 @dataclass(frozen=True)
 class Sensitive:

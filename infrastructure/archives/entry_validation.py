@@ -102,7 +102,7 @@ class EntryValidator:
         try:
             for text in (record.table, record.sealed):
                 _check_text(text)
-            self._anchors.append(entry.position.anchor if entry.is_play else 0)
+            self._anchors.append(entry.anchor if entry.is_play else 0)
             self._types.append(sys.intern(entry.type))
             self._check_heading(entry)
             self._check_versions(entry)

@@ -32,8 +32,11 @@ class Spool:
             self._file.write(value)
         except OSError as error:
             raise Unavailable(_NO_ROOM(cause=error.strerror)) from error
-        self._starts[seq - 1 : seq] = array("q", [self._end])
-        self._sizes[seq - 1 : seq] = array("q", [len(value)])
+        if seq > len(self._starts):
+            self._starts.append(self._end)
+            self._sizes.append(len(value))
+        else:
+            self._starts[seq - 1], self._sizes[seq - 1] = self._end, len(value)
         self._end += len(value)
 
     def __getitem__(self, seq: int) -> bytes:

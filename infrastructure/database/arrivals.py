@@ -7,7 +7,7 @@ in `campaigns` comes, last. Until then a row in `arrivals` says that they may ha
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from sqlalchemy import ColumnElement, Connection, Delete, delete, insert, select, tuple_, update
@@ -52,9 +52,8 @@ class Arrival:
         # A commit would make its checkpoint before the lock is let go.
         self._sqlite.execute("PRAGMA wal_autocheckpoint=0").close()
         for step in steps:
-            with _then_resting():
+            with _then_resting(meanwhile=self._checkpoint):
                 self._copy_step(step)
-                self._sqlite.execute("PRAGMA main.wal_checkpoint(PASSIVE)").close()
 
     def complete(self, connection: Connection) -> None:
         _require_row(connection.execute(delete(arrivals).where(*self._while_alive())).rowcount)
@@ -66,6 +65,9 @@ class Arrival:
             for table, *rowids in step:
                 rows = f"SELECT * FROM temp.{table} WHERE rowid BETWEEN ? AND ?"
                 self._sqlite.execute(f"INSERT INTO main.{table} {rows}", rowids)
+
+    def _checkpoint(self) -> None:
+        self._sqlite.execute("PRAGMA main.wal_checkpoint(PASSIVE)").close()
 
     def _while_alive(self) -> tuple[ColumnElement[bool], ...]:
         return arrivals.c.campaign == self._campaign, arrivals.c.at != _GIVEN_UP
@@ -130,8 +132,10 @@ def _require_row(count: int) -> None:
 
 
 @contextmanager
-def _then_resting() -> Iterator[None]:
+def _then_resting(meanwhile: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Another process only tries the lock now and then, so it must often be free."""
     started = time.monotonic()
     yield
-    time.sleep(min((time.monotonic() - started) / 2, 0.05))
+    freed = time.monotonic()
+    meanwhile()
+    time.sleep(max(0, freed + min((freed - started) / 2, 0.05) - time.monotonic()))

@@ -25,15 +25,16 @@ class Batch:
         self._rows: defaultdict[Table, list[Json]] = defaultdict(list)
         self._size = 0
 
-    def add(self, table: Table, row: Json) -> None:
-        """`row` has every column."""
+    def add(self, table: Table, row: Json) -> bool:
+        """`row` has every column. Says whether the batch is now full."""
         self._rows[table].append(row)
         self._size += _ROW_OVERHEAD + text_length(row.values())
-        if self._size > _LARGEST_BATCH:
-            self.flush(None, {})
+        return self._size > _LARGEST_BATCH
 
     def flush(self, then: str | None, values: Json) -> None:
         """`then` is SQL to send along, which must not read the new rows."""
+        if not (self._rows or then):
+            return
         waiting, is_huge = self._rows, self._size > HUGE_ROW
         self._rows, self._size = defaultdict(list), 0
         if is_huge and self._connection.dialect.name != "sqlite":
@@ -45,7 +46,7 @@ class Batch:
                 run_on_driver(self._connection, _plain_insert(schema, table), *rows)
             if then:
                 run_on_driver(self._connection, _in_schema(schema, then), values)
-        elif waiting or then:
+        else:
             values |= {t.name: msgspec.json.encode(rows).decode() for t, rows in waiting.items()}
             run_on_driver(self._connection, _in_one_trip(frozenset(waiting), then), values)
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Executable, Result, Table, delete
+from sqlalchemy import ClauseElement, Connection, Executable, Result, Table, delete
 
 from domain.json import Json
 from infrastructure.database.batch import Batch
+from infrastructure.database.driver import run_on_driver
 from infrastructure.database.paging import PAGE, PagedSelect, pages
 
 __all__ = ["PAGE", "CampaignConnection", "pages"]
@@ -25,8 +26,10 @@ class CampaignConnection:
         self.before_each_query: Callable[[], None] | None = None
 
     def add(self, table: Table, row: Json) -> None:
-        """The row is sent before the next statement, or by `flush`."""
-        self._attempt(self._batch.add, table, row | {"campaign": self.campaign})
+        """The row is sent before the next statement, or by `flush`. It becomes the batch's own."""
+        row["campaign"] = self.campaign
+        if self._batch.add(table, row):
+            self.flush()
 
     def flush(self, then: str | None = None, **values: object) -> None:
         self._attempt(self._batch.flush, then, values)
@@ -39,6 +42,12 @@ class CampaignConnection:
         """The statement may use the parameter `campaign`."""
         result = self.run(statement, {"campaign": self.campaign, **values})
         return list(self._attempt(result.all))
+
+    def on_driver(self, statement: ClauseElement, *rows: Json) -> list[Any]:
+        """As `rows`, and several times quicker, within the limits of `run_on_driver`."""
+        self.flush()
+        with_campaign = ({"campaign": self.campaign} | row for row in rows)
+        return self._attempt(run_on_driver, self._connection, statement, *with_campaign)
 
     def first_page(self, query: PagedSelect, **values: object) -> list[Any]:
         self.flush()

@@ -6,8 +6,8 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, NullPool, event, exc
 
@@ -32,7 +32,13 @@ _MIGRATED = Text(
     en="The database has moved to schema {found}, and this Rouleau is for {expected}: "
     "restart it, in its latest release.",
 )
-_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+_OUTAGES = (
+    sqlite3.OperationalError,
+    exc.OperationalError,
+    exc.InterfaceError,
+    exc.InternalError,
+    exc.TimeoutError,
+)
 _REVISION = "SELECT version_num FROM alembic_version"
 
 
@@ -42,8 +48,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.revision: str | None = None
         """The schema that `migrate` left. Nothing is written once another has replaced it."""
-        # SQLite has one writer at a time: queueing here is fair, and its busy handler is not.
-        self._write_lock = threading.Lock()
+        self._write_lock = _WriteLock()
         self._purger: Purger | None = None
         if self.is_sqlite:
             try:
@@ -56,15 +61,16 @@ class Database:
                 self.url, TIMEOUT, pool_size=8, max_overflow=-1, pool_use_lifo=True
             )
             event.listen(self._stager, "connect", lambda new, _: put_views_in_front(new))
-            self._purger = Purger(self.url, self._write_lock)
+            self._purger = Purger(self.url, self._write_lock.lock)
         else:
             self._writer = self._reader = self._stager = postgresql_engine(self.url, TIMEOUT)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, durable once the block ends."""
-        lock = self._sole_writer() if self.is_sqlite else nullcontext()
-        with lock, _outages(), self._writer.connect() as connection:
+        lock = self._write_lock if self.is_sqlite else nullcontext()
+        with lock, _outages, self._writer.connect() as connection:
+            connection.begin()
             self._begin_writing(connection)
             yield connection
             connection.commit()
@@ -72,31 +78,33 @@ class Database:
     @contextmanager
     def stage(self) -> Iterator[Stage]:
         """For SQLite: a transaction on one campaign, which locks nothing until its `commit`."""
-        with _outages(), self._stager.connect() as connection:
-            connection.begin()
-            self._begin_on_sqlite(connection, "BEGIN")
-            yield Stage(connection, partial(self.writing_on, connection))
+        try:
+            with _outages, self._stager.connect() as connection:
+                yield Stage(connection, self.writing_on)
+        except Unavailable:
+            # A missing table or column is no outage if a newer release took it away.
+            self.ping()
+            raise
 
     @contextmanager
     def scratch(self) -> Iterator[Connection]:
         """For SQLite: a connection of its own, whose temporary tables go when the block ends."""
         engine = sqlite_engine(self.url, TIMEOUT, poolclass=NullPool)
-        with _outages(), engine.connect() as connection:
+        with _outages, engine.connect() as connection:
             yield connection
 
     @contextmanager
     def writing_on(self, connection: Connection) -> Iterator[None]:
         """As `write`, on a connection to SQLite that has temporary tables to copy."""
-        sqlite = driver_of(connection)
-        with self._sole_writer(), _outages(), sqlite:
-            self._begin_on_sqlite(connection, "BEGIN IMMEDIATE")
+        with self._write_lock, _outages, driver_of(connection):
+            self._begin_writing(connection)
             yield
 
     @contextmanager
     def read(self, *, consistent: bool = False) -> Iterator[Connection]:
         """`consistent` makes every statement see the same moment."""
         try:
-            with _outages(), self._reader.connect() as connection:
+            with _outages, self._reader.connect() as connection:
                 if consistent:
                     begin = "BEGIN" if self.is_sqlite else _begin("REPEATABLE READ")
                     connection.exec_driver_sql(begin)
@@ -108,7 +116,7 @@ class Database:
             raise
 
     def ping(self) -> None:
-        with _outages(), self._reader.connect() as connection:
+        with _outages, self._reader.connect() as connection:
             self._require_revision(connection.exec_driver_sql(_REVISION).scalar())
 
     def purge(self) -> bool:
@@ -133,35 +141,34 @@ class Database:
         self._writer.dispose()
 
     def _begin_writing(self, connection: Connection) -> None:
-        # Writers take turns on their campaign's row, and must then see what the last one wrote.
-        begin = "BEGIN IMMEDIATE" if self.is_sqlite else _begin("READ COMMITTED")
-        if self.revision is None:
-            connection.exec_driver_sql(begin)
-        elif self.is_sqlite:
-            connection.exec_driver_sql(begin)
-            self._require_revision(_last_value(connection, _REVISION))
+        if self.is_sqlite:
+            sqlite = driver_of(connection)
+            sqlite.execute("BEGIN IMMEDIATE")
+            found = sqlite.execute(_REVISION).fetchall() if self.revision else []
         else:
-            # Reading that table also keeps a migration waiting until this transaction ends.
-            self._require_revision(_last_value(connection, f"{begin}; {_REVISION}"))
-
-    def _begin_on_sqlite(self, connection: Connection, begin: str) -> None:
-        sqlite = driver_of(connection)
-        sqlite.execute(begin)
-        found = sqlite.execute(_REVISION).fetchall()
+            # Writers take turns on their campaign's row, and must then see what the last one wrote.
+            # Reading the revision also keeps a migration waiting until this transaction ends.
+            asked = _REVISION if self.revision else "SELECT NULL"
+            found = _last_result(connection, f"{_begin('READ COMMITTED')}; {asked}")
         self._require_revision(found[0][0] if found else None)
 
     def _require_revision(self, found: str | None) -> None:
         if self.revision and found != self.revision:
             raise Unavailable(_MIGRATED(found=found or "?", expected=self.revision))
 
-    @contextmanager
-    def _sole_writer(self) -> Iterator[None]:
-        if not self._write_lock.acquire(timeout=TIMEOUT):
+
+class _WriteLock:
+    """SQLite has one writer at a time: queueing here is fair, and its busy handler is not."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+
+    def __enter__(self) -> None:
+        if not self.lock.acquire(timeout=TIMEOUT):
             raise Unavailable(_DOWN(cause="database is locked"))
-        try:
-            yield
-        finally:
-            self._write_lock.release()
+
+    def __exit__(self, *_: object) -> None:
+        self.lock.release()
 
 
 def _begin(isolation: str) -> str:
@@ -169,36 +176,32 @@ def _begin(isolation: str) -> str:
     return f"BEGIN ISOLATION LEVEL {isolation}; SET LOCAL lock_timeout = {TIMEOUT * 1000}"
 
 
-def _last_value(connection: Connection, statements: str) -> str | None:
+def _last_result(connection: Connection, statements: str) -> list[Any]:
     """Through the driver, since SQLAlchemy reads only the first result of several."""
-    driver = connection.dialect.loaded_dbapi
-    if not connection.in_transaction():
-        connection.begin()
-    cursor = connection.connection.cursor()
+    driver, cursor = connection.dialect.loaded_dbapi, connection.connection.cursor()
     try:
         cursor.execute(statements)
         while cursor.description is None:
             cursor.nextset()
-        rows = cursor.fetchall()
+        return list(cursor.fetchall())
     except driver.Error as error:
         connection.invalidate(error)
         raise exc.DBAPIError.instance(statements, None, error, driver.Error) from error
-    return str(rows[0][0]) if rows else None
 
 
-@contextmanager
-def _outages() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
-            raise
-        raise Unavailable(_DOWN(cause=str(error))) from error
-    except exc.SQLAlchemyError as error:
-        cause = getattr(error, "orig", None)
+class _Outages:
+    """Turns the errors that are no bug of ours into `Unavailable`."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        cause = getattr(error, "orig", error)
         # The bare class is SQLite's word for a file that is damaged, or no database.
-        if not isinstance(error, _OUTAGES) and type(cause) is not sqlite3.DatabaseError:
-            raise
-        # PostgreSQL's messages name hosts and users: they stay in the chained cause, for logs.
-        said = str(cause) if isinstance(cause, sqlite3.Error) else None
-        raise Unavailable(_DOWN(cause=said)) from error
+        if isinstance(error, _OUTAGES) or type(cause) is sqlite3.DatabaseError:
+            # PostgreSQL's messages name hosts and users: they stay in the chained cause, for logs.
+            said = str(cause) if isinstance(cause, sqlite3.Error) else None
+            raise Unavailable(_DOWN(cause=said)) from error
+
+
+_outages = _Outages()

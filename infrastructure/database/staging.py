@@ -19,7 +19,9 @@ from infrastructure.database.batch import SCHEMA
 from infrastructure.database.schema import HISTORY, campaigns, metadata
 
 _STAGED = (*HISTORY, campaigns)
-_CAMPAIGN = f"SELECT {', '.join(campaigns.columns.keys())} FROM main.campaigns WHERE id = ?"
+_IS_UNCHANGED = "SELECT 1 FROM main.campaigns WHERE " + " AND ".join(
+    f"{column.name} IS ?" for column in campaigns.columns
+)
 _WHICH_HOLD_ROWS = "SELECT " + ", ".join(
     f"EXISTS (SELECT 1 FROM added_{one.name}) OR EXISTS (SELECT 1 FROM removed_{one.name})"
     for one in _STAGED
@@ -36,11 +38,15 @@ class Stage:
     """One transaction on a staging connection. `write_lock` begins the one that commits it."""
 
     def __init__(
-        self, connection: Connection, write_lock: Callable[[], AbstractContextManager[object]]
+        self,
+        connection: Connection,
+        write_lock: Callable[[Connection], AbstractContextManager[object]],
     ) -> None:
         self.connection, self._write_lock = connection, write_lock
         self._sqlite = driver_of(connection)
         self._changes = self._sqlite.total_changes
+        connection.begin()
+        self._sqlite.execute("BEGIN")
 
     @property
     def holds_rows(self) -> bool:
@@ -58,8 +64,8 @@ class Stage:
             if is_large:
                 # Done by `_close`, once the lock is free.
                 run("PRAGMA wal_autocheckpoint=0").close()
-            with self._write_lock():
-                if run(_CAMPAIGN, campaign[:1]).fetchall() != [tuple(campaign)]:
+            with self._write_lock(self.connection):
+                if not run(_IS_UNCHANGED, campaign).fetchall():
                     raise Overtaken
                 for table in tables:
                     name, key = table.name, _key_of(table)

@@ -85,8 +85,9 @@ class EntryRecorder(ApplicationRecorder):
 
     def insert_record(self, record: Record) -> None:
         """For an entry that is already sealed, as in an archive."""
-        self.db.add(events, {column.name: one for column, one in zip(RECORD, record, strict=True)})
-        self.db.last = record.seq
+        seq, table, sealed, hash_ = record
+        self.db.add(events, {"seq": seq, "table_part": table, "sealed_part": sealed, "hash": hash_})
+        self.db.last = seq
         self.inserted_bytes += record.size
 
     def rewrite_records(self, records: Iterable[Record], added_bytes: int) -> None:
@@ -103,8 +104,8 @@ class EntryRecorder(ApplicationRecorder):
         self.inserted_bytes += added_bytes
 
     def last_version(self, stream: str) -> int:
-        found = self.db.rows(_LAST_ON_STREAM, stream=stream)
-        return int(found[0].version) if found else 0
+        found = self.db.on_driver(_LAST_ON_STREAM, {"stream": stream})
+        return int(found[0][1]) if found else 0
 
     def select_events(
         self,

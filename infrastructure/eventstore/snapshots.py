@@ -54,9 +54,11 @@ _CORRECTED = (
     .order_by(corrected_snapshots.c.position.desc())
     .limit(1)
 )
-_CORRECT = update(corrected_snapshots).where(
-    corrected_snapshots.c.campaign == bindparam("of_campaign"),
-    corrected_snapshots.c.position == bindparam("of_position"),
+_CORRECT = (
+    update(corrected_snapshots)
+    .where(corrected_snapshots.c.campaign == bindparam("of_campaign"))
+    .where(corrected_snapshots.c.position == bindparam("of_position"))
+    .values(manifest=bindparam("manifest"))
 )
 
 
@@ -171,7 +173,7 @@ class SnapshotStore(TrackedView, SnapshotView):
         if list(refs.items()) == list(was.items()):
             return False
         key = {"of_campaign": self.db.campaign, "of_position": position}
-        self.db.run(_CORRECT, key | {"manifest": self._write_manifest(refs)})
+        self.db.on_driver(_CORRECT, key | {"manifest": self._write_manifest(refs)})
         return True
 
     def clear(self) -> None:
@@ -181,7 +183,7 @@ class SnapshotStore(TrackedView, SnapshotView):
             self.db.delete(table)
 
     def _corrected_before(self, position: int) -> tuple[int, str]:
-        for found, manifest in self.db.rows(_CORRECTED, position=position):
+        for found, manifest in self.db.on_driver(_CORRECTED, {"position": position}):
             return found, manifest
         raise Unavailable(NEEDS_REBUILD())
 

@@ -60,19 +60,27 @@ _STANDINGS = PagedSelect(
         log.c.standing.is_not(None),
     )
 )
-_ANCHORED = select(log.c.seq, log.c.anchor, log.c.is_play).where(
+_ANCHORED = select(log.c.seq, log.c.anchor).where(
     log.c.campaign == bindparam("campaign"),
     log.c.anchor > bindparam("after"),
     log.c.anchor <= bindparam("upto"),
 )
-_POSITIONS = union_all(
-    _ANCHORED.where(log.c.anchor < log.c.seq),
-    _ANCHORED.where(
-        log.c.anchor == log.c.seq, log.c.seq > bindparam("after"), log.c.seq <= bindparam("upto")
-    ),
-)
-_UPDATE = update(log).where(
-    log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
+_POSITIONS = {
+    play_only: union_all(
+        anchored.where(log.c.anchor < log.c.seq),
+        anchored.where(
+            log.c.anchor == log.c.seq,
+            log.c.seq > bindparam("after"),
+            log.c.seq <= bindparam("upto"),
+        ),
+    )
+    for play_only, anchored in {False: _ANCHORED, True: _ANCHORED.where(log.c.is_play)}.items()
+}
+_CHANGING = "status undone_by session encounter audience listeners words table_words standing"
+_UPDATE = (
+    update(log)
+    .where(log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq"))
+    .values({name: bindparam(name) for name in _CHANGING.split()})
 )
 _THAT_STREAM = [
     streams.c[name] == bindparam(f"of_{name}") for name in ("campaign", "stream", "seq")
@@ -96,7 +104,7 @@ class AuditLog(TrackedView, AuditLogView):
         entry = indexed.current.entry
         fixed = {
             "seq": entry.seq,
-            "anchor": entry.position.anchor,
+            "anchor": entry.anchor,
             "type": entry.type,
             "is_play": entry.is_play,
             "author": entry.by.id,
@@ -121,7 +129,7 @@ class AuditLog(TrackedView, AuditLogView):
                     self._add_stream(now.current.seq, stream, public, None)
                 elif was.streams[stream] != public:
                     self.db.run(_UPDATE_STREAM, key | {"of_stream": stream, "public": public})
-        self.db.run(_UPDATE, rows)
+        self.db.on_driver(_UPDATE, *rows)
 
     def clear(self) -> None:
         super().clear()
@@ -157,8 +165,8 @@ class AuditLog(TrackedView, AuditLogView):
     ) -> Iterator[CurrentEntry]:
         upto = self.last if upto is None else upto
         for start in range(after, upto, PAGE):
-            rows = self.db.rows(_POSITIONS, after=start, upto=min(start + PAGE, upto))
-            anchors = sorted((seq, at) for seq, at, is_play in rows if is_play or not play_only)
+            span = {"after": start, "upto": min(start + PAGE, upto)}
+            anchors = sorted(self.db.on_driver(_POSITIONS[play_only], span))
             in_place = self.each([seq for seq, at in anchors if at == seq])
             if slipped := self.get([seq for seq, at in anchors if at != seq]):
                 yield from merge(sorted(slipped, key=_position), in_place, key=_position)

@@ -78,7 +78,7 @@ class RollupStore(TrackedView, RollupView):
 
     def _delete(self, block: Json) -> None:
         for statement in _DELETES:
-            self.db.run(statement, block | {"campaign": self.db.campaign})
+            self.db.on_driver(statement, block)
 
 
 def blocks_withholding(db: CampaignConnection, seq: int) -> list[int]:

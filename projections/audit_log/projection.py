@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from eventsourcing.persistence import Tracking, TrackingRecorder
 from eventsourcing.projection import Projection
+from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.character import CHARACTER
@@ -22,7 +22,7 @@ from projections.audit_log.views import listeners
 _AT_ONCE = 200
 
 
-class IndexedEntry(NamedTuple):
+class IndexedEntry(Struct, frozen=True):
     """`streams` are those that it touches or names, each with whether the table can tell."""
 
     current: CurrentEntry
@@ -67,8 +67,9 @@ class AuditLogProjection(Projection[AuditLogView]):
 
     def process_event(self, current: CurrentEntry, tracking: Tracking) -> None:
         self.view.insert(self._index(current))
-        self.altered.add(current.entry.position.anchor)
-        self._update_earlier(current.entry)
+        self.altered.add(current.entry.anchor)
+        if current.entry.revisions or current.entry.revealed:
+            self._update_earlier(current.entry)
         self._mark_upheld(current)
         self.view.insert_tracking(tracking)
 
@@ -84,7 +85,7 @@ class AuditLogProjection(Projection[AuditLogView]):
                     standing = replace(was.standing, revealed=True)
                     rulings.append(replace(was, standing=standing))
                 changes.append((self._index(was), self._index(replace(was, standing=standing))))
-                self.altered.add(was.entry.position.anchor)
+                self.altered.add(was.entry.anchor)
             self.view.update(changes)
             for ruling in rulings:
                 self._mark_upheld(ruling)
@@ -109,14 +110,8 @@ class AuditLogProjection(Projection[AuditLogView]):
             views.append(table_view(current, revised))
         command = self.system.commands.get(entry.type)
         free_text = free_text_fields(command) if command else ()
-
-        def words(texts: list[str], fields: Json) -> str:
-            told = " ".join(dict.fromkeys(texts))
-            untold = [text for name in free_text if (text := fields.get(name) or "") not in told]
-            return " ".join([told, *untold, entry.by.name])
-
-        whole = words([entry.text, outcome.text], outcome.command)
-        open_ = words([view["text"] for view in views], views[-1]["command"])
+        whole = _words(entry, entry.text, outcome.text, outcome.command, free_text)
+        open_ = _words(entry, views[0]["text"], views[-1]["text"], views[-1]["command"], free_text)
         whole_plain = plain(whole)
 
         shown: set[str] = set()
@@ -131,6 +126,15 @@ class AuditLogProjection(Projection[AuditLogView]):
                 streams[CHARACTER + id_] = True
         table_plain = whole_plain if open_ == whole else plain(open_)
         return IndexedEntry(current, whole_plain, table_plain, streams, heard_by)
+
+
+def _words(entry: Entry, first: str, latest: str, command: Json, free_text: Iterable[str]) -> str:
+    """Its sentence as first told and as it counts, any text that they leave out, and its author."""
+    words = told = first if first == latest else f"{first} {latest}"
+    for name in free_text:
+        if (text := command.get(name)) and text not in told:
+            words += f" {text}"
+    return f"{words} {entry.by.name}"
 
 
 def _characters_shown(view: Json) -> Iterator[str]:

@@ -42,7 +42,7 @@ def table_fields(view: WorldView) -> Json:
     return system.campaign_view(view.world) | ({"encounter": encounter} if encounter else {})
 
 
-class _Sheets(NamedTuple):
+class _Sheets(msgspec.Struct, frozen=True):
     gm: Json
     table: Json
 
@@ -132,10 +132,10 @@ def _touched(played: PlayedEntry) -> list[str]:
     if was.house_rules is not now.house_rules:
         return [*table, *played.after.characters]
     ids, is_new_round = dict.fromkeys(table), False
-    for event, old, new in played.transitions:
-        is_new_round |= isinstance(event, RoundStarted)
-        if new is not old and isinstance(new, Character):
-            ids[new.id] = None
+    for one in played.transitions:
+        is_new_round |= isinstance(one.event, RoundStarted)
+        if one.now is not one.was and isinstance(one.now, Character):
+            ids[one.now.id] = None
     if is_new_round:
         # Their conditions may have a round less to run.
         ids |= {id_: None for id_, one in played.after.characters.items() if one.conditions}

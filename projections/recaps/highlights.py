@@ -99,7 +99,7 @@ class Highlights:
     def _note_falls(self, played: PlayedEntry, fight: _Fight | None) -> bool:
         """Whether someone fell or died, but for a fight's NPCs, who are told together."""
         before, after = (self._view._replace(world=one) for one in (played.before, played.after))
-        touched = {was.id: None for _, was, _ in played.transitions if isinstance(was, Character)}
+        touched = {one.was.id: None for one in played.transitions if isinstance(one.was, Character)}
         is_down, tells = self._view.system.is_down, False
         for id_ in touched:
             was, now = before.world.characters.get(id_), after.world.characters[id_]

@@ -45,12 +45,12 @@ def _add(sessions: Sessions, played: PlayedEntry, seen: bool) -> None:
     """The state tells everyone where a session starts and ends, but not its title."""
     entry, outcome = played.current.entry, played.current.outcome
     title = None
-    for event, _, _ in played.transitions:
-        if isinstance(event, SessionStarted):
-            sessions.setdefault(event.number, Session()).first = entry.position.anchor
+    for transition in played.transitions:
+        if isinstance(event := transition.event, SessionStarted):
+            sessions.setdefault(event.number, Session()).first = entry.anchor
             title = event.title
         elif isinstance(event, SessionEnded):
-            sessions.setdefault(event.number, Session()).last = entry.position.anchor
+            sessions.setdefault(event.number, Session()).last = entry.anchor
             title = outcome.command.get("title")
     if seen and outcome.session:
         # An entry that was slipped in bears the time of a later day.

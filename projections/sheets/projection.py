@@ -7,20 +7,19 @@ snapshots are the effective history as it stands today, and a change to the past
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import NamedTuple
 
 from eventsourcing.persistence import Tracking, TrackingRecorder
 from eventsourcing.projection import Projection
+from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.history.entries import CurrentEntry, Entry
 from domain.history.snapshot import Snapshot, block_of, block_start
-from domain.visibility.disclosures import disclosure_events
 from domain.world import AnyWorld
 from projections.audit_log.projection import AuditLogView
 
 
-class SavedEntry(NamedTuple):
+class SavedEntry(Struct, frozen=True):
     """An entry to project. `world` is the state after it, if deciding it has just given that."""
 
     current: CurrentEntry
@@ -76,7 +75,7 @@ class SheetsProjection(Projection[SnapshotView]):
             if aggregate := world.get(stream):
                 world.put(stream, replace(aggregate, version=version))
 
-        disclosures = self.present.disclosures.after(disclosure_events(entry.events))
+        disclosures = self.present.disclosures.after(entry.disclosures)
         self.present = Snapshot(entry.seq, saved.current.hash, world, disclosures)
         if entry.seq == block_start(entry.seq):
             self.view.insert_whole(self.present)

@@ -69,17 +69,13 @@ class WorldView(NamedTuple):
 
     def sheet(self, character: AnyCharacter) -> Json:
         character = self.as_known(character)
-        levels = {
-            name: held.open_level if self.hides(held.secret) else held.level
-            for name, held in character.conditions.items()
-        }
+        conditions, durations = self._conditions(character)
         sheet: Json = {
             "id": character.id,
             "name": character.name,
             "kind": character.kind,
-            "conditions": {name: level for name, level in levels.items() if level},
+            "conditions": conditions,
         }
-        durations = self._durations(character)
         if self.disclosures and character.kind == "npc":
             retired = character.retired and not self.hides(character.retirement_secret)
             dead = (retired and character.dead) or self.system.is_known_dead(character, self)
@@ -99,17 +95,19 @@ class WorldView(NamedTuple):
         }
         if not self.disclosures:
             shared |= {"gm_notes": character.gm_notes, "known_as": character.known_as}
-        return sheet | shared | own | {"dead": character.dead or own.get("dead", False)}
+        return {**sheet, **shared, **own, "dead": character.dead or own.get("dead", False)}
 
-    def _durations(self, character: AnyCharacter) -> dict[str, int]:
-        """The rounds that each condition has left after this one, for those that have an end."""
-        durations = {}
+    def _conditions(self, character: AnyCharacter) -> tuple[dict[str, int], dict[str, int]]:
+        """Their levels and, for those that have an end, the rounds left after this one."""
+        levels, durations = {}, {}
         for name, held in character.conditions.items():
+            if level := held.open_level if self.hides(held.secret) else held.level:
+                levels[name] = level
             seen = [dose for dose in (held, *held.longer_doses) if not self.hides(dose.secret)]
             # The last dose is the longest, and the condition stays until it runs out.
             if seen and (last_round := seen[-1].last_round) is not None:
                 durations[name] = max(0, last_round - self.world.round_of(character.id))
-        return durations
+        return levels, durations
 
     def game(self, only: Iterable[str] | None = None) -> Json:
         """The state, less the lists that hold seqs. It may keep to the sheets of `only` some."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.campaign import Campaign, FormulaRolled
 from domain.character import Blow, BlowSettled, Character, CheckRolled
@@ -20,7 +22,7 @@ MOST_SIDES = 100
 """Larger dice are never rolled often enough for their faces to be worth counting."""
 
 
-class _Flow(NamedTuple):
+class _Flow(Struct, frozen=True):
     """A gauge going up or down, at that index among the entry's events."""
 
     at: int
@@ -64,10 +66,14 @@ def _count_for_gm(
 def _count_for_table(
     tally: Tally, played: PlayedEntry, flows: list[_Flow], dealt: list[_Dealt], block: Block
 ) -> None:
-    current, transitions, _, world = played
+    current, transitions, world = played.current, played.transitions, played.after
     hides = block.table_view(world).hides
-    states = (state for one in transitions for state in (one.was, one.now))
-    npcs = {one.id for one in states if isinstance(one, Character) and one.kind == "npc"}
+    npcs = {
+        state.id
+        for one in transitions
+        for state in (one.was, one.now)
+        if isinstance(state, Character) and state.kind == "npc"
+    }
     on_pcs = [flow for flow in flows if flow.who not in npcs]
     if current.is_hidden:
         _count_flows(tally, _net(on_pcs))
@@ -90,7 +96,8 @@ def _count_for_table(
 
 def _flows(block: Block, played: PlayedEntry) -> Iterator[_Flow]:
     """What a character is created with is no gain."""
-    for at, (_, was, now) in enumerate(played.transitions):
+    for at, transition in enumerate(played.transitions):
+        was, now = transition.was, transition.now
         if isinstance(was, Character) and was.sheet is not now.sheet:
             for gauge in block.system.gauges if was.id in played.before.characters else ():
                 if not gauge.is_budget and (by := gauge.value(now.sheet) - gauge.value(was.sheet)):
@@ -114,7 +121,7 @@ def _net(flows: list[_Flow]) -> list[_Flow]:
     totals: dict[tuple[str, str], _Flow] = {}
     for flow in flows:
         earlier = totals.get((flow.who, flow.gauge))
-        totals[flow.who, flow.gauge] = flow._replace(by=flow.by + earlier.by) if earlier else flow
+        totals[flow.who, flow.gauge] = replace(flow, by=flow.by + earlier.by) if earlier else flow
     return list(totals.values())
 
 
@@ -123,7 +130,8 @@ def _damage_dealt(played: PlayedEntry, flows: list[_Flow]) -> Iterator[_Dealt]:
     outcome, transitions = played.current.outcome, played.transitions
     if "pending" in outcome.result and outcome.result["damage"]:
         yield outcome.command["character"], outcome.result["damage"], None
-    for at, (event, was, _) in enumerate(transitions):
+    for at, transition in enumerate(transitions):
+        event, was = transition.event, transition.was
         if isinstance(event, BlowSettled) and event.hit and was and was.blow:
             # A blow lands as soon as it is settled, before anything else is rolled or begun.
             later = range(at + 1, len(transitions))
@@ -135,11 +143,12 @@ def _damage_dealt(played: PlayedEntry, flows: list[_Flow]) -> Iterator[_Dealt]:
 
 
 def _count_flows(tally: Tally, flows: list[_Flow]) -> None:
-    for _, who, gauge, by, is_health in flows:
-        if is_health:
-            tally.add(who, "healed" if by > 0 else "damage_taken", abs(by))
+    for flow in flows:
+        if flow.is_health:
+            key = "healed" if flow.by > 0 else "damage_taken"
         else:
-            tally.add(who, f"{'gained' if by > 0 else 'spent'}:{gauge}", abs(by))
+            key = f"{'gained' if flow.by > 0 else 'spent'}:{flow.gauge}"
+        tally.add(flow.who, key, abs(flow.by))
 
 
 def _count_faces(tally: Tally, dice: Faces) -> None:
@@ -150,7 +159,8 @@ def _count_faces(tally: Tally, dice: Faces) -> None:
 
 
 def _count_rolls(tally: Tally, transitions: Iterable[Transition], with_chance: bool) -> None:
-    for roll, _, who in transitions:
+    for transition in transitions:
+        roll, who = transition.event, transition.now
         if not (isinstance(roll, (CheckRolled, FormulaRolled)) and isinstance(who, Character)):
             continue
         tally.add(who.id, "rolls")

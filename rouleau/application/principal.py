@@ -7,7 +7,7 @@ import threading
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import TypeVar
@@ -124,7 +124,7 @@ class Principal:
         staged, give_up_at = self.store.database.is_sqlite, time.monotonic() + _STAGING_PATIENCE
         while True:
             try:
-                with self._transaction(staged=staged) as uow:
+                with self._staged_transaction() if staged else self._transaction() as uow:
                     if not uow.is_behind:
                         return work(uow)
                     # Committed on its own, or each refused command would throw the work away.
@@ -151,17 +151,22 @@ class Principal:
             self.update(lambda _: None)
 
     @contextmanager
-    def _transaction(self, *, staged: bool = False) -> Iterator[UnitOfWork]:
-        database = self.store.database
-        with self.addressing(), ExitStack() as stack:
-            stage = stack.enter_context(database.stage()) if staged else None
-            connection = stage.connection if stage else stack.enter_context(database.write())
+    def _transaction(self) -> Iterator[UnitOfWork]:
+        with self.addressing(), self.store.database.write() as connection:
             uow = UnitOfWork(self, connection, lock=True)
             yield uow
-            if stage:
-                uow.commit(stage)
-            else:
-                uow.finish()
+            uow.finish()
+        self._committed(uow)
+
+    @contextmanager
+    def _staged_transaction(self) -> Iterator[UnitOfWork]:
+        with self.addressing(), self.store.database.stage() as stage:
+            uow = UnitOfWork(self, stage.connection, lock=False)
+            yield uow
+            uow.commit(stage)
+        self._committed(uow)
+
+    def _committed(self, uow: UnitOfWork) -> None:
         if uow.changed:
             self.store.committed(self.campaign.id, uow.present)
 

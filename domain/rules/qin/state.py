@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from itertools import accumulate
 from typing import ClassVar
@@ -109,7 +110,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def breath(self) -> int:
-        return max(0, self.breath_max - self.damage)
+        return max(0, sum(self.derived.boxes) - self.damage)
 
     @property
     def dying(self) -> bool:
@@ -122,8 +123,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     @property
     def wound_depth(self) -> int:
         """The deepest level with a ticked box, from 0."""
-        ticked = self.breath_max - self.breath
-        return sum(ticked > filled for filled in accumulate(self.derived.boxes))
+        filled = [*accumulate(self.derived.boxes)]
+        return bisect_left(filled, min(self.damage, self.breath_max))
 
     @property
     def wound(self) -> Wound:

@@ -120,7 +120,7 @@ class Reviser:
             raise UnknownName(wording.no_entry(latest, self.present.seq), field="choices")
         if change == HistoryChange():
             return Plan()
-        anchors = (target.entry.position.anchor for target in self.intent.targets)
+        anchors = (target.entry.anchor for target in self.intent.targets)
         anchor = min(anchors, default=change.slip_before)
         intents.require_reach(self.uow.log, anchor)
         try:

@@ -235,7 +235,7 @@ def _conflicts(uow: UnitOfWork, reviser: Reviser) -> dict[int, Phrase]:
     plan, found = reviser.plan, {}
     for seq, _, why in plan.conflicts:
         if why.text is wording.LANDS_SOONER:
-            anchor = uow.log.get([seq])[0].entry.position.anchor
+            anchor = uow.log.get([seq])[0].entry.anchor
             later = uow.log.in_order_of_play(anchor - 1)
             defences = (one for one in later if one.is_effective and one.latest.answers == seq)
             found[next((one.seq for one in defences), seq)] = why
