@@ -29,7 +29,7 @@ from domain.mechanics.initiative import SetInitiative
 from domain.mechanics.notes import Note
 from domain.mechanics.pools import Adjust, Damage, Heal
 from domain.mechanics.prepared_encounters import DiscardEncounter, PrepareEncounter
-from domain.mechanics.renaming import RenameOnSheet
+from domain.mechanics.renaming import SHARED_MAPS, RenameOnSheet
 from domain.mechanics.retirement import RetireCharacter
 from domain.mechanics.story import EndSession, SetHouseRules, StartSession
 from domain.mechanics.templates import RemoveTemplate, SaveTemplate
@@ -49,6 +49,7 @@ def commands_of(system: AnySystem) -> dict[str, type[Request]]:
     editable = optional_fields(Identity) | optional_fields(system.sheet_fields)
     # A template may give what a sheet requires.
     sheet = unrequired_fields(system.sheet_fields)
+    sheet |= {name: one for name, one in unrequired_fields(Identity).items() if name in SHARED_MAPS}
     commands: list[type[Request]] = [
         fitted(CreateCharacter, **sheet, current=(current_values(system), {})),
         fitted(UpdateCharacter, **editable),

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, reduce
 from operator import or_
-from types import UnionType
+from types import GenericAlias, UnionType
 from typing import Annotated, Any, Self, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
@@ -217,13 +217,19 @@ def optional_fields(model: type[BaseModel]) -> dict[str, Any]:
 
 
 def unrequired_fields(model: type[BaseModel]) -> dict[str, Any]:
-    """A model's fields, none required and with no check across them: the rest comes later."""
-    return {
-        name: (field.rebuild_annotation() | None, Field(None, description=field.description))
-        if field.is_required()
-        else (field.annotation, field)
-        for name, field in model.model_fields.items()
-    }
+    """A model's fields, to merge into a copy: none required, and null removes a key of a map."""
+    fields: dict[str, Any] = {}
+    for name, field in model.model_fields.items():
+        annotation: Any = field.annotation
+        if get_origin(annotation) is dict:
+            key, value = get_args(annotation)
+            annotation = GenericAlias(dict, (key, value | None))
+        if field.is_required():
+            checked = Annotated[(annotation, *field.metadata)] if field.metadata else annotation
+            fields[name] = (checked | None, Field(None, description=field.description))
+        else:
+            fields[name] = (annotation, field)
+    return fields
 
 
 @cache

@@ -86,7 +86,15 @@ class SheetSource(Identity):
                 if name not in _NOT_COPIED and value not in (None, {}, [])
             }
             return merged(copied, own)
-        return {name: value for name, value in own.items() if value is not None}
+        # Unlike `merged`, it keeps a weapon's own nulls, as stored templates have them.
+        return {
+            name: _without_nulls(value) if isinstance(value, dict) else value
+            for name, value in _without_nulls(own).items()
+        }
+
+
+def _without_nulls(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 class SaveTemplate(SheetSource, Preparing):

@@ -14,7 +14,8 @@ from domain.preparation import (
 )
 from tests.domain.rules.indecises.cast import new_game, new_scenario
 from tests.support.game import Game
-from tests.support.scenario import character
+from tests.support.moves import SYSTEMS, rules_of
+from tests.support.scenario import Scenario, character
 
 SMUGGLER = {
     "type": "template.save",
@@ -110,6 +111,24 @@ def test_a_character_starts_from_a_template_and_the_fields_sent_merge_into_it(sc
     sheet = scenario.sheet("saunier")
     assert (sheet["name"], sheet["kind"]) == ("Saunier", "npc")
     assert sheet["characteristics"] == {"mind": 1, "finesse": 0, "power": 3, "vitality": 0}
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("source", [{"template": "Garde"}, {"like": "Chef"}, None])
+@pytest.mark.parametrize("field", ["weapons", "counters", "items", "profile", "descriptions"])
+def test_null_leaves_a_key_out_of_a_new_sheet_or_template(system, source, field):
+    weapon = {"damage": 1} if system == "qin" else {}
+    value = {"weapons": weapon, "counters": 1, "items": 1}.get(field, "Un mot")
+    chief = rules_of(system).CAST[0] | {"name": "Chef", field: {"Épée": value, "Arc": value}}
+    scenario = Scenario(system).given(chief, type="character.create")
+    scenario.given(type="template.save", name="Garde", like="Chef")
+    sent = (source or chief) | {field: {"epee": None, "Arc": value}}
+
+    scenario.given(sent, type="character.create", name="Bleu")
+    scenario.given(sent, type="template.save", name="Archer")
+
+    assert list(scenario.sheet("bleu")[field]) == ["Arc"]
+    assert list(scenario.world.prepared.templates["Archer"][field]) == ["Arc"]
 
 
 def test_a_copy_is_an_unhurt_npc_unless_told_otherwise(scenario):
