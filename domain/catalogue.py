@@ -25,13 +25,14 @@ from domain.mechanics.encounters import (
     StartRound,
 )
 from domain.mechanics.formula_rolls import RollFormula
+from domain.mechanics.house_rules import SetHouseRules
 from domain.mechanics.initiative import SetInitiative
 from domain.mechanics.notes import Note
 from domain.mechanics.pools import Adjust, Damage, Heal
 from domain.mechanics.prepared_encounters import DiscardEncounter, PrepareEncounter
 from domain.mechanics.renaming import SHARED_MAPS, RenameOnSheet
 from domain.mechanics.retirement import RetireCharacter
-from domain.mechanics.story import EndSession, SetHouseRules, StartSession
+from domain.mechanics.sessions import EndSession, StartSession
 from domain.mechanics.templates import RemoveTemplate, SaveTemplate
 from domain.mechanics.time import PassTime
 
