@@ -16,9 +16,12 @@ def main() -> None:
         # Imported here, so that even an early Ctrl-C leaves no traceback.
         from rouleau.cli.running import run
 
-        sys.exit(run(sys.argv[1:]))
+        status = run(sys.argv[1:])
     except KeyboardInterrupt:
-        sys.exit(130)
-    finally:
-        # Spares Python a last search for garbage.
-        gc.freeze()
+        status = 130
+    if status == 0 and not gc.isenabled():
+        # A brief command has flushed and closed all. Unloading modules would add a twentieth.
+        os._exit(0)
+    # Spares Python a last search for garbage.
+    gc.freeze()
+    sys.exit(status)
