@@ -20,7 +20,13 @@ def kept_from(table: WorldView) -> Json:
     return {
         "characters": {id_: found for id_, found in characters.items() if any(found.values())},
         "encounters": [
-            {"hidden": _unrevealed(table, one.visibility), "unseen": one.opened not in seen}
+            {
+                "hidden": _unrevealed(table, one.visibility),
+                "unseen": one.opened not in seen,
+                "totals": {
+                    id_: seq for id_, seq in one.hidden_initiative.items() if table.hides(seq)
+                },
+            }
             for one in table.world.encounters.values()
         ],
     }

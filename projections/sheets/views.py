@@ -138,8 +138,9 @@ class WorldView(NamedTuple):
     def encounter(self, encounter: AnyEncounter) -> Json:
         turn = self.system.turn(self.world, encounter)
         order = list(filter(self.sees, encounter.order))
+        is_hidden = self.hides(encounter.visibility)
         return {
-            "name": None if self.hides(encounter.visibility) else encounter.name,
+            "name": None if is_hidden else encounter.name,
             "round": encounter.round,
             "characters": list(filter(self.sees, encounter.characters)),
             "order": order,
@@ -148,6 +149,7 @@ class WorldView(NamedTuple):
                 for id_ in order
                 if not self.hides(encounter.hidden_initiative.get(id_))
             },
+            "surprised": [] if is_hidden else [id_ for id_ in order if id_ in encounter.surprised],
             "turn": turn if turn and self.sees(turn) else None,
         } | self.system.encounter_view(encounter)
 
@@ -194,8 +196,8 @@ def changes(before: WorldView, after: WorldView) -> list[Json]:
     was, now = before.game(ids), after.game(ids)
     for game in (was, now):
         for encounter in game["encounters"]:
-            # The order tells what the totals change.
-            del encounter["initiative"]
+            # The order tells what totals and surprise change.
+            del encounter["initiative"], encounter["surprised"]
         # The first is there already, as `encounter`.
         game["encounters"] = {str(at): one for at, one in enumerate(game["encounters"]) if at}
     sheets_then, sheets_now = was.pop("characters"), now.pop("characters")

@@ -52,7 +52,7 @@ class Board:
         """Those of the state, the visitor's own first, each with what a page adds.
 
         `fields` send a command to it, `suffix` tells its elements' ids from the others', and
-        `hidden` and `unseen` are what the table misses of it.
+        `hidden`, `unseen` and `totals` are what the table misses of it.
         """
         running, own = self.state["encounters"], set(self.visitor.own_characters)
         found = [

@@ -32,6 +32,7 @@ class CharacterSecrets(TypedDict):
 class EncounterSecrets(TypedDict):
     hidden: Annotated[int | None, Field(description="Its start, if its name is hidden.")]
     unseen: Annotated[bool, Field(description="Whether the table does not even know of it.")]
+    totals: Annotated[dict[str, int], Field(description="By id, the entry that rolled it hidden.")]
 
 
 class Secrets(TypedDict):

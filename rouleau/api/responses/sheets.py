@@ -51,6 +51,7 @@ class Encounter(TypedDict):
     characters: list[str]
     order: list[str]
     initiative: Annotated[dict[str, int], Field(description="By id, this round's total.")]
+    surprised: Annotated[list[str], Field(description="In round 1, those who come last for it.")]
     turn: NotRequired[str | None]
 
 

@@ -54,9 +54,9 @@ def test_encounters_are_listed_as_in_the_gms_state(game):
     for name, id_ in (("Rêve", "peng"), ("Guet", "bandit")):
         game.play(type="encounter.start", name=name, characters=[id_], parallel=True, hidden=True)
     assert reading.secrets(game.principal)["encounters"] == [
-        {"hidden": None, "unseen": False},
-        {"hidden": 6, "unseen": False},
-        {"hidden": 7, "unseen": True},
+        {"hidden": None, "unseen": False, "totals": {}},
+        {"hidden": 6, "unseen": False, "totals": {"peng": 6}},
+        {"hidden": 7, "unseen": True, "totals": {"bandit": 7}},
     ]
 
 

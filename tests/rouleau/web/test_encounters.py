@@ -96,7 +96,11 @@ def test_the_gm_reads_the_totals_and_orders_the_round_by_hand(new_game, visit):
     settle(gm)
     gm.get_by_text("Enter real dice").click()
     faces = {"Mei": 5, "Peng": 3, "Bandit": 9}
-    mei, peng, bandit = (f"{who}, initiative {face}" for who, face in faces.items())
+    mei, peng, bandit = (
+        "Mei, initiative 5",
+        "Peng, initiative 3",
+        "Bandit (surprised), initiative 9",
+    )
     for who, face in faces.items():
         field(gm, f"{who} · Initiative").fill(str(face))
     send(gm)
@@ -143,3 +147,26 @@ def test_stepping_in_is_for_the_others_where_the_game_allows_it(
 
     assert all("A blow waits" in words for words in pages.values())
     assert [who for who, words in pages.items() if "Step in" in words] == offered_to
+
+
+def test_the_order_marks_the_surprised_and_the_totals_that_are_hidden(new_game, visit):
+    game = new_game()
+    game.play(type="encounter.start", characters=["mei", "bandit"], ambush=True)
+    gm, mei = visit(game), visit(game.player("mei"))
+    for page in (gm, mei):
+        expect(page.locator(".order li", has_text="surprised")).to_contain_text("Mei")
+    expect(gm.locator(".total .hidden-mark")).to_have_count(0)
+
+    turned = game.play(type="round.start", hidden=True)["seq"]
+    expect(gm.locator(".total .hidden-mark")).to_have_count(2)
+    expect(gm.locator(".order")).not_to_contain_text("surprised")
+
+    game.play(type="reveal", entry=turned)
+    expect(gm.locator(".total .hidden-mark")).to_have_count(0)
+
+
+def test_a_hidden_start_does_not_tell_who_is_surprised(new_game, reader):
+    game = new_game()
+    game.play(type="encounter.start", characters=["mei", "bandit"], ambush=True, hidden=True)
+    assert "surprised" in reader(game).page().words
+    assert "surprised" not in reader(game.player("mei")).page().words
