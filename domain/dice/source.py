@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeVar
 
 from msgspec import Struct
 
@@ -41,6 +41,7 @@ class Face(Struct, frozen=True, gc=False):
     source: Literal["entered", "server"]
 
 
+T = TypeVar("T")
 Faces = dict[str, list[Face]]
 Entered = Mapping[str, list[int]]
 RolledDice = dict[str, Face]
@@ -60,6 +61,11 @@ class NeedsDie(Exception):
 
 def no_draw(name: str, die: Die) -> NoReturn:
     raise NeedsDie(name)
+
+
+def own_dice(dice: Mapping[str, T]) -> dict[str, T]:
+    """Less those, named `seq/name`, that an entry gave to earlier ones."""
+    return {name: faces for name, faces in dice.items() if "/" not in name}
 
 
 def by_slot(faces: Faces) -> RolledDice:

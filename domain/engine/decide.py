@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from itertools import starmap
 
 import msgspec
 
@@ -27,10 +27,11 @@ class Outcome(msgspec.Struct, frozen=True):
     events: tuple[StoredEvent, ...] = ()
 
 
-class Decided(NamedTuple):
+class Decided(msgspec.Struct, frozen=True):
     outcome: Outcome
     context: AnyContext
     result: Result
+    lines: list[Phrase]
 
 
 def new_context(
@@ -55,16 +56,18 @@ def decide(context: AnyContext, command: Command) -> Decided:
         consequence()
     context.system.command_decided(context)
     command.tell_waivers(context)
+    # Both refer back to the context, which would then wait for the garbage collector.
+    lines, context.lines, context.postponed = context.lines, [], []
     outcome = Outcome(
         command.recorded() | context.stored | context.restated,
         dice_source.used,
         msgspec.json.decode(msgspec.json.encode(result)),
         context.campaign.session or session,
-        say(context.lines, context.campaign.language),
-        tuple(StoredEvent.of(stream, event) for stream, event in context.events),
+        say(lines, context.campaign.language),
+        tuple(starmap(StoredEvent.of, context.events)),
     )
-    return Decided(outcome, context, result)
+    return Decided(outcome, context, result, lines)
 
 
 def say(lines: list[Phrase], language: Language, conceals: Conceals | None = None) -> str:
-    return " ".join(filter(None, (line.say(language, conceals) for line in lines)))
+    return " ".join([said for line in lines if (said := line.say(language, conceals))])

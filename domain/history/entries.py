@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from domain.caching import cached_property
 from domain.character import BlowThreatened
-from domain.dice.source import Faces, RolledDice, by_slot
+from domain.dice.source import Faces, RolledDice, by_slot, own_dice
 from domain.engine.commands import WAIVERS
 from domain.engine.decide import Outcome
 from domain.engine.events import DomainEvent, StoredEvent, stored_as
@@ -179,7 +179,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
 
     @cached_property
     def outcome(self) -> Outcome:
-        own = {name: faces for name, faces in self.dice.items() if "/" not in name}
+        own = own_dice(self.dice)
         in_game = [
             StoredEvent(event.stream, event.type, event.data)
             for event in self.events

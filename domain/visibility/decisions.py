@@ -90,7 +90,7 @@ def redacted_view(parsed: Parsed, decided: Decided, disclosures: Disclosures) ->
         ),
         "result": redact(result, marks_of(type(decided.result)), hidden, withheld),
         "events": list(_events(decided, disclosures, hidden, withheld | {Mark.VISIBILITY})),
-        "text": say(context.lines, language, disclosures.conceals) or OUT_OF_SIGHT.say(language),
+        "text": say(decided.lines, language, disclosures.conceals) or OUT_OF_SIGHT.say(language),
     }
 
 

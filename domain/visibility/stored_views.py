@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from domain.dice.source import own_dice
 from domain.history.entries import CurrentEntry, Entry, RevisedOutcome
 from domain.json import Json
 from domain.visibility.decisions import event_view
@@ -27,8 +28,7 @@ def table_view(current: CurrentEntry, decided: Entry | RevisedOutcome) -> Json:
 
 def counted_part(view: Json) -> Json:
     """What a change to the past can alter in an entry's view, which the API calls its `now`."""
-    own_dice = {name: faces for name, faces in view["dice"].items() if "/" not in name}
-    return {name: view[name] for name in _COUNTED} | {"dice": own_dice}
+    return {name: view[name] for name in _COUNTED} | {"dice": own_dice(view["dice"])}
 
 
 def shows_chance(view: Json) -> bool:

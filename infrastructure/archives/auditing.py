@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.dice.source import Faces, RolledDice, by_slot
+from domain.dice.source import Faces, RolledDice, by_slot, own_dice
 from domain.history.entries import FORMAT, REDACTION, Entry, Redaction
 from domain.history.faults import Cause, Fault, require
 from domain.history.records import (
@@ -151,8 +151,7 @@ class Auditor:
             shown = msgspec.convert(table["dice"], Faces)
             require(shown != entry.dice or ("proof" in table) == bool(entry.proof), Cause.PROOF)
         pledge = digest(uncovering(entry)) if entry.views.uncovered or shown is None else None
-        own = {name: faces for name, faces in entry.dice.items() if "/" not in name}
-        return _Memo(self._commitment, pledge, shown, count, by_slot(own))
+        return _Memo(self._commitment, pledge, shown, count, by_slot(own_dice(entry.dice)))
 
     def _vouch(self, table: Json, redaction: Redaction) -> None:
         seqs = sorted({*redaction.table, *redaction.sealed})

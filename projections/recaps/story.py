@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from domain.dice.source import own_dice
 from domain.engine.system import AnySystem
 from domain.history.entries import CurrentEntry
 from domain.json import Json
@@ -92,8 +93,7 @@ def passage_of(
         note=tidy(entry["command"].get("note") or ""),
         dice=[
             (_die_name(view.system, name, language), [die["face"] for die in rolled])
-            for name, rolled in entry["dice"].items()
-            if "/" not in name
+            for name, rolled in own_dice(entry["dice"]).items()
         ],
         result=entry["result"],
         remarks=[remark.say(language) for remark in remarks if remark],

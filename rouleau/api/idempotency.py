@@ -8,8 +8,8 @@ from pydantic import Field
 from domain.engine.fields import Model
 from domain.engine.validation import validate
 from domain.json import Json
-from rouleau.api.openapi import text_parameter
 from rouleau.api.parameters import require_single
+from rouleau.api.route_docs import text_parameter
 
 _HEADER = "Idempotency-Key"
 _LONGEST = 255

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from copy import copy
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any
 
 from fastapi.openapi.constants import REF_TEMPLATE
 from fastapi.openapi.utils import get_openapi
@@ -18,8 +17,9 @@ from domain.json import Json
 from domain.rules import PACKAGES
 from rouleau.api.dependencies import MEMBER_TOKEN
 from rouleau.api.responses import server
+from rouleau.api.route_docs import text_parameter
 from rouleau.api.schemas.commands import command_schemas
-from rouleau.api.schemas.common import TEXT, ref
+from rouleau.api.schemas.common import ref
 from rouleau.api.schemas.entries import entry_schemas
 from rouleau.api.schemas.events import event_schemas
 from rouleau.api.schemas.portability import portable
@@ -45,52 +45,11 @@ _BODIES = (
     NewRedaction,
     AdminChanges,
 )
-ANY_FILE = "application/octet-stream"
-BYTES = TEXT | {"format": "binary"}
-Responses = dict[int | str, dict[str, Any]]
 _ON_BEHALF_OF = "The member that a GM acts as: their id, or `external:` and their external id."
 _ABOUT = (
     "Campaign state for tabletop role-playing games. A command becomes one entry in its "
     "campaign's log, and any entry can be undone. Later releases may add fields to any answer."
 )
-
-
-def refusals(*statuses: int) -> Responses:
-    """For a route's `responses`. Any request may also be malformed."""
-    return {status: {"$ref": f"#/components/responses/{status}"} for status in (400, *statuses)}
-
-
-def host_refusals(*others: int) -> Responses:
-    return refusals(401, 403, 422, 503, *others)
-
-
-def member_refusals(*others: int) -> Responses:
-    return host_refusals(404, *others)
-
-
-def media_types(*names: str) -> Responses:
-    """For a route's `responses`, when its answer is not JSON."""
-    content = {name: {"schema": TEXT if name.startswith("text/") else BYTES} for name in names}
-    return {200: {"content": content}}
-
-
-def json_body(schema: str) -> Json:
-    """For the `openapi_extra` of a route that reads its JSON body itself."""
-    return _request_body("application/json", ref(schema))
-
-
-def file_body() -> Json:
-    return _request_body(ANY_FILE, BYTES)
-
-
-def _request_body(media_type: str, schema: Json) -> Json:
-    return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
-
-
-def text_parameter(name: str, place: str, description: str, **limits: int) -> Json:
-    """Describes a parameter that is read from the request, and not resolved by FastAPI."""
-    where = {"name": name, "in": place, "required": place == "path"}
-    return where | {"schema": {"type": "string"} | limits, "description": description}
 
 
 def error_codes() -> dict[int, list[str]]:

@@ -66,6 +66,9 @@ def answering_refusals(handler: Handler) -> Handler:
             return await _refuse(request, invalid_parameter(request, failure))
         except Problem as problem:
             return await _refuse(request, problem)
+        finally:
+            # The caller refers to the request, which would wait for the garbage collector.
+            request.state.caller = None
 
     return answer
 

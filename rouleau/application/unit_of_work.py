@@ -144,26 +144,31 @@ class UnitOfWork:
 
     def finish(self) -> None:
         """All that is left to write before the commit."""
+        self._update_rollups()
+        self._flush()
+
+    def commit(self, stage: Stage) -> None:
+        """Finishes work that is on a stage, and does all that it can before taking the lock."""
+        self._update_rollups()
+        if self.changed or stage.holds_rows:
+            with stage.commit(self.campaign):
+                self._flush()
+
+    def _update_rollups(self) -> None:
         if self.changed:
             self.projections.update_rollups()
-            positions = msgspec.json.encode(self.positions, order="deterministic").decode()
+
+    def _flush(self) -> None:
+        if self.changed:
             move_head(
                 self.db,
                 hash=self.present.hash,
                 secret=self.dice_secret,
-                positions=positions,
+                positions=msgspec.json.encode(self.positions, order="deterministic").decode(),
                 size=self.size,
                 last_activity=self._last_activity,
             )
         self.db.flush()
-
-    def commit(self, stage: Stage) -> None:
-        """Finishes work that is on a stage, and does all that it can before taking the lock."""
-        if self.changed:
-            self.projections.update_rollups()
-        if self.changed or stage.holds_rows:
-            with stage.commit(self.campaign):
-                self.finish()
 
     def rollback(self) -> None:
         self.db.flush()

@@ -55,7 +55,9 @@ class AppContext:
         self.listens_everywhere = listens_everywhere
         self.metrics = Metrics(counters)
         self.limiter = RateLimiter(float(settings.rate_limit), counters)
-        self.read_queue, self.write_queue = ReadQueue(), WriteQueue()
+        self.read_queue = ReadQueue()
+        # SQLite has one writer, while PostgreSQL can answer some as others are being decided.
+        self.write_queue = WriteQueue(at_once=1 if store.database.is_sqlite else 3)
         self.feed = Feed(store, self.metrics, self.read_queue)
         self._large_bodies = Turns(LARGE_BODIES)
         self._named_origins = set(settings.cors_origins) - {"*"}

@@ -46,6 +46,9 @@ def start_logging(settings: Settings) -> None:
     handler.setFormatter(JsonLines(settings.host_token, settings.admin_token))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
+    # No line says which thread or source file it comes from, so spare each request the search.
+    logging.logThreads = logging.logMultiprocessing = False
+    logging._srcfile = None
     # Someone at a terminal wants their links to stay on the screen.
     log.setLevel(settings.log_level or ("WARNING" if sys.stderr.isatty() else "INFO"))
 

@@ -19,6 +19,7 @@ from uvicorn.supervisors import Multiprocess
 
 from domain.errors import Unavailable
 from domain.language.text import Text
+from domain.rules import PACKAGES, rule_system
 from rouleau.application.store import Store
 from rouleau.server.counters import Counters
 from rouleau.server.logs import log, start_logging
@@ -135,6 +136,9 @@ def _load_app(store: Store, settings: Settings, counters: Counters, everywhere: 
     share_freed_memory()
     app = create_app(store, settings, counters, everywhere)
     store.database.keep_purged()
+    for name in PACKAGES:
+        # Loaded later, a game would stall whoever plays it first, then every full collection.
+        rule_system(name).commands  # noqa: B018
     # What is loaded by now stays, and a full collection through it stalls every request.
     gc.freeze()
     sys.setswitchinterval(_SWITCH_INTERVAL)

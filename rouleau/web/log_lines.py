@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from domain.dice.source import own_dice
 from domain.engine.commands import WAIVERS
 from domain.history.entries import HISTORY_TYPES
 from domain.history.records import HIDDEN
 from domain.json import Json
 from rouleau.application.queries import reading
 from rouleau.application.queries.reading import as_it_counts
-from rouleau.web.forms.dice import own_dice
 from rouleau.web.visitors import MemberVisitor
 
 _MOST_CHANGES = 3
@@ -54,7 +54,7 @@ class LogLine(NamedTuple):
 
     @property
     def has_own_dice(self) -> bool:
-        return bool(own_dice(self.now))
+        return bool(own_dice(self.now["dice"]))
 
     @property
     def plan(self) -> Json:

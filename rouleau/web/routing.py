@@ -51,6 +51,9 @@ class PageRoute(APIRoute):
                 response = await buffered(response)
             except Problem as problem:
                 response = await run_in_threadpool(_refusal, request.state.visitor, problem)
+            finally:
+                # The visitor refers to the request, which would wait for the garbage collector.
+                request.state.visitor = None
             for name, value in access.SECURITY_HEADERS.items():
                 response.headers.setdefault(name, value)
             return response

@@ -9,13 +9,13 @@ from pydantic import Field
 
 from domain.engine.fields import Label, Prose
 from rouleau.api.dependencies import AdminContext, BaseUrl, RawBody
-from rouleau.api.events import HEARTBEAT, LAST_EVENT, OPEN, data_event
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
-from rouleau.api.openapi import json_body, refusals
 from rouleau.api.parameters import PageSize, QueryModel, page_link, require_single
 from rouleau.api.responses.admin import FeedPage, HostedCampaign, HostedCampaigns
 from rouleau.api.responses.campaigns import InvitedMember
+from rouleau.api.route_docs import json_body, refusals
 from rouleau.api.routing import api_router, json_response, no_content
+from rouleau.api.server_sent_events import HEARTBEAT, LAST_EVENT, OPEN, data_event
 from rouleau.application.commands import admin, campaigns, members
 from rouleau.application.queries import admin_feed
 from rouleau.formats.json_reader import parse_json

@@ -14,7 +14,9 @@ from rouleau.api.dependencies import (
     RawBody,
 )
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
-from rouleau.api.openapi import (
+from rouleau.api.parameters import QueryModel
+from rouleau.api.responses.campaigns import CreatedCampaign, Verification
+from rouleau.api.route_docs import (
     ANY_FILE,
     file_body,
     host_refusals,
@@ -22,8 +24,6 @@ from rouleau.api.openapi import (
     media_types,
     member_refusals,
 )
-from rouleau.api.parameters import QueryModel
-from rouleau.api.responses.campaigns import CreatedCampaign, Verification
 from rouleau.api.routes.campaigns import created
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.commands import archives

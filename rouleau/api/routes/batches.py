@@ -4,8 +4,8 @@ from fastapi import Response
 
 from rouleau.api.dependencies import LimitedGm, RawBody
 from rouleau.api.idempotency import IdempotencyKey, key_parameter
-from rouleau.api.openapi import json_body, member_refusals
 from rouleau.api.responses.entries import PlayedBatch
+from rouleau.api.route_docs import json_body, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.commands import batches
 from rouleau.formats.json_reader import parse_json

@@ -9,9 +9,9 @@ from domain.engine.fields import Prose
 from domain.json import Json
 from rouleau.api.dependencies import AnyMember, BaseUrl, Gm, HostContext, HostName, RawBody
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
-from rouleau.api.openapi import host_refusals, json_body, member_refusals
 from rouleau.api.parameters import QueryModel
 from rouleau.api.responses.campaigns import Campaign, CreatedCampaign
+from rouleau.api.route_docs import host_refusals, json_body, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import campaigns
 from rouleau.formats.json_reader import parse_json

@@ -14,9 +14,7 @@ from domain.history.entries import Status
 from domain.history.filters import EntryFilter
 from domain.history.wording import no_entry
 from rouleau.api.dependencies import AnyMember, LimitedMember, RawBody, limited_member
-from rouleau.api.events import HEARTBEAT, LAST_EVENT, OPEN, data_event
 from rouleau.api.idempotency import idempotency_key, key_parameter
-from rouleau.api.openapi import json_body, media_types, member_refusals
 from rouleau.api.parameters import (
     AnyNumber,
     Count,
@@ -28,7 +26,9 @@ from rouleau.api.parameters import (
     require_single,
 )
 from rouleau.api.responses.entries import Entries, Entry, Odds, Preview
+from rouleau.api.route_docs import json_body, media_types, member_refusals
 from rouleau.api.routing import CAMPAIGN, Handler, answering_refusals, api_router, json_response
+from rouleau.api.server_sent_events import HEARTBEAT, LAST_EVENT, OPEN, data_event
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
 from rouleau.application.queries import previews, reading

@@ -6,8 +6,8 @@ from fastapi import Path, Response
 
 from rouleau.api.dependencies import BaseUrl, Gm, RawBody
 from rouleau.api.idempotency import TOKEN_KEY, IdempotencyKey
-from rouleau.api.openapi import json_body, member_refusals
 from rouleau.api.responses.campaigns import InvitedMember, Member, Members
+from rouleau.api.route_docs import json_body, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response, no_content
 from rouleau.application.commands import members
 from rouleau.formats.json_reader import parse_json

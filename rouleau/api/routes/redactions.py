@@ -7,10 +7,10 @@ from pydantic import Field
 
 from rouleau.api.dependencies import LimitedGm, RawBody
 from rouleau.api.idempotency import IdempotencyKey, key_parameter
-from rouleau.api.openapi import json_body, member_refusals
 from rouleau.api.parameters import QueryModel, Switch
 from rouleau.api.responses.entries import Entry
 from rouleau.api.responses.redactions import RedactionPreview
+from rouleau.api.route_docs import json_body, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.commands import redactions
 from rouleau.formats.json_reader import parse_json

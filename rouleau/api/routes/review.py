@@ -7,9 +7,9 @@ from pydantic import Field
 
 from domain.engine.fields import Label, whole
 from rouleau.api.dependencies import AnyMember
-from rouleau.api.openapi import media_types, member_refusals
 from rouleau.api.parameters import IN_DIGITS, Ordinal, QueryModel
 from rouleau.api.responses.review import Series, Sessions, Stats
+from rouleau.api.route_docs import media_types, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import charts, recaps, statistics
 from rouleau.server.streaming import download

@@ -8,9 +8,9 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.engine.fields import Label
 from rouleau.api.dependencies import LimitedGm
-from rouleau.api.openapi import file_body, media_types, member_refusals
 from rouleau.api.parameters import QueryModel, Switch
 from rouleau.api.responses.rosters import RosterImport
+from rouleau.api.route_docs import file_body, media_types, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.queries import rosters
 from rouleau.formats.buffers import Buffer

@@ -9,8 +9,8 @@ from fastapi import Request, Response
 from domain.json import Json
 from domain.rules import PACKAGES
 from rouleau.api.dependencies import HostContext
-from rouleau.api.openapi import host_refusals, media_types, refusals
 from rouleau.api.responses.server import Health, OpenApi, Systems
+from rouleau.api.route_docs import host_refusals, media_types, refusals
 from rouleau.api.routing import api_router, json_response
 from rouleau.application.queries.systems import describe_systems
 from rouleau.server import metrics

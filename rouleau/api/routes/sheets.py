@@ -8,10 +8,10 @@ from pydantic import Field
 
 from domain.engine.fields import Prose
 from rouleau.api.dependencies import AnyMember, Gm
-from rouleau.api.openapi import media_types, member_refusals
 from rouleau.api.parameters import Count, Ordinal, PageSize, QueryModel, Switch, page_link
 from rouleau.api.responses.secrets import Secrets
 from rouleau.api.responses.sheets import Explanation, Sheet, State
+from rouleau.api.route_docs import media_types, member_refusals
 from rouleau.api.routing import CAMPAIGN, api_router, json_response
 from rouleau.application.principal import Principal
 from rouleau.application.queries import explaining, reading

@@ -128,7 +128,7 @@ class _Plan:
         """Each text once, with the first entry that holds it."""
         first: dict[str, int] = {}
         for seq in sorted(self.blanker.changed):
-            for text in (*self.trace.texts.get(seq, ()), *self.trace.notes.get(seq, ())):
+            for text in sorted([*self.trace.texts.get(seq, ()), *self.trace.notes.get(seq, ())]):
                 first.setdefault(text, seq)
         return [(seq, text) for text, seq in first.items()]
 

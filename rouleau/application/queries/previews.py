@@ -146,7 +146,8 @@ def sheet_after(principal: Principal, commands: list[Json]) -> SheetPreview:
         for raw in commands:
             command = read_request(principal, then, raw).request
             assert isinstance(command, Command)
-            outcome, context, _ = decide(_context_for(principal, then, command), command)
+            decided = decide(_context_for(principal, then, command), command)
+            outcome, context = decided.outcome, decided.context
             then = then._replace(seq=context.seq, world=context.world)
         id_ = outcome.command.get("character") or outcome.result["characters"][0]
         view = principal.view(then)

@@ -63,11 +63,7 @@ def filename(
     title = _STORY_FILENAME if plain(style) == "story" else _FILENAME
     words = title.say(principal.language, name=plain(principal.campaign.name), session=session)
     words += "" if principal.is_gm else " table"
-    return f"{'-'.join(re.findall('[a-z0-9]+', words))}.{_ending(format)}"
-
-
-def _ending(format: str) -> str:
-    return re.sub("[^a-z]", "", plain(format))[:4]
+    return f"{'-'.join(re.findall('[a-z0-9]+', words))}.{find(_A_FORMAT, format, _WRITERS)}"
 
 
 def _story(uow: UnitOfWork, session: int | None, in_brief: bool) -> Story:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from domain.dice.fair import fair_face
 from domain.dice.rolls import Die
+from domain.dice.source import own_dice
 from domain.json import Json
 from rouleau.web.forms.controls import Data, Pairs, filled, number_in
 
@@ -15,13 +16,8 @@ _NO_FACE = -1
 _MOST_PASSES = 50
 
 
-def own_dice(entry: Json) -> Json:
-    """An entry's dice, less those that it drew for other entries."""
-    return {name: dice for name, dice in entry["dice"].items() if "/" not in name}
-
-
 def dice_fields(entry: Json) -> Pairs:
-    for name, dice in own_dice(entry).items():
+    for name, dice in own_dice(entry["dice"]).items():
         for die in dice:
             yield FACE + name, str(die["face"])
             yield SIDES + name, str(die["sides"])

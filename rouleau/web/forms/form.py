@@ -15,6 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from domain.caching import cached_property
 from domain.dice.rolls import Die
+from domain.dice.source import own_dice
 from domain.engine.commands import WAIVERS, Command, Request
 from domain.engine.parsing import command_class
 from domain.errors import Forbidden, Frozen, Invalid, OverQuota, Refused
@@ -28,7 +29,7 @@ from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms import encounters, preparation, session_award
 from rouleau.web.forms.builder import controls_of
 from rouleau.web.forms.controls import CHANGES, Choice, Data, Group, filled, within
-from rouleau.web.forms.dice import DiceBoxes, dice_fields, own_dice
+from rouleau.web.forms.dice import DiceBoxes, dice_fields
 from rouleau.web.forms.differences import changed_fields, merge_patch
 from rouleau.web.forms.hiding import Hiding
 from rouleau.web.forms.sheet_edits import sheet_edits
@@ -248,7 +249,7 @@ class CommandForm:
         possible = {Decision.STANDS}
         if self._is_play(entry) and entry["status"] != "undone":
             possible |= {Decision.UNDO, Decision.AMEND}
-            possible |= {Decision.REROLL} if own_dice(entry) else set()
+            possible |= {Decision.REROLL} if own_dice(entry["dice"]) else set()
         decision = group.get("decision")
         assert isinstance(decision, Choice)
         options = tuple(one for one in decision.options if Decision(one[0]) in possible)

@@ -53,12 +53,12 @@ def test_every_refusal_comes_before_the_first_die_and_all_is_told_in_both_langua
         )
         context = new_context(SYSTEM, world, seq, command, dice_source)
         try:
-            decide(context, command)
+            decided = decide(context, command)
         except Problem as refusal:
             assert not dice_source.used, raw
             refusals, lines = refusals + 1, [refusal.phrase]
         else:
-            world, lines = context.world, context.lines
+            world, lines = context.world, decided.lines
         assert lines, raw
         hopes = [one.sheet.hope for one in world.characters.values()]
         assert min(world.campaign.rules.fear, *hopes) >= 0, raw
