@@ -48,11 +48,12 @@ class Record(NamedTuple):
     def effects(self) -> Effects:
         return _effects.decode(self.sealed)
 
-    def entry(self) -> Entry:
+    def entry(self, table: Json | None = None) -> Entry:
+        """`table` is its table part, for a caller that has already decoded it."""
         entry = _entries.decode(self.sealed)
         if entry.audience != "table":
             return entry
-        table = msgspec.json.decode(self.table)
+        table = table or msgspec.json.decode(self.table)
         shown = {name: table[name] for name in VIEW_FIELDS if name in table}
         return replace(entry, views=RedactedViews(shown, entry.views.uncovered))
 

@@ -108,7 +108,7 @@ class Auditor:
         heading = msgspec.convert(table, _Heading, str_keys=True)
         require(heading.seq == record.seq and heading.format > 0, Cause.SENSELESS, "seq, format")
 
-        entry = record.entry() if isinstance(record, Record) else None
+        entry = record.entry(table) if isinstance(record, Record) else None
         self.ledger.note(record)
         is_blanked = bool(
             first_digest(record.sealed if isinstance(record, Record) else record.table)

@@ -38,7 +38,7 @@ from domain.visibility.disclosures import (
     ContestOpened,
     EntriesRevealed,
 )
-from infrastructure.archives.agreement import views_in
+from infrastructure.archives.agreement import TableView, views_in
 
 _DEEPEST = 100
 _AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
@@ -104,15 +104,16 @@ class EntryValidator:
                 _check_text(text)
             self._anchors.append(entry.anchor if entry.is_play else 0)
             self._types.append(sys.intern(entry.type))
-            self._check_heading(entry)
+            views = views_in(entry.views)
+            self._check_heading(entry, views)
             self._check_versions(entry)
             self._check_own_events(entry)
-            self._check_outcome(entry, entry)
+            self._check_outcome(entry, entry, views)
             self._check_revisions(entry)
         except (msgspec.DecodeError, RecursionError) as error:
             raise Fault(Cause.SENSELESS, printable(error)) from None
 
-    def _check_heading(self, entry: Entry) -> None:
+    def _check_heading(self, entry: Entry, views: list[TableView]) -> None:
         _require((entry.seq == 1) == (entry.type == CREATION), "type")
         _require(_is_time(entry.at), "at")
         _require(all(0 < len(word) <= LONGEST_NAME for word in (entry.by.id, entry.by.name)), "by")
@@ -124,7 +125,7 @@ class EntryValidator:
         for name in entry.dice:
             seq, slash, _ = name.partition("/")
             _require(not slash or re.fullmatch("[1-9][0-9]{0,9}", seq), "dice")
-        seen = [(view.plan, view.result) for view in views_in(entry.views)]
+        seen = [(view.plan, view.result) for view in views]
         for plan, result in [(entry.plan, entry.result), *seen]:
             _require((plan is None) == (before is None), "plan")
             if before or entry.type in _CHANGING:
@@ -155,7 +156,11 @@ class EntryValidator:
             _require(not entry.outcome.events, "events")
 
     def _check_outcome(
-        self, by: Entry, decided: Entry | RevisedOutcome, seq: int | None = None
+        self,
+        by: Entry,
+        decided: Entry | RevisedOutcome,
+        views: list[TableView],
+        seq: int | None = None,
     ) -> None:
         """An entry as first decided, or entry `seq` as `by` decided it again."""
         outcome, seq = decided.outcome, seq or by.seq
@@ -171,7 +176,7 @@ class EntryValidator:
             self._check_command(decided.asked, self._types[seq])
             _require(not any("/" in name for name in outcome.dice), "dice")
         msgspec.convert(outcome.result, _Result)
-        for view in views_in(decided.views):
+        for view in views:
             msgspec.convert(view.events, list[_ShownEvent])
             msgspec.convert(view.result, _Result)
             _require(view.command.get("type") in (None, outcome.command["type"]), "command")
@@ -225,8 +230,8 @@ class EntryValidator:
         _require(entry.seq - revision.anchor <= FURTHEST_REACH, "revisions")
         _require(revision.revised or revision.seq < entry.seq, "revisions")
         _require(revision.dropped_waivers.keys() <= {*WAIVERS}, "revisions")
-        if revision.revised:
-            self._check_outcome(entry, revision.revised, revision.seq)
+        if revised := revision.revised:
+            self._check_outcome(entry, revised, views_in(revised.views), revision.seq)
 
 
 def _require(holds: object, field: str) -> None:

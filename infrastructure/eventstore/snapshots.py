@@ -113,6 +113,8 @@ class SnapshotStore(TrackedView, SnapshotView):
         self._initial = initial
         self._loaded: _Loaded | None = None
         """The whole snapshot last read or written, which the next one is likely to resemble."""
+        self._just_stored: set[str] = set()
+        """Digests. A change to the past often gives several snapshots in a row the same states."""
 
     # As the table saw them
 
@@ -178,7 +180,7 @@ class SnapshotStore(TrackedView, SnapshotView):
 
     def clear(self) -> None:
         super().clear()
-        self._loaded = None
+        self._loaded, self._just_stored = None, set()
         for table in (snapshots, corrected_snapshots, aggregate_states):
             self.db.delete(table)
 
@@ -261,12 +263,14 @@ class SnapshotStore(TrackedView, SnapshotView):
         digests, states = [], {}
         for state in map(msgspec.json.encode, values):
             digests.append(hashlib.blake2b(state, digest_size=16).hexdigest())
-            states[digests[-1]] = state
+            if digests[-1] not in self._just_stored:
+                states[digests[-1]] = state
         for page in pages(list(states)):
             for (digest,) in self.db.rows(_DIGESTS, digests=page):
                 del states[digest]
         for digest, state in states.items():
             self.db.add(aggregate_states, {"digest": digest, "state": state.decode()})
+        self._just_stored = set(digests) or self._just_stored
         return digests
 
     def _decoder(self, stream: str) -> msgspec.json.Decoder[Any]:

@@ -63,7 +63,7 @@ class FieldHistoryProjection(RollupProjection):
         latest: dict[str, _Sheets] = {}
         for played in block.entries:
             entry = played.current.entry
-            place = (entry.before or entry.seq, entry.seq, played.current.outcome.session)
+            place = (entry.anchor, entry.seq, played.current.outcome.session)
             for id_ in _touched(played):
                 was = latest.get(id_) or _sheets(block, played.before, id_)
                 now = latest[id_] = _sheets(block, played.after, id_)

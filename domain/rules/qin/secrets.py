@@ -15,6 +15,8 @@ STAND_IN = Sheet(_AVERAGE, derive(_AVERAGE))
 
 def known_sheet(sheet: Sheet, viewer: Viewer) -> Sheet:
     hides, needles = viewer.hides, sheet.needles
+    if not (sheet.tasks or sheet.afflictions or needles or sheet.treated_by):
+        return sheet
     return replace(
         sheet,
         tasks={name: one for name, one in sheet.tasks.items() if not hides(one.secret)},

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any, TypedDict
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from pydantic import field_validator
 
 from domain.campaign import Campaign
@@ -116,13 +116,10 @@ def write_sheet(actor: QinActor, fields: QinSheetFields, created: bool) -> None:
         actor.context.afterwards(lambda: tell_wound_state(actor, before))
 
 
-def _as_json(value: msgspec.Struct) -> Json:
-    plain: Json = msgspec.json.decode(msgspec.json.encode(value))
-    return plain
-
-
 def given(sheet: Sheet) -> Json:
-    return _as_json(sheet.profile)
+    fields: Json = msgspec.to_builtins(sheet.profile)
+    fields["boxes"] = None if sheet.profile.boxes is None else list(sheet.profile.boxes)
+    return fields
 
 
 class TaskView(TypedDict):
@@ -181,7 +178,7 @@ def view(sheet: Sheet, campaign: Campaign[Nothing]) -> Json:
         },
         "acupuncture": _pick(sheet.needles, AcupunctureView) if sheet.needles else None,
     }
-    return {**given(sheet), **_as_json(sheet.derived), **played}
+    return {**given(sheet), **asdict(sheet.derived), "boxes": list(sheet.derived.boxes), **played}
 
 
 def _pick(value: object, shape: type) -> Any:

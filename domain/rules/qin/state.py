@@ -114,7 +114,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def dying(self) -> bool:
-        return self.breath == 0
+        return self.damage >= sum(self.derived.boxes)
 
     @property
     def actions_left(self) -> int:
@@ -123,8 +123,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     @property
     def wound_depth(self) -> int:
         """The deepest level with a ticked box, from 0."""
-        filled = [*accumulate(self.derived.boxes)]
-        return bisect_left(filled, min(self.damage, self.breath_max))
+        boxes = self.derived.boxes
+        return bisect_left([*accumulate(boxes)], min(self.damage, sum(boxes)))
 
     @property
     def wound(self) -> Wound:

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from rouleau.application.commands.rebuilding import Progress
     from rouleau.application.principal import Principal
 
-OnRecord = Callable[[Record | OpenRecord, Entry | None], None]
 
 _SOUND = Text(
     fr="Tout concorde : {entries} {entries|entrée chaînée|entrées chaînées}, "
@@ -78,9 +77,12 @@ def audit(
     auditor: Auditor,
     header: Header,
     records: ArchiveReader | Iterator[Record | OpenRecord],
-    on_record: OnRecord,
-) -> None:
-    """Hands each sound record to `on_record`, which may raise a `Fault`. Raises `BadArchive`."""
+    also_check: Callable[[Record, Entry], None] | None = None,
+) -> Iterator[tuple[Record | OpenRecord, Entry | None]]:
+    """Gives each sound record, then raises `BadArchive` if any is not, or if some are missing.
+
+    `also_check` is for sealed records, and may raise a `Fault`.
+    """
     seq, ended = 1, False
     try:
         for record in records:
@@ -90,7 +92,9 @@ def audit(
                 _check_settings(header, record)
             if seq == header.last_seq:
                 require(record.hash == header.last_hash, Cause.HEADER, "last_hash")
-            on_record(record, entry)
+            if also_check and entry and isinstance(record, Record):
+                also_check(record, entry)
+            yield record, entry
             seq += 1
         ended = True
         require(seq > header.last_seq, Cause.CUT, header.last_seq)
@@ -125,15 +129,13 @@ def _report(
     report: Json = {"sound": True, "name": header.name, "view": header.view, "entries": 0}
     report |= {"hash": None, "fault": None}
 
-    def note(record: Record | OpenRecord, _: Entry | None) -> None:
-        report.update(entries=record.seq, hash=record.hash)
-        if progress:
-            progress(record.seq, header.last_seq)
-
     with spool() as memos:
         auditor = Auditor(memos)
         try:
-            audit(auditor, header, records, note)
+            for record, _ in audit(auditor, header, records):
+                report.update(entries=record.seq, hash=record.hash)
+                if progress:
+                    progress(record.seq, header.last_seq)
         except BadArchive as bad:
             fault = {"seq": None, "line": None} | bad.extra | {"detail": bad.detail}
             report |= {"sound": False, "fault": fault, "text": bad.detail}
