@@ -42,6 +42,7 @@ def only_with(purpose: str, command: Command, *fields: str) -> None:
 
 
 def _refuse_any(text: Text, purpose: str, command: Command, fields: tuple[str, ...]) -> None:
+    declared = type(command).model_fields
     for field in fields:
-        if getattr(command, field) != type(command).model_fields[field].default:
+        if getattr(command, field) != declared[field].get_default(call_default_factory=True):
             raise Invalid(text(field=field, purpose=purpose), field=field)

@@ -30,7 +30,7 @@ from rouleau.server.signals import on_stop_signal
 
 KEEP_ALIVE = 130
 """Seconds. A proxy must be the one to close an idle connection, and Caddy waits 120."""
-_SWITCH_INTERVAL = 0.0005
+_SWITCH_INTERVAL = 0.001
 """Seconds that a busy thread keeps the GIL from another. A command asks for it some 40 times."""
 _NO_START = Text(
     fr="Un processus du serveur n'a pas pu démarrer : le journal ci-dessus dit pourquoi.",

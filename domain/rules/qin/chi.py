@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec.structs import replace
+from pydantic import Field
 
 from domain.engine.commands import Command, Result
 from domain.engine.events import stored_as
@@ -137,7 +138,7 @@ class ChiSpending(Model):
     """The fields with which a command spends Chi."""
 
     inner_force: Natural = 0
-    taos: Named[Positive] = {}
+    taos: Named[Positive] = Field(default_factory=dict)
     technique: Label | None = None
     spell: Label | None = None
     overdraw: Flag = False
