@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import countOf
 from typing import Final
 
 import msgspec
@@ -33,18 +34,21 @@ _CREATES_TOO_MUCH = Text(
 
 
 def require_few_keys(context: AnyContext, fields: Json, before: Json) -> None:
-    if context.is_replay:
-        return
     for field, value in fields.items():
-        if isinstance(value, dict) and len(value) > max(MOST_KEYS, len(before.get(field, ()))):
-            raise Invalid(_TOO_MANY_KEYS(field=field, most=MOST_KEYS), field=field)
+        if isinstance(value, dict):
+            _require_few(context, field, len(value), before)
 
 
 def require_few_keys_set(context: AnyContext, changes: Json, before: Json) -> None:
     """Before the work of merging them. A key that is being removed does not count."""
-    maps = {field: value for field, value in changes.items() if isinstance(value, dict)}
-    kept = {field: {k: v for k, v in one.items() if v is not None} for field, one in maps.items()}
-    require_few_keys(context, kept, before)
+    for field, value in changes.items():
+        if isinstance(value, dict):
+            _require_few(context, field, len(value) - countOf(value.values(), None), before)
+
+
+def _require_few(context: AnyContext, field: str, keys: int, before: Json) -> None:
+    if not context.is_replay and keys > max(MOST_KEYS, len(before.get(field, ()))):
+        raise Invalid(_TOO_MANY_KEYS(field=field, most=MOST_KEYS), field=field)
 
 
 def require_within_limits(context: AnyContext, sheet: Json, before: Json | None = None) -> None:

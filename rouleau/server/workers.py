@@ -30,8 +30,9 @@ from rouleau.server.signals import on_stop_signal
 
 KEEP_ALIVE = 130
 """Seconds. A proxy must be the one to close an idle connection, and Caddy waits 120."""
-_SWITCH_INTERVAL = 0.001
-"""Seconds that a busy thread keeps the GIL from another. A command asks for it some 40 times."""
+_SWITCH_ON_SQLITE, _SWITCH_ON_POSTGRESQL = 0.0005, 0.002
+"""Seconds that a busy thread keeps the GIL from another, whose command may have to ask for it at
+each call to its driver. SQLite's is called for every row and column."""
 _NO_START = Text(
     fr="Un processus du serveur n'a pas pu démarrer : le journal ci-dessus dit pourquoi.",
     en="A worker could not start: the log above says why.",
@@ -141,7 +142,7 @@ def _load_app(store: Store, settings: Settings, counters: Counters, everywhere: 
         rule_system(name).commands  # noqa: B018
     # What is loaded by now stays, and a full collection through it stalls every request.
     gc.freeze()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(_SWITCH_ON_SQLITE if store.database.is_sqlite else _SWITCH_ON_POSTGRESQL)
     return app
 
 

@@ -169,17 +169,20 @@ def _create(
 
     def verified(auditor: Auditor) -> Iterator[tuple[Record, Entry]]:
         # Verifying many and then storing them is a tenth quicker than alternating.
-        ahead, size = [], 0
+        ahead: list[tuple[Record, Entry]] = []
+        size = 0
         for record, entry in audit(auditor, header, reader, entries.check):
             assert isinstance(record, Record)
             assert entry is not None
-            ahead.append((record, entry))
-            size += len(record.sealed)
-            if size > _VERIFIED_AHEAD or record.seq == header.last_seq:
+            # Only now, since the reader holds each line until it is asked for the next.
+            if size > _VERIFIED_AHEAD:
                 yield from ahead
                 ahead, size = [], 0
-                if progress:
-                    progress(record.seq, header.last_seq)
+            ahead.append((record, entry))
+            size += len(record.sealed)
+            if progress:
+                progress(record.seq, header.last_seq)
+        yield from ahead
 
     states = StateValidator(principal.system)
     try:
