@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 
-from benchmarks.measuring import Figure, at_most, growth, ms, side_by_side, timed
+from benchmarks.measuring import Figure, at_most, growth, ms, paired, side_by_side, timed
 from benchmarks.workload import EVENING, Workload
 from rouleau.application.store import Store
 
@@ -55,6 +55,6 @@ def _amendments(store: Store) -> Figure:
     worn = amender()
     for _ in range(_AMENDMENTS - 1):
         worn()
-    seconds = side_by_side(_TURNS, {"first": lambda: amender()(), "last": worn})
+    last, first = paired(_TURNS, worn, lambda: amender()())
     measure = f"the {_AMENDMENTS}th amendment of one entry, against the first"
-    return growth(measure, seconds["last"], seconds["first"], 1.5)
+    return growth(measure, last, first, 1.5)

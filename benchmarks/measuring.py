@@ -55,6 +55,14 @@ def side_by_side(rounds: int, contenders: Mapping[str, Callable[[], float]]) -> 
     return {name: median(turn[name] for turn in turns) for name in contenders}
 
 
+def paired(
+    rounds: int, first: Callable[[], float], second: Callable[[], float]
+) -> tuple[float, float]:
+    """The turn whose ratio is the median: for two rivals, on a machine whose speed drifts."""
+    turns = sorted(((first(), second()) for _ in range(rounds)), key=lambda one: one[0] / one[1])
+    return turns[len(turns) // 2]
+
+
 def peak_megabytes(pid: int | str = "self") -> float:
     with open(f"/proc/{pid}/status") as status:
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024

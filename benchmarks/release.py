@@ -16,7 +16,7 @@ import httpx
 import uvloop
 
 from benchmarks.clients import CLIENTS, Access, one_second, send, warmed_players
-from benchmarks.measuring import ROOT, Figure, at_least, growth, python, side_by_side, timed
+from benchmarks.measuring import ROOT, Figure, at_least, growth, paired, python, timed
 from benchmarks.workload import CAST, evening_with_undo
 from tests.support.postgres import free_port
 from tests.support.server import wait_for
@@ -38,7 +38,7 @@ def measure(
         trees = {"ours": ROOT, "theirs": _check_out(commit, folder / "tree")}
         for tree in trees.values():
             python("-m", "compileall", "-q", *_PACKAGES, tree=tree)
-        yield _http(trees, new_database, max(3, int(5 * scale)), commit)
+        yield _http(trees, new_database, max(3, int(15 * scale)), commit)
 
         archive = _archive(trees["theirs"], folder, max(1_000, int(_ENTRIES * scale)))
         urls: dict[str, str] = {}
@@ -50,16 +50,15 @@ def measure(
             return float(json.loads(run)["seconds"])
 
         for task, target in (("import", 2), ("rebuild", 2.5)):
-            turns = {side: partial(whole_log, task, side) for side in trees}
-            ours, theirs = side_by_side(max(1, int(2 * scale)), turns).values()
+            turns = (partial(whole_log, task, side) for side in trees)
+            ours, theirs = paired(max(1, int(7 * scale)), *turns)
             both = f"{ours:.2f} s against {theirs:.2f} s"
             yield at_least(f"{task}, speed against {commit}", theirs / ours, target, of=both)
 
         def sheet(side: str) -> float:
             return timed(lambda: _rouleau(trees[side], urls[side], "sheet", _NAME))
 
-        turns = {side: partial(sheet, side) for side in trees}
-        ours, theirs = side_by_side(max(3, int(7 * scale)), turns).values()
+        ours, theirs = paired(max(3, int(21 * scale)), *(partial(sheet, side) for side in trees))
         yield growth(f"rouleau sheet from a cold start, against {commit}", ours, theirs, 1.1)
 
 
@@ -97,8 +96,7 @@ def _http(trees: Trees, new_database: Callable[[], str], rounds: int, commit: st
         ports = {
             side: stack.enter_context(_server(tree, new_database())) for side, tree in trees.items()
         }
-        turns = {side: contender(port) for side, port in ports.items()}
-        ours, theirs = side_by_side(rounds, turns).values()
+        ours, theirs = paired(rounds, *map(contender, ports.values()))
     rates = f"{ours:.0f}/s against {theirs:.0f}/s"
     return at_least(f"HTTP commands, against {commit}", ours / theirs, 1.3, of=rates)
 

@@ -19,7 +19,8 @@ from domain.visibility.redaction import characters_in, free_text_fields, marks_o
 from domain.visibility.stored_views import table_view
 from projections.audit_log.views import listeners
 
-_AT_ONCE = 200
+_AT_ONCE = 20
+"""Earlier entries, each of which may be large and is held several times over meanwhile."""
 
 
 class IndexedEntry(Struct, frozen=True):
