@@ -11,7 +11,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, cast
 
-from sqlalchemy import ClauseElement, Connection, exc
+from sqlalchemy import ClauseElement, Connection, SelectBase, exc
 from sqlalchemy.dialects import registry
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -28,7 +28,7 @@ def run_on_driver(connection: Connection, statement: ClauseElement, *rows: Json)
             cursor.execute(sql, parameters_of(rows[0]))
         else:
             cursor.executemany(sql, [*map(parameters_of, rows)])
-        return list(cursor.fetchall()) if cursor.description else []
+        return list(cursor.fetchall()) if isinstance(statement, SelectBase) else []
     except dialect.loaded_dbapi.Error as error:
         if dialect.is_disconnect(error, connection.connection, cursor):
             connection.invalidate(error)

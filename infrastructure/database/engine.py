@@ -14,7 +14,7 @@ from sqlalchemy import Connection, NullPool, event, exc
 from domain.errors import Unavailable
 from domain.language.text import Text
 from infrastructure.database.address import parse_address
-from infrastructure.database.postgresql import postgresql_engine
+from infrastructure.database.postgresql import begin_statement, postgresql_engine
 from infrastructure.database.purging import Purger
 from infrastructure.database.sqlite import create_file, sqlite_engine
 from infrastructure.database.staging import Stage, driver_of, put_views_in_front
@@ -106,8 +106,11 @@ class Database:
         try:
             with _outages, self._reader.connect() as connection:
                 if consistent:
-                    begin = "BEGIN" if self.is_sqlite else _begin("REPEATABLE READ")
-                    connection.exec_driver_sql(begin)
+                    connection.exec_driver_sql(
+                        "BEGIN"
+                        if self.is_sqlite
+                        else begin_statement(connection, "REPEATABLE READ", TIMEOUT)
+                    )
                 yield connection
         except exc.ProgrammingError:
             # A missing table or column is no bug if a newer release took it away.
@@ -148,8 +151,9 @@ class Database:
         else:
             # Writers take turns on their campaign's row, and must then see what the last one wrote.
             # Reading the revision also keeps a migration waiting until this transaction ends.
+            begin = begin_statement(connection, "READ COMMITTED", TIMEOUT)
             asked = _REVISION if self.revision else "SELECT NULL"
-            found = _last_result(connection, f"{_begin('READ COMMITTED')}; {asked}")
+            found = _last_result(connection, f"{begin}; {asked}")
         self._require_revision(found[0][0] if found else None)
 
     def _require_revision(self, found: str | None) -> None:
@@ -171,18 +175,14 @@ class _WriteLock:
         self.lock.release()
 
 
-def _begin(isolation: str) -> str:
-    """One round trip, which depends on no default of the server's and no state of the session."""
-    return f"BEGIN ISOLATION LEVEL {isolation}; SET LOCAL lock_timeout = {TIMEOUT * 1000}"
-
-
 def _last_result(connection: Connection, statements: str) -> list[Any]:
     """Through the driver, since SQLAlchemy reads only the first result of several."""
-    driver, cursor = connection.dialect.loaded_dbapi, connection.connection.cursor()
+    driver = connection.dialect.loaded_dbapi
+    cursor: Any = connection.connection.cursor()
     try:
-        cursor.execute(statements)
-        while cursor.description is None:
-            cursor.nextset()
+        cursor.execute(statements, prepare=False)
+        while cursor.nextset():
+            pass
         return list(cursor.fetchall())
     except driver.Error as error:
         connection.invalidate(error)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import selectors
 import time
+from functools import partial
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
@@ -16,7 +17,7 @@ CONNECTIONS = 20
 """At most. A server's read queue has fewer threads, by more than its write queue has."""
 HUGE_ROW = 4 * 2**20
 """Characters."""
-_GROWN = "grown"
+_GROWN, _OWN_SESSION = "grown", "own_session"
 TRUSTED_IDLE = 5.0
 """Seconds for which an unused connection is taken to be alive, unless its socket says not."""
 
@@ -57,13 +58,13 @@ def postgresql_engine(url: URL, timeout: int) -> Engine:
         )
     except ImportError as error:
         raise Unavailable(_NO_DRIVER()) from error
-    event.listen(engine, "connect", lambda new, _: _configure(new, timeout), insert=True)
+    event.listen(engine, "connect", partial(_configure, timeout), insert=True)
     event.listen(engine, "checkin", _note_last_use)
     event.listen(engine, "checkout", _replace_if_dropped)
     return engine
 
 
-def _configure(connection: Any, timeout: int) -> None:
+def _configure(timeout: int, connection: Any, entry: ConnectionPoolEntry) -> None:
     asked = "SELECT pg_backend_pid(), current_setting('server_encoding')"
     process, encoding = connection.execute(asked).fetchone()
     if encoding != "UTF8":
@@ -73,8 +74,17 @@ def _configure(connection: Any, timeout: int) -> None:
     # transaction may run in another session, so nothing is left in this one.
     if process == connection.info.backend_pid:
         connection.execute(f"SET lock_timeout = {timeout * 1000}")
+        entry.info[_OWN_SESSION] = True
     else:
         connection.prepare_threshold = None
+
+
+def begin_statement(connection: Connection, isolation: str, timeout: int) -> str:
+    """One round trip, which depends on no default of the server's."""
+    begin = f"BEGIN ISOLATION LEVEL {isolation}"
+    if _OWN_SESSION in connection.info:
+        return begin
+    return f"{begin}; SET LOCAL lock_timeout = {timeout * 1000}"
 
 
 def _note_last_use(_: Any, entry: ConnectionPoolEntry) -> None:

@@ -52,6 +52,9 @@ class CampaignApplication(Application[str]):
             numbered.append(AggregateEvent(stream, payload, versions[stream]))
         return numbered
 
+    def close(self) -> None:
+        """It holds nothing of its own: the connection is the unit of work's."""
+
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         # The library would otherwise take its settings from the process's environment.
         return Environment(name, {})
