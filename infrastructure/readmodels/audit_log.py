@@ -15,7 +15,6 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
-    or_,
     select,
     union_all,
     update,
@@ -24,7 +23,7 @@ from sqlalchemy import (
 from domain.character import CHARACTER
 from domain.history.entries import CurrentEntry, Standing
 from domain.history.filters import EntryFilter
-from domain.history.records import HIDDEN, Record
+from domain.history.records import Record
 from domain.json import Json
 from domain.visibility.viewer import Reader
 from infrastructure.database.connection import PAGE, CampaignConnection, pages
@@ -32,12 +31,16 @@ from infrastructure.database.paging import PagedSelect
 from infrastructure.database.schema import RECORD, events, log, streams
 from infrastructure.eventstore.tracking import Positions, TrackedView
 from infrastructure.readmodels.kept_entries import KeptEntries, read_standing
+from infrastructure.readmodels.log_filters import (
+    conditions_for,
+    listener_key,
+    visible_to,
+    words_for,
+)
 from projections.audit_log.projection import AuditLogProjection, AuditLogView, IndexedEntry
 
 _WINDOW = 2000
 """The most entries that one statement looks through for words."""
-_TERM_START = 16
-"""LIKE's time is the length of the text times that of the term, so it gets this much of one."""
 
 _ENTRIES = (
     select(log.c.seq, *RECORD[1:], log.c.standing)
@@ -176,7 +179,7 @@ class AuditLog(TrackedView, AuditLogView):
     def slipped_in(self, reader: Reader) -> dict[int, int]:
         """By seq, the anchor of each entry that this reader can see was slipped in."""
         slipped = self._seqs(log.c.anchor < log.c.seq).add_columns(log.c.anchor)
-        rows = self.db.rows(slipped if reader.role == "gm" else slipped.where(_visible_to(reader)))
+        rows = self.db.rows(slipped if reader.role == "gm" else slipped.where(visible_to(reader)))
         return {row[0]: row[1] for row in rows}
 
     def standings(self, first: int, last: int) -> Iterator[tuple[int, Standing]]:
@@ -209,7 +212,7 @@ class AuditLog(TrackedView, AuditLogView):
     def search(self, wanted: EntryFilter, reader: Reader) -> list[int]:
         """The seqs found. For a player or a spectator, filters see only what their view shows."""
         is_gm = reader.role == "gm"
-        query, seq = self._seqs(*_conditions(wanted, reader)), log.c.seq
+        query, seq = self._seqs(*conditions_for(wanted, reader)), log.c.seq
         if wanted.character is not None:
             seq = streams.c.seq
             query = query.where(streams.c.campaign == self.db.campaign, seq == log.c.seq)
@@ -219,7 +222,7 @@ class AuditLog(TrackedView, AuditLogView):
         first = (wanted.after or 0) + 1
         last = self.last if wanted.before is None else min(self.last, wanted.before - 1)
         if wanted.terms:
-            found = self._with_terms(query, wanted, _words_for(reader), range(first, last + 1))
+            found = self._with_terms(query, wanted, words_for(reader), range(first, last + 1))
             return list(islice(found, wanted.limit))
         query = query.order_by(seq.desc() if wanted.descending else seq).limit(wanted.limit)
         return [one for (one,) in self.db.rows(query, first=first, last=last)]
@@ -273,51 +276,11 @@ def _changing_columns(indexed: IndexedEntry) -> Json:
         "session": current.outcome.session,
         "encounter": current.latest.encounter,
         "audience": current.entry.audience if current.is_hidden else "table",
-        "listeners": "".join(starmap(_listener, indexed.listeners.items())) or None,
+        "listeners": "".join(starmap(listener_key, indexed.listeners.items())) or None,
         "words": indexed.words,
         "table_words": indexed.table_words,
         "standing": None if standing == "{}" else standing,
     }
-
-
-def _listener(character: str, created: int) -> str:
-    return f"/{character}.{created}/"
-
-
-def _visible_to(player: Reader) -> ColumnElement[bool]:
-    own = and_(log.c.audience == "author", log.c.author == player.id)
-    whispered = (
-        and_(log.c.listeners.is_not(None), log.c.listeners.contains(one, autoescape=True))
-        for one in starmap(_listener, player.characters.items())
-    )
-    return or_(log.c.audience == "table", own, *whispered)
-
-
-def _words_for(reader: Reader) -> ColumnElement[str]:
-    return log.c.words if reader.role == "gm" else log.c.table_words
-
-
-def _conditions(wanted: EntryFilter, reader: Reader) -> list[ColumnElement[bool]]:
-    is_gm = reader.role == "gm"
-    visible = _visible_to(reader)
-    if wanted.type == HIDDEN:
-        narrowed = [log.c.audience != "table" if is_gm else ~visible]
-        wanted = wanted._replace(type=None)
-    else:
-        narrowed = []
-    conditions: list[ColumnElement[bool]] = [
-        log.c[name] == value
-        for name in ("type", "session", "encounter", "status")
-        if (value := getattr(wanted, name)) is not None
-    ]
-    if wanted.by is not None:
-        conditions.append(log.c.author == wanted.by)
-    for term in wanted.terms:
-        in_words = _words_for(reader).contains(term.text[:_TERM_START], autoescape=True)
-        conditions.append(or_(in_words, log.c.seq == term.seq) if term.seq else in_words)
-    if not is_gm and (conditions or wanted.character is not None):
-        conditions.append(visible)
-    return narrowed + conditions
 
 
 def _position(current: CurrentEntry) -> tuple[int, bool, int]:

@@ -15,8 +15,8 @@ from domain.json import Json
 from domain.language.text import Text
 from rouleau.application.commands import playing
 from rouleau.application.principal import Principal
-from rouleau.application.queries import previews, reading
-from rouleau.application.queries.previews import PlannedChange
+from rouleau.application.queries import planning, previews, reading
+from rouleau.application.queries.planning import PlannedChange
 from rouleau.cli.entries import character_names, entries_block
 from rouleau.cli.plans import plan_blocks, plan_of, plan_summary
 from rouleau.cli.retyping import command_line, retyped
@@ -105,7 +105,7 @@ class _Sender:
         if plan and self._unsettled(plan):
             self._offer_policies(plan)
         elif plan:
-            self._show_foreseen(previews.plan_change(self.principal, self.command))
+            self._show_foreseen(planning.plan_change(self.principal, self.command))
             self._offer_own_verdict(plan)
 
     # Conflicts
@@ -175,7 +175,7 @@ class _Sender:
     def _foresee(self, **fields: object) -> PlannedChange | None:
         """The change with those fields, unless it would be refused."""
         try:
-            return previews.plan_change(self.principal, self.command | fields)
+            return planning.plan_change(self.principal, self.command | fields)
         except Problem:
             return None
 

@@ -20,14 +20,12 @@ from domain.engine.decide import decide
 from domain.engine.events import DomainEvent
 from domain.engine.expected_dice import expected_dice
 from domain.engine.odds import not_a_check, spend_told, weigh, weigh_spends
-from domain.engine.system import AnySystem
 from domain.errors import Forbidden, Unknowable
-from domain.history import wording
 from domain.history.entries import Position
 from domain.history.intents import existing
 from domain.history.snapshot import Snapshot
 from domain.json import Json
-from domain.language.text import Phrase, Text
+from domain.language.text import Text
 from domain.mechanics import characters
 from domain.visibility.disclosures import DisclosureEvent
 from domain.visibility.markers import DIFFICULTY
@@ -189,65 +187,3 @@ def _decided_on(
     [entry] = existing(uow.log, [seq])
     position = entry.entry.position if instead_of else Position.of(present.seq + 1, seq)
     return present._replace(world=corrected_world(uow, position))
-
-
-def is_contested_in_secret(principal: Principal, seq: int) -> bool:
-    """Whether a ruling on that entry would tell the table of a contest that it has not seen."""
-    if not principal.is_gm:
-        return False
-    with principal.reading() as uow:
-        disclosures = uow.present.disclosures
-        unseen = [disclosures.hides(one.secret) for one in disclosures.contests if one.entry == seq]
-        # A ruling on a hidden entry is hidden with it.
-        return bool(unseen) and all(unseen) and not uow.log.get([seq])[0].is_hidden
-
-
-class PlannedChange(NamedTuple):
-    """The preview of a change to the past, with what the log would then say."""
-
-    seq: int
-    plan: Json
-    retold: dict[int, Json]
-    """The new `type`, `text` and `result` of each entry that is decided again."""
-    slipped: str | None
-    """The sentence of the entry that is slipped in."""
-    conflicts: dict[int, Phrase]
-    """The entries whose fate a choice decides, each with what is in its way."""
-
-
-def plan_change(principal: Principal, raw: object) -> PlannedChange:
-    principal.require_gm()
-    with principal.reading(consistent=True) as uow:
-        reviser = Reviser(uow, accept(uow, raw), fair_dice=None)
-        plan = reviser.plan
-        outcomes = {one.seq: one.revised.outcome for one in plan.revisions if one.revised}
-        retold = {
-            seq: {"type": now.command["type"], "text": now.text, "result": now.result}
-            for seq, now in outcomes.items()
-        }
-        slipped = plan.slipped.outcome.text if plan.slipped else None
-        return PlannedChange(
-            uow.present.seq, reviser.view(), retold, slipped, _conflicts(uow, reviser)
-        )
-
-
-def _conflicts(uow: UnitOfWork, reviser: Reviser) -> dict[int, Phrase]:
-    """Defences too: the choice made for one says whether its blow goes on waiting for it."""
-    plan, found = reviser.plan, {}
-    for seq, _, why in plan.conflicts:
-        if why.text is wording.LANDS_SOONER:
-            anchor = uow.log.get([seq])[0].entry.anchor
-            later = uow.log.in_order_of_play(anchor - 1)
-            defences = (one for one in later if one.is_effective and one.latest.answers == seq)
-            found[next((one.seq for one in defences), seq)] = why
-        else:
-            found[seq] = why
-    unasked = {*plan.undone} - reviser.intent.change.undo - found.keys()
-    return found | dict.fromkeys(sorted(unasked), wording.OTHER_BLOW())
-
-
-def verdict(system: AnySystem, entry: Json) -> Json:
-    """The verdicts in an entry's result, such as `outcome` and `hit`."""
-    command = system.commands[entry["type"]]
-    found = command.verdict_in(entry["result"]) if issubclass(command, Command) else {}
-    return {name: value for name, value in found.items() if value is not None}

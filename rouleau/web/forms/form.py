@@ -24,7 +24,7 @@ from domain.json import Json
 from domain.language.text import Text
 from domain.mechanics.character_updates import GM_FIELDS
 from domain.preparation import PREPARATION_TYPES
-from rouleau.application.queries import previews, reading
+from rouleau.application.queries import planning, previews, reading
 from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms import encounters, preparation, session_award
 from rouleau.web.forms.builder import controls_of
@@ -182,7 +182,7 @@ class CommandForm:
     @cached_property
     def rules_on_a_secret(self) -> bool:
         seq = self.visitor.number("entry") if self.type == "ruling" else None
-        return seq is not None and previews.is_contested_in_secret(self.visitor.principal, seq)
+        return seq is not None and planning.is_contested_in_secret(self.visitor.principal, seq)
 
     @cached_property
     def state(self) -> Json:

@@ -13,7 +13,7 @@ from domain.engine.commands import Choice
 from domain.history import wording
 from domain.json import Json
 from domain.language.text import Text
-from rouleau.application.queries import previews, reading
+from rouleau.application.queries import planning, reading
 from rouleau.application.queries.reading import as_it_counts
 from rouleau.web.forms.controls import filled
 from rouleau.web.forms.form import CommandForm
@@ -148,7 +148,7 @@ class PlanPreview:
 
     def __init__(self, form: CommandForm) -> None:
         self._form, command = form, form.command()
-        self.planned = planned = previews.plan_change(form.visitor.principal, command)
+        self.planned = planned = planning.plan_change(form.visitor.principal, command)
         self.fingerprint = fingerprint(command)
         self.shows_more = bool(filled(form.data, "_more"))
         self.limit = _MANY if self.shows_more else _FEW
@@ -159,7 +159,7 @@ class PlanPreview:
             {form.entry["seq"]} if form.entry and (form.amended or form.rerolls) else set()
         )
         kept = {*plan["kept"]}
-        judged = {seq for seq in kept if previews.verdict(form.system, planned.retold[seq])}
+        judged = {seq for seq in kept if planning.verdict(form.system, planned.retold[seq])}
         # An entry may have several fates. The first is the one on its badge.
         self._fates: dict[Fate, set[int]] = {
             AMENDED: self._amended,
@@ -185,7 +185,7 @@ class PlanPreview:
         """Whether the amended entry has a verdict that a die still to be rolled may change."""
         form = self._form
         is_unknown = not self._amended & self.planned.retold.keys()
-        return bool(is_unknown and form.amended and previews.verdict(form.system, form.amended))
+        return bool(is_unknown and form.amended and planning.verdict(form.system, form.amended))
 
     def has_a_choice(self, seq: int) -> bool:
         """No choice saves a moot entry, but for a check, which may stand without its call."""
@@ -249,7 +249,7 @@ class PlanPreview:
         before, after = _compare(say.spaced(entry["text"]), say.spaced(retold["text"]))
         flips = {}
         if seq in self._fates[FLIPPED]:
-            was, now = previews.verdict(system, entry), previews.verdict(system, retold)
+            was, now = planning.verdict(system, entry), planning.verdict(system, retold)
             flips = {name: (was.get(name), now.get(name)) for name in was | now}
             flips = {name: pair for name, pair in flips.items() if pair[0] != pair[1]}
             if "outcome" in flips:
