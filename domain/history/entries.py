@@ -188,7 +188,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
         return Outcome(self.command, own, self.result, self.session, self.text, tuple(in_game))
 
     @cached_property
-    def disclosures(self) -> list[DisclosureEvent]:
+    def disclosure_events(self) -> list[DisclosureEvent]:
         return disclosure_events(self.events)
 
     @property
@@ -205,14 +205,14 @@ class Entry(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     def revealed(self) -> list[int]:
         """The entries that it shows to the table."""
         seqs: list[int] = []
-        for event in self.disclosures:
+        for event in self.disclosure_events:
             seqs += event.entries if isinstance(event, EntriesRevealed) else ()
         return seqs
 
     @property
     def disclosed(self) -> list[int]:
         """Those, and the entries that created the hidden NPCs whom it brings into view."""
-        if not (events := self.disclosures):
+        if not (events := self.disclosure_events):
             return []
         return [*self.revealed, *(one.created for one in events if isinstance(one, NpcDisclosed))]
 

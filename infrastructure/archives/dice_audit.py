@@ -26,7 +26,11 @@ class DiceCount(NamedTuple):
     entered: int = 0
 
     def plus(self, other: DiceCount, times: int = 1) -> DiceCount:
-        return DiceCount(*(mine + times * theirs for mine, theirs in zip(self, other, strict=True)))
+        return DiceCount(
+            self.checked + times * other.checked,
+            self.unchecked + times * other.unchecked,
+            self.entered + times * other.entered,
+        )
 
 
 def check_drawn(

@@ -27,7 +27,7 @@ from domain.engine.system import AnySystem
 from domain.errors import Problem
 from domain.history.commands import FURTHEST_REACH
 from domain.history.entries import CREATION, REDACTION, Entry, Revised, RevisedOutcome, Revision
-from domain.history.faults import Cause, Fault, require
+from domain.history.faults import Cause, Fault
 from domain.history.records import Record
 from domain.json import Json
 from domain.language.names import printable
@@ -187,7 +187,8 @@ class EntryValidator:
         _require(command.get("type") == type_, "command")
         if type_ in (CREATION, REDACTION):
             return
-        require(type_ in self.system.commands, Cause.UNKNOWN, printable(type_))
+        if type_ not in self.system.commands:
+            raise Fault(Cause.UNKNOWN, printable(type_))
         try:
             named = parse(self.system, command).named
         except Problem as problem:
@@ -195,11 +196,9 @@ class EntryValidator:
         _require(all(CHARACTER + id_ in self._versions for id_ in named), "command")
 
     def _check_game_event(self, event: StoredEvent, seq: int) -> None:
-        known = event.type in EVENT_TYPES and event.type.rpartition(".")[0] in (
-            "",
-            self.system.name,
-        )
-        require(known, Cause.UNKNOWN, printable(event.type))
+        game = event.type.rpartition(".")[0]
+        if event.type not in EVENT_TYPES or game not in ("", self.system.name):
+            raise Fault(Cause.UNKNOWN, printable(event.type))
         _require(_STREAM.fullmatch(event.stream), "events.stream")
         _require(event.type not in DISCLOSURE_EVENTS and event.type != Revised.topic, event.type)
         payload = event.decode()

@@ -80,7 +80,8 @@ class StateValidator:
         for encounter in world.encounters.values():
             self.system.turn(world, encounter)
             self.system.encounter_view(encounter)
-        self._check_preparation(was.prepared, world.prepared)
+        if world.preparation is not was.preparation:
+            self._check_preparation(was.prepared, world.prepared)
         types = {one.revised.asked["type"] for one in entry.revisions if one.revised}
         writes_sheets = not _WRITE_SHEETS.isdisjoint({entry.type, *types})
         for id_ in touched:

@@ -26,7 +26,7 @@ class CampaignConnection:
         self.before_each_query: Callable[[], None] | None = None
 
     def add(self, table: Table, row: Json) -> None:
-        """The row is sent before the next statement, or by `flush`. It becomes the batch's own."""
+        """The row is sent before the next statement, or by `flush`. Do not use the dict again."""
         row["campaign"] = self.campaign
         if self._batch.add(table, row):
             self.flush()

@@ -81,8 +81,8 @@ class Database:
         try:
             with _outages, self._stager.connect() as connection:
                 yield Stage(connection, self.writing_on)
-        except Unavailable:
-            # A missing table or column is no outage if a newer release took it away.
+        except Exception:
+            # Whatever went wrong, a newer release's migration would be the cause.
             self.ping()
             raise
 

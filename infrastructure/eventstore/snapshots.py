@@ -114,7 +114,7 @@ class SnapshotStore(TrackedView, SnapshotView):
         self._loaded: _Loaded | None = None
         """The whole snapshot last read or written, which the next one is likely to resemble."""
         self._just_stored: set[str] = set()
-        """Digests. A change to the past often gives several snapshots in a row the same states."""
+        """The last digests given to be stored. A change to the past often gives them again."""
 
     # As the table saw them
 

@@ -75,7 +75,7 @@ class SheetsProjection(Projection[SnapshotView]):
             if aggregate := world.get(stream):
                 world.put(stream, replace(aggregate, version=version))
 
-        disclosures = self.present.disclosures.after(entry.disclosures)
+        disclosures = self.present.disclosures.after(entry.disclosure_events)
         self.present = Snapshot(entry.seq, saved.current.hash, world, disclosures)
         if entry.seq == block_start(entry.seq):
             self.view.insert_whole(self.present)

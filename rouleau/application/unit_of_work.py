@@ -124,10 +124,10 @@ class UnitOfWork:
             CurrentEntry(*application.recorder.inserted).as_first_answered(), world
         )
 
-    def restore(self, record: Record, entry: Entry) -> None:
+    def restore(self, record: Record) -> CurrentEntry:
         """Stores and projects an entry that was sealed elsewhere."""
         self.application.recorder.insert_record(record)
-        self._replay(record, entry)
+        return self._replay(record)
 
     def rewrite(self, blanked: Iterable[Record], added_bytes: int) -> None:
         """Stores the records that the entry just saved has blanked, and ends the work.
@@ -204,7 +204,7 @@ class UnitOfWork:
             record = next(records, None)
             if record is None or record.seq != seq:
                 raise Unavailable(_MISSING_ENTRY(seq=seq))
-            self._replay(record, record.entry())
+            self._replay(record)
             if progress:
                 progress(seq, self.db.last)
 
@@ -213,11 +213,11 @@ class UnitOfWork:
         self._runner = projection_runner(*parts)
         return self._runner
 
-    def _replay(self, record: Record, entry: Entry) -> None:
-        current = CurrentEntry(entry, record.hash).as_first_answered()
+    def _replay(self, record: Record) -> CurrentEntry:
+        current = CurrentEntry(record.entry(), record.hash).as_first_answered()
         self.log.kept.room = FOR_A_REPLAY
         self.log.kept.add(current, len(record.table) + len(record.sealed))
-        self._project(current)
+        return self._project(current)
 
     def _project(self, current: CurrentEntry, world: AnyWorld | None = None) -> CurrentEntry:
         self.projections.process(current, world)

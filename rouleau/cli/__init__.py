@@ -20,7 +20,7 @@ def main() -> None:
     except KeyboardInterrupt:
         status = 130
     if status == 0 and not gc.isenabled():
-        # A brief command has flushed and closed all. Unloading modules would add a twentieth.
+        # Only a command that `is_brief` leaves it paused. Unloading modules takes some 20 ms.
         os._exit(0)
     # Spares Python a last search for garbage.
     gc.freeze()

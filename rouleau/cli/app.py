@@ -18,7 +18,7 @@ class _Command(NamedTuple):
     panel: str
     function: str
     is_brief: bool = False
-    """Ends too soon to be worth collecting garbage."""
+    """Ends too soon to be worth collecting garbage, and exits with no clean-up: not `atexit`."""
     takes_minus_sign: bool = False
     """Has an argument that may start with one, and is then no flag."""
 

@@ -22,7 +22,7 @@ T = TypeVar("T")
 THREADS = 8
 _TIMEOUT = 30.0
 _QUICK = 0.01
-"""Seconds, for a job that runs alone. Other campaigns wait no longer for it to end."""
+"""Seconds after which a job is long, times `at_once`, since those that run together share a CPU."""
 _BUSY = Text(
     fr="Le serveur est trop occupé : rien n'a été enregistré. Réessayez dans un instant.",
     en="The server is too busy: nothing was recorded. Try again in a moment.",
@@ -60,7 +60,7 @@ class WriteQueue:
 
     def _start_threads(self) -> None:
         while job := self._next_job():
-            self._threads.submit(self._run_from, job)
+            self._threads.submit(self._run_jobs, job)
         if self._waiting and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(_QUICK, self._look_again)
 
@@ -68,7 +68,8 @@ class WriteQueue:
         self._timer = None
         self._start_threads()
 
-    def _run_from(self, job: _Job | None) -> None:
+    def _run_jobs(self, job: _Job | None) -> None:
+        """That one, then those that wait, for as long as there is room."""
         while job:
             job.run()
             job = self._next_job(ended=job)

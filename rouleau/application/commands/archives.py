@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 import msgspec
@@ -10,7 +10,6 @@ import msgspec
 from domain.engine.fields import LONGEST_NAME, Label, Model, Seq
 from domain.engine.validation import validate
 from domain.errors import BadArchive, Problem, UnknownName
-from domain.history.entries import Entry
 from domain.history.faults import Cause, Fault
 from domain.history.records import Record
 from domain.history.wording import no_entry
@@ -20,7 +19,7 @@ from domain.language.text import Text
 from domain.rules import PACKAGES
 from infrastructure.archives.auditing import Auditor
 from infrastructure.archives.entry_validation import EntryValidator
-from infrastructure.archives.spool import spool
+from infrastructure.archives.spool import Spool, spool
 from infrastructure.archives.state_validation import FORGED_EVENT_ERRORS, StateValidator
 from rouleau.application.commands.campaigns import CampaignChanges, describe_created, new_principal
 from rouleau.application.commands.creation import Created, create_from_records, look_ahead
@@ -33,8 +32,6 @@ from rouleau.application.store import Store
 from rouleau.formats.archive import ArchiveReader, Header, header_line
 
 LARGEST_ARCHIVE = 2**30
-_VERIFIED_AHEAD = 2**17
-"""Characters."""
 
 _TABLE_VIEW = Text(
     fr="Cette archive ne contient que ce que voit la table : elle se vérifie, mais seule celle "
@@ -44,6 +41,7 @@ _TABLE_VIEW = Text(
 )
 _FORK_OF = Text(fr="(branche à {at})", en="(fork at {at})")
 _records = msgspec.msgpack.Decoder(Record)
+_Advance = Callable[[int], None]
 
 
 class Naming(Model):
@@ -106,8 +104,7 @@ def _fork(principal: Principal, raw: object, key: str | None) -> Created:
         # Read first, or each fork would wait for a second connection while holding one.
         for record in stored_records(principal, at, source.last_seq):
             records[record.seq] = msgspec.msgpack.encode(record)
-        decoded = ((record, record.entry()) for record in map(_records.decode, records))
-        return create_from_records(new, decoded, keyed=keyed)
+        return create_from_records(new, map(_records.decode, records), keyed=keyed)
 
 
 def import_archive(
@@ -125,6 +122,11 @@ def import_archive(
     reader = ArchiveReader(file, limit)
     header = reader.header
 
+    def advance(done: int) -> None:
+        # Each entry is gone through twice.
+        if progress:
+            progress(done // 2, header.last_seq)
+
     try:
         principal = _principal_for(store, header, name, external_id)
         # The last hash stands for the whole archive.
@@ -132,7 +134,10 @@ def import_archive(
         keyed = KeyedRequest(sender, key, asked) if key else None
         if first := look_ahead(principal, keyed):
             return describe_created(*first)
-        created = _create(principal, reader, progress, keyed)
+        with spool() as records:
+            # The database is not locked until the whole file has come, and is found sound.
+            _verify_onto(records, reader, EntryValidator(principal.system), advance)
+            created = _create(principal, records, header.last_seq, advance, keyed)
     except Problem as problem:
         problem.address(header.language)
         raise
@@ -158,36 +163,26 @@ def _principal_for(
     )
 
 
+def _verify_onto(
+    records: Spool, reader: ArchiveReader, validator: EntryValidator, advance: _Advance
+) -> None:
+    with spool() as memos:
+        for record in audit(Auditor(memos), reader.header, reader, validator.check):
+            records[record.seq] = msgspec.msgpack.encode(record)
+            advance(record.seq)
+
+
 def _create(
-    principal: Principal,
-    reader: ArchiveReader,
-    progress: Progress | None,
-    keyed: KeyedRequest | None,
+    principal: Principal, records: Spool, last: int, advance: _Advance, keyed: KeyedRequest | None
 ) -> Created:
-    """Stores each entry once it is found sound. None of them shows unless all are."""
-    header, entries = reader.header, EntryValidator(principal.system)
+    def stored() -> Iterator[Record]:
+        for record in map(_records.decode, records):
+            yield record
+            advance(last + record.seq)
 
-    def verified(auditor: Auditor) -> Iterator[tuple[Record, Entry]]:
-        # Verifying many and then storing them is a tenth quicker than alternating.
-        ahead: list[tuple[Record, Entry]] = []
-        size = 0
-        for record, entry in audit(auditor, header, reader, entries.check):
-            assert isinstance(record, Record)
-            assert entry is not None
-            # Only now, since the reader holds each line until it is asked for the next.
-            if size > _VERIFIED_AHEAD:
-                yield from ahead
-                ahead, size = [], 0
-            ahead.append((record, entry))
-            size += len(record.sealed)
-            if progress:
-                progress(record.seq, header.last_seq)
-        yield from ahead
-
-    states = StateValidator(principal.system)
+    validator = StateValidator(principal.system)
     try:
-        with spool() as memos:
-            return create_from_records(principal, verified(Auditor(memos)), states, keyed)
+        return create_from_records(principal, stored(), validator, keyed)
     except (Fault, *FORGED_EVENT_ERRORS) as error:
         fault = error if isinstance(error, Fault) else Fault(Cause.SENSELESS, "events")
-        raise fault.at(min(states.last.seq + 1, header.last_seq)) from error
+        raise fault.at(min(validator.last.seq + 1, last)) from error

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from domain.errors import ExternalIdTaken
-from domain.history.entries import Entry
 from domain.history.records import Record
 from domain.json import Json
 from domain.language.text import Text
@@ -59,16 +58,16 @@ def create_campaign(
 
 def create_from_records(
     principal: Principal,
-    records: Iterable[tuple[Record, Entry]],
+    records: Iterable[Record],
     validator: StateValidator | None = None,
     keyed: KeyedRequest | None = None,
 ) -> Created:
-    """Takes each with its entry, and runs no rule. If anything raises, nothing is left behind."""
+    """Runs no rule. If anything raises, nothing is left behind."""
 
     def fill(handler: CommandHandler) -> None:
         uow, ledger = handler.uow, Ledger()
-        for record, entry in records:
-            uow.restore(record, entry)
+        for record in records:
+            entry = uow.restore(record).entry
             ledger.take(record, entry)
             principal.store.quotas.require_copy_fits(uow.campaign, uow.size)
             if validator:

@@ -78,7 +78,7 @@ def audit(
     header: Header,
     records: ArchiveReader | Iterator[Record | OpenRecord],
     also_check: Callable[[Record, Entry], None] | None = None,
-) -> Iterator[tuple[Record | OpenRecord, Entry | None]]:
+) -> Iterator[Record | OpenRecord]:
     """Gives each sound record, then raises `BadArchive` if any is not, or if some are missing.
 
     `also_check` is for sealed records, and may raise a `Fault`.
@@ -94,7 +94,7 @@ def audit(
                 require(record.hash == header.last_hash, Cause.HEADER, "last_hash")
             if also_check and entry and isinstance(record, Record):
                 also_check(record, entry)
-            yield record, entry
+            yield record
             seq += 1
         ended = True
         require(seq > header.last_seq, Cause.CUT, header.last_seq)
@@ -132,7 +132,7 @@ def _report(
     with spool() as memos:
         auditor = Auditor(memos)
         try:
-            for record, _ in audit(auditor, header, records):
+            for record in audit(auditor, header, records):
                 report.update(entries=record.seq, hash=record.hash)
                 if progress:
                     progress(record.seq, header.last_seq)

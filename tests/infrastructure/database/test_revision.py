@@ -13,6 +13,7 @@ def test_it_writes_nothing_more_and_fails_its_health_check(store):
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
 
     assert "9999" in game.refusal({"type": "note", "text": "Aube"}).detail
+    assert "9999" in game.refusal({"type": "damage", "target": "nobody", "amount": 1}).detail
     for use in (store.database.ping, lambda: Game("qin", store=store)):
         with pytest.raises(Unavailable, match="9999"):
             use()
