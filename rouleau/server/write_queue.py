@@ -106,3 +106,5 @@ class _Job:
     def _settle(self, set_: Callable[[Any], None], value: object) -> None:
         if not self.outcome.cancelled():
             set_(value)
+        # An error's traceback leads back here, and would keep the request until a collection.
+        del self.outcome
