@@ -29,7 +29,7 @@ def projector_of(stream: str) -> Projector[Any]:
     return project_campaign if stream == CAMPAIGN else project_encounter
 
 
-class World(Struct, Generic[S, C, E]):
+class World(Struct, Generic[S, C, E], gc=False):
     """Aggregates are frozen, so a copy is cheap. Only a private copy is ever changed.
 
     Characters are in the order of their creation, and running encounters in that of their start.

@@ -26,7 +26,7 @@ from projections.sheets.views import WorldView
 T = TypeVar("T")
 
 
-class Transition(Struct, frozen=True):
+class Transition(Struct, frozen=True, gc=False):
     """An event, with its aggregate before (`was`) and after it (`now`). Either may be None."""
 
     event: DomainEvent
@@ -34,7 +34,7 @@ class Transition(Struct, frozen=True):
     now: Any
 
 
-class PlayedEntry(Struct, frozen=True):
+class PlayedEntry(Struct, frozen=True, gc=False):
     """An entry that counts, what its events did, and the world on either side of it."""
 
     current: CurrentEntry

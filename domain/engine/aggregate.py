@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from domain.engine.events import AggregateEvent, DomainEvent
 
 
-class Aggregate(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Aggregate(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """`version` is that of the last saved event on its stream."""
 
     version: int = 0

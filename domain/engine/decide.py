@@ -16,7 +16,7 @@ from domain.language.text import Conceals, Language, Phrase
 from domain.world import AnyWorld
 
 
-class Outcome(msgspec.Struct, frozen=True):
+class Outcome(msgspec.Struct, frozen=True, gc=False):
     """One way that an entry came out: as first recorded, or as it counts since a change."""
 
     command: Json

@@ -20,7 +20,7 @@ class Seen(Enum):
     BY_TABLE = auto()
 
 
-class DomainEvent(Struct, frozen=True):
+class DomainEvent(Struct, frozen=True, gc=False):
     """Something that happened to one aggregate.
 
     Its topic and fields are stored for ever, so a new field needs a default.

@@ -47,14 +47,14 @@ class Position(NamedTuple):
         return cls(anchor, anchor == seq, seq)
 
 
-class Proof(Struct, frozen=True):
+class Proof(Struct, frozen=True, gc=False):
     """What the server drew an entry's dice from, for anyone to check them."""
 
     secret: str
     nonce: str
 
 
-class RedactedViews(Struct, frozen=True, omit_defaults=True):
+class RedactedViews(Struct, frozen=True, omit_defaults=True, gc=False):
     """What the table may see of an outcome: at once, and once it is revealed, if that is more."""
 
     shown: Json = {}
@@ -239,7 +239,7 @@ def with_events(revision: Revision, events: tuple[StoredEvent, ...]) -> Revision
     return replace(revision, revised=replace(revision.revised, outcome=outcome))
 
 
-class Standing(Struct, frozen=True, omit_defaults=True):
+class Standing(Struct, frozen=True, omit_defaults=True, gc=False):
     """What later entries have done to an entry. It is projected, and never archived."""
 
     undone_by: int | None = None
@@ -260,7 +260,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class CurrentEntry(Struct, frozen=True):
+class CurrentEntry(Struct, frozen=True, gc=False):
     """An entry as it counts today."""
 
     entry: Entry

@@ -19,7 +19,7 @@ from infrastructure.database.paging import PAGE
 from infrastructure.database.schema import HISTORY, arrivals, campaigns
 from infrastructure.database.staging import copy_layout, driver_of
 
-STEP_BYTES = 2**19
+STEP_BYTES = 2**21
 ABANDONED_AFTER = 2 * TIMEOUT
 """Seconds without a step, after which the process that was copying is taken to be dead."""
 _ROW_OVERHEAD = 200
