@@ -46,10 +46,8 @@ class CampaignRow(NamedTuple):
     @classmethod
     def from_driver(cls, values: Sequence[object]) -> CampaignRow:
         """SQLite has no booleans."""
-        return cls._make((*values[:_FROZEN], bool(values[_FROZEN]), *values[_FROZEN + 1 :]))
-
-
-_FROZEN = CampaignRow._fields.index("frozen")
+        row = cls._make(values)
+        return row._replace(frozen=bool(row.frozen))
 
 
 def get_campaign(connection: Connection, id_: str, *, lock: bool = False) -> CampaignRow | None:

@@ -85,7 +85,7 @@ class Phrase(Struct, frozen=True):
                     if not segment.is_optional:
                         return ""
                     break
-                said += _inflected(word, slot, language) if slot.inflects else word
+                said += _inflected(word, slot, language) if slot.particle or slot.forms else word
                 said += slot.then
             else:
                 sentence += said
@@ -99,7 +99,6 @@ class _Slot(Struct, frozen=True):
 
     name: str
     then: str
-    inflects: bool
     particle: str
     forms: list[str]
 
@@ -124,7 +123,7 @@ def _parse(template: str) -> list[_Segment]:
     for index, text in enumerate(re.split(r"\[(.*?)\]", template)):
         start, *rest = _SLOT.split(text)
         slots = [
-            _Slot(name, then, bool(particle or forms), particle, (forms or "").split("|")[1:])
+            _Slot(name, then, particle, (forms or "").split("|")[1:])
             for name, particle, forms, then in zip(*[iter(rest)] * 4, strict=True)
         ]
         segments.append(_Segment(index % 2 == 1, start, slots))

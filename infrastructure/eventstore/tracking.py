@@ -17,7 +17,7 @@ class TrackedView(TrackingRecorder):
         self.db, self.name, self._positions = db, name, positions
 
     def insert_tracking(self, tracking: Tracking) -> None:
-        if tracking.notification_id <= self._positions.get(self.name, 0):
+        if self.has_tracking_id(tracking.application_name, tracking.notification_id):
             raise IntegrityError(f"{self.name} has already processed {tracking.notification_id}")
         self._positions[self.name] = tracking.notification_id
 

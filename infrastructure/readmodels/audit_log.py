@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from heapq import merge
 from itertools import islice, starmap
 from typing import Any
@@ -11,6 +12,7 @@ import msgspec
 from sqlalchemy import (
     ColumnElement,
     Select,
+    Update,
     and_,
     bindparam,
     delete,
@@ -79,12 +81,6 @@ _POSITIONS = {
     )
     for play_only, anchored in {False: _ANCHORED, True: _ANCHORED.where(log.c.is_play)}.items()
 }
-_CHANGING = "status undone_by session encounter audience listeners words table_words standing"
-_UPDATE = (
-    update(log)
-    .where(log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq"))
-    .values({name: bindparam(name) for name in _CHANGING.split()})
-)
 _THAT_STREAM = [
     streams.c[name] == bindparam(f"of_{name}") for name in ("campaign", "stream", "seq")
 ]
@@ -119,6 +115,8 @@ class AuditLog(TrackedView, AuditLogView):
             self._add_stream(entry.seq, stream, public, versions.get(stream))
 
     def update(self, changes: list[tuple[IndexedEntry, IndexedEntry]]) -> None:
+        if not changes:
+            return
         rows = []
         for was, now in changes:
             key = {"of_campaign": self.db.campaign, "of_seq": now.current.seq}
@@ -132,7 +130,7 @@ class AuditLog(TrackedView, AuditLogView):
                     self._add_stream(now.current.seq, stream, public, None)
                 elif was.streams[stream] != public:
                     self.db.run(_UPDATE_STREAM, key | {"of_stream": stream, "public": public})
-        self.db.on_driver(_UPDATE, *rows)
+        self.db.on_driver(_update_of(tuple(columns)), *rows)
 
     def clear(self) -> None:
         super().clear()
@@ -265,6 +263,12 @@ class AuditLog(TrackedView, AuditLogView):
         current = CurrentEntry(entry, hash_, read_standing(standing))
         self.kept.add(current, size)
         return current
+
+
+@cache
+def _update_of(columns: tuple[str, ...]) -> Update:
+    entry = log.c.campaign == bindparam("of_campaign"), log.c.seq == bindparam("of_seq")
+    return update(log).where(*entry).values({name: bindparam(name) for name in columns})
 
 
 def _changing_columns(indexed: IndexedEntry) -> Json:

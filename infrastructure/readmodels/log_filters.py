@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from itertools import starmap
 
-from sqlalchemy import (
-    ColumnElement,
-    and_,
-    or_,
-)
+from sqlalchemy import ColumnElement, and_, or_
 
 from domain.history.filters import EntryFilter
 from domain.history.records import HIDDEN

@@ -54,7 +54,7 @@ class LogLine(NamedTuple):
 
     @property
     def has_own_dice(self) -> bool:
-        return bool(own_dice(self.now["dice"]))
+        return bool(own_dice(self.now.get("dice", {})))
 
     @property
     def plan(self) -> Json:

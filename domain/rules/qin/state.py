@@ -110,11 +110,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def breath(self) -> int:
-        return max(0, sum(self.derived.boxes) - self.damage)
+        return max(0, self.breath_max - self.damage)
 
     @property
     def dying(self) -> bool:
-        return self.damage >= sum(self.derived.boxes)
+        return self.breath == 0
 
     @property
     def actions_left(self) -> int:
@@ -123,8 +123,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     @property
     def wound_depth(self) -> int:
         """The deepest level with a ticked box, from 0."""
-        boxes = self.derived.boxes
-        return bisect_left([*accumulate(boxes)], min(self.damage, sum(boxes)))
+        ticked = min(self.damage, self.breath_max)
+        return bisect_left([*accumulate(self.derived.boxes)], ticked)
 
     @property
     def wound(self) -> Wound:

@@ -30,10 +30,10 @@ def form_refusal(form: CommandForm, problem: Problem) -> str:
 
 def _labels(form: CommandForm, controls: Iterable[Control], problem: Problem) -> Options:
     """For what only a form can word: its options, and the places of a list."""
-    say, labels = form.visitor.formatter, Options()
+    say, offers, labels = form.visitor.formatter, Offers(form), Options()
     for control in controls:
         if isinstance(control, Choice):
-            for value, label in Offers(form).words(control).items():
+            for value, label in offers.words(control).items():
                 labels[value] = labels[f"{control.name}: {value}"] = label
     field = problem.extra.get("field") or ""
     path, _, place = field.rpartition(".")
